@@ -1,0 +1,94 @@
+VERSION = 1.0.0
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+all: $(BUILD)/embm $(BUILD)/embm-tex
+
+# Optional libraries: pkg-config name, the macro that says it was found, the one file that uses it.
+# `make OPTIONAL=` builds with none of them.
+OPTIONAL ?= egl:EGL:src/render/gl/context_egl.c \
+	assimp:ASSIMP:src/scene/import.c \
+	libjpeg:JPEG:src/texture/formats/jpeg.c \
+	libtiff-4:TIFF:src/texture/formats/tiff.c \
+	OpenEXR:EXR:src/texture/formats/exr.c \
+	stb:STB:src/texture/formats/stb.c
+field = $(word $1,$(subst :, ,$2))
+FOUND := $(foreach o,$(OPTIONAL),$(if $(shell $(PKG_CONFIG) --exists $(call field,1,$o) && echo y),$o))
+ABSENT := $(filter-out $(foreach o,$(FOUND),$(call field,3,$o)),src/render/gl/context_egl.c \
+	src/scene/import.c $(addprefix src/texture/formats/,jpeg.c tiff.c exr.c stb.c))
+PACKAGES := glut glew x11 cglm libpng zlib $(foreach o,$(FOUND),$(call field,1,$o))
+
+FLAGS := -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -fopenmp \
+	-fno-math-errno -Isrc -DCGLM_ALL_UNALIGNED -DEMBM_VERSION='"$(VERSION)"' \
+	$(foreach o,$(FOUND),-DHAVE_$(call field,2,$o)) \
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
+LIBS := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
+COMPILE = $(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(LDLIBS) -o $@
+
+# A file named *_lanes.c is compiled once for each vector width; the program picks at run time.
+LANES := 4 $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),8 16)
+LANES_8 = -mavx2 -mfma
+LANES_16 = $(LANES_8) -mavx512f -mavx512bw -mavx512dq -mavx512vl
+objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_lanes.c $(ABSENT),$1)) \
+	$(foreach n,$(LANES),$(patsubst %.c,$(BUILD)/lanes$n/%.o,$(filter %_lanes.c,$1)))
+
+LIBRARY := $(filter-out src/app/%,$(wildcard src/*/*.c src/*/*/*.c))
+TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c))
+FILES ?= $(shell find src tools tests -name '*.[ch]')
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE)
+define lanes_rule
+$(BUILD)/lanes$1/%.o: %.c
+	@mkdir -p $$(@D)
+	$$(COMPILE) -DLANES=$1 $(LANES_$1)
+endef
+$(foreach n,$(LANES),$(eval $(call lanes_rule,$n)))
+
+$(BUILD)/embed: $(BUILD)/tools/embed.o
+	$(LINK)
+$(BUILD)/files.o: $(BUILD)/embed $(wildcard shaders/*/* data/*.raw)
+	$^ | $(CC) -Isrc -x c -c - -o $@
+$(BUILD)/libembm.a: $(call objects,$(LIBRARY)) $(BUILD)/files.o
+	rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/embm: $(call objects,$(wildcard src/app/*.c src/app/*/*.c)) $(BUILD)/libembm.a
+	$(LINK)
+$(BUILD)/embm-tex: $(call objects,$(wildcard tools/embm-tex/*.c)) $(BUILD)/libembm.a
+	$(LINK)
+
+run: $(BUILD)/embm
+	$<
+
+$(TESTS): LDLIBS += -lcmocka
+$(TESTS): %: %.o $(call objects,$(wildcard tests/support/*.c)) $(BUILD)/libembm.a
+	$(LINK)
+
+test: all $(TESTS)
+	BUILD=$(abspath $(BUILD)) CORPUS=$(abspath $(CORPUS)) tests/run $(TESTS)
+
+lint:
+	clang-format --dry-run --Werror $(FILES)
+	$(CC) $(FLAGS) -DLANES=4 -Werror -fsyntax-only $(filter %.c,$(FILES))
+	printf '%s\n' $(filter %.c,$(FILES)) | \
+		xargs -P 2 -I % clang-tidy --quiet % -- $(FLAGS) -DLANES=4
+
+$(BUILD)/tools/data/%.o: FLAGS += -ffp-contract=off
+$(BUILD)/make-heights: $(BUILD)/tools/data/heights.o
+	$(LINK)
+$(BUILD)/make-room: $(call objects,$(wildcard tools/data/room*.c))
+	$(LINK)
+data: $(BUILD)/make-heights $(BUILD)/make-room
+	$(BUILD)/make-heights data
+	$(BUILD)/make-room data
+
+clean:
+	rm -rf $(BUILD)
+
+.PHONY: all run test lint data clean
+.DELETE_ON_ERROR:
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -1,0 +1,19 @@
+/* The files under shaders/ and data/, compiled in so that the program runs from any folder. */
+#ifndef EMBM_BASE_EMBEDDED_H
+#define EMBM_BASE_EMBEDDED_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    const char *path;    /* as in the source tree; NULL ends the table */
+    const uint8_t *data; /* a NUL follows it */
+    size_t size;
+} Embedded;
+
+extern const Embedded embedded_files[];
+
+/* The file whose path is these three pieces joined, or NULL. */
+const Embedded *embedded_find(const char *folder, const char *name, const char *extension);
+
+#endif

@@ -1,0 +1,85 @@
+/* Options are declared once, in tables. Parsing, --help, the man page, completion and the printed
+ * command line all come from there. */
+#ifndef EMBM_BASE_OPTIONS_H
+#define EMBM_BASE_OPTIONS_H
+
+#include <stddef.h>
+#include <stdio.h>
+
+#include "base/text.h"
+
+/* The names in any table whose rows begin with a name, and whose last row has none. */
+typedef struct {
+    const void *rows;
+    size_t row_size;
+} Choices;
+
+#define CHOICES(table)                                                                             \
+    {                                                                                              \
+        (table), sizeof((table)[0])                                                                \
+    }
+
+int choices_count(Choices choices);
+const char *choices_name(Choices choices, int index);
+int choices_find(Choices choices, const char *name); /* -1 if absent; any letter case */
+
+enum { PATH_LIST_LIMIT = 64 };
+
+typedef struct {
+    const char *items[PATH_LIST_LIMIT];
+    int count;
+} PathList;
+
+/* What an option stores, and the value that stands for "not given". */
+typedef enum {
+    OPTION_FLAG,    /* bool */
+    OPTION_INT,     /* int from min to max; anything outside */
+    OPTION_NUMBERS, /* float[count], each from min to max; NaN */
+    OPTION_SIZE,    /* int[2], typed WxH, each from min to max; 0 */
+    OPTION_CHOICE,  /* an int or enum, the row's index; -1 */
+    OPTION_CHOICES, /* unsigned, a bit for each row named, by commas or by repeating the option */
+    OPTION_PATH,    /* const char *; NULL */
+    OPTION_PATHS,   /* PathList, an item each time that the option is given */
+} OptionKind;
+
+typedef struct {
+    const char *name;  /* without the dashes; NULL ends a table */
+    const char *value; /* the value's name in the help: "FILE", "X,Y,Z" */
+    const char *help;
+    OptionKind kind;
+    size_t offset; /* of the field, in the struct that the table describes */
+    double min, max;
+    int count;       /* of OPTION_NUMBERS; 0 means 1 */
+    char separator;  /* between OPTION_NUMBERS; 0 means a comma */
+    char letter;     /* the short form, if any */
+    Choices choices; /* for a path, built-in names; for numbers, one word that stores NaN */
+} Option;
+
+typedef struct {
+    const char *title;
+    const Option *options; /* NULL ends a list of groups */
+    size_t offset;         /* of the table's struct, in the program's arguments */
+} OptionGroup;
+
+/* What a command line holds besides options. */
+typedef struct {
+    TextList operands;
+    TextList strings; /* the paths that the options point to */
+} Parsed;
+
+/* Parses GNU-style words, and the files that @FILE words name, into `values`. */
+bool options_parse(const OptionGroup *groups, void *values, int count, char *const *words,
+                   Parsed *parsed, Error *error);
+void parsed_free(Parsed *parsed);
+
+/* Writes a value as one would type it. Returns false, writing nothing, if it is "not given". */
+bool option_format(const Option *option, const void *values, char *text, size_t size);
+
+typedef enum { QUOTE_FOR_SHELL, QUOTE_FOR_FILE } Quoting;
+
+/* Writes the options whose values differ from `defaults`: each after a space for a POSIX shell, or
+ * one a line as an option file. Parsing them gives `values` again, exactly. */
+void options_write(FILE *stream, const OptionGroup *groups, const void *values,
+                   const void *defaults, Quoting quoting);
+
+#endif

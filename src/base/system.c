@@ -1,0 +1,163 @@
+#define _DEFAULT_SOURCE
+#include "base/system.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+FileStatus system_status(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return (FileStatus){0};
+    return (FileStatus){
+        .kind = S_ISREG(status.st_mode)   ? FILE_REGULAR
+                : S_ISDIR(status.st_mode) ? FILE_FOLDER
+                                          : FILE_STREAM,
+        .size = (uint64_t)status.st_size,
+        .device = status.st_dev,
+        .inode = status.st_ino,
+        .changed_ns =
+            (uint64_t)status.st_ctim.tv_sec * 1000000000 + (uint64_t)status.st_ctim.tv_nsec,
+    };
+}
+
+bool system_list_folder(const char *path, TextList *names, Error *error)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(path, &entries, NULL, alphasort);
+    if (count < 0)
+        return FAIL(error, "%s: %s", path, strerror(errno));
+    bool ok = true;
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (ok && strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
+            ok = text_list_add(names, text_format(error, "%s", name), error);
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
+}
+
+bool system_make_folder(const char *path, Error *error)
+{
+    char *partial = text_format(error, "%s/", path);
+    bool ok = partial != NULL;
+    for (char *slash = partial; ok && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (system_status(partial).kind != FILE_FOLDER && mkdir(partial, 0777) != 0)
+            ok = FAIL(error, "%s: cannot make the folder: %s", partial, strerror(errno));
+        *slash = '/';
+    }
+    free(partial);
+    return ok;
+}
+
+char *system_real_path(const char *path, Error *error)
+{
+    char *real = realpath(path, NULL);
+    return real ? real : text_format(error, "%s", path);
+}
+
+/* A signal handler can reach nothing but static storage. */
+static _Atomic(char *) temporaries[512];
+
+static void on_fatal_signal(int number)
+{
+    for (size_t i = 0; i < COUNT_OF(temporaries); i++) {
+        const char *path = temporaries[i];
+        if (path)
+            unlink(path);
+    }
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void temporaries_guard(void)
+{
+    static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGABRT, SIGALRM, SIGXCPU};
+    for (size_t i = 0; i < COUNT_OF(fatal); i++)
+        if (signal(fatal[i], on_fatal_signal) == SIG_IGN) /* as under nohup */
+            signal(fatal[i], SIG_IGN);
+}
+
+FILE *system_temporary_create(const char *target, char **path, Error *error)
+{
+    size_t slot = 0;
+    while (slot < COUNT_OF(temporaries) && temporaries[slot])
+        slot++;
+    if (slot == COUNT_OF(temporaries)) {
+        error_set(error, "%s: more than %zu files to write at once", target, slot);
+        return NULL;
+    }
+    char name[64];
+    snprintf(name, sizeof name, ".embm-%ld-%.0f-%zu.tmp", (long)getpid(), system_seconds(), slot);
+    *path = path_beside(target, name, error);
+    if (!*path)
+        return NULL;
+
+    temporaries_guard();
+    temporaries[slot] = *path;
+    struct stat earlier;
+    const bool replaces = stat(target, &earlier) == 0;
+    FILE *stream = replaces && access(target, W_OK) != 0 ? NULL : fopen(*path, "wbx");
+    if (!stream) {
+        error_set(error, "%s: cannot write: %s", target, strerror(errno));
+        system_temporary_forget(*path);
+        *path = NULL;
+    } else if (replaces) {
+        fchmod(fileno(stream), earlier.st_mode & 0777);
+    }
+    return stream;
+}
+
+void system_temporary_forget(char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(temporaries); i++)
+        if (temporaries[i] == path)
+            temporaries[i] = NULL;
+    free(path);
+}
+
+void system_start(void)
+{
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+void *system_alloc(size_t size)
+{
+    /* Touching a large image for the first time costs more than converting it, unless it lies on
+     * huge pages. */
+    const size_t huge_page = (size_t)2 << 20;
+    void *block = NULL;
+    if (posix_memalign(&block, size >= huge_page ? huge_page : 64, size) != 0)
+        return NULL;
+#ifdef MADV_HUGEPAGE
+    if (size >= huge_page)
+        madvise(block, size, MADV_HUGEPAGE);
+#endif
+    return block;
+}
+
+double system_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+bool system_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream)) == 1;
+}

@@ -1,0 +1,48 @@
+/* All that the program needs from the operating system beyond C11. A port replaces system.c. */
+#ifndef EMBM_BASE_SYSTEM_H
+#define EMBM_BASE_SYSTEM_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+typedef enum { FILE_MISSING, FILE_REGULAR, FILE_FOLDER, FILE_STREAM } FileKind;
+
+typedef struct {
+    FileKind kind;
+    uint64_t size;
+    uint64_t device, inode; /* together, the same under every spelling and link */
+    uint64_t changed_ns;
+} FileStatus;
+
+/* Follows links. All zeros if there is no such file. */
+FileStatus system_status(const char *path);
+
+/* The names in a folder, sorted, without "." and "..". */
+bool system_list_folder(const char *path, TextList *names, Error *error);
+
+/* Makes a folder and its missing parents. It may exist already. */
+bool system_make_folder(const char *path, Error *error);
+
+/* The path with its links resolved if it exists, else a copy. The caller frees it. */
+char *system_real_path(const char *path, Error *error);
+
+/* Creates a hidden file beside `target`, with the permissions that `target` has or would get.
+ * A signal that ends the program removes it, until system_temporary_forget() frees `*path`. */
+FILE *system_temporary_create(const char *target, char **path, Error *error);
+void system_temporary_forget(char *path);
+
+/* Makes a closed pipe or a file size limit a write error in place of a sudden death. */
+void system_start(void);
+
+/* Aligned to 64 bytes, and released with free(). Use memory_alloc(). */
+void *system_alloc(size_t size);
+
+/* A clock that never jumps. */
+double system_seconds(void);
+
+bool system_is_terminal(FILE *stream);
+
+#endif

@@ -1,0 +1,116 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+char *text_format(Error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+
+    char *text = memory_resize(NULL, size, 1, error);
+    if (text) {
+        va_start(arguments, format);
+        vsnprintf(text, size, format, arguments);
+        va_end(arguments);
+    }
+    return text;
+}
+
+bool text_same(const char *a, const char *b)
+{
+    for (; tolower((unsigned char)*a) == tolower((unsigned char)*b); a++, b++)
+        if (!*a)
+            return true;
+    return false;
+}
+
+const char *text_after_bom(const char *text)
+{
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+}
+
+/* The length of the well-formed UTF-8 sequence at `c`, or 0 (RFC 3629, section 4). */
+static size_t utf8_length(const unsigned char *c)
+{
+    if (c[0] < 0x80)
+        return 1;
+    if (c[0] < 0xC2 || c[0] > 0xF4)
+        return 0;
+    if ((c[0] == 0xE0 && c[1] < 0xA0) || (c[0] == 0xED && c[1] > 0x9F) ||
+        (c[0] == 0xF0 && c[1] < 0x90) || (c[0] == 0xF4 && c[1] > 0x8F))
+        return 0;
+    const size_t length = c[0] < 0xE0 ? 2 : c[0] < 0xF0 ? 3 : 4;
+    for (size_t i = 1; i < length; i++)
+        if ((c[i] & 0xC0) != 0x80)
+            return 0;
+    return length;
+}
+
+void text_write_json(FILE *stream, const char *text)
+{
+    fputc('"', stream);
+    for (const unsigned char *c = (const unsigned char *)text; *c;) {
+        const size_t length = utf8_length(c);
+        if (length == 0)
+            fputs("\\ufffd", stream);
+        else if (*c == '"' || *c == '\\')
+            fprintf(stream, "\\%c", *c);
+        else if (*c < ' ')
+            fprintf(stream, "\\u%04x", *c);
+        else
+            fwrite(c, 1, length, stream);
+        c += length ? length : 1;
+    }
+    fputc('"', stream);
+}
+
+bool text_list_add(TextList *list, char *text, Error *error)
+{
+    if (!text)
+        return false;
+    const bool full = (list->count & (list->count - 1)) == 0; /* capacities are powers of two */
+    if (full) {
+        char **items =
+            memory_resize(list->items, list->count ? list->count * 2 : 1, sizeof *items, error);
+        if (!items) {
+            free(text);
+            return false;
+        }
+        list->items = items;
+    }
+    list->items[list->count++] = text;
+    return true;
+}
+
+void text_list_free(TextList *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free(list->items);
+    *list = (TextList){0};
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_extension(const char *path)
+{
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot + 1 : "";
+}
+
+char *path_beside(const char *file, const char *path, Error *error)
+{
+    const int folder_length = path[0] == '/' ? 0 : (int)(path_name(file) - file);
+    return text_format(error, "%.*s%s", folder_length, file, path);
+}

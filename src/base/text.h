@@ -1,0 +1,40 @@
+/* Strings, lists of strings, and the parts of a path. */
+#ifndef EMBM_BASE_TEXT_H
+#define EMBM_BASE_TEXT_H
+
+#include <stddef.h>
+#include <stdio.h>
+
+#include "base/error.h"
+
+/* Owns its strings. All zeros is an empty list. */
+typedef struct {
+    char **items;
+    size_t count;
+} TextList;
+
+/* Like sprintf, into a new string that the caller frees. */
+char *text_format(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Compares, ignoring the case of ASCII letters. */
+bool text_same(const char *a, const char *b);
+
+/* What follows the UTF-8 byte order mark that some editors put first. */
+const char *text_after_bom(const char *text);
+
+/* Writes a JSON string with its quotes. Bytes that are not UTF-8 become U+FFFD. */
+void text_write_json(FILE *stream, const char *text);
+
+/* Appends `text` and takes it over, also on failure. NULL fails and leaves the error as it is,
+ * so a call can wrap text_format(). */
+bool text_list_add(TextList *list, char *text, Error *error);
+void text_list_free(TextList *list);
+
+/* The last component of a path, and what follows its last dot ("" if there is none). */
+const char *path_name(const char *path);
+const char *path_extension(const char *path);
+
+/* `path` as seen from the folder that holds `file`, in a new string. */
+char *path_beside(const char *file, const char *path, Error *error);
+
+#endif

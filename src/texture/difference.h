@@ -1,0 +1,25 @@
+/* How far two pictures are apart. */
+#ifndef EMBM_TEXTURE_DIFFERENCE_H
+#define EMBM_TEXTURE_DIFFERENCE_H
+
+#include <stdio.h>
+
+#include "texture/image.h"
+
+/* Over the samples of every channel, in steps of 1/255. */
+typedef struct {
+    double psnr; /* in dB; infinite for equal pictures */
+    double mean, percentile_999, max;
+} Difference;
+
+/* The images have one size, and any channels and type. */
+bool difference_measure(const Image *a, const Image *b, Difference *difference, Error *error);
+
+/* |a - b| times `gain`, as RGB of SAMPLE_U8. */
+bool difference_picture(const Image *a, const Image *b, float gain, Image *picture, Error *error);
+
+/* One line of text, or the members "psnr", "mean", "p999" and "max" of a JSON object without its
+ * braces; no line end. JSON has no infinity, so there equal pictures have a PSNR of 999. */
+void difference_write(FILE *stream, const Difference *difference, bool json);
+
+#endif

@@ -1,0 +1,13 @@
+/* DirectDraw Surface files. Errors leave the file's name to the caller. */
+#ifndef EMBM_TEXTURE_FORMATS_DDS_H
+#define EMBM_TEXTURE_FORMATS_DDS_H
+
+#include "base/options.h"
+#include "texture/file.h"
+
+bool dds_decode(const uint8_t *data, size_t size, const ReadParams *params, Texture *texture,
+                Error *error);
+
+bool dds_encode(FILE *stream, const Texture *texture, const WriteParams *params, Error *error);
+
+#endif

@@ -1,0 +1,50 @@
+/* A rectangle of texels in memory: top row first, rows not padded, channels interleaved. */
+#ifndef EMBM_TEXTURE_IMAGE_H
+#define EMBM_TEXTURE_IMAGE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+enum { IMAGE_SIDE_LIMIT = 32768, IMAGE_TEXEL_LIMIT = 1 << 29 };
+
+/* Integers are in the machine's byte order and stand for 0 to 1. */
+typedef enum { SAMPLE_U8, SAMPLE_U16, SAMPLE_F32 } SampleType;
+
+typedef struct {
+    int width, height;
+    int channels; /* 1 grey, 2 red and green, 3 RGB, 4 RGBA; grey with alpha is read as RGBA */
+    SampleType type;
+    void *data;
+} Image;
+
+/* Refuses, by name, a size that is empty or over the limits. */
+bool image_check_size(int64_t width, int64_t height, Error *error);
+
+/* Checks the size and allocates uninitialised texels. */
+bool image_alloc(Image *image, int width, int height, int channels, SampleType type, Error *error);
+
+/* Leaves all zeros, which may be freed again. */
+void image_free(Image *image);
+
+static inline size_t sample_size(SampleType type)
+{
+    return (size_t)1 << type;
+}
+
+static inline size_t image_row_size(const Image *image)
+{
+    return (size_t)image->width * (size_t)image->channels * sample_size(image->type);
+}
+
+static inline void *image_row(const Image *image, int y)
+{
+    return (uint8_t *)image->data + (size_t)y * image_row_size(image);
+}
+
+/* A copy with other channels or another type. Grey spreads to RGB, colour becomes grey by its
+ * Rec. 709 luma, a missing blue is 0 and a missing alpha 1. Integers are clamped and rounded. */
+bool image_convert(const Image *from, int channels, SampleType type, Image *to, Error *error);
+
+#endif

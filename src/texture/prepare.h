@@ -1,0 +1,44 @@
+/* Makes textures ready to draw, which is all that renderers accept: four channels of SAMPLE_U8,
+ * mipmaps (the file's own if it has any, else a whole chain), and a new serial.
+ *
+ * A function with one texture changes it in place, and the caller frees it even after a failure. */
+#ifndef EMBM_TEXTURE_PREPARE_H
+#define EMBM_TEXTURE_PREPARE_H
+
+#include "texture/normals.h"
+#include "texture/texture.h"
+
+/* A colour map or a flat environment picture. Floats are clamped. */
+bool prepare_color(Texture *texture, Error *error);
+
+/* A cube, or a flat picture of an environment. Floats are exposed automatically, brightened by
+ * `stops` and tone-mapped; integers are only brightened. */
+bool prepare_environment(Texture *texture, float stops, Error *error);
+
+/* A finished normal map, stored in the convention `y`. The result has green up, z rebuilt where
+ * there were two channels, and unit vectors in the mipmaps that are made here. */
+bool prepare_normals(Texture *texture, NormalY y, Error *error);
+
+/* The same from heights. params->y does not apply. */
+bool prepare_normals_from_heights(const Image *heights, const NormalParams *params,
+                                  Texture *normals, Error *error);
+
+/* A du/dv map: signed, or an ordinary image in which 128 means zero. Red and green become
+ * 128 + 127 du and 128 + 127 dv, and blue the luminance if has_luminance. */
+bool prepare_dudv(Texture *texture, Error *error);
+
+/* The same from a ready normal map m: du = m.x and dv = -m.y, since Direct3D's v runs down. */
+bool prepare_dudv_from_normals(const Texture *normals, Texture *dudv, Error *error);
+
+/* GL's sphere map of a ready cube, seen through `eye_to_cube`, a column-major 3 x 3 matrix. */
+bool prepare_sphere_map(const Texture *cube, const float eye_to_cube[9], Texture *map,
+                        Error *error);
+
+/* The 256 x 256 test chart. */
+bool prepare_chart(Texture *chart, Error *error);
+
+/* A texture with the size and levels of `like`, each level filled with its level_colors[]. */
+bool prepare_level_colors(const Texture *like, Texture *colors, Error *error);
+extern const uint8_t level_colors[TEXTURE_LEVEL_LIMIT][3];
+
+#endif

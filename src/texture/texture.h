@@ -1,0 +1,41 @@
+/* An image or the six faces of a cube, with any number of mipmap levels. */
+#ifndef EMBM_TEXTURE_TEXTURE_H
+#define EMBM_TEXTURE_TEXTURE_H
+
+#include "texture/image.h"
+
+enum { CUBE_FACES = 6, TEXTURE_LEVEL_LIMIT = 16 };
+
+/* The block formats that can go to a driver as they are. */
+typedef enum { BLOCKS_NONE, BLOCKS_BC1, BLOCKS_BC2, BLOCKS_BC3, BLOCKS_BC7 } BlockFormat;
+
+/* All zeros is an empty texture. */
+typedef struct {
+    int faces;  /* 1, or 6 in GL's order: px nx py ny pz nz */
+    int levels; /* level i is max(1, side >> i) on each side; the chain may stop early */
+    Image images[CUBE_FACES][TEXTURE_LEVEL_LIMIT];
+
+    bool is_signed;     /* the samples are SAMPLE_F32 from -1 to 1, alpha and luminance apart */
+    bool has_luminance; /* a du/dv map whose third channel is a luminance from 0 to 1 */
+
+    /* The compressed form of exactly these images, if they came from one: face after face, each
+     * with all its levels, as in a DDS file. Whoever changes the images drops it. */
+    BlockFormat block_format;
+    uint8_t *blocks;
+
+    uint64_t serial; /* see serial_next() */
+} Texture;
+
+/* A texture of one level that takes the image over. */
+Texture texture_of_image(Image image);
+
+void texture_free(Texture *texture);
+
+/* The bytes that the blocks of one image take. */
+static inline size_t texture_blocks_size(BlockFormat format, const Image *image)
+{
+    return (size_t)((image->width + 3) / 4) * (size_t)((image->height + 3) / 4) *
+           (format == BLOCKS_BC1 ? 8 : 16);
+}
+
+#endif
