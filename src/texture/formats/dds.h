@@ -5,9 +5,17 @@
 #include "base/options.h"
 #include "texture/file.h"
 
+/* The names that WriteParams.dds_format takes. */
+extern const Choices dds_encodings;
+
+/* Whether the encoding of this name holds signed values, as a du/dv map needs. */
+bool dds_encoding_is_signed(const char *name);
+
+/* Reads the first picture or cube of a file, with the levels that it has. */
 bool dds_decode(const uint8_t *data, size_t size, const ReadParams *params, Texture *texture,
                 Error *error);
 
+/* Writes the faces and levels that the texture has. */
 bool dds_encode(FILE *stream, const Texture *texture, const WriteParams *params, Error *error);
 
 #endif
