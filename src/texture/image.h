@@ -47,4 +47,25 @@ static inline void *image_row(const Image *image, int y)
  * Rec. 709 luma, a missing blue is 0 and a missing alpha 1. Integers are clamped and rounded. */
 bool image_convert(const Image *from, int channels, SampleType type, Image *to, Error *error);
 
+/* Work on an image goes through spans of floats that fit on the stack, whatever its size. */
+enum { SPAN_TEXELS = 512 };
+
+/* The length of the span that starts at x. */
+static inline int span_length(int x, int width)
+{
+    return width - x < SPAN_TEXELS ? width - x : SPAN_TEXELS;
+}
+
+/* Reads `count` texels of row y, from x on, as `channels` floats each: see image_convert(). */
+void image_read(const Image *image, int x, int y, int count, int channels, float *texels);
+
+/* Stores `count` texels that have the image's channels. As an integer, NaN becomes 0. */
+void image_write(Image *image, int x, int y, int count, const float *texels);
+
+/* Whether the work on so many texels repays waking other threads. */
+static inline bool worth_threads(int width, int height)
+{
+    return (int64_t)width * height >= 65536;
+}
+
 #endif

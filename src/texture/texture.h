@@ -31,6 +31,15 @@ Texture texture_of_image(Image image);
 
 void texture_free(Texture *texture);
 
+/* For whoever changes the images. */
+void texture_drop_blocks(Texture *texture);
+
+/* Keeps the first level alone. */
+void texture_drop_mipmaps(Texture *texture);
+
+/* Converts every image in place, as image_convert() does. Blocks stay if nothing changes. */
+bool texture_convert(Texture *texture, int channels, SampleType type, Error *error);
+
 /* The bytes that the blocks of one image take. */
 static inline size_t texture_blocks_size(BlockFormat format, const Image *image)
 {

@@ -1,0 +1,40 @@
+#include "base/progress.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/system.h"
+
+#define QUIET_SECONDS 1.0
+#define SECONDS_BETWEEN_LINES 0.1
+
+Progress progress_begin(const char *label, size_t total)
+{
+    return (Progress){.label = label,
+                      .total = total,
+                      .next_time = system_seconds() + QUIET_SECONDS,
+                      .on_terminal = system_is_terminal(stderr)};
+}
+
+void progress_add(Progress *progress, size_t steps)
+{
+    if (!progress->on_terminal)
+        return;
+#pragma omp critical(progress)
+    {
+        double now = system_seconds();
+        progress->done += steps;
+        if (now >= progress->next_time && progress->done < progress->total) {
+            fprintf(stderr, "%s %3zu%%\r", progress->label, 100 * progress->done / progress->total);
+            progress->next_time = now + SECONDS_BETWEEN_LINES;
+            progress->shown = true;
+        }
+    }
+}
+
+void progress_end(Progress *progress)
+{
+    if (progress->shown)
+        fprintf(stderr, "%*s\r", (int)(strlen(progress->label) + strlen(" 100%")), "");
+    progress->shown = false;
+}

@@ -1,0 +1,185 @@
+#include "texture/image.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/vectorize.h"
+
+bool image_check_size(int64_t width, int64_t height, Error *error)
+{
+    if (width < 1 || height < 1)
+        return FAIL(error, "an image of %" PRId64 " x %" PRId64 " texels is empty", width, height);
+    if (width > IMAGE_SIDE_LIMIT || height > IMAGE_SIDE_LIMIT)
+        return FAIL(error, "%" PRId64 " x %" PRId64 " is over the limit of %d texels on a side",
+                    width, height, IMAGE_SIDE_LIMIT);
+    if (width * height > IMAGE_TEXEL_LIMIT)
+        return FAIL(error, "%" PRId64 " x %" PRId64 " is over the limit of %d texels in an image",
+                    width, height, IMAGE_TEXEL_LIMIT);
+    return true;
+}
+
+bool image_alloc(Image *image, int width, int height, int channels, SampleType type, Error *error)
+{
+    *image = (Image){0};
+    if (!image_check_size(width, height, error))
+        return false;
+    Image result = {.width = width, .height = height, .channels = channels, .type = type};
+    result.data = memory_alloc((size_t)height, image_row_size(&result), error);
+    if (!result.data)
+        return false;
+    *image = result;
+    return true;
+}
+
+void image_free(Image *image)
+{
+    free(image->data);
+    *image = (Image){0};
+}
+
+static void *texel_at(const Image *image, int x, int y)
+{
+    return (uint8_t *)image_row(image, y) +
+           (size_t)x * (size_t)image->channels * sample_size(image->type);
+}
+
+VECTORIZED static void samples_to_floats(const void *samples, SampleType type, int count,
+                                         float *values)
+{
+    if (type == SAMPLE_U8) {
+#pragma omp simd
+        for (int i = 0; i < count; i++)
+            values[i] = (float)((const uint8_t *)samples)[i] * (1.0f / UINT8_MAX);
+    } else if (type == SAMPLE_U16) {
+#pragma omp simd
+        for (int i = 0; i < count; i++)
+            values[i] = (float)((const uint16_t *)samples)[i] * (1.0f / UINT16_MAX);
+    } else {
+        memcpy(values, samples, (size_t)count * sizeof(float));
+    }
+}
+
+static ALWAYS_INLINE int quantize(float value, float max)
+{
+    float scaled = value * max + 0.5f;
+    scaled = scaled > 0 ? scaled : 0;
+    return (int)(scaled < max ? scaled : max);
+}
+
+VECTORIZED static void samples_from_floats(void *samples, SampleType type, int count,
+                                           const float *values)
+{
+    if (type == SAMPLE_U8) {
+#pragma omp simd
+        for (int i = 0; i < count; i++)
+            ((uint8_t *)samples)[i] = (uint8_t)quantize(values[i], UINT8_MAX);
+    } else if (type == SAMPLE_U16) {
+#pragma omp simd
+        for (int i = 0; i < count; i++)
+            ((uint16_t *)samples)[i] = (uint16_t)quantize(values[i], UINT16_MAX);
+    } else {
+        memcpy(samples, values, (size_t)count * sizeof(float));
+    }
+}
+
+/* Rec. 709. Written around green, so that a grey keeps its value exactly. */
+static ALWAYS_INLINE float luma(float red, float green, float blue)
+{
+    return green + 0.2126f * (red - green) + 0.0722f * (blue - green);
+}
+
+static ALWAYS_INLINE void change_channels(const float *from, size_t from_channels, size_t count,
+                                          size_t channels, float *to)
+{
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        const float *texel = from + i * from_channels;
+        float red = texel[0];
+        float green = from_channels > 1 ? texel[1] : red;
+        float blue = from_channels > 2 ? texel[2] : from_channels == 1 ? red : 0;
+        to[i * channels] = channels == 1 ? luma(red, green, blue) : red;
+        if (channels > 1)
+            to[i * channels + 1] = green;
+        if (channels > 2)
+            to[i * channels + 2] = blue;
+        if (channels > 3)
+            to[i * channels + 3] = 1;
+    }
+}
+
+/* The common cases get loops of their own, with constant strides. */
+VECTORIZED static void span_change_channels(const float *from, size_t from_channels, size_t count,
+                                            size_t channels, float *to)
+{
+    if (from_channels == 3 && channels == 1)
+        change_channels(from, 3, count, 1, to);
+    else if (from_channels == 4 && channels == 1)
+        change_channels(from, 4, count, 1, to);
+    else if (from_channels == 1 && channels == 4)
+        change_channels(from, 1, count, 4, to);
+    else if (from_channels == 3 && channels == 4)
+        change_channels(from, 3, count, 4, to);
+    else if (from_channels == 4 && channels == 3)
+        change_channels(from, 4, count, 3, to);
+    else
+        change_channels(from, from_channels, count, channels, to);
+}
+
+void image_read(const Image *image, int x, int y, int count, int channels, float *texels)
+{
+    if (channels == image->channels) {
+        samples_to_floats(texel_at(image, x, y), image->type, count * channels, texels);
+        return;
+    }
+    for (int done = 0; done < count; done += SPAN_TEXELS) {
+        float stored[4 * SPAN_TEXELS];
+        int length = span_length(done, count);
+        samples_to_floats(texel_at(image, x + done, y), image->type, length * image->channels,
+                          stored);
+        span_change_channels(stored, (size_t)image->channels, (size_t)length, (size_t)channels,
+                             texels + (ptrdiff_t)done * channels);
+    }
+}
+
+void image_write(Image *image, int x, int y, int count, const float *texels)
+{
+    samples_from_floats(texel_at(image, x, y), image->type, count * image->channels, texels);
+}
+
+VECTORIZED static void bytes_add_alpha(const uint8_t *rgb, size_t count, uint8_t *rgba)
+{
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        rgba[4 * i] = rgb[3 * i];
+        rgba[4 * i + 1] = rgb[3 * i + 1];
+        rgba[4 * i + 2] = rgb[3 * i + 2];
+        rgba[4 * i + 3] = UINT8_MAX;
+    }
+}
+
+static void convert_row(const Image *from, int y, Image *to)
+{
+    if (from->type == SAMPLE_U8 && to->type == SAMPLE_U8 && from->channels == 3 &&
+        to->channels == 4) {
+        bytes_add_alpha(image_row(from, y), (size_t)from->width, image_row(to, y));
+        return;
+    }
+    for (int x = 0; x < from->width; x += SPAN_TEXELS) {
+        float texels[4 * SPAN_TEXELS];
+        int count = span_length(x, from->width);
+        image_read(from, x, y, count, to->channels, texels);
+        image_write(to, x, y, count, texels);
+    }
+}
+
+bool image_convert(const Image *from, int channels, SampleType type, Image *to, Error *error)
+{
+    if (!image_alloc(to, from->width, from->height, channels, type, error))
+        return false;
+#pragma omp parallel for schedule(dynamic, 32) if (worth_threads(from->width, from->height))
+    for (int y = 0; y < from->height; y++)
+        convert_row(from, y, to);
+    return true;
+}
