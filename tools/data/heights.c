@@ -48,15 +48,15 @@ static double random_at(uint32_t key)
     return (key >> 8) / 16777216.0;
 }
 
-/* Spherical caps on a flat ground, each with a small fillet at its foot. */
+/* Spherical caps in diagonal rows on a flat ground, each with a small fillet at its foot. */
 static double studs_height(double u, double v)
 {
     const double pitch = 1.0 / 2;
-    const double foot = 0.16;
+    const double foot = 0.118;
     const double sphere = (foot * foot + DEPTH * DEPTH) / (2 * DEPTH);
-    double x = offset_wrap(u - pitch / 2, pitch);
-    double y = offset_wrap(v - pitch / 2, pitch);
-    double cap = sqrt(fmax(sphere * sphere - x * x - y * y, 0)) - (sphere - DEPTH);
+    double x = offset_wrap(u + v, pitch);
+    double y = offset_wrap(u - v, pitch);
+    double cap = sqrt(fmax(sphere * sphere - (x * x + y * y) / 2, 0)) - (sphere - DEPTH);
     return max_rounded(cap, 0, 0.005);
 }
 
@@ -65,13 +65,13 @@ static double tiles_height(double u, double v)
 {
     const double width = 1.0 / 2;
     const double height = 1.0 / 4;
-    const double joint = 0.006;
-    const double bevel = 0.04;
+    const double joint = 0.002;
+    const double bevel = 0.03;
     double x = offset_wrap(u + floor(v / height) * width / 2, width);
     double y = offset_wrap(v - height / 2, height);
     double inset = -max_rounded(fabs(x) - width / 2, fabs(y) - height / 2, 0.02) - joint;
     double crown = 0.05 * (width * width / 4 - x * x) + 0.1 * (height * height / 4 - y * y);
-    return step_smooth(inset / bevel) * (0.011 + crown);
+    return step_smooth(inset / bevel) * (0.006 + crown);
 }
 
 /* Overlapping shallow dents, one in each cell of a staggered grid. The deepest dent wins. */
@@ -85,8 +85,8 @@ static double hammered_height(double u, double v)
         double centre_v = (row + 0.6 * random_at(3 * i + 1)) / cells;
         double x = offset_wrap(u - centre_u, 1);
         double y = offset_wrap(v - centre_v, 1);
-        double dent = 0.002 * random_at(3 * i + 2) - 0.7 * (x * x + y * y);
-        cut = max_rounded(cut, dent, 0.0015);
+        double dent = 0.002 * random_at(3 * i + 2) - 1.1 * (x * x + y * y);
+        cut = max_rounded(cut, dent, 0.005);
     }
     return 0.01 - cut;
 }
@@ -106,7 +106,7 @@ static double ripples_height(double u, double v)
                 double radius = sqrt(x * x + y * y);
                 double wave = step_smooth(2 * fabs(offset_wrap(radius / drops[i].wavelength, 1)));
                 double fade = step_smooth(1 - radius / drops[i].reach);
-                height += 0.06 * drops[i].wavelength * fade * (wave - 0.5);
+                height += 0.042 * drops[i].wavelength * fade * (wave - 0.5);
             }
         }
     }

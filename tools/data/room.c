@@ -1,0 +1,163 @@
+/* Writes the six faces of the built-in room: 8-bit RGB, top row first.
+ *
+ * Random numbers are seeded by the pixel, so the bytes do not depend on the number of threads. */
+#include "room.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Each face is traced with a margin as wide as the blur, so the blur sees across the seams. */
+enum { DEFAULT_SIDE = 512, MAX_SIDE = 4096, MARGIN = 6 };
+
+static const float EXPOSURE = 0.72F;
+
+typedef struct {
+    const char *name;
+    Vec ahead, right, down;
+    int samples;
+} Face;
+
+/* The OpenGL 2.1 specification, table 3.19. The default view magnifies pz. */
+static const Face FACES[] = {
+    {"px", {1, 0, 0}, {0, 0, -1}, {0, -1, 0}, 40}, {"nx", {-1, 0, 0}, {0, 0, 1}, {0, -1, 0}, 40},
+    {"py", {0, 1, 0}, {1, 0, 0}, {0, 0, 1}, 40},   {"ny", {0, -1, 0}, {1, 0, 0}, {0, 0, -1}, 40},
+    {"pz", {0, 0, 1}, {1, 0, 0}, {0, -1, 0}, 128}, {"nz", {0, 0, -1}, {-1, 0, 0}, {0, -1, 0}, 40},
+};
+
+typedef struct {
+    int side;
+    int stride;     /* the side with both margins */
+    Sample *pixels; /* stride x stride */
+} Film;
+
+/* Dims a colour whose brightest channel is over the limit, so that a lamp's edge stays smooth. */
+static Vec colour_limit(Vec colour, float limit)
+{
+    return colour * (limit / max_of(max_of(colour[0], colour[1]), max_of(colour[2], limit)));
+}
+
+static Sample pixel_trace(const Lighting *lighting, const Face *face, int side, int x, int y)
+{
+    uint32_t seed = 4 * (uint32_t)((y + MARGIN) * 2 * MAX_SIDE + x + MARGIN);
+    float weight = 1 / (float)face->samples;
+    Sample mean = {0};
+    for (int i = 0; i < face->samples; i++) {
+        /* The samples form a lattice over the pixel, in another order than those of the light. */
+        float golden = 0.618034F * (float)i;
+        Vec inside = vec(((float)i + 0.5F) * weight, golden - floorf(golden), 0);
+        Vec at = (vec((float)x, (float)y, 0) + inside) * (2 / (float)side) - 1;
+        Vec direction = vec_unit(face->ahead + face->right * at[0] + face->down * at[1]);
+        Sample sample = lighting_sample(lighting, direction, seed, i);
+        mean.sharp += colour_limit(sample.sharp, 3) * weight;
+        mean.albedo += sample.albedo * weight;
+        mean.soft += sample.albedo * sample.soft * weight;
+        mean.point += sample.point * weight;
+        mean.normal += sample.normal * weight;
+    }
+    mean.soft /= mean.albedo + 1e-6F;
+    return mean;
+}
+
+static void film_expose(Film *film, const Lighting *lighting, const Face *face)
+{
+#pragma omp parallel for schedule(dynamic, 256)
+    for (int i = 0; i < film->stride * film->stride; i++) {
+        int x = i % film->stride - MARGIN;
+        int y = i / film->stride - MARGIN;
+        film->pixels[i] = pixel_trace(lighting, face, film->side, x, y);
+    }
+}
+
+/* A pixel's light, with its soft part averaged over neighbours that lie on the same surface. */
+static Vec film_light(const Film *film, int x, int y)
+{
+    const Sample *centre = &film->pixels[(y + MARGIN) * film->stride + x + MARGIN];
+    Vec sum = {0};
+    float total = 0;
+    for (int down = -MARGIN; down <= MARGIN; down++) {
+        for (int right = -MARGIN; right <= MARGIN; right++) {
+            const Sample *other = &centre[down * film->stride + right];
+            Vec bend = other->normal - centre->normal;
+            float gap = vec_dot(other->point - centre->point, centre->normal);
+            float near = ramp(MARGIN + 1, 0, sqrtf((float)(down * down + right * right)));
+            float unlike = 1 + 12 * vec_dot(bend, bend) + 600 * gap * gap;
+            float weight = near / (unlike * unlike * unlike);
+            sum += other->soft * weight;
+            total += weight;
+        }
+    }
+    return centre->sharp + centre->albedo * sum / total;
+}
+
+/* Narkowicz's fit to the ACES film curve, a gamma of 2, and dither against banding. */
+static int channel_develop(float light, float dither)
+{
+    float x = EXPOSURE * light;
+    float toned = x * (2.51F * x + 0.06F) / (x * (2.43F * x + 0.59F) + 0.14F);
+    return (int)(255 * sqrtf(min_of(max_of(toned, 0), 1)) + 0.999F * dither);
+}
+
+static bool film_write(const Film *film, const char *path)
+{
+    FILE *file = fopen(path, "wb");
+    if (!file)
+        return false;
+    uint32_t seed = 0;
+    for (int i = 0; i < film->side * film->side; i++) {
+        Vec light = film_light(film, i % film->side, i / film->side);
+        float dither = random_next(&seed);
+        for (int channel = 0; channel < 3; channel++)
+            fputc(channel_develop(light[channel], dither), file);
+    }
+    bool written = !ferror(file);
+    return fclose(file) == 0 && written;
+}
+
+static bool faces_write(Film *film, const Lighting *lighting, const char *folder)
+{
+    for (int i = 0; i < COUNT(FACES); i++) {
+        char path[FILENAME_MAX];
+        if (snprintf(path, sizeof path, "%s/room_%s.raw", folder, FACES[i].name) >= FILENAME_MAX) {
+            fputs("room: the folder's name is too long\n", stderr);
+            return false;
+        }
+        film_expose(film, lighting, &FACES[i]);
+        if (!film_write(film, path)) {
+            fprintf(stderr, "room: %s: %s\n", path, strerror(errno));
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool room_write(const char *folder, int side)
+{
+    Film film = {.side = side, .stride = side + 2 * MARGIN};
+    film.pixels = calloc((size_t)film.stride * (size_t)film.stride, sizeof *film.pixels);
+    Mesh *mesh = film.pixels ? calloc(1, sizeof *mesh) : NULL;
+    if (mesh)
+        scene_build(mesh);
+    Tree *tree = mesh ? tree_create(mesh) : NULL;
+    Lighting *lighting = tree ? lighting_create(mesh, tree) : NULL;
+    if (!lighting)
+        fputs("room: out of memory\n", stderr);
+    bool written = lighting && faces_write(&film, lighting, folder);
+    free(lighting);
+    free(tree);
+    free(mesh);
+    free(film.pixels);
+    return written;
+}
+
+int main(int argc, char **argv)
+{
+    char *rest = "";
+    long side = argc == 3 ? strtol(argv[2], &rest, 10) : DEFAULT_SIDE;
+    if (argc < 2 || argc > 3 || *rest || side < 1 || side > MAX_SIDE) {
+        fprintf(stderr, "usage: room DIR [SIDE], with SIDE from 1 to %d\n", MAX_SIDE);
+        return 2;
+    }
+    return room_write(argv[1], (int)side) ? 0 : 2;
+}
