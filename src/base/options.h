@@ -23,6 +23,12 @@ int choices_count(Choices choices);
 const char *choices_name(Choices choices, int index);
 int choices_find(Choices choices, const char *name); /* -1 if absent; any letter case */
 
+/* The same with an error that lists the names. */
+bool choices_pick(Choices choices, const char *name, int *index, Error *error);
+
+/* Writes the names whose bits are set in `mask`. */
+void choices_join(Choices choices, unsigned mask, const char *separator, char *text, size_t size);
+
 enum { PATH_LIST_LIMIT = 64 };
 
 typedef struct {
@@ -56,7 +62,7 @@ typedef struct {
 } Option;
 
 typedef struct {
-    const char *title;
+    const char *title;     /* NULL continues the group before */
     const Option *options; /* NULL ends a list of groups */
     size_t offset;         /* of the table's struct, in the program's arguments */
 } OptionGroup;
@@ -72,7 +78,10 @@ bool options_parse(const OptionGroup *groups, void *values, int count, char *con
                    Parsed *parsed, Error *error);
 void parsed_free(Parsed *parsed);
 
-/* Writes a value as one would type it. Returns false, writing nothing, if it is "not given". */
+/* Stores one value. A path is stored as the pointer `text`. */
+bool option_parse(const Option *option, const char *text, void *values, Error *error);
+
+/* Writes numbers or choices as one would type them. False for other kinds, or "not given". */
 bool option_format(const Option *option, const void *values, char *text, size_t size);
 
 typedef enum { QUOTE_FOR_SHELL, QUOTE_FOR_FILE } Quoting;

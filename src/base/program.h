@@ -19,7 +19,7 @@ typedef struct {
     const char *name;
     const char *summary;
     const Command *commands;
-    void (*write_more_help)(FILE *stream); /* optional; plain lines that end the help */
+    void (*list_keys)(void (*entry)(const char *key, const char *meaning)); /* optional */
 } Program;
 
 /* Parses the command line into `arguments`, which hold the defaults, runs the command and prints

@@ -23,6 +23,15 @@ char *text_format(Error *error, const char *format, ...)
     return text;
 }
 
+void text_append(char *text, size_t size, const char *format, ...)
+{
+    const size_t used = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + used, size - used, format, arguments);
+    va_end(arguments);
+}
+
 bool text_same(const char *a, const char *b)
 {
     for (; tolower((unsigned char)*a) == tolower((unsigned char)*b); a++, b++)

@@ -16,6 +16,9 @@ typedef struct {
 /* Like sprintf, into a new string that the caller frees. */
 char *text_format(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Like snprintf, at the end of the string that `text` already holds. */
+void text_append(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
+
 /* Compares, ignoring the case of ASCII letters. */
 bool text_same(const char *a, const char *b);
 
