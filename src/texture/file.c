@@ -1,0 +1,192 @@
+#include "texture/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/input.h"
+#include "texture/formats/dds.h"
+#include "texture/formats/formats.h"
+
+#pragma weak dds_decode
+#pragma weak dds_encode
+
+enum { HEAD_SIZE = 16 };
+
+/* Raw data may begin with a shorter signature by chance. */
+enum { SURE_SIGNATURE_SIZE = 8 };
+
+typedef struct {
+    const char *bytes;
+    size_t size;
+} Signature;
+
+#define SIGNATURE(text)                                                                            \
+    {                                                                                              \
+        (text), sizeof(text) - 1                                                                   \
+    }
+
+typedef struct {
+    const char *name;
+    const char *extensions[7]; /* NULL ends the list */
+    Signature signatures[10];  /* a size of 0 ends the list, which may be empty */
+    ImageReader *read;         /* NULL for DDS, and when a package is missing */
+    ImageWriter *write;
+    const char *package; /* Debian's name for the optional library that reads it */
+} Format;
+
+enum { FORMAT_RAW, FORMAT_DDS };
+
+static const Format formats[] = {
+    [FORMAT_RAW] = {"raw", {"raw", "r16", "r32"}, .read = raw_read, .write = raw_write},
+    [FORMAT_DDS] = {"DDS", {"dds"}, {SIGNATURE("DDS ")}, .read = NULL},
+    {"PNG", {"png"}, {SIGNATURE("\x89PNG\r\n\x1a\n")}, .read = png_read, .write = png_write},
+};
+
+static const Format *format_of_extension(const char *extension)
+{
+    for (const Format *format = formats; format < formats + COUNT_OF(formats); format++)
+        for (const char *const *known = format->extensions; *known; known++)
+            if (text_same(*known, extension))
+                return format;
+    return NULL;
+}
+
+static const Format *format_of_content(Source *source, bool *sure)
+{
+    uint8_t head[HEAD_SIZE];
+    const size_t size = source_read(source, head, sizeof head);
+    for (const Format *format = formats; format < formats + COUNT_OF(formats); format++)
+        for (const Signature *known = format->signatures; known->size; known++)
+            if (known->size <= size && memcmp(known->bytes, head, known->size) == 0) {
+                *sure = known->size >= SURE_SIGNATURE_SIZE;
+                return format;
+            }
+    return NULL;
+}
+
+static bool dds_read(Source *source, Texture *texture, Error *error)
+{
+    if (!source->stream)
+        return dds_decode(source->data, source->size, source->params, texture, error);
+    uint8_t *data = memory_alloc(source->size, 1, error);
+    const bool ok = data && source_take(source, data, source->size, error) &&
+                    dds_decode(data, source->size, source->params, texture, error);
+    free(data);
+    return ok;
+}
+
+static bool format_read(const Format *format, Source *source, Texture *texture, Error *error)
+{
+    source_seek(source, 0);
+    if (format == &formats[FORMAT_DDS])
+        return dds_read(source, texture, error);
+    if (!format->read)
+        return FAIL(error, "this build cannot read %s; install %s and build again", format->name,
+                    format->package);
+    Image image = {0};
+    if (!format->read(source, &image, error)) {
+        image_free(&image);
+        return false;
+    }
+    *texture = texture_of_image(image);
+    return true;
+}
+
+static bool source_decode(Source *source, Texture *texture, Error *error)
+{
+    if (source->size == 0)
+        return FAIL(error, "is empty");
+    const Format *named = format_of_extension(source->extension);
+    if (!named && source->params->raw_size[0])
+        named = &formats[FORMAT_RAW];
+    const bool named_has_signature = named && named->signatures[0].size;
+
+    bool sure = false;
+    const Format *seen = format_of_content(source, &sure);
+    if (seen) {
+        const bool ok = format_read(seen, source, texture, error);
+        if (ok || sure || !named || named_has_signature)
+            return ok;
+    }
+    if (!named)
+        return FAIL(error, "is not in a known image format; a file without a header must be named "
+                           ".raw, .r16 or .r32");
+    if (named_has_signature)
+        return FAIL(error, "is %s a %s file", source->size < HEAD_SIZE ? "cut off, or not" : "not",
+                    named->name);
+    return format_read(named, source, texture, error);
+}
+
+static bool source_load(Source source, const char *name, const ReadParams *params, Texture *texture,
+                        Error *error)
+{
+    source.extension = path_extension(name);
+    source.params = params ? params : &(const ReadParams){0};
+    return source_decode(&source, texture, error) || FAIL_IN(error, name);
+}
+
+bool texture_load(const char *path, const ReadParams *params, Texture *texture, Error *error)
+{
+    *texture = (Texture){0};
+    Source source = {0};
+    source.stream = input_open(path, &source.size, error);
+    if (!source.stream)
+        return false;
+    const bool ok = source_load(source, path, params, texture, error);
+    fclose(source.stream);
+    return ok;
+}
+
+bool texture_decode(const char *name, const uint8_t *data, size_t size, const ReadParams *params,
+                    Texture *texture, Error *error)
+{
+    *texture = (Texture){0};
+    return source_load((Source){.data = data, .size = size}, name, params, texture, error);
+}
+
+static bool format_has_writer(const Format *format)
+{
+    return format && (format->write || format == &formats[FORMAT_DDS]);
+}
+
+bool texture_can_write(const char *path, Error *error)
+{
+    if (format_has_writer(format_of_extension(path_extension(path))))
+        return true;
+    char list[256] = "";
+    for (const Format *format = formats; format < formats + COUNT_OF(formats); format++)
+        for (const char *const *known = format->extensions; *known && format_has_writer(format);
+             known++)
+            snprintf(list + strlen(list), sizeof list - strlen(list), " .%s", *known);
+    return FAIL(error, "%s: the extension picks the format to write; use one of%s", path, list);
+}
+
+bool texture_write(Outputs *outputs, const char *path, const Texture *texture,
+                   const WriteParams *params, Error *error)
+{
+    FILE *stream = texture_can_write(path, error) ? outputs_open(outputs, path, error) : NULL;
+    if (!stream)
+        return false;
+    const char *extension = path_extension(path);
+    const Format *format = format_of_extension(extension);
+    const bool ok = format->write ? format->write(stream, extension, &texture->images[0][0], error)
+                                  : dds_encode(stream, texture,
+                                               params ? params : &(const WriteParams){0}, error);
+    return ok || FAIL_IN(error, path);
+}
+
+bool image_save(const char *path, const Image *image, Error *error)
+{
+    const Texture borrowed = texture_of_image(*image);
+    Outputs outputs = {0};
+    return outputs_finish(&outputs, texture_write(&outputs, path, &borrowed, NULL, error), error);
+}
+
+bool texture_format_support(size_t index, FormatSupport *support)
+{
+    if (index >= COUNT_OF(formats))
+        return false;
+    const Format *format = &formats[index];
+    *support = (FormatSupport){format->name, format->read ? NULL : format->package};
+    return true;
+}
