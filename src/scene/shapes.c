@@ -1,16 +1,16 @@
-/* The built-in shapes. Each is a few sheets: grids over (s, t) from 0 to 1, on which s runs right
- * and t runs up as seen from outside. */
+/* The built-in shapes that have a formula. */
 #include <cglm/struct.h>
 #include <math.h>
 
 #include "base/memory.h"
-#include "scene/mesh.h"
+#include "scene/sheet.h"
 
 const char *const shape_names[] = {"sphere", "torus", "cube", "plane", "teapot", NULL};
 
 typedef struct {
     Vertex (*vertex_at)(int sheet, double s, double t);
-    int sheets, columns, rows;
+    int sheets;
+    Grid grid;
     vec2s tiles;
     bool closed;
 } Surface;
@@ -69,64 +69,45 @@ static Vertex plane_vertex(int sheet, double s, double t)
 }
 
 static const Surface surfaces[] = {
-    [SHAPE_SPHERE] = {sphere_vertex, 1, 64, 32, {{8, 4}}, true},
-    [SHAPE_TORUS] = {torus_vertex, 1, 96, 48, {{6, 3}}, true},
-    [SHAPE_CUBE] = {cube_vertex, 6, 1, 1, {{2, 2}}, true},
-    [SHAPE_PLANE] = {plane_vertex, 1, 1, 1, {{1, 1}}, false},
-    [SHAPE_TEAPOT] = {sphere_vertex, 1, 64, 32, {{8, 4}}, true},
+    [SHAPE_SPHERE] = {sphere_vertex, 1, {64, 32}, {{8, 4}}, true},
+    [SHAPE_TORUS] = {torus_vertex, 1, {96, 48}, {{6, 3}}, true},
+    [SHAPE_CUBE] = {cube_vertex, 6, {1, 1}, {{2, 2}}, true},
+    [SHAPE_PLANE] = {plane_vertex, 1, {1, 1}, {{1, 1}}, false},
+    [SHAPE_TEAPOT] = {.tiles = {{1, 1}}, .closed = true},
 };
 
-/* Leaves out the triangles that have no area because an edge of the sheet shrinks to a point. */
-static void triangle_add(Mesh *mesh, uint32_t a, uint32_t b, uint32_t c)
+static bool surface_add_sheets(const Surface *surface, Mesh *mesh, Error *error)
 {
-    vec3s at_a = mesh->vertices[a].position, at_b = mesh->vertices[b].position,
-          at_c = mesh->vertices[c].position;
-    if (glms_vec3_eqv(at_a, at_b) || glms_vec3_eqv(at_b, at_c) || glms_vec3_eqv(at_c, at_a))
-        return;
-    mesh->indices[mesh->index_count++] = a;
-    mesh->indices[mesh->index_count++] = b;
-    mesh->indices[mesh->index_count++] = c;
-}
-
-static void sheet_add(Mesh *mesh, const Surface *surface, int sheet)
-{
-    uint32_t stride = (uint32_t)surface->columns + 1;
-    for (int row = 0; row <= surface->rows; row++) {
-        for (int column = 0; column <= surface->columns; column++) {
-            Vertex vertex = surface->vertex_at(sheet, (double)column / surface->columns,
-                                               (double)row / surface->rows);
-            vertex.position = glms_vec3_adds(vertex.position, 0); /* -0 becomes 0 */
-            mesh->radius = fmaxf(mesh->radius, glms_vec3_norm(vertex.position));
-
-            uint32_t here = mesh->vertex_count++;
-            mesh->vertices[here] = vertex;
-            if (row > 0 && column > 0) {
-                triangle_add(mesh, here - stride - 1, here - stride, here);
-                triangle_add(mesh, here - stride - 1, here, here - 1);
-            }
-        }
+    const Grid grid = surface->grid;
+    for (int sheet = 0; sheet < surface->sheets; sheet++) {
+        Vertex *vertex = sheet_begin(mesh, grid, error);
+        if (!vertex)
+            return false;
+        for (int row = 0; row <= grid.rows; row++)
+            for (int column = 0; column <= grid.columns; column++)
+                *vertex++ = surface->vertex_at(sheet, (double)column / grid.columns,
+                                               (double)row / grid.rows);
+        sheet_end(mesh, grid);
     }
+    return true;
 }
 
 bool mesh_of_shape(Shape shape, Mesh *mesh, Error *error)
 {
     const Surface *surface = &surfaces[shape];
-    size_t points = (size_t)surface->sheets * (surface->columns + 1) * (surface->rows + 1);
     *mesh = (Mesh){
-        .vertices = memory_alloc(points, sizeof(Vertex), error),
-        .indices = memory_alloc(points, 6 * sizeof(uint32_t), error),
         .parts = memory_alloc(1, sizeof(Part), error),
         .part_count = 1,
         .closed = surface->closed,
         .tiles = surface->tiles,
         .serial = serial_next(),
     };
-    if (!mesh->vertices || !mesh->indices || !mesh->parts) {
+    const bool ok =
+        mesh->parts && (shape == SHAPE_TEAPOT ? teapot_add_sheets(mesh, error)
+                                              : surface_add_sheets(surface, mesh, error));
+    if (ok)
+        mesh->parts[0] = (Part){.count = mesh->index_count};
+    else
         mesh_free(mesh);
-        return false;
-    }
-    for (int sheet = 0; sheet < surface->sheets; sheet++)
-        sheet_add(mesh, surface, sheet);
-    mesh->parts[0] = (Part){.count = mesh->index_count};
-    return true;
+    return ok;
 }
