@@ -9,21 +9,21 @@
 #include <string.h>
 
 /* Each face is traced with a margin as wide as the blur, so the blur sees across the seams. */
-enum { DEFAULT_SIDE = 512, MAX_SIDE = 4096, MARGIN = 6 };
+enum { DEFAULT_SIDE = 512, MAX_SIDE = 4096, MARGIN = 8 };
 
 static const float EXPOSURE = 0.72F;
 
 typedef struct {
     const char *name;
-    Vec ahead, right, down;
     int samples;
+    Vec ahead, right, down;
 } Face;
 
 /* The OpenGL 2.1 specification, table 3.19. The default view magnifies pz. */
 static const Face FACES[] = {
-    {"px", {1, 0, 0}, {0, 0, -1}, {0, -1, 0}, 40}, {"nx", {-1, 0, 0}, {0, 0, 1}, {0, -1, 0}, 40},
-    {"py", {0, 1, 0}, {1, 0, 0}, {0, 0, 1}, 40},   {"ny", {0, -1, 0}, {1, 0, 0}, {0, 0, -1}, 40},
-    {"pz", {0, 0, 1}, {1, 0, 0}, {0, -1, 0}, 128}, {"nz", {0, 0, -1}, {-1, 0, 0}, {0, -1, 0}, 40},
+    {"px", 76, {1, 0, 0}, {0, 0, -1}, {0, -1, 0}}, {"nx", 76, {-1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
+    {"py", 40, {0, 1, 0}, {1, 0, 0}, {0, 0, 1}},   {"ny", 40, {0, -1, 0}, {1, 0, 0}, {0, 0, -1}},
+    {"pz", 128, {0, 0, 1}, {1, 0, 0}, {0, -1, 0}}, {"nz", 76, {0, 0, -1}, {-1, 0, 0}, {0, -1, 0}},
 };
 
 typedef struct {
