@@ -11,7 +11,7 @@ extern const Choices dds_encodings;
 /* Whether the encoding of this name holds signed values, as a du/dv map needs. */
 bool dds_encoding_is_signed(const char *name);
 
-/* Reads the first picture or cube of a file, with the levels that it has. */
+/* Reads a picture or a cube with the levels that the file has. Refuses arrays and volumes. */
 bool dds_decode(const uint8_t *data, size_t size, const ReadParams *params, Texture *texture,
                 Error *error);
 
