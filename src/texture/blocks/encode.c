@@ -43,7 +43,7 @@ VECTORIZED static void row_gather(const float *row, int zero, PerBlock values[4]
 
 /* The indices of eight texels. Index 0 is the first end, 1 the second, and the rest lie between
  * them in order. Where the ends are reversed, so are the positions. */
-VECTORIZED static void indices_pack(const PartFormat *format, const PerBlock positions[8],
+VECTORIZED static void indices_pack(const PartFormat *format, const PerBlock *positions,
                                     const int32_t *first, const int32_t *second, uint32_t *packed)
 {
     const int steps = format->line.steps, bits = format->index_bits;
