@@ -15,7 +15,7 @@
 #define VECTORIZED
 #endif
 
-/* For what a VECTORIZED function calls: the callee gets the caller's instructions and constants. */
+/* For all that the loop of a VECTORIZED function calls: gcc inlines nothing else into it. */
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 
 #endif

@@ -6,7 +6,8 @@
 
 #include "texture/image.h"
 
-/* Over the samples of every channel, in steps of 1/255. */
+/* Over the samples of every channel, in steps of 1/255. An alpha channel counts unless both
+ * pictures are opaque, and a NaN or an infinity is 255 steps from any other value. */
 typedef struct {
     double psnr; /* in dB; infinite for equal pictures */
     double mean, percentile_999, max;

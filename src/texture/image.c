@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/vectorize.h"
+#include "texture/regions.h"
 
 bool image_check_size(int64_t width, int64_t height, Error *error)
 {
@@ -39,23 +40,17 @@ void image_free(Image *image)
     *image = (Image){0};
 }
 
-static void *texel_at(const Image *image, int x, int y)
-{
-    return (uint8_t *)image_row(image, y) +
-           (size_t)x * (size_t)image->channels * sample_size(image->type);
-}
-
 VECTORIZED static void samples_to_floats(const void *samples, SampleType type, int count,
                                          float *values)
 {
     if (type == SAMPLE_U8) {
 #pragma omp simd
         for (int i = 0; i < count; i++)
-            values[i] = (float)((const uint8_t *)samples)[i] * (1.0f / UINT8_MAX);
+            values[i] = (float)((const uint8_t *)samples)[i] / UINT8_MAX;
     } else if (type == SAMPLE_U16) {
 #pragma omp simd
         for (int i = 0; i < count; i++)
-            values[i] = (float)((const uint16_t *)samples)[i] * (1.0f / UINT16_MAX);
+            values[i] = (float)((const uint16_t *)samples)[i] / UINT16_MAX;
     } else {
         memcpy(values, samples, (size_t)count * sizeof(float));
     }
@@ -130,13 +125,13 @@ VECTORIZED static void span_change_channels(const float *from, size_t from_chann
 void image_read(const Image *image, int x, int y, int count, int channels, float *texels)
 {
     if (channels == image->channels) {
-        samples_to_floats(texel_at(image, x, y), image->type, count * channels, texels);
+        samples_to_floats(image_texel(image, x, y), image->type, count * channels, texels);
         return;
     }
     for (int done = 0; done < count; done += SPAN_TEXELS) {
         float stored[4 * SPAN_TEXELS];
         int length = span_length(done, count);
-        samples_to_floats(texel_at(image, x + done, y), image->type, length * image->channels,
+        samples_to_floats(image_texel(image, x + done, y), image->type, length * image->channels,
                           stored);
         span_change_channels(stored, (size_t)image->channels, (size_t)length, (size_t)channels,
                              texels + (ptrdiff_t)done * channels);
@@ -145,7 +140,7 @@ void image_read(const Image *image, int x, int y, int count, int channels, float
 
 void image_write(Image *image, int x, int y, int count, const float *texels)
 {
-    samples_from_floats(texel_at(image, x, y), image->type, count * image->channels, texels);
+    samples_from_floats(image_texel(image, x, y), image->type, count * image->channels, texels);
 }
 
 VECTORIZED static void bytes_add_alpha(const uint8_t *rgb, size_t count, uint8_t *rgba)
@@ -159,18 +154,26 @@ VECTORIZED static void bytes_add_alpha(const uint8_t *rgb, size_t count, uint8_t
     }
 }
 
-static void convert_row(const Image *from, int y, Image *to)
+typedef struct {
+    const Image *from;
+    Image *to;
+} Conversion;
+
+static void convert_region(const void *job, Region region)
 {
-    if (from->type == SAMPLE_U8 && to->type == SAMPLE_U8 && from->channels == 3 &&
-        to->channels == 4) {
-        bytes_add_alpha(image_row(from, y), (size_t)from->width, image_row(to, y));
-        return;
-    }
-    for (int x = 0; x < from->width; x += SPAN_TEXELS) {
-        float texels[4 * SPAN_TEXELS];
-        int count = span_length(x, from->width);
-        image_read(from, x, y, count, to->channels, texels);
-        image_write(to, x, y, count, texels);
+    const Image *from = ((const Conversion *)job)->from;
+    Image *to = ((const Conversion *)job)->to;
+    bool only_alpha = from->type == SAMPLE_U8 && to->type == SAMPLE_U8 && from->channels == 3 &&
+                      to->channels == 4;
+    for (int y = region.top; y < region.bottom; y++) {
+        if (only_alpha) {
+            bytes_add_alpha(image_texel(from, region.x, y), (size_t)region.width,
+                            image_texel(to, region.x, y));
+        } else {
+            float texels[4 * SPAN_TEXELS];
+            image_read(from, region.x, y, region.width, to->channels, texels);
+            image_write(to, region.x, y, region.width, texels);
+        }
     }
 }
 
@@ -178,8 +181,6 @@ bool image_convert(const Image *from, int channels, SampleType type, Image *to, 
 {
     if (!image_alloc(to, from->width, from->height, channels, type, error))
         return false;
-#pragma omp parallel for schedule(dynamic, 32) if (worth_threads(from->width, from->height))
-    for (int y = 0; y < from->height; y++)
-        convert_row(from, y, to);
+    regions_run(to, "converting", convert_region, &(Conversion){from, to});
     return true;
 }

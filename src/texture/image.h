@@ -16,7 +16,7 @@ typedef struct {
     int width, height;
     int channels; /* 1 grey, 2 red and green, 3 RGB, 4 RGBA; grey with alpha is read as RGBA */
     SampleType type;
-    void *data;
+    void *data; /* from image_alloc(): a vector load may run a little past the end */
 } Image;
 
 /* Refuses, by name, a size that is empty or over the limits. */
@@ -38,14 +38,28 @@ static inline size_t image_row_size(const Image *image)
     return (size_t)image->width * (size_t)image->channels * sample_size(image->type);
 }
 
+static inline size_t image_texel_size(const Image *image)
+{
+    return (size_t)image->channels * sample_size(image->type);
+}
+
 static inline void *image_row(const Image *image, int y)
 {
     return (uint8_t *)image->data + (size_t)y * image_row_size(image);
 }
 
+static inline void *image_texel(const Image *image, int x, int y)
+{
+    return (uint8_t *)image_row(image, y) + (size_t)x * image_texel_size(image);
+}
+
 /* A copy with other channels or another type. Grey spreads to RGB, colour becomes grey by its
  * Rec. 709 luma, a missing blue is 0 and a missing alpha 1. Integers are clamped and rounded. */
 bool image_convert(const Image *from, int channels, SampleType type, Image *to, Error *error);
+
+/* Four channels of SAMPLE_U8 as one word, which is how a loop over them vectorises best. */
+#define RGBA8_SHIFT(channel)                                                                       \
+    (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 8 * (channel) : 24 - 8 * (channel))
 
 /* Work on an image goes through spans of floats that fit on the stack, whatever its size. */
 enum { SPAN_TEXELS = 512 };
@@ -61,11 +75,5 @@ void image_read(const Image *image, int x, int y, int count, int channels, float
 
 /* Stores `count` texels that have the image's channels. As an integer, NaN becomes 0. */
 void image_write(Image *image, int x, int y, int count, const float *texels);
-
-/* Whether the work on so many texels repays waking other threads. */
-static inline bool worth_threads(int width, int height)
-{
-    return (int64_t)width * height >= 65536;
-}
 
 #endif

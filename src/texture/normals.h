@@ -3,6 +3,7 @@
 #define EMBM_TEXTURE_NORMALS_H
 
 #include "base/options.h"
+#include "base/vectorize.h"
 #include "texture/image.h"
 
 typedef enum { KERNEL_CENTRAL, KERNEL_FORWARD, KERNEL_SOBEL, KERNEL_SCHARR } Kernel;
@@ -24,5 +25,17 @@ extern const Option normal_options[];
 /* `heights` is any image; colour gives its luma. The result has 3 or 4 channels of `type`. */
 bool normals_from_heights(const Image *heights, const NormalParams *params, int channels,
                           SampleType type, Image *normals, Error *error);
+
+/* The du/dv map of heights, as two channels of SAMPLE_F32 from -1 to 1: du = m.x and dv = -m.y,
+ * since Direct3D's v runs down. params->y does not apply. */
+bool dudv_from_heights(const Image *heights, const NormalParams *params, Image *dudv, Error *error);
+
+/* A unit vector as four channels of SAMPLE_U8: round((m + 1) / 2 * 255). */
+static ALWAYS_INLINE uint32_t normal_pack(float x, float y, float z, uint32_t alpha)
+{
+    return (uint32_t)(int)(x * 127.5f + 128) << RGBA8_SHIFT(0) |
+           (uint32_t)(int)(y * 127.5f + 128) << RGBA8_SHIFT(1) |
+           (uint32_t)(int)(z * 127.5f + 128) << RGBA8_SHIFT(2) | alpha << RGBA8_SHIFT(3);
+}
 
 #endif

@@ -1,7 +1,8 @@
 /* Makes textures ready to draw, which is all that renderers accept: four channels of SAMPLE_U8,
  * mipmaps (the file's own if it has any, else a whole chain), and a new serial.
  *
- * A function with one texture changes it in place, and the caller frees it even after a failure. */
+ * A function with one texture changes it in place, and the caller frees it even after a failure.
+ * Only prepare_environment() takes a cube. The caller puts the file's name before an error. */
 #ifndef EMBM_TEXTURE_PREPARE_H
 #define EMBM_TEXTURE_PREPARE_H
 

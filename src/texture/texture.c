@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "texture/regions.h"
 
 Texture texture_of_image(Image image)
 {
@@ -51,6 +52,77 @@ bool texture_convert(Texture *texture, int channels, SampleType type, Error *err
             image_free(image);
             *image = converted;
             texture_drop_blocks(texture);
+        }
+    }
+    return true;
+}
+
+typedef struct {
+    const Image *from;
+    Image *to;
+    TexelMap map;
+} Mapping;
+
+static void map_region(const void *job, Region region)
+{
+    const Mapping *mapping = job;
+    int channels = mapping->to->channels;
+    for (int y = region.top; y < region.bottom; y++) {
+        float texels[4 * SPAN_TEXELS];
+        image_read(mapping->from, region.x, y, region.width, channels, texels);
+        mapping->map.apply(texels, region.width, channels, mapping->map.params);
+        image_write(mapping->to, region.x, y, region.width, texels);
+    }
+}
+
+bool texture_map(Texture *texture, int channels, SampleType type, TexelMap map, Error *error)
+{
+    texture_drop_blocks(texture);
+    for (int face = 0; face < texture->faces; face++) {
+        for (int level = 0; level < texture->levels; level++) {
+            Image *image = &texture->images[face][level], mapped = *image;
+            bool in_place = image->channels == channels && image->type == type;
+            if (!in_place &&
+                !image_alloc(&mapped, image->width, image->height, channels, type, error))
+                return false;
+            regions_run(&mapped, "converting", map_region, &(Mapping){image, &mapped, map});
+            if (!in_place)
+                image_free(image);
+            *image = mapped;
+        }
+    }
+    return true;
+}
+
+static void offset_signed(float *texels, int count, int channels, const void *signed_channels)
+{
+    for (int c = 0; c < channels && c < *(const int *)signed_channels; c++)
+        for (int i = c; i < count * channels; i += channels)
+            texels[i] = (128 + 127 * texels[i]) / 255;
+}
+
+bool texture_remove_sign(Texture *texture, SampleType type, Error *error)
+{
+    if (!texture->is_signed)
+        return true;
+    int signed_channels = texture->has_luminance ? 2 : 3;
+    texture->is_signed = false;
+    return texture_map(texture, texture->images[0][0].channels, type,
+                       (TexelMap){offset_signed, &signed_channels}, error);
+}
+
+bool texture_check_flat(const Texture *texture, Error *error)
+{
+    return texture->faces == 1 || FAIL(error, "this is a cube map, where a flat image is needed");
+}
+
+bool texture_alloc_cube(Texture *cube, int side, int channels, SampleType type, Error *error)
+{
+    *cube = (Texture){.faces = CUBE_FACES, .levels = 1, .serial = serial_next()};
+    for (int face = 0; face < CUBE_FACES; face++) {
+        if (!image_alloc(&cube->images[face][0], side, side, channels, type, error)) {
+            texture_free(cube);
+            return false;
         }
     }
     return true;

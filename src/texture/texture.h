@@ -40,6 +40,24 @@ void texture_drop_mipmaps(Texture *texture);
 /* Converts every image in place, as image_convert() does. Blocks stay if nothing changes. */
 bool texture_convert(Texture *texture, int channels, SampleType type, Error *error);
 
+/* Changes `count` texels of `channels` floats each, in place. Called from several threads. */
+typedef struct {
+    void (*apply)(float *texels, int count, int channels, const void *params);
+    const void *params;
+} TexelMap;
+
+/* Like texture_convert(), with the map applied after the change of channels. */
+bool texture_map(Texture *texture, int channels, SampleType type, TexelMap map, Error *error);
+
+/* Makes a signed texture an ordinary one of `type`: d becomes (128 + 127 d) / 255. */
+bool texture_remove_sign(Texture *texture, SampleType type, Error *error);
+
+/* Refuses a cube. The caller puts the file's name before the error. */
+bool texture_check_flat(const Texture *texture, Error *error);
+
+/* Six square faces of one level, not yet filled. */
+bool texture_alloc_cube(Texture *cube, int side, int channels, SampleType type, Error *error);
+
 /* The bytes that the blocks of one image take. */
 static inline size_t texture_blocks_size(BlockFormat format, const Image *image)
 {

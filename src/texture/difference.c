@@ -1,0 +1,196 @@
+#include "texture/difference.h"
+
+#include <assert.h>
+#include <float.h>
+#include <math.h>
+
+#include "base/vectorize.h"
+#include "texture/regions.h"
+
+/* Differences are counted in steps of 1/65535, in which those of all integer samples are whole. */
+#define UNITS_PER_STEP 257.0f
+#define WHITE_UNITS 65535.0f
+#define EQUAL_PSNR_IN_JSON 999.0
+
+/* The percentile comes from a histogram with this many bins to a step of 1/255. */
+enum { BINS_PER_STEP = 8, BINS = 256 * BINS_PER_STEP };
+
+typedef struct {
+    const Image *a, *b;
+    int channels;
+} Pair;
+
+static bool is_opaque(const Image *image)
+{
+    for (int y = 0; image->channels == 4 && y < image->height; y++) {
+        for (int x = 0; x < image->width; x += SPAN_TEXELS) {
+            float texels[SPAN_TEXELS][4];
+            int count = span_length(x, image->width);
+            image_read(image, x, y, count, 4, texels[0]);
+            for (int i = 0; i < count; i++)
+                if (texels[i][3] != 1)
+                    return false;
+        }
+    }
+    return true;
+}
+
+static Pair pair_of(const Image *a, const Image *b)
+{
+    if (a->channels == b->channels && a->channels < 3)
+        return (Pair){a, b, a->channels};
+    return (Pair){a, b, is_opaque(a) && is_opaque(b) ? 3 : 4};
+}
+
+VECTORIZED static void subtract_integers(const float *a, const float *b, int count, float *steps)
+{
+#pragma omp simd
+    for (int i = 0; i < count; i++)
+        steps[i] = (float)(int)(fabsf(a[i] - b[i]) * WHITE_UNITS + 0.5f) / UNITS_PER_STEP;
+}
+
+static void subtract_floats(const float *a, const float *b, int count, float *steps)
+{
+    for (int i = 0; i < count; i++) {
+        steps[i] = fabsf(a[i] - b[i]) * UINT8_MAX;
+        if (!(steps[i] <= FLT_MAX))
+            steps[i] = a[i] == b[i] || (isnan(a[i]) && isnan(b[i])) ? 0 : UINT8_MAX;
+    }
+}
+
+/* |a - b| for each sample of a span, in steps of 1/255. */
+static void pair_subtract(const Pair *pair, int x, int y, int count, float *steps)
+{
+    float a[4 * SPAN_TEXELS], b[4 * SPAN_TEXELS];
+    image_read(pair->a, x, y, count, pair->channels, a);
+    image_read(pair->b, x, y, count, pair->channels, b);
+    if (pair->a->type == SAMPLE_F32 || pair->b->type == SAMPLE_F32)
+        subtract_floats(a, b, count * pair->channels, steps);
+    else
+        subtract_integers(a, b, count * pair->channels, steps);
+}
+
+typedef struct {
+    double sum, squares;
+    float max;
+    uint64_t bins[BINS];
+} Tally;
+
+VECTORIZED static void tally_add(Tally *tally, const float *steps, int count)
+{
+    double sum = 0, squares = 0;
+    float max = 0;
+    int bins[4 * SPAN_TEXELS];
+#pragma omp simd reduction(+ : sum, squares) reduction(max : max)
+    for (int i = 0; i < count; i++) {
+        float bin = steps[i] * BINS_PER_STEP + 0.5f;
+        bins[i] = (int)(bin < BINS - 1 ? bin : BINS - 1);
+        sum += steps[i];
+        squares += (double)steps[i] * steps[i];
+        max = steps[i] > max ? steps[i] : max;
+    }
+    if (max == 0) {
+        tally->bins[0] += (uint64_t)count;
+        return;
+    }
+    for (int i = 0; i < count; i++)
+        tally->bins[bins[i]]++;
+    tally->sum += sum;
+    tally->squares += squares;
+    tally->max = fmaxf(tally->max, max);
+}
+
+static void tally_merge(Tally *total, const Tally *part)
+{
+    total->sum += part->sum;
+    total->squares += part->squares;
+    total->max = fmaxf(total->max, part->max);
+    for (int bin = 0; bin < BINS; bin++)
+        total->bins[bin] += part->bins[bin];
+}
+
+static double tally_percentile(const Tally *tally, double wanted)
+{
+    uint64_t seen = 0;
+    for (int bin = 0; bin < BINS - 1; bin++) {
+        seen += tally->bins[bin];
+        if ((double)seen >= wanted)
+            return fmin((double)bin / BINS_PER_STEP, tally->max);
+    }
+    return tally->max;
+}
+
+bool difference_measure(const Image *a, const Image *b, Difference *difference, Error *error)
+{
+    if (a->width != b->width || a->height != b->height)
+        return FAIL(error, "the sizes differ: %d x %d and %d x %d", a->width, a->height, b->width,
+                    b->height);
+    Pair pair = pair_of(a, b);
+    Tally total = {0};
+#pragma omp parallel if (regions_worth_threads(a))
+    {
+        Tally part = {0};
+#pragma omp for nowait
+        for (int y = 0; y < a->height; y++) {
+            for (int x = 0; x < a->width; x += SPAN_TEXELS) {
+                float steps[4 * SPAN_TEXELS];
+                int count = span_length(x, a->width);
+                pair_subtract(&pair, x, y, count, steps);
+                tally_add(&part, steps, count * pair.channels);
+            }
+        }
+#pragma omp critical(difference)
+        tally_merge(&total, &part);
+    }
+    double samples = (double)a->width * a->height * pair.channels;
+    *difference = (Difference){
+        .psnr = total.max > 0 ? 10 * log10(255.0 * 255.0 * samples / total.squares) : INFINITY,
+        .mean = total.sum / samples,
+        .percentile_999 = tally_percentile(&total, 0.999 * samples),
+        .max = total.max,
+    };
+    return true;
+}
+
+typedef struct {
+    Pair pair;
+    float gain;
+    Image *picture;
+} PictureJob;
+
+/* A difference in alpha shows as grey. */
+static void picture_of_region(const void *context, Region region)
+{
+    const PictureJob *job = context;
+    float scale = job->gain / UINT8_MAX;
+    for (int y = region.top; y < region.bottom; y++) {
+        float steps[SPAN_TEXELS][4], colors[SPAN_TEXELS][3];
+        pair_subtract(&job->pair, region.x, y, region.width, steps[0]);
+        for (int i = 0; i < region.width; i++)
+            for (int c = 0; c < 3; c++)
+                colors[i][c] = scale * (steps[i][c] > steps[i][3] ? steps[i][c] : steps[i][3]);
+        image_write(job->picture, region.x, y, region.width, colors[0]);
+    }
+}
+
+bool difference_picture(const Image *a, const Image *b, float gain, Image *picture, Error *error)
+{
+    assert(a->width == b->width && a->height == b->height);
+    if (!image_alloc(picture, a->width, a->height, 3, SAMPLE_U8, error))
+        return false;
+    regions_run(picture, "subtracting", picture_of_region, &(PictureJob){{a, b, 4}, gain, picture});
+    return true;
+}
+
+void difference_write(FILE *stream, const Difference *difference, bool json)
+{
+    if (json)
+        fprintf(stream, "\"psnr\": %.3f, \"mean\": %.6g, \"p999\": %.6g, \"max\": %.6g",
+                fmin(difference->psnr, EQUAL_PSNR_IN_JSON), difference->mean,
+                difference->percentile_999, difference->max);
+    else if (difference->max == 0)
+        fputs("identical", stream);
+    else
+        fprintf(stream, "PSNR %.2f dB; of 255: mean %.3g, 99.9%% within %.4g, max %.4g",
+                difference->psnr, difference->mean, difference->percentile_999, difference->max);
+}

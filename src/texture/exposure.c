@@ -1,0 +1,107 @@
+#include "texture/exposure.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/vectorize.h"
+
+#define INFINITE_LIGHT 65504.0f /* an infinity is most often a half float that overflowed */
+#define LIGHT_LIMIT 1e18f       /* its square is still finite */
+#define MIDDLE_GREY 0.2f        /* where the typical light lands on the tone curve */
+#define INTEGER_GAMMA 2.2f
+
+enum { METER_GRID = 32 }; /* each face is metered at so many places across and down */
+
+static ALWAYS_INLINE float usable_light(float light)
+{
+    light = light > 0 ? light : 0;
+    return light < LIGHT_LIMIT ? light : INFINITE_LIGHT;
+}
+
+VECTORIZED static void lights_clean(float *texels, int count, int channels, const void *unused)
+{
+    (void)unused;
+#pragma omp simd
+    for (int i = 0; i < count * channels; i++)
+        texels[i] = usable_light(texels[i]);
+}
+
+bool exposure_clean(Texture *texture, Error *error)
+{
+    const Image *first = &texture->images[0][0];
+    return first->type != SAMPLE_F32 ||
+           texture_map(texture, first->channels, SAMPLE_F32, (TexelMap){lights_clean, NULL}, error);
+}
+
+static int compare_floats(const void *a, const void *b)
+{
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+/* The geometric mean of the luma, less the darkest quarter and the brightest twentieth, so that
+ * neither a black floor nor the sun sets the exposure. */
+static float typical_light(const Texture *texture)
+{
+    float lights[CUBE_FACES * METER_GRID * METER_GRID];
+    size_t count = 0;
+    for (int face = 0; face < texture->faces; face++) {
+        const Image *image = &texture->images[face][0];
+        for (int place = 0; place < METER_GRID * METER_GRID; place++) {
+            int x = (2 * (place % METER_GRID) + 1) * image->width / (2 * METER_GRID);
+            int y = (2 * (place / METER_GRID) + 1) * image->height / (2 * METER_GRID);
+            image_read(image, x, y, 1, 1, &lights[count]);
+            count += lights[count] > 1 / LIGHT_LIMIT && lights[count] < LIGHT_LIMIT;
+        }
+    }
+    if (count == 0)
+        return MIDDLE_GREY;
+    qsort(lights, count, sizeof lights[0], compare_floats);
+    size_t first = count / 4, end = count - count / 20;
+    double sum = 0;
+    for (size_t i = first; i < end; i++)
+        sum += log2f(lights[i]);
+    return (float)exp2(sum / (double)(end - first));
+}
+
+/* x / sqrt(x^2 + 1) is linear in the shadows and bends smoothly towards 1. Its square root is the
+ * screen's value: a gamma of 2, which has a little more contrast than sRGB's, as film has. */
+static ALWAYS_INLINE float tone_curve(float light)
+{
+    light = light < LIGHT_LIMIT ? light : LIGHT_LIMIT;
+    return sqrtf(light / sqrtf(light * light + 1));
+}
+
+VECTORIZED static void lights_tone_map(float *texels, int count, int channels, const void *params)
+{
+    float gain = *(const float *)params;
+    int alpha = channels == 4 ? 3 : -1;
+#pragma omp simd
+    for (int i = 0; i < count * channels; i++) {
+        float shown = tone_curve(usable_light(texels[i]) * gain);
+        texels[i] = (i & 3) == alpha ? texels[i] : shown;
+    }
+}
+
+static void lights_scale(float *texels, int count, int channels, const void *gain)
+{
+    for (int c = 0; c < channels && c < 3; c++)
+        for (int i = c; i < count * channels; i += channels)
+            texels[i] *= *(const float *)gain;
+}
+
+bool exposure_brighten(Texture *texture, float stops, Error *error)
+{
+    const Image *first = &texture->images[0][0];
+    float gain = exp2f(first->type == SAMPLE_F32 ? stops : stops / INTEGER_GAMMA);
+    return stops == 0 || texture_map(texture, first->channels, first->type,
+                                     (TexelMap){lights_scale, &gain}, error);
+}
+
+bool exposure_develop(Texture *texture, float stops, int channels, SampleType type, Error *error)
+{
+    if (texture->images[0][0].type != SAMPLE_F32)
+        return exposure_brighten(texture, stops, error) &&
+               texture_convert(texture, channels, type, error);
+    float gain = exp2f(stops) * MIDDLE_GREY / typical_light(texture);
+    return texture_map(texture, channels, type, (TexelMap){lights_tone_map, &gain}, error);
+}

@@ -1,0 +1,17 @@
+/* From the light in an environment to the values that a screen shows. */
+#ifndef EMBM_TEXTURE_EXPOSURE_H
+#define EMBM_TEXTURE_EXPOSURE_H
+
+#include "texture/texture.h"
+
+/* Makes floats usable as light: NaN and negative values become 0, and an infinity very bright. */
+bool exposure_clean(Texture *texture, Error *error);
+
+/* Doubles the light `stops` times. Floats are light itself, and integers have a gamma of 2.2. */
+bool exposure_brighten(Texture *texture, float stops, Error *error);
+
+/* Converts to an integer `type`. Floats are exposed automatically, brightened and tone-mapped;
+ * integers are only brightened. */
+bool exposure_develop(Texture *texture, float stops, int channels, SampleType type, Error *error);
+
+#endif

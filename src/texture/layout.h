@@ -1,0 +1,28 @@
+/* The ways to hold a cube in one flat image. */
+#ifndef EMBM_TEXTURE_LAYOUT_H
+#define EMBM_TEXTURE_LAYOUT_H
+
+#include "texture/texture.h"
+
+typedef enum {
+    LAYOUT_CROSS,    /* 4:3; the middle row is nx pz px nz, with py above pz and ny below it */
+    LAYOUT_VCROSS,   /* 3:4; the same with nz under ny, turned by 180 degrees */
+    LAYOUT_STRIP,    /* 6:1; px nx py ny pz nz */
+    LAYOUT_VSTRIP,   /* 1:6; the same downwards */
+    LAYOUT_EQUIRECT, /* 2:1; see panorama.h */
+    LAYOUT_NONE,
+} Layout;
+
+/* The layout that has this image's shape. */
+Layout layout_of(const Image *image);
+
+/* Refuses faces that would make the image larger than the limits allow. */
+bool layout_check_side(Layout layout, int side, Error *error);
+
+/* The faces keep the image's resolution, except that a panorama gives at least `least_side`. */
+bool layout_to_cube(const Image *image, Layout layout, int least_side, Texture *cube, Error *error);
+
+/* Arranges the first level. Unused cells are all zeros. */
+bool layout_from_cube(const Texture *cube, Layout layout, Image *image, Error *error);
+
+#endif

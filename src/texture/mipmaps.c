@@ -1,0 +1,195 @@
+#include "texture/mipmaps.h"
+
+#include <assert.h>
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/vectorize.h"
+#include "texture/normals.h"
+#include "texture/regions.h"
+
+typedef struct {
+    const Image *from;
+    Image *to;
+    Mean mean;
+} Shrinking;
+
+/* Added to z, so that vectors which cancel give a flat normal. */
+#define FLAT_BIAS 1e-12f
+
+/* Exact halving of four channels of SAMPLE_U8, which is nearly all the work of a start-up. */
+
+#define EVEN_BYTES 0x00ff00ffu
+
+/* The sums of two bytes of each texel in a square of four, each sum in 16 bits. */
+static ALWAYS_INLINE uint32_t square_sums(const uint32_t *upper, const uint32_t *lower, int shift)
+{
+    return (upper[0] >> shift & EVEN_BYTES) + (upper[1] >> shift & EVEN_BYTES) +
+           (lower[0] >> shift & EVEN_BYTES) + (lower[1] >> shift & EVEN_BYTES);
+}
+
+/* Ties go to the even value, so that a long chain does not drift upwards. */
+static ALWAYS_INLINE uint32_t quarters(uint32_t sums)
+{
+    return (sums + 0x00010001 + (sums >> 2 & 0x00010001)) >> 2 & EVEN_BYTES;
+}
+
+static ALWAYS_INLINE int channel_sum(const uint32_t *upper, const uint32_t *lower, int channel)
+{
+    int shift = RGBA8_SHIFT(channel);
+    return (int)(square_sums(upper, lower, shift & 8) >> (shift & 16) & 0xffff);
+}
+
+VECTORIZED static void halve_values(const uint32_t *upper, const uint32_t *lower, size_t count,
+                                    uint32_t *texels)
+{
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        texels[i] = quarters(square_sums(upper + 2 * i, lower + 2 * i, 0)) |
+                    quarters(square_sums(upper + 2 * i, lower + 2 * i, 8)) << 8;
+}
+
+VECTORIZED static void halve_normals(const uint32_t *upper, const uint32_t *lower, size_t count,
+                                     uint32_t *texels)
+{
+    const int zero = 2 * UINT8_MAX;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        float x = (float)(channel_sum(upper + 2 * i, lower + 2 * i, 0) - zero);
+        float y = (float)(channel_sum(upper + 2 * i, lower + 2 * i, 1) - zero);
+        float z = (float)(channel_sum(upper + 2 * i, lower + 2 * i, 2) - zero) + FLAT_BIAS;
+        uint32_t alpha = quarters((uint32_t)channel_sum(upper + 2 * i, lower + 2 * i, 3));
+        float scale = 1 / sqrtf(x * x + y * y + z * z);
+        texels[i] = normal_pack(x * scale, y * scale, z * scale, alpha);
+    }
+}
+
+static void halve_region(const void *context, Region region)
+{
+    const Shrinking *job = context;
+    for (int y = region.top; y < region.bottom; y++) {
+        const uint32_t *upper = image_texel(job->from, 2 * region.x, 2 * y);
+        const uint32_t *lower = image_texel(job->from, 2 * region.x, 2 * y + 1);
+        uint32_t *texels = image_texel(job->to, region.x, y);
+        if (job->mean == MEAN_OF_NORMALS)
+            halve_normals(upper, lower, (size_t)region.width, texels);
+        else
+            halve_values(upper, lower, (size_t)region.width, texels);
+    }
+}
+
+/* Any other shrinking. Along a side that goes from F texels to T, lengths are whole numbers of
+ * 1 / (F T): source texel i starts at i T, and result texel j at j F. */
+
+VECTORIZED static void add_weighted(const float *samples, float weight, int count, float *sums)
+{
+#pragma omp simd
+    for (int i = 0; i < count; i++)
+        sums[i] += weight * (fabsf(samples[i]) <= FLT_MAX ? samples[i] : 0);
+}
+
+/* The means of `count` source columns from x on, over the height of the result's row y. */
+static void columns_average(const Shrinking *job, int x, int y, int count, float *columns)
+{
+    int from = job->from->height, to = job->to->height, channels = job->to->channels;
+    int start = y * from, end = start + from;
+    memset(columns, 0, (size_t)(count * channels) * sizeof(float));
+    for (int row = start / to; start < end; row++) {
+        int next = (row + 1) * to < end ? (row + 1) * to : end;
+        float samples[4 * SPAN_TEXELS];
+        image_read(job->from, x, row, count, channels, samples);
+        add_weighted(samples, (float)(next - start) / (float)from, count * channels, columns);
+        start = next;
+    }
+}
+
+/* Every texel is handled as four floats. What spills past its channels is overwritten by the next
+ * texel, or lands in the padding. */
+static void row_average(const Shrinking *job, Region region, int y, float *texels)
+{
+    int from = job->from->width, to = job->to->width, channels = job->to->channels;
+    int last = ((region.x + region.width) * from - 1) / to;
+    int outside = region.x * from % to; /* the part of the first column left of the region */
+    int wanted = from;                  /* the length that the current texel still lacks */
+    float unit = 1 / (float)from, sum[4] = {0};
+    for (int x = region.x * from / to; x <= last; x += SPAN_TEXELS) {
+        float columns[4 * SPAN_TEXELS + 4];
+        int count = span_length(x, last + 1);
+        columns_average(job, x, y, count, columns);
+        memset(&columns[(ptrdiff_t)count * channels], 0, sizeof sum);
+        for (const float *column = columns; count-- > 0; column += channels) {
+            int length = to - outside;
+            outside = 0;
+            if (length >= wanted) {
+                for (int c = 0; c < 4; c++)
+                    sum[c] += (float)wanted * unit * column[c];
+                memcpy(texels, sum, sizeof sum);
+                memset(sum, 0, sizeof sum);
+                texels += channels;
+                length -= wanted;
+                wanted = from;
+            }
+            for (int c = 0; c < 4; c++)
+                sum[c] += (float)length * unit * column[c];
+            wanted -= length;
+        }
+    }
+}
+
+static void normalize_texels(float *texels, int count, int channels)
+{
+    for (; count-- > 0; texels += channels) {
+        float x = texels[0] - 0.5f, y = texels[1] - 0.5f, z = texels[2] - 0.5f + FLAT_BIAS;
+        float scale = 0.5f / sqrtf(x * x + y * y + z * z);
+        texels[0] = x * scale + 0.5f;
+        texels[1] = y * scale + 0.5f;
+        texels[2] = z * scale + 0.5f;
+    }
+}
+
+static void shrink_region(const void *context, Region region)
+{
+    const Shrinking *job = context;
+    float texels[4 * SPAN_TEXELS + 4] = {0};
+    for (int y = region.top; y < region.bottom; y++) {
+        row_average(job, region, y, texels);
+        if (job->mean == MEAN_OF_NORMALS)
+            normalize_texels(texels, region.width, job->to->channels);
+        image_write(job->to, region.x, y, region.width, texels);
+    }
+}
+
+bool image_shrink(const Image *from, int width, int height, Mean mean, Image *to, Error *error)
+{
+    assert(width <= from->width && height <= from->height);
+    assert(mean != MEAN_OF_NORMALS || from->channels >= 3);
+    if (!image_alloc(to, width, height, from->channels, from->type, error))
+        return false;
+    bool halving = from->channels == 4 && from->type == SAMPLE_U8 && from->width == 2 * width &&
+                   from->height == 2 * height;
+    regions_run(to, "shrinking", halving ? halve_region : shrink_region,
+                &(Shrinking){from, to, mean});
+    return true;
+}
+
+static int half_side(int side)
+{
+    return side > 1 ? side / 2 : 1;
+}
+
+bool mipmaps_complete(Texture *texture, Mean mean, Error *error)
+{
+    for (;;) {
+        int level = texture->levels;
+        const Image *last = &texture->images[0][level - 1];
+        if (last->width == 1 && last->height == 1)
+            return true;
+        texture_drop_blocks(texture);
+        for (int face = 0; face < texture->faces; face++)
+            if (!image_shrink(&texture->images[face][level - 1], half_side(last->width),
+                              half_side(last->height), mean, &texture->images[face][level], error))
+                return false;
+        texture->levels++;
+    }
+}

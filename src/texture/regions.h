@@ -1,0 +1,21 @@
+/* Shares the work on an image among the processor's cores. */
+#ifndef EMBM_TEXTURE_REGIONS_H
+#define EMBM_TEXTURE_REGIONS_H
+
+#include "texture/image.h"
+
+/* The rows from `top` up to `bottom`, over a span of at most SPAN_TEXELS columns. */
+typedef struct {
+    int x, width;
+    int top, bottom;
+} Region;
+
+typedef void RegionWork(const void *job, Region region);
+
+/* Calls `work` for regions that cover the image once, and shows long work under `label`. */
+void regions_run(const Image *image, const char *label, RegionWork *work, const void *job);
+
+/* Whether the work on an image repays waking other threads. */
+bool regions_worth_threads(const Image *image);
+
+#endif
