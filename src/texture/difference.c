@@ -127,7 +127,7 @@ bool difference_measure(const Image *a, const Image *b, Difference *difference, 
                     b->height);
     Pair pair = pair_of(a, b);
     Tally total = {0};
-#pragma omp parallel if (regions_worth_threads(a))
+#pragma omp parallel if (worth_threads(a->width, a->height))
     {
         Tally part = {0};
 #pragma omp for nowait

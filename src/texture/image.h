@@ -76,4 +76,10 @@ void image_read(const Image *image, int x, int y, int count, int channels, float
 /* Stores `count` texels that have the image's channels. As an integer, NaN becomes 0. */
 void image_write(Image *image, int x, int y, int count, const float *texels);
 
+/* Whether the work on so many texels repays waking other threads. */
+static inline bool worth_threads(int width, int height)
+{
+    return (int64_t)width * height >= 1 << 17;
+}
+
 #endif

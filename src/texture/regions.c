@@ -4,16 +4,11 @@
 
 enum { REGION_ROWS = 16 };
 
-bool regions_worth_threads(const Image *image)
-{
-    return (int64_t)image->width * image->height >= 1 << 17;
-}
-
 void regions_run(const Image *image, const char *label, RegionWork *work, const void *job)
 {
     Progress progress = progress_begin(label, (size_t)image->height);
     /* Guided chunks start large, so that threads seldom wait for the same fresh page. */
-#pragma omp parallel for schedule(guided) if (regions_worth_threads(image))
+#pragma omp parallel for schedule(guided) if (worth_threads(image->width, image->height))
     for (int top = 0; top < image->height; top += REGION_ROWS) {
         int bottom = top + REGION_ROWS < image->height ? top + REGION_ROWS : image->height;
         for (int x = 0; x < image->width; x += SPAN_TEXELS)

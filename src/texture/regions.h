@@ -15,7 +15,4 @@ typedef void RegionWork(const void *job, Region region);
 /* Calls `work` for regions that cover the image once, and shows long work under `label`. */
 void regions_run(const Image *image, const char *label, RegionWork *work, const void *job);
 
-/* Whether the work on an image repays waking other threads. */
-bool regions_worth_threads(const Image *image);
-
 #endif
