@@ -45,7 +45,7 @@ $(BUILD)/%.o: %.c
 define lanes_rule
 $(BUILD)/lanes$1/%.o: %.c
 	@mkdir -p $$(@D)
-	$$(COMPILE) -DLANES=$1 $(LANES_$1)
+	$$(COMPILE) -DLANES=$1 -ffp-contract=fast $(LANES_$1)
 endef
 $(foreach n,$(LANES),$(eval $(call lanes_rule,$n)))
 

@@ -1,0 +1,113 @@
+/* Moving numbers between lanes, and between lanes and memory. The unit is the quad: four lanes,
+ * which most processors can shuffle among themselves at little cost. */
+#ifndef EMBM_BASE_LANES_QUADS_H
+#define EMBM_BASE_LANES_QUADS_H
+
+#include "base/lanes.h"
+
+typedef int32_t Quad __attribute__((vector_size(16), may_alias));
+
+/* Shuffle indices that do the same in every quad. Indices from LANES up name the second vector. */
+#define QUAD_AT(first, a, b, c, d) (first) + (a), (first) + (b), (first) + (c), (first) + (d)
+#if LANES == 16
+#define EACH_QUAD(...)                                                                             \
+    QUAD_AT(0, __VA_ARGS__), QUAD_AT(4, __VA_ARGS__), QUAD_AT(8, __VA_ARGS__),                     \
+        QUAD_AT(12, __VA_ARGS__)
+#elif LANES == 8
+#define EACH_QUAD(...) QUAD_AT(0, __VA_ARGS__), QUAD_AT(4, __VA_ARGS__)
+#else
+#define EACH_QUAD(...) QUAD_AT(0, __VA_ARGS__)
+#endif
+
+/* Gives all the lanes of each quad the value of one of them. */
+#define QUADS_SPREAD(value, lane)                                                                  \
+    __builtin_shufflevector(value, value, EACH_QUAD(lane, lane, lane, lane))
+
+/* table[index], for an index from 0 to 15 that is the same throughout each quad. */
+LANES_INLINE Ints quads_look_up(const int32_t table[16], Ints index)
+{
+#if LANES == 16
+    return (Ints)_mm512_permutexvar_epi32((__m512i)index, (__m512i)ints_load(table));
+#elif LANES == 8
+    const __m256 low = _mm256_permutevar8x32_ps((__m256)ints_load(table), (__m256i)index);
+    const __m256 high = _mm256_permutevar8x32_ps((__m256)ints_load(table + 8), (__m256i)index);
+    return (Ints)_mm256_blendv_ps(low, high, (__m256)(index << 28));
+#else
+    return ints_all(table[index[0]]);
+#endif
+}
+
+/* Stores side by side the quads in which any lane of the mask is set, and returns how many lanes
+ * they make. May write a whole vector. */
+LANES_INLINE int quads_keep(int32_t *to, Ints value, Ints mask)
+{
+    const unsigned bits = mask_bits(mask);
+#if LANES == 16
+    const unsigned pairs = bits | bits >> 2;
+    const unsigned kept = ((pairs | pairs >> 1) & 0x1111) * 15;
+    ints_store(to, (Ints)_mm512_maskz_compress_epi32((__mmask16)kept, (__m512i)value));
+    return __builtin_popcount(kept);
+#else
+    int count = 0;
+#pragma GCC unroll 2
+    for (int i = 0; i < LANES; i += 4) {
+        const Quad quad = {value[i], value[i + 1], value[i + 2], value[i + 3]};
+        memcpy(to + count, &quad, sizeof quad);
+        count += bits >> i & 15 ? 4 : 0;
+    }
+    return count;
+#endif
+}
+
+/* The first two lanes of each quad of `a` and then of `b`, and likewise the last two. */
+LANES_INLINE void quads_unzip(Ints a, Ints b, Ints *first, Ints *last)
+{
+    typedef int64_t Pairs __attribute__((vector_size(4 * LANES)));
+#if LANES == 16
+    *first = (Ints)__builtin_shufflevector((Pairs)a, (Pairs)b, 0, 2, 4, 6, 8, 10, 12, 14);
+    *last = (Ints)__builtin_shufflevector((Pairs)a, (Pairs)b, 1, 3, 5, 7, 9, 11, 13, 15);
+#elif LANES == 8
+    *first = (Ints)__builtin_shufflevector((Pairs)a, (Pairs)b, 0, 2, 4, 6);
+    *last = (Ints)__builtin_shufflevector((Pairs)a, (Pairs)b, 1, 3, 5, 7);
+#else
+    *first = (Ints)__builtin_shufflevector((Pairs)a, (Pairs)b, 0, 2);
+    *last = (Ints)__builtin_shufflevector((Pairs)a, (Pairs)b, 1, 3);
+#endif
+}
+
+/* The two words at base[at[0]] and the two at base[at[1]]. */
+LANES_INLINE Quad quad_of_pairs(const uint32_t *base, const uint32_t *at)
+{
+    typedef int64_t TwoPairs __attribute__((vector_size(16)));
+    int64_t first, second;
+    memcpy(&first, base + at[0], sizeof first);
+    memcpy(&second, base + at[1], sizeof second);
+    return (Quad)(TwoPairs){first, second};
+}
+
+/* The same for each quad, with `at` moving on by four. */
+LANES_INLINE Floats quads_of_pairs(const uint32_t *base, const uint32_t *at)
+{
+#if LANES == 16
+    __m512i all = _mm512_castsi128_si512((__m128i)quad_of_pairs(base, at));
+    all = _mm512_inserti32x4(all, (__m128i)quad_of_pairs(base, at + 4), 1);
+    all = _mm512_inserti32x4(all, (__m128i)quad_of_pairs(base, at + 8), 2);
+    return (Floats)_mm512_inserti32x4(all, (__m128i)quad_of_pairs(base, at + 12), 3);
+#elif LANES == 8
+    return (Floats)_mm256_setr_m128i((__m128i)quad_of_pairs(base, at),
+                                     (__m128i)quad_of_pairs(base, at + 4));
+#else
+    return (Floats)quad_of_pairs(base, at);
+#endif
+}
+
+/* first[i] = base[at[i]] and second[i] = base[at[i] + 1], with one load for both. */
+LANES_INLINE void words_gather_pairs(const uint32_t *base, const uint32_t at[LANES], Words *first,
+                                     Words *second)
+{
+    const Floats a = quads_of_pairs(base, at), b = quads_of_pairs(base, at + 2);
+    *first = (Words)__builtin_shufflevector(a, b, EACH_QUAD(0, 2, LANES, LANES + 2));
+    *second = (Words)__builtin_shufflevector(a, b, EACH_QUAD(1, 3, LANES + 1, LANES + 3));
+}
+
+#endif

@@ -1,0 +1,164 @@
+/* A frame from start to end: pad the textures, project the vertices, bin the triangles, and draw
+ * the tiles. docs/cpu-renderer.md tells the whole story. */
+#include "render/cpu/cpu.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "render/cpu/cache.h"
+#include "render/cpu/job.h"
+
+typedef struct {
+    int lanes;
+    const char *instructions;
+    bool available;
+    void (*tile_draw)(const Job *job, int column, int row);
+} Kernels;
+
+typedef struct {
+    Renderer renderer;
+    Kernels kernels;
+    Cache cache;
+    Geometry geometry;
+    Bins bins;
+    Image picture;
+} CpuRenderer;
+
+static bool kernels_choose(int lanes, Kernels *kernels, Error *error)
+{
+#if defined(__x86_64__)
+    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") &&
+                        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                        __builtin_cpu_supports("avx512vl");
+    const Kernels widest_first[] = {
+        {16, "AVX-512", avx512, tile_draw_16},
+        {8, "AVX2", avx2, tile_draw_8},
+        {4, "SSE2", true, tile_draw_4},
+    };
+#elif defined(__aarch64__)
+    const Kernels widest_first[] = {{4, "NEON", true, tile_draw_4}};
+#else
+    const Kernels widest_first[] = {{4, "portable C", true, tile_draw_4}};
+#endif
+    for (size_t i = 0; i < COUNT_OF(widest_first); i++) {
+        *kernels = widest_first[i];
+        if (kernels->available && (lanes == 0 || lanes == kernels->lanes))
+            return true;
+    }
+    return FAIL(error, "this processor has no vectors of %d lanes", lanes);
+}
+
+static bool picture_resize(Image *picture, int width, int height, Error *error)
+{
+    if (width > FRAME_SIDE_LIMIT || height > FRAME_SIDE_LIMIT)
+        return FAIL(error,
+                    "a picture of %dx%d is over the CPU renderer's limit of %d pixels a side",
+                    width, height, FRAME_SIDE_LIMIT);
+    if (picture->data && picture->width == width && picture->height == height)
+        return true;
+    image_free(picture);
+    return image_alloc(picture, width, height, 4, SAMPLE_U8, error);
+}
+
+/* Gives the job the textures that its frame uses, and no others. */
+static bool textures_prepare(Cache *cache, Job *job, Maps *maps, Error *error)
+{
+    const Frame *frame = job->frame;
+    const Wrap wrap = frame->sampler.wrap;
+    const bool dudv = frame->technique == TECHNIQUE_DUDV;
+    const bool cube = frame->technique == TECHNIQUE_REFLECT || !frame->plain_background;
+
+    bool ok = cache_request(cache, cube ? frame->environment : NULL, WRAP_CLAMP, &job->environment,
+                            error) &&
+              cache_request(cache, dudv ? frame->dudv.picture : NULL,
+                            frame->dudv.coords == ENV_COORDS_UV ? wrap : WRAP_CLAMP,
+                            &job->dudv_picture, error);
+    for (int i = 0; ok && i < frame->mesh->part_count; i++) {
+        const Part *part = &frame->parts[i];
+        const Texture *bumps = dudv ? frame->dudv.map : part->normal_map;
+        ok = cache_request(cache, bumps, wrap, &maps[i].bumps, error) &&
+             cache_request(cache, part->color_map, wrap, &maps[i].color, error);
+    }
+    return cache_fill(cache, ok, error);
+}
+
+/* No tile depends on another, so neither does the picture on which thread draws which. */
+static void tiles_draw(const Kernels *kernels, const Job *job)
+{
+    const int columns = job->bins->columns, count = columns * job->bins->rows;
+#pragma omp parallel for schedule(dynamic) if (count > 1)
+    for (int i = 0; i < count; i++)
+        kernels->tile_draw(job, i % columns, i / columns);
+}
+
+static bool cpu_draw(Renderer *renderer, const Frame *frame, Error *error)
+{
+    CpuRenderer *cpu = (CpuRenderer *)renderer;
+    Maps *maps = memory_alloc((size_t)frame->mesh->part_count, sizeof *maps, error);
+    Job job = {
+        .frame = frame,
+        .geometry = &cpu->geometry,
+        .bins = &cpu->bins,
+        .maps = maps,
+        .picture = &cpu->picture,
+    };
+    const bool ok = maps && picture_resize(&cpu->picture, frame->width, frame->height, error) &&
+                    textures_prepare(&cpu->cache, &job, maps, error) &&
+                    geometry_project(&cpu->geometry, frame, error) &&
+                    bins_fill(&cpu->bins, frame, &cpu->geometry, error);
+    if (ok)
+        tiles_draw(&cpu->kernels, &job);
+    free(maps);
+    return ok;
+}
+
+/* Drawing has left nothing to wait for. */
+static void cpu_finish(Renderer *renderer)
+{
+    (void)renderer;
+}
+
+static Image *cpu_read(Renderer *renderer, Error *error)
+{
+    CpuRenderer *cpu = (CpuRenderer *)renderer;
+    if (cpu->picture.data)
+        return &cpu->picture;
+    error_set(error, "no frame has been drawn");
+    return NULL;
+}
+
+static void cpu_destroy(Renderer *renderer)
+{
+    CpuRenderer *cpu = (CpuRenderer *)renderer;
+    cache_free(&cpu->cache);
+    geometry_free(&cpu->geometry);
+    bins_free(&cpu->bins);
+    image_free(&cpu->picture);
+    free(cpu);
+}
+
+Renderer *cpu_renderer_create(int lanes, Error *error)
+{
+    Kernels kernels;
+    if (!kernels_choose(lanes, &kernels, error))
+        return NULL;
+    CpuRenderer *cpu = memory_alloc(1, sizeof *cpu, error);
+    if (!cpu)
+        return NULL;
+
+    *cpu = (CpuRenderer){
+        .renderer = {.draw = cpu_draw,
+                     .finish = cpu_finish,
+                     .read = cpu_read,
+                     .destroy = cpu_destroy},
+        .kernels = kernels,
+    };
+    const int threads = omp_get_max_threads();
+    snprintf(cpu->renderer.description, sizeof cpu->renderer.description,
+             "CPU, %d lanes (%s), %d thread%s", kernels.lanes, kernels.instructions, threads,
+             threads == 1 ? "" : "s");
+    return &cpu->renderer;
+}

@@ -1,0 +1,95 @@
+/* From a mesh's vertices to points on the screen: transform, clipping and snapping.
+ *
+ * Screen coordinates are GL's, with y up, but in fixed point and counted from the centre of the
+ * lower left pixel, so that pixel centres are the multiples of SUBPIXELS. */
+#ifndef EMBM_RENDER_CPU_GEOMETRY_H
+#define EMBM_RENDER_CPU_GEOMETRY_H
+
+#include "scene/frame.h"
+
+enum {
+    SUBPIXEL_BITS = 8,
+    SUBPIXELS = 1 << SUBPIXEL_BITS,
+    FRAME_SIDE_LIMIT = 16384,
+    /* The rasteriser skips what lies off the screen for free, so triangles are only cut at this
+     * many pixels from its centre. Two coordinates then differ by less than 2^23. */
+    GUARD_BAND = 16000,
+    CLIP_PLANES = 5, /* the near plane, and the four sides of the guard band */
+};
+
+typedef struct {
+    int32_t x, y;
+    float inverse_w;
+    uint32_t outside; /* a bit for each clip plane that it is beyond; if any, the rest is 0 */
+} Point;
+
+/* A triangle's corner, or a point where clipping cut it. */
+typedef struct {
+    Point point;
+    float weights[2]; /* the share that the triangle's second and third vertices have in it */
+} Corner;
+
+/* What clipping leaves of a triangle. It is convex. Each plane adds one corner at most. */
+typedef struct {
+    Corner corners[3 + CLIP_PLANES];
+    int count;
+} Polygon;
+
+/* All zeros is empty. */
+typedef struct {
+    double to_clip[3]
+                  [4]; /* from a position to x and y, in pixels from the centre, times w; and w */
+    double centre[2];
+    double near;
+    const Mesh *mesh;
+    Point *points; /* one for each vertex */
+    uint32_t capacity;
+} Geometry;
+
+/* Puts the frame's vertices on the screen. */
+bool geometry_project(Geometry *geometry, const Frame *frame, Error *error);
+void geometry_free(Geometry *geometry);
+
+/* For a triangle with some points outside. Triangles that share an edge cut it at the same point.
+ */
+void geometry_clip(const Geometry *geometry, uint32_t triangle, Polygon *polygon);
+
+/* Twice the area, positive if the points run anticlockwise. */
+static inline int64_t points_area(const Point *a, const Point *b, const Point *c)
+{
+    return (int64_t)(b->x - a->x) * (c->y - a->y) - (int64_t)(b->y - a->y) * (c->x - a->x);
+}
+
+/* Pixels from (left, bottom) to (right, top), both included. */
+typedef struct {
+    int left, bottom, right, top;
+} Box;
+
+static inline int int_min(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int int_max(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+/* The pixels of `limit` whose centres lie in the box around three points. */
+static inline Box points_box(const Point *a, const Point *b, const Point *c, Box limit)
+{
+    const int up = SUBPIXELS - 1;
+    return (Box){
+        .left = int_max(limit.left, (int_min(a->x, int_min(b->x, c->x)) + up) >> SUBPIXEL_BITS),
+        .bottom = int_max(limit.bottom, (int_min(a->y, int_min(b->y, c->y)) + up) >> SUBPIXEL_BITS),
+        .right = int_min(limit.right, int_max(a->x, int_max(b->x, c->x)) >> SUBPIXEL_BITS),
+        .top = int_min(limit.top, int_max(a->y, int_max(b->y, c->y)) >> SUBPIXEL_BITS),
+    };
+}
+
+static inline bool box_is_empty(Box box)
+{
+    return ((box.right - box.left) | (box.top - box.bottom)) < 0;
+}
+
+#endif

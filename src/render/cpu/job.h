@@ -1,0 +1,29 @@
+/* What the tiles of one frame share. They read it all, and write their own pixels of the picture.
+ */
+#ifndef EMBM_RENDER_CPU_JOB_H
+#define EMBM_RENDER_CPU_JOB_H
+
+#include "render/cpu/bins.h"
+#include "render/cpu/padded.h"
+
+/* A part's maps. One that the frame does not use is NULL. */
+typedef struct {
+    const Padded *bumps; /* the normal map, or the du/dv map */
+    const Padded *color;
+} Maps;
+
+typedef struct {
+    const Frame *frame;
+    const Geometry *geometry;
+    const Bins *bins;
+    const Maps *maps; /* one for each part */
+    const Padded *environment, *dudv_picture;
+    Image *picture;
+} Job;
+
+/* Draws one tile, with vectors of 4, 8 or 16 lanes. */
+void tile_draw_4(const Job *job, int column, int row);
+void tile_draw_8(const Job *job, int column, int row);
+void tile_draw_16(const Job *job, int column, int row);
+
+#endif
