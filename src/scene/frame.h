@@ -78,11 +78,14 @@ typedef struct {
     bool basis_transposed; /* N = normalize(transpose(mat3(t, b, n)) * m) */
 } Quirks;
 
+/* cglm aligns a mat4s to 32 bytes in files compiled for AVX. All files must see the same Frame. */
+typedef mat4s FrameMatrix __attribute__((aligned(16)));
+
 typedef struct {
     int width, height;
-    mat4s projection; /* GL's perspective; [2][0] and [2][1] carry the sample's jitter */
-    mat4s model_view; /* a rotation and a translation */
-    vec3s light;      /* a point in eye space */
+    FrameMatrix projection; /* GL's perspective; [2][0] and [2][1] carry the sample's jitter */
+    FrameMatrix model_view; /* a rotation and a translation */
+    vec3s light;            /* a point in eye space */
     Material material;
     Technique technique;
     View view;

@@ -281,7 +281,7 @@ static bool tile_is_empty(const Bins *bins, int column, int row)
 static void tile_begin(Tile *tile, const Job *job, Box box)
 {
     const Frame *frame = job->frame;
-    const mat4s *projection = &frame->projection;
+    const FrameMatrix *projection = &frame->projection;
     const float pixel_x = 2.0f / (float)frame->width, pixel_y = 2.0f / (float)frame->height;
     const float ndc_x = ((float)box.left + 0.5f) * pixel_x - 1;
     const float ndc_y = ((float)box.bottom + 0.5f) * pixel_y - 1;
