@@ -12,10 +12,3 @@ void mesh_free(Mesh *mesh)
     free(mesh->vertices);
     *mesh = (Mesh){0};
 }
-
-bool mesh_load(const char *path, const MeshParams *params, Mesh *mesh, Error *error)
-{
-    (void)params;
-    *mesh = (Mesh){0};
-    return FAIL(error, "%s: this build reads no mesh files; install libassimp-dev", path);
-}

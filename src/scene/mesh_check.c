@@ -1,0 +1,167 @@
+#include "scene/mesh_check.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/input.h"
+#include "scene/mesh.h"
+#include "texture/formats/source.h"
+
+enum { TAIL_SIZE = 4096 };
+
+bool mesh_check_count(uint64_t triangles, Error *error)
+{
+    return triangles <= MESH_TRIANGLE_LIMIT ||
+           FAIL(error, "is over the limit of %d million triangles", MESH_TRIANGLE_LIMIT / 1000000);
+}
+
+static bool line_begins(const Line *line, const char *word)
+{
+    return line->length >= strlen(word) && memcmp(line->text, word, strlen(word)) == 0;
+}
+
+/* Goes to near the end of the file, which the buffer then holds whole. */
+static void scanner_seek_tail(Scanner *scanner)
+{
+    const uint64_t size = scanner->extent.size;
+    scanner_seek(scanner, size > TAIL_SIZE ? size - TAIL_SIZE : 0);
+}
+
+static bool obj_line_is(const Line *line, char keyword)
+{
+    return line->text[0] == keyword && (line->length == 1 || (unsigned char)line->text[1] <= ' ');
+}
+
+/* A whole face has three corners or more, all in one form: v, v/t, v//n or v/t/n. */
+static bool obj_face_is_whole(const Line *line)
+{
+    const size_t corners = line_count_words(line) - 1;
+    size_t slashes = 0;
+    for (size_t i = 0; i < line->length; i++)
+        slashes += line->text[i] == '/';
+    return memchr(line->text, '#', line->length) ||
+           (corners >= 3 && slashes % corners == 0 && line->text[line->length - 1] != '/');
+}
+
+static bool obj_check(Scanner *scanner, Error *error)
+{
+    Line line;
+    uint64_t triangles = 0;
+    const bool may_be_over = scanner->extent.size / 2 > MESH_TRIANGLE_LIMIT;
+    while (may_be_over && triangles <= MESH_TRIANGLE_LIMIT && scanner_line(scanner, &line)) {
+        const size_t words = obj_line_is(&line, 'f') ? line_count_words(&line) : 0;
+        triangles += words > 3 ? words - 3 : 0;
+    }
+    scanner_seek_tail(scanner);
+    while (scanner_line(scanner, &line))
+        if (!line.ended && obj_line_is(&line, 'f') && !obj_face_is_whole(&line))
+            return FAIL(error, "is cut off in the middle of a face");
+    return mesh_check_count(triangles, error);
+}
+
+static bool stl_check_text(Scanner *scanner, Error *error)
+{
+    enum { SHORTEST_FACET = 80 };
+    Line line;
+    bool ends = false;
+    scanner_seek_tail(scanner);
+    while (scanner_line(scanner, &line))
+        ends = line_begins(&line, "endsolid") || line_begins(&line, "end solid");
+    if (!ends)
+        return FAIL(error, MESH_CUT_OFF);
+
+    uint64_t triangles = 0;
+    const bool may_be_over = scanner->extent.size / SHORTEST_FACET > MESH_TRIANGLE_LIMIT;
+    scanner_seek(scanner, 0);
+    while (may_be_over && triangles <= MESH_TRIANGLE_LIMIT && scanner_line(scanner, &line))
+        triangles += line_begins(&line, "endfacet");
+    return mesh_check_count(triangles, error);
+}
+
+/* The binary form may begin with "solid" too, but text in place of its count would promise
+ * gigabytes. */
+static bool stl_check(Scanner *scanner, Error *error)
+{
+    enum { HEADER_SIZE = 84, FACET_SIZE = 50 };
+    const uint8_t *header = scanner_take(scanner, HEADER_SIZE);
+    const uint64_t triangles = header ? little_endian_32(header + HEADER_SIZE - 4) : 0;
+    const uint64_t size = HEADER_SIZE + FACET_SIZE * triangles;
+    if (header && size <= scanner->extent.size) {
+        scanner->extent.size = size;
+        return mesh_check_count(triangles, error);
+    }
+    Line line;
+    scanner_seek(scanner, 0);
+    if (scanner_line(scanner, &line) && line_begins(&line, "solid"))
+        return stl_check_text(scanner, error);
+    return FAIL(error, MESH_CUT_OFF);
+}
+
+/* After the keyword come the numbers of vertices and faces, each of which takes a line. */
+static bool off_check(Scanner *scanner, Error *error)
+{
+    Line line;
+    while (scanner_line(scanner, &line)) {
+        const char *counts = line.text + strspn(line.text, "STCNnOF \t");
+        if (*counts < '0' || *counts > '9')
+            continue;
+        char *rest = NULL;
+        const double vertices = strtod(counts, &rest), faces = strtod(rest, NULL);
+        if (vertices + faces > (double)scanner_left(scanner) / 4)
+            return FAIL(error, MESH_CUT_OFF);
+        uint64_t lines = 0;
+        while (faces <= MESH_TRIANGLE_LIMIT && scanner_line(scanner, &line))
+            lines++;
+        return mesh_check_count(faces > 0 ? (uint64_t)faces : 0, error) &&
+               ((double)lines >= vertices + faces || FAIL(error, MESH_CUT_OFF));
+    }
+    return true;
+}
+
+static const struct {
+    const char *extension;
+    const char *signature; /* for a file with another name; may be NULL */
+    bool (*check)(Scanner *scanner, Error *error);
+} formats[] = {
+    {"ply", "ply", mesh_check_ply},  {"glb", "glTF", mesh_check_gltf},
+    {"gltf", NULL, mesh_check_gltf}, {"obj", NULL, obj_check},
+    {"stl", NULL, stl_check},        {"off", "OFF", off_check},
+};
+
+static bool format_check(const char *extension, Scanner *scanner, Error *error)
+{
+    if (scanner->extent.size == 0)
+        return FAIL(error, "is empty");
+    char head[5] = "";
+    const size_t head_size = scanner->extent.size < 4 ? scanner->extent.size : 4;
+    scanner_seek(scanner, 0);
+    const uint8_t *bytes = scanner_take(scanner, head_size);
+    if (!bytes)
+        return FAIL(error, "could not be read");
+    memcpy(head, bytes, head_size);
+    scanner_seek(scanner, 0);
+
+    const bool utf16 = memcmp(head, "\xFF\xFE", 2) == 0 || memcmp(head, "\xFE\xFF", 2) == 0;
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        const char *signature = formats[i].signature;
+        if (!text_same(extension, formats[i].extension) &&
+            !(signature && strncmp(head, signature, strlen(signature)) == 0))
+            continue;
+        return utf16 ? FAIL(error, "is UTF-16 text; save it as UTF-8")
+                     : formats[i].check(scanner, error);
+    }
+    return true;
+}
+
+bool mesh_check_file(const char *path, Extent *extent, Error *error)
+{
+    uint64_t size = 0;
+    FILE *stream = input_open(path, &size, error);
+    if (!stream)
+        return false;
+    Scanner scanner = {.stream = stream, .extent = extent_of_text(stream, size)};
+    const bool ok = format_check(path_extension(path), &scanner, error);
+    *extent = scanner.extent;
+    fclose(stream);
+    return ok || FAIL_IN(error, path);
+}

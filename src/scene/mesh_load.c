@@ -1,0 +1,63 @@
+/* From a file to a mesh that any renderer can draw. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "scene/mesh_maps.h"
+#include "scene/tangents.h"
+
+static int serials_compare(const Texture *a, const Texture *b)
+{
+    const uint64_t first = a ? a->serial : 0, second = b ? b->serial : 0;
+    return (first > second) - (first < second);
+}
+
+/* Pieces that share their maps come together and make one part. */
+static int pieces_compare(const void *first, const void *second)
+{
+    const Piece *a = first, *b = second;
+    const int by_color = serials_compare(a->color_map, b->color_map);
+    const int by_normal = serials_compare(a->normal_map, b->normal_map);
+    const int by_place = (a->indices > b->indices) - (a->indices < b->indices);
+    return by_color ? by_color : by_normal ? by_normal : by_place;
+}
+
+static bool draft_read(const char *path, const MeshParams *params, Draft *draft, Error *error)
+{
+    Import import = {0};
+    bool ok = import_read(path, &import, error) &&
+              mesh_maps_load(path, params, &import, draft->mesh, error);
+    if (ok) {
+        qsort(import.pieces, import.piece_count, sizeof(Piece), pieces_compare);
+        ok = pieces_weld(import.pieces, import.piece_count, draft, error) || FAIL_IN(error, path);
+    }
+    import_free(&import);
+    return ok;
+}
+
+static bool draft_complete(Draft *draft, Error *error)
+{
+    if (!draft_survey(draft, error) || !draft_find_closed(draft, error) ||
+        !draft_make_normals(draft, error) || !draft_make_uvs(draft, error) ||
+        !tangents_make(draft, error))
+        return false;
+    Mesh *mesh = draft->mesh;
+    Vertex *fitted = memory_resize(mesh->vertices, mesh->vertex_count, sizeof *fitted, error);
+    if (fitted)
+        mesh->vertices = fitted;
+    return fitted != NULL;
+}
+
+bool mesh_load(const char *path, const MeshParams *params, Mesh *mesh, Error *error)
+{
+    *mesh = (Mesh){.tiles = {{1, 1}}, .serial = serial_next()};
+    Draft draft = {.mesh = mesh};
+    const bool ok = draft_read(path, params, &draft, error) &&
+                    (draft_complete(&draft, error) || FAIL_IN(error, path));
+    if (ok && draft.non_finite > 0)
+        notice("%s: left out the triangles with a NaN or infinite corner (%zu)", path,
+               draft.non_finite);
+    draft_free(&draft);
+    if (!ok)
+        mesh_free(mesh);
+    return ok;
+}
