@@ -132,12 +132,14 @@ static ALWAYS_INLINE void interleave(const Vectors *normals, size_t count, size_
     }
 }
 
-VECTORIZED static void normals_interleave(const Vectors *normals, size_t count, int channels,
+VECTORIZED static void normals_interleave(const Vectors *normals, size_t count, const Image *result,
                                           float *texels)
 {
-    if (channels == 2)
+    if (result->channels == 2 && result->type == SAMPLE_F32)
         interleave(normals, count, 2, 1, 0, texels);
-    else if (channels == 3)
+    else if (result->channels == 2)
+        interleave(normals, count, 2, 127 / 255.0f, 128 / 255.0f, texels);
+    else if (result->channels == 3)
         interleave(normals, count, 3, 0.5f, 0.5f, texels);
     else
         interleave(normals, count, 4, 0.5f, 0.5f, texels);
@@ -149,7 +151,7 @@ static void normals_store(const Vectors *normals, Region region, int y, Image *r
         normals_pack(normals, region.width, image_texel(result, region.x, y));
     } else {
         float texels[4 * SPAN_TEXELS];
-        normals_interleave(normals, (size_t)region.width, result->channels, texels);
+        normals_interleave(normals, (size_t)region.width, result, texels);
         image_write(result, region.x, y, region.width, texels);
     }
 }
@@ -186,9 +188,10 @@ bool normals_from_heights(const Image *heights, const NormalParams *params, int 
     return true;
 }
 
-bool dudv_from_heights(const Image *heights, const NormalParams *params, Image *dudv, Error *error)
+bool dudv_from_heights(const Image *heights, const NormalParams *params, SampleType type,
+                       Image *dudv, Error *error)
 {
     NormalParams downwards = *params;
     downwards.y = NORMAL_Y_DOWN;
-    return normals_from_heights(heights, &downwards, 2, SAMPLE_F32, dudv, error);
+    return normals_from_heights(heights, &downwards, 2, type, dudv, error);
 }

@@ -26,9 +26,10 @@ extern const Option normal_options[];
 bool normals_from_heights(const Image *heights, const NormalParams *params, int channels,
                           SampleType type, Image *normals, Error *error);
 
-/* The du/dv map of heights, as two channels of SAMPLE_F32 from -1 to 1: du = m.x and dv = -m.y,
- * since Direct3D's v runs down. params->y does not apply. */
-bool dudv_from_heights(const Image *heights, const NormalParams *params, Image *dudv, Error *error);
+/* The du/dv map of heights, in two channels: du = m.x and dv = -m.y, since Direct3D's v runs down.
+ * Floats run from -1 to 1, and integers hold (128 + 127 d) / 255. params->y does not apply. */
+bool dudv_from_heights(const Image *heights, const NormalParams *params, SampleType type,
+                       Image *dudv, Error *error);
 
 /* A unit vector as four channels of SAMPLE_U8: round((m + 1) / 2 * 255). */
 static ALWAYS_INLINE uint32_t normal_pack(float x, float y, float z, uint32_t alpha)

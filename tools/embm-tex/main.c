@@ -1,0 +1,104 @@
+/* embm-tex: the viewer's texture code on the command line. It needs no GL. */
+#include <math.h>
+
+#include "commands.h"
+#include "texture/formats/dds.h"
+
+#define AT(field) offsetof(Arguments, field)
+
+const char *const layout_names[] = {
+    [LAYOUT_CROSS] = "cross",       [LAYOUT_VCROSS] = "vcross",
+    [LAYOUT_STRIP] = "strip",       [LAYOUT_VSTRIP] = "vstrip",
+    [LAYOUT_EQUIRECT] = "equirect", [LAYOUT_FACES] = "faces",
+    [LAYOUT_SPHERE] = "sphere",     NULL,
+};
+
+static const char *const bits_names[] = {[SAMPLE_U8] = "8", [SAMPLE_U16] = "16", NULL};
+
+static const Option read_options[] = {
+    {"raw-size", "WxH", "the shape of a raw file that is not square", OPTION_SIZE,
+     AT(read.raw_size), .min = 1, .max = IMAGE_SIDE_LIMIT},
+    {"dxt5nm", NULL, "a BC3 file is a normal map with x in alpha and y in green", OPTION_FLAG,
+     .offset = AT(read.dxt5nm)},
+    {0},
+};
+
+static const Option cube_options[] = {
+    {"layout", "NAME", "without it a DDS file is a cube map and any other a cross; the layouts",
+     OPTION_CHOICE, AT(layout), .choices = CHOICES(layout_names)},
+    {"size", "N", "the side of a face or of the sphere map; without it, no detail is lost",
+     OPTION_INT, AT(size), .min = 1, .max = IMAGE_SIDE_LIMIT},
+    {0},
+};
+
+static const Option exposure_options[] = {
+    {"exposure", "STOPS", "brighten or darken; convert then tone-maps HDR in place of clipping it",
+     OPTION_NUMBERS, AT(exposure), .min = -32, .max = 32},
+    {0},
+};
+
+static const Option level_options[] = {
+    {"level", "N", "start from this mipmap level", OPTION_INT, AT(level), .min = 0,
+     .max = TEXTURE_LEVEL_LIMIT - 1},
+    {0},
+};
+
+static const Option diff_options[] = {
+    {"output", "FILE", "also write a picture of the difference, amplified", OPTION_PATH, AT(output),
+     .letter = 'o'},
+    {0},
+};
+
+static const Option report_options[] = {
+    {"json", NULL, "print the report as JSON", OPTION_FLAG, .offset = AT(json)},
+    {0},
+};
+
+int main(int argc, char **argv)
+{
+    /* dds_encodings is not a constant expression, so the tables that lead to it are local. */
+    const Option write_options[] = {
+        {"output", "OUT", "the file to write; its extension picks the format", OPTION_PATH,
+         AT(output), .letter = 'o'},
+        {"bits", "N", "the bits in a sample", OPTION_CHOICE, AT(bits),
+         .choices = CHOICES(bits_names)},
+        {"format", "NAME", "how a DDS file stores texels", OPTION_CHOICE, AT(format),
+         .choices = dds_encodings},
+        {"no-mips", NULL, "write a DDS file without mipmaps", OPTION_FLAG, .offset = AT(no_mips)},
+        {0},
+    };
+    const OptionGroup reading = {"Reading", read_options, 0};
+    const OptionGroup writing = {"Writing", write_options, 0};
+    const OptionGroup heights = {"From heights (normal, dudv)", normal_options, AT(normal)};
+    const OptionGroup layout = {"Layout (cube)", cube_options, 0};
+    const OptionGroup light = {"Light (cube, convert)", exposure_options, 0};
+    const OptionGroup level = {"Mipmaps (convert)", level_options, 0};
+    const OptionGroup picture = {"Picture (diff)", diff_options, 0};
+    const OptionGroup report = {"Report (info, diff)", report_options, 0};
+
+    const Command commands[] = {
+        {"normal", "IN -o OUT", "make a normal map from heights", 1, 1,
+         (const OptionGroup[]){heights, reading, writing, {0}}, normal_run},
+        {"dudv", "IN -o OUT", "make a signed du/dv map from heights", 1, 1,
+         (const OptionGroup[]){heights, reading, writing, {0}}, dudv_run},
+        {"cube", "IN -o OUT", "give an environment another layout or size", 1, 1,
+         (const OptionGroup[]){layout, light, reading, writing, {0}}, cube_run},
+        {"convert", "IN -o OUT", "write a texture in another format", 1, 1,
+         (const OptionGroup[]){level, light, reading, writing, {0}}, convert_run},
+        {"info", "FILE...", "say what each file holds", 1, SIZE_MAX,
+         (const OptionGroup[]){reading, report, {0}}, info_run},
+        {"diff", "A B [-o FILE]", "measure how far two pictures are apart", 2, 2,
+         (const OptionGroup[]){picture, reading, report, {0}}, diff_run},
+        {0},
+    };
+    const Program program = {.name = "embm-tex",
+                             .summary = "make and convert the textures of bump mapping",
+                             .commands = commands};
+    Arguments arguments = {.bits = NOT_GIVEN,
+                           .format = NOT_GIVEN,
+                           .normal.depth = NORMAL_DEFAULT_DEPTH,
+                           .layout = NOT_GIVEN,
+                           .level = NOT_GIVEN,
+                           .exposure = NAN};
+    return (int)program_run(&program, &arguments, argc, argv);
+}
