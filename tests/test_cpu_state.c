@@ -1,0 +1,180 @@
+/* The CPU renderer's picture depends on the frame alone: not on threads, nor on earlier frames. */
+#include <math.h>
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "support/cpu_frame.h"
+
+/* A crumpled sheet, large enough for every stage to share its work among threads. Its second part
+ * repeats the first with other maps, so at each pixel the order of drawing decides. */
+enum { SIDE = 100, VERTICES = SIDE * SIDE, PART_INDICES = 6 * (SIDE - 1) * (SIDE - 1) };
+
+typedef struct {
+    Vertex vertices[VERTICES];
+    uint32_t indices[2 * PART_INDICES];
+    Texture maps[2], cube;
+    Part parts[2];
+    Mesh mesh;
+    Frame frame;
+} Sheet;
+
+static void sheet_crumple(Sheet *sheet, uint64_t *seed)
+{
+    static const int cell[6] = {0, 1, SIDE + 1, 0, SIDE + 1, SIDE};
+    uint32_t *index = sheet->indices;
+    for (int i = 0; i < VERTICES; i++) {
+        const int column = i % SIDE, row = i / SIDE;
+        const float u = (float)column / SIDE, v = (float)row / SIDE;
+        sheet->vertices[i] = vertex_at(4 * u - 2, v - 0.7, random_between(seed, 0, 0.1) - 2 * v);
+        sheet->vertices[i].uv = (vec2s){{u, v}};
+        for (int k = 0; k < 6 && column + 1 < SIDE && row + 1 < SIDE; k++, index++)
+            index[0] = index[PART_INDICES] = (uint32_t)(i + cell[k]);
+    }
+}
+
+static Sheet *sheet_create(void)
+{
+    Error error;
+    uint64_t seed = 8;
+    Sheet *sheet = memory_alloc(1, sizeof *sheet, &error);
+    assert_ok(sheet);
+    sheet_crumple(sheet, &seed);
+    sheet->maps[0] = texture_random(&seed, 1, 600, 500, TEXTURE_LEVEL_LIMIT);
+    sheet->maps[1] = texture_random(&seed, 1, 9, 9, TEXTURE_LEVEL_LIMIT);
+    sheet->cube = texture_random(&seed, CUBE_FACES, 16, 16, TEXTURE_LEVEL_LIMIT);
+    sheet->parts[0] = (Part){0, PART_INDICES, &sheet->maps[0], &sheet->maps[1]};
+    sheet->parts[1] = (Part){PART_INDICES, PART_INDICES, &sheet->maps[1], NULL};
+    sheet->mesh = (Mesh){.vertices = sheet->vertices,
+                         .vertex_count = VERTICES,
+                         .indices = sheet->indices,
+                         .index_count = 2 * PART_INDICES,
+                         .part_count = 2};
+
+    Frame *frame = &sheet->frame;
+    *frame = frame_plain(201, 133);
+    frame->mesh = &sheet->mesh;
+    frame->parts = sheet->parts;
+    frame->view = VIEW_SHADED;
+    frame->technique = TECHNIQUE_REFLECT;
+    frame->material = (Material){{{0.1f, 0, 0}}, {{0.5f, 0.5f, 0.5f}}, {{0.5f, 0.5f, 0.5f}}};
+    frame->sampler = (Sampler){FILTER_TRILINEAR, WRAP_REPEAT, 4};
+    frame->tiles = (vec2s){{2, 2}};
+    frame->environment = &sheet->cube;
+    frame->plain_background = false;
+    return sheet;
+}
+
+static void sheet_free(Sheet *sheet)
+{
+    texture_free(&sheet->maps[0]);
+    texture_free(&sheet->maps[1]);
+    texture_free(&sheet->cube);
+    free(sheet);
+}
+
+/* Draws, and returns the FNV-1a hash of the picture. Then spoils the picture, as a caller may. */
+static uint64_t frame_hash(Renderer *renderer, const Frame *frame)
+{
+    const Image *picture = frame_draw(renderer, frame);
+    const size_t size = image_row_size(picture) * picture->height;
+    uint64_t hash = 14695981039346656037U;
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const uint8_t *)picture->data)[i]) * 1099511628211U;
+    memset(picture->data, (int)(hash & 255), size);
+    return hash;
+}
+
+static void threads_change_no_bit(void **state)
+{
+    static const int counts[] = {1, 2, 3, 7};
+    Renderer *renderer = renderer_of(state);
+    Sheet *sheet = sheet_create();
+    const int usual = omp_get_max_threads();
+    uint64_t hashes[COUNT_OF(counts)];
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        omp_set_num_threads(counts[i]);
+        sheet->maps[0].serial = serial_next();
+        hashes[i] = frame_hash(renderer, &sheet->frame);
+        assert_that(hashes[i] == hashes[0], "%d threads draw another picture than 1", counts[i]);
+    }
+    omp_set_num_threads(usual);
+
+    sheet->mesh.part_count = 1;
+    assert_that(frame_hash(renderer, &sheet->frame) == hashes[0], "the later of equals was drawn");
+    sheet_free(sheet);
+}
+
+static void earlier_frames_leave_no_trace(void **state)
+{
+    Renderer *renderer = renderer_of(state);
+    Sheet *sheet = sheet_create();
+    const uint64_t first = frame_hash(renderer, &sheet->frame);
+
+    /* More textures than the cache keeps, each at the same address, and each in every mode. */
+    uint64_t seed = 3;
+    for (int round = 0; round < 48; round++) {
+        Texture color = texture_random(&seed, 1, 1, 1, 1);
+        Frame other = frame_plain(1 + round * 3, 150 - round);
+        Mesh small = sheet->mesh;
+        small.part_count = 1;
+        small.indices = (uint32_t[]){0, 1, 2};
+        small.vertices =
+            (Vertex[]){vertex_at(-9, -9, -1), vertex_at(9, -9, -1), vertex_at(0, 9, -1)};
+        small.index_count = small.vertex_count = 3;
+        for (int i = 0; i < 3; i++)
+            small.vertices[i].uv = (vec2s){{5, 5}};
+        other.mesh = &small;
+        other.parts = &(Part){0, 3, &sheet->maps[1], &color};
+        for (Wrap wrap = WRAP_REPEAT; wrap <= WRAP_BORDER; wrap++) {
+            other.sampler.wrap = wrap;
+            const void *expected = wrap == WRAP_BORDER ? "\xff\0\xff" : color.images[0][0].data;
+            assert_that(memcmp(pixel_at(frame_draw(renderer, &other), 0, 0), expected, 3) == 0,
+                        "round %d shows a stale texture", round);
+        }
+        texture_free(&color);
+    }
+    assert_that(frame_hash(renderer, &sheet->frame) == first, "the same frame looks different");
+    sheet_free(sheet);
+}
+
+static void a_matrix_that_is_not_finite_shows_the_background(void **state)
+{
+    static const float wild[] = {NAN, INFINITY, -INFINITY};
+    Renderer *renderer = renderer_of(state);
+    Sheet *sheet = sheet_create();
+    sheet->mesh.part_count = 0;
+    const uint64_t background = frame_hash(renderer, &sheet->frame);
+    sheet->mesh.part_count = 1;
+    for (int i = 0; i < 9; i++) {
+        Frame frame = sheet->frame;
+        frame.model_view.raw[3][i / 3] = wild[i % 3];
+        assert_that(frame_hash(renderer, &frame) == background, "round %d drew something", i);
+    }
+    sheet_free(sheet);
+}
+
+static void what_cannot_be_done_is_refused(void **state)
+{
+    Renderer *renderer = renderer_of(state);
+    Error error;
+    assert_that(!cpu_renderer_create(5, &error) && strstr(error.message, "5 lanes"), "5 lanes");
+    assert_that(!renderer->read(renderer, &error), "a picture came before any frame");
+
+    Frame frame = frame_plain(16385, 1);
+    frame.mesh = &(Mesh){0};
+    assert_that(!renderer->draw(renderer, &frame, &error) && strstr(error.message, "16384"),
+                "the limit on a side was not named");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        AT_EACH_WIDTH(threads_change_no_bit),
+        AT_EACH_WIDTH(earlier_frames_leave_no_trace),
+        AT_EACH_WIDTH(a_matrix_that_is_not_finite_shows_the_background),
+        AT_WIDTH(what_cannot_be_done_is_refused, 4),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
