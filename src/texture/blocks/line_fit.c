@@ -245,22 +245,26 @@ VECTORIZED static void ends_solve(Search *search, const Moments *moments, Ends *
         float *kept = best->codes[i / 2][i % 2];
         const float *found = ends->codes[i / 2][i % 2];
 #pragma omp simd
-        for (int b = 0; b < BATCH_BLOCKS; b++)
-            kept[b] += (found[b] - kept[b]) * (float)(ends->error[b] < best->error[b]);
+        for (int b = 0; b < BATCH_BLOCKS; b++) {
+            const float old_code = kept[b], new_code = found[b];
+            kept[b] = ends->error[b] < best->error[b] ? new_code : old_code;
+        }
     }
 #pragma omp simd
     for (int b = 0; b < BATCH_BLOCKS; b++)
         best->error[b] = clamp_float(ends->error[b], -FLT_MAX, best->error[b]);
 }
 
-static void search_from(Search *search, Moments *moments)
+static void search_from(Search *search, Moments *moments, int rounds)
 {
     Ends ends;
     Projection projection;
     ends_solve(search, moments, &ends);
-    projection_between(search, &ends, &projection);
-    texels_place(search, &projection, moments);
-    ends_solve(search, moments, &ends);
+    for (int round = 0; round < rounds; round++) {
+        projection_between(search, &ends, &projection);
+        texels_place(search, &projection, moments);
+        ends_solve(search, moments, &ends);
+    }
 }
 
 static void blocks_fill(PerBlock values, float value)
@@ -288,14 +292,14 @@ void lines_fit(const LineFormat *format, BlockTexels *texels, Lines *lines)
         blocks_fill(projection.direction[0], 1);
     projection_span(&search, &projection);
     texels_place(&search, &projection, &moments);
-    search_from(&search, &moments);
+    search_from(&search, &moments, format->channels == 3 ? 1 : 3);
 
     /* A nearly flat colour often lies between the values of the coarse grid. The second guess has
      * all the texels at an inner position, which can reach it. */
     if (format->channels == 3) {
         moments = (Moments){0};
         blocks_fill(moments.mean, 1 / (float)format->steps);
-        search_from(&search, &moments);
+        search_from(&search, &moments, 1);
     }
 
     projection_between(&search, &search.best, &projection);
