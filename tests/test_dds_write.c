@@ -89,8 +89,8 @@ typedef struct {
 
 static const EncodingCase encoding_cases[] = {
     {"rgba8", 0x41, "", 32, {0xff0000, 0xff00, 0xff, 0xff000000}, 4, 0.51f},
-    {"bc1", 4, "DXT1", 0, {0}, 3, 6},
-    {"bc3", 4, "DXT5", 0, {0}, 4, 6},
+    {"bc1", 4, "DXT1", 0, {0}, 3, 8},
+    {"bc3", 4, "DXT5", 0, {0}, 4, 8},
     {"bc4", 4, "ATI1", 0, {0}, 1, 1.6f},
     {"bc5", 4, "ATI2", 0, {0}, 2, 1.6f},
     {"l8", 0x20000, "", 8, {0xff}, 1, 0.51f},

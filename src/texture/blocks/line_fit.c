@@ -255,16 +255,15 @@ VECTORIZED static void ends_solve(Search *search, const Moments *moments, Ends *
         best->error[b] = clamp_float(ends->error[b], -FLT_MAX, best->error[b]);
 }
 
-static void search_from(Search *search, Moments *moments, int rounds)
+/* Takes two turns: further ones gain next to nothing. */
+static void search_from(Search *search, Moments *moments)
 {
     Ends ends;
     Projection projection;
     ends_solve(search, moments, &ends);
-    for (int round = 0; round < rounds; round++) {
-        projection_between(search, &ends, &projection);
-        texels_place(search, &projection, moments);
-        ends_solve(search, moments, &ends);
-    }
+    projection_between(search, &ends, &projection);
+    texels_place(search, &projection, moments);
+    ends_solve(search, moments, &ends);
 }
 
 static void blocks_fill(PerBlock values, float value)
@@ -292,14 +291,14 @@ void lines_fit(const LineFormat *format, BlockTexels *texels, Lines *lines)
         blocks_fill(projection.direction[0], 1);
     projection_span(&search, &projection);
     texels_place(&search, &projection, &moments);
-    search_from(&search, &moments, format->channels == 3 ? 1 : 3);
+    search_from(&search, &moments);
 
     /* A nearly flat colour often lies between the values of the coarse grid. The second guess has
      * all the texels at an inner position, which can reach it. */
     if (format->channels == 3) {
         moments = (Moments){0};
         blocks_fill(moments.mean, 1 / (float)format->steps);
-        search_from(&search, &moments, 1);
+        search_from(&search, &moments);
     }
 
     projection_between(&search, &search.best, &projection);
