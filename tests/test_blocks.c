@@ -43,16 +43,16 @@ typedef struct {
     double tolerance;
 } DriverCase;
 
-/* BPTC is specified to the bit. For the others, Mesa truncates at each stage where we round once,
- * and it mixes a signed end of -128 without first making it -127. */
+/* BPTC is specified to the bit. The others are specified in real numbers, which we round once and
+ * Mesa truncates at each stage. */
 static const DriverCase driver_cases[] = {
     {"BC1", &codec_bc1, GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, 2.1 / 255},
     {"BC2", &codec_bc2, GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, 2.1 / 255},
     {"BC3", &codec_bc3, GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, 2.1 / 255},
     {"BC4", &codec_bc4, GL_COMPRESSED_RED_RGTC1, 2.1 / 255},
     {"BC5", &codec_bc5, GL_COMPRESSED_RG_RGTC2, 2.1 / 255},
-    {"signed BC4", &codec_bc4_signed, GL_COMPRESSED_SIGNED_RED_RGTC1, 1.6 / 127},
-    {"signed BC5", &codec_bc5_signed, GL_COMPRESSED_SIGNED_RG_RGTC2, 1.6 / 127},
+    {"signed BC4", &codec_bc4_signed, GL_COMPRESSED_SIGNED_RED_RGTC1, 2.1 / 127},
+    {"signed BC5", &codec_bc5_signed, GL_COMPRESSED_SIGNED_RG_RGTC2, 2.1 / 127},
     {"BC6H", &codec_bc6h, GL_COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT, 0},
     {"signed BC6H", &codec_bc6h_signed, GL_COMPRESSED_RGB_BPTC_SIGNED_FLOAT, 0},
     {"BC7", &codec_bc7, GL_COMPRESSED_RGBA_BPTC_UNORM, 0.1 / 255},

@@ -41,8 +41,9 @@ static void texel_bytes(const Texture *texture, int x, int y, uint8_t bytes[4])
     float texel[4];
     image_read(&texture->images[face][0], x % width, y % height, 1, 4, texel);
     for (int c = 0; c < 4; c++) {
-        const double value = texture->is_signed && c < 3 ? (texel[c] + 1.0) / 2 : texel[c];
-        bytes[c] = (uint8_t)(fmin(fmax(value, 0), 1) * 255 + 0.5);
+        const bool is_signed = texture->is_signed && c < 3;
+        const float value = is_signed ? texel[c] * 127.5f + 128 : texel[c] * 255 + 0.5f;
+        bytes[c] = (uint8_t)fminf(fmaxf(value, 0), 255);
     }
 }
 
