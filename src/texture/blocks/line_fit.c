@@ -237,7 +237,7 @@ VECTORIZED static void channel_solve(const Search *search, const Moments *moment
 VECTORIZED static void ends_solve(Search *search, const Moments *moments, Ends *ends)
 {
     Ends *best = &search->best;
-    memset(ends->error, 0, sizeof ends->error);
+    *ends = (Ends){0};
     for (int c = 0; c < search->format->channels; c++)
         channel_solve(search, moments, c, ends);
 

@@ -6,13 +6,13 @@
 #include "texture/formats/dds_pixels.h"
 
 typedef struct {
-    const char *name;        /* Direct3D 9's where it has one; a block format's is its FourCC */
-    uint8_t d3d9;            /* its D3DFORMAT, which some files give as their FourCC */
-    uint8_t dxgi[3];         /* its DXGI_FORMATs: plain, typeless and sRGB */
-    PixelLayout pixels;      /* if there is no codec */
-    const BlockCodec *codec; /* NULL for an uncompressed format */
-    bool is_grey;            /* the red field stands for green and blue too */
+    const char *name;   /* Direct3D 9's where it has one; a block format's is its FourCC */
+    uint8_t d3d9;       /* its D3DFORMAT, which some files give as their FourCC */
+    uint8_t dxgi[3];    /* its DXGI_FORMATs: plain, typeless and sRGB */
+    PixelLayout pixels; /* if there is no codec */
+    bool is_grey;       /* the red field stands for green and blue too */
     bool is_premultiplied;
+    const BlockCodec *codec; /* NULL for an uncompressed format */
 } DdsFormat;
 
 /* These return NULL for a format that is not in the table. */
