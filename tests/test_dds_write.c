@@ -153,7 +153,7 @@ static void every_kind_of_image_comes_back_from_every_encoding(void **state)
             Texture copy = round_trip(&source, test->name);
             const float miss = 255 * greatest_miss(&source, &copy, test->channels);
             assert_that(miss <= test->miss, "%s misses kind %d by %g", test->name, kind, miss);
-            assert_int_equal(copy.is_signed, dds_encoding_is_signed(test->name));
+            assert_int_equal(copy.is_signed, test->flags >= 0x40000 || !strcmp(test->name, "bc5s"));
             texture_free(&copy);
         }
         Texture copy = round_trip(&source, NULL);

@@ -8,9 +8,6 @@
 /* The names that WriteParams.dds_format takes. */
 extern const Choices dds_encodings;
 
-/* Whether the encoding of this name holds signed values, as a du/dv map needs. */
-bool dds_encoding_is_signed(const char *name);
-
 /* Reads a picture or a cube with the levels that the file has. Refuses arrays and volumes. */
 bool dds_decode(const uint8_t *data, size_t size, const ReadParams *params, Texture *texture,
                 Error *error);

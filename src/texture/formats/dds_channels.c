@@ -23,7 +23,6 @@ ChannelMap channel_map_make(const Texture *texture, const DdsFormat *format)
     const SampleType stored_type = codec ? codec->type : pixels_sample_type(&format->pixels);
     const bool stores_floats = format->pixels.kind == PIXELS_FLOAT;
     ChannelMap map = {.count = codec ? codec->channels : pixels_channels(&format->pixels)};
-    map.takes_luma = map.count == 1 && image->channels > 1;
 
     for (int c = 0; c < map.count; c++) {
         const bool is_luminance = c == 2 && format->pixels.kind == PIXELS_BUMP_LUMINANCE;
@@ -48,19 +47,6 @@ ChannelMap channel_map_make(const Texture *texture, const DdsFormat *format)
     return map;
 }
 
-VECTORIZED static void batch_take_luma(Batch *batch, bool has_blue)
-{
-    float(*rgb)[BATCH_TEXELS] = batch->channels;
-#pragma omp simd
-    for (int i = 0; i < BATCH_TEXELS; i++)
-        rgb[0][i] = 0.2126f * rgb[0][i] + 0.7152f * rgb[1][i];
-    if (has_blue) {
-#pragma omp simd
-        for (int i = 0; i < BATCH_TEXELS; i++)
-            rgb[0][i] += 0.0722f * rgb[2][i];
-    }
-}
-
 /* Goes downwards, because the first channel may be the source of the others. */
 VECTORIZED static void batch_map(const ChannelMap *map, Batch *batch)
 {
@@ -82,13 +68,17 @@ VECTORIZED static void batch_map(const ChannelMap *map, Batch *batch)
 void channel_map_read(const ChannelMap *map, const Image *image, int x, int y, Batch *batch)
 {
     const PixelLayout layout = pixels_of_image(image);
-    const uint8_t *row = image_row(image, y < image->height ? y : image->height - 1);
+    const int row = y < image->height ? y : image->height - 1;
     const int count = batch_length(x, image->width);
-    pixels_unpack(&layout, row + (size_t)x * layout.size, count, batch);
-    for (int c = 0; c < image->channels; c++)
+    const int channels = map->count == 1 ? 1 : image->channels;
+    if (channels == 1)
+        image_read(image, x, row, count, 1, batch->channels[0]);
+    else
+        pixels_unpack(&layout, (uint8_t *)image_row(image, row) + (size_t)x * layout.size, count,
+                      batch);
+
+    for (int c = 0; c < channels; c++)
         for (int i = count; i < BATCH_TEXELS; i++)
             batch->channels[c][i] = batch->channels[c][count - 1];
-    if (map->takes_luma)
-        batch_take_luma(batch, image->channels > 2);
     batch_map(map, batch);
 }

@@ -9,7 +9,6 @@ enum { CHANNEL_NONE = -1 };
 /* Each channel is source * scale + offset, or the offset alone if its source is CHANNEL_NONE. */
 typedef struct {
     int count;
-    bool takes_luma; /* colour becomes grey first */
     struct {
         int source;
         float scale, offset;

@@ -41,14 +41,14 @@ bool pixels_channel_is_signed(const PixelLayout *layout, int channel)
            (layout->kind == PIXELS_BUMP_LUMINANCE && channel < 2);
 }
 
+/* These two move words of 1 to 3 bytes. */
 static ALWAYS_INLINE void words_gather(const uint8_t *bytes, size_t size, size_t stride, int count,
                                        uint32_t *words)
 {
 #pragma omp simd
     for (int i = 0; i < count; i++) {
         const uint8_t *word = bytes + i * stride;
-        words[i] = word[0] | (size > 1 ? word[1] << 8 : 0) | (size > 2 ? word[2] << 16 : 0) |
-                   (size > 3 ? (uint32_t)word[3] << 24 : 0);
+        words[i] = word[0] | (size > 1 ? word[1] << 8 : 0) | (size > 2 ? word[2] << 16 : 0);
     }
 }
 
@@ -57,9 +57,12 @@ static ALWAYS_INLINE void words_scatter(const uint32_t *words, size_t size, size
 {
 #pragma omp simd
     for (int i = 0; i < count; i++) {
-#pragma GCC unroll 4
-        for (size_t byte = 0; byte < size; byte++)
-            bytes[i * stride + byte] = (uint8_t)(words[i] >> 8 * byte);
+        uint8_t *word = bytes + i * stride;
+        word[0] = (uint8_t)words[i];
+        if (size > 1)
+            word[1] = (uint8_t)(words[i] >> 8);
+        if (size > 2)
+            word[2] = (uint8_t)(words[i] >> 16);
     }
 }
 

@@ -46,18 +46,6 @@ typedef struct {
     Progress progress;
 } Writer;
 
-static const DdsFormat *format_of_encoding(const char *name)
-{
-    const int index = choices_find(dds_encodings, name);
-    return index < 0 ? NULL : dds_format_of_name(encodings[index].format);
-}
-
-bool dds_encoding_is_signed(const char *name)
-{
-    const DdsFormat *format = format_of_encoding(name);
-    return format && dds_channel_is_signed(format, 0);
-}
-
 /* Whether every sample of an image of floats is a whole number of steps, `steps` of which are 1. */
 static bool samples_are_steps(const Image *image, float steps)
 {
@@ -129,9 +117,10 @@ static size_t texture_stored_size(const Texture *texture, const DdsFormat *forma
 bool dds_encode(FILE *stream, const Texture *texture, const WriteParams *params, Error *error)
 {
     const char *name = params->dds_format ? params->dds_format : encoding_choose(texture);
-    const DdsFormat *format = format_of_encoding(name);
-    if (!format)
+    const int index = choices_find(dds_encodings, name);
+    if (index < 0)
         return FAIL(error, "there is no DDS format \"%s\"", name);
+    const DdsFormat *format = dds_format_of_name(encodings[index].format);
     const size_t size = texture_stored_size(texture, format);
     dds_header_write(stream, format, texture);
 
