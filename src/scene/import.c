@@ -27,17 +27,6 @@ typedef struct {
     uint64_t position;
 } File;
 
-static size_t file_read(struct aiFile *handle, char *bytes, size_t size, size_t count)
-{
-    File *file = (File *)handle;
-    const uint64_t left = file->extent.size - file->position;
-    if (size == 0)
-        return 0;
-    const size_t read = fread(bytes, 1, count > left / size ? left : size * count, file->stream);
-    file->position += read;
-    return read / size;
-}
-
 static size_t file_tell(struct aiFile *handle)
 {
     return ((File *)handle)->position;
@@ -45,7 +34,8 @@ static size_t file_tell(struct aiFile *handle)
 
 static size_t file_size(struct aiFile *handle)
 {
-    return ((File *)handle)->extent.size;
+    const Extent extent = ((File *)handle)->extent;
+    return extent.size + (extent.doubled != 0);
 }
 
 /* A step backwards arrives as a huge offset, and wraps round to its place. */
@@ -53,13 +43,32 @@ static enum aiReturn file_seek(struct aiFile *handle, size_t offset, enum aiOrig
 {
     File *file = (File *)handle;
     const size_t from[] = {
-        [aiOrigin_SET] = 0, [aiOrigin_CUR] = file->position, [aiOrigin_END] = file->extent.size};
+        [aiOrigin_SET] = 0, [aiOrigin_CUR] = file->position, [aiOrigin_END] = file_size(handle)};
     const size_t position = from[origin] + offset;
-    if (position > file->extent.size ||
-        fseek(file->stream, (long)(file->extent.start + position), SEEK_SET) != 0)
+    const bool shifted = file->extent.doubled && position > file->extent.doubled;
+    if (position > file_size(handle) ||
+        fseek(file->stream, (long)(file->extent.start + position - shifted), SEEK_SET) != 0)
         return aiReturn_FAILURE;
     file->position = position;
     return aiReturn_SUCCESS;
+}
+
+static size_t file_read(struct aiFile *handle, char *bytes, size_t size, size_t count)
+{
+    File *file = (File *)handle;
+    if (size == 0)
+        return 0;
+    const size_t left = file_size(handle) - file->position;
+    const size_t wanted = count > left / size ? left : size * count;
+    const uint64_t doubled = file->extent.doubled;
+    size_t read = 0;
+    if (doubled && doubled >= file->position && doubled - file->position < wanted) {
+        read = fread(bytes, 1, doubled + 1 - file->position, file->stream);
+        fseek(file->stream, -1, SEEK_CUR);
+    }
+    read += fread(bytes + read, 1, wanted - read, file->stream);
+    file->position += read;
+    return read / size;
 }
 
 /* Assimp asks for a companion file by the main file's folder followed by the name. */

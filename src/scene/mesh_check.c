@@ -7,7 +7,7 @@
 #include "scene/mesh.h"
 #include "texture/formats/source.h"
 
-enum { TAIL_SIZE = 4096 };
+enum { HEAD_SIZE = 1024, TAIL_SIZE = 4096 };
 
 bool mesh_check_count(uint64_t triangles, Error *error)
 {
@@ -132,14 +132,15 @@ static bool format_check(const char *extension, Scanner *scanner, Error *error)
 {
     if (scanner->extent.size == 0)
         return FAIL(error, "is empty");
-    char head[5] = "";
-    const size_t head_size = scanner->extent.size < 4 ? scanner->extent.size : 4;
+    char head[HEAD_SIZE + 1] = "";
+    const size_t head_size = scanner->extent.size < HEAD_SIZE ? scanner->extent.size : HEAD_SIZE;
     scanner_seek(scanner, 0);
     const uint8_t *bytes = scanner_take(scanner, head_size);
     if (!bytes)
         return FAIL(error, "could not be read");
     memcpy(head, bytes, head_size);
     scanner_seek(scanner, 0);
+    scanner->line_break = strchr(head, '\r') && !strchr(head, '\n') ? '\r' : '\n';
 
     const bool utf16 = memcmp(head, "\xFF\xFE", 2) == 0 || memcmp(head, "\xFE\xFF", 2) == 0;
     for (size_t i = 0; i < COUNT_OF(formats); i++) {

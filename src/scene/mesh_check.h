@@ -14,6 +14,7 @@
 /* The part of a file that is its content: no byte order mark before it, and no padding after. */
 typedef struct {
     uint64_t start, size;
+    uint64_t doubled; /* unless 0, the position of a byte that Assimp must be given twice */
 } Extent;
 
 /* The error begins with the path. */
@@ -32,6 +33,7 @@ enum { SCANNER_SIZE = 1 << 16 };
 typedef struct {
     FILE *stream;
     Extent extent;
+    char line_break;
     uint64_t buffer_start; /* in the extent */
     size_t next, filled;   /* in the buffer */
     char buffer[SCANNER_SIZE + 1];

@@ -178,11 +178,25 @@ static bool elements_pass(Scanner *scanner, const Header *header, const Element 
     return true;
 }
 
+/* Assimp takes a line feed that follows the header's last line break for the rest of a CRLF. In one
+ * binary file of 256 it is the first byte of the data, so such a file gets another to lose. */
+static void data_start_protect(Scanner *scanner)
+{
+    const uint64_t start = scanner->extent.size - scanner_left(scanner);
+    scanner_seek(scanner, start - 2);
+    const uint8_t *bytes = scanner_take(scanner, 3);
+    if (bytes && bytes[0] != '\r' && bytes[2] == '\n')
+        scanner->extent.doubled = start;
+    scanner_seek(scanner, start);
+}
+
 bool mesh_check_ply(Scanner *scanner, Error *error)
 {
     Header header = {0};
     if (!header_read(scanner, &header, error))
         return false;
+    if (header.binary)
+        data_start_protect(scanner);
     for (int i = 0; i < header.element_count; i++)
         if (header.elements[i].is_face && !mesh_check_count(header.elements[i].count, error))
             return false;

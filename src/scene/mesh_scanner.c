@@ -58,7 +58,7 @@ bool scanner_line(Scanner *scanner, Line *line)
     const char *end = NULL;
     do {
         line->text = scanner->buffer + scanner->next;
-        end = memchr(line->text, '\n', scanner->filled - scanner->next);
+        end = memchr(line->text, scanner->line_break, scanner->filled - scanner->next);
     } while (!end && scanner_fill(scanner));
 
     line->text = scanner->buffer + scanner->next;
@@ -82,5 +82,5 @@ Extent extent_of_text(FILE *stream, uint64_t size)
     char head[4] = "";
     const size_t mark =
         fread(head, 1, 3, stream) == 3 && size >= 3 ? (size_t)(text_after_bom(head) - head) : 0;
-    return (Extent){mark, size - mark};
+    return (Extent){.start = mark, .size = size - mark};
 }
