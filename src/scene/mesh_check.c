@@ -7,7 +7,7 @@
 #include "scene/mesh.h"
 #include "texture/formats/source.h"
 
-enum { HEAD_SIZE = 1024, TAIL_SIZE = 4096 };
+enum { HEAD_SIZE = 1024, TAIL_SIZE = 4096, ENDING_SIZE = 64 };
 
 bool mesh_check_count(uint64_t triangles, Error *error)
 {
@@ -118,14 +118,33 @@ static bool off_check(Scanner *scanner, Error *error)
     return true;
 }
 
+static bool ending_check(Scanner *scanner, const char *ending, Error *error)
+{
+    const uint64_t size = scanner->extent.size, length = size < ENDING_SIZE ? size : ENDING_SIZE;
+    scanner_seek(scanner, size - length);
+    const uint8_t *tail = scanner_take(scanner, length);
+    for (size_t i = 0; tail && i + strlen(ending) <= length; i++)
+        if (memcmp(tail + i, ending, strlen(ending)) == 0)
+            return true;
+    return FAIL(error, "is cut off");
+}
+
 static const struct {
     const char *extension;
-    const char *signature; /* for a file with another name; may be NULL */
+    const char *signature; /* for a file with another name */
     bool (*check)(Scanner *scanner, Error *error);
+    const char *ending; /* in place of a check: what every whole file has near its end */
 } formats[] = {
-    {"ply", "ply", mesh_check_ply},  {"glb", "glTF", mesh_check_gltf},
-    {"gltf", NULL, mesh_check_gltf}, {"obj", NULL, obj_check},
-    {"stl", NULL, stl_check},        {"off", "OFF", off_check},
+    {"ply", "ply", .check = mesh_check_ply},
+    {"glb", "glTF", .check = mesh_check_gltf},
+    {"gltf", .check = mesh_check_gltf},
+    {"obj", .check = obj_check},
+    {"stl", .check = stl_check},
+    {"off", "OFF", .check = off_check},
+    {"cob", .ending = "END "},
+    {"dxf", .ending = "EOF"},
+    {"md5mesh", .ending = "}"},
+    {"smd", .ending = "end"},
 };
 
 static bool format_check(const char *extension, Scanner *scanner, Error *error)
@@ -148,8 +167,10 @@ static bool format_check(const char *extension, Scanner *scanner, Error *error)
         if (!text_same(extension, formats[i].extension) &&
             !(signature && strncmp(head, signature, strlen(signature)) == 0))
             continue;
-        return utf16 ? FAIL(error, "is UTF-16 text; save it as UTF-8")
-                     : formats[i].check(scanner, error);
+        if (utf16)
+            return FAIL(error, "is UTF-16 text; save it as UTF-8");
+        return formats[i].check ? formats[i].check(scanner, error)
+                                : ending_check(scanner, formats[i].ending, error);
     }
     return true;
 }
