@@ -15,6 +15,7 @@ typedef struct {
     const MapSource *source;
     Role role;
     char *path; /* NULL if it is embedded */
+    FileStatus status;
 } Map;
 
 typedef struct {
@@ -34,14 +35,17 @@ static bool texture_holds_normals(const Texture *texture)
     if (texture->is_signed || image->channels == 2)
         return true;
     vec3s sum = {{0, 0, 0}};
+    float count = 0;
     for (int i = 0; i < SAMPLES * SAMPLES; i++) {
         vec3s texel;
         image_read(image, i % SAMPLES * image->width / SAMPLES,
                    i / SAMPLES * image->height / SAMPLES, 1, 3, texel.raw);
-        if (glms_vec3_norm2(texel) > 0) /* bakers leave unused texels black */
-            sum = glms_vec3_add(sum, glms_vec3_subs(texel, 0.5f));
+        if (glms_vec3_norm2(texel) > 0) { /* bakers leave unused texels black */
+            sum = glms_vec3_add(sum, glms_vec3_subs(glms_vec3_scale(texel, 2), 1));
+            count++;
+        }
     }
-    return sum.z > 1.5f * hypotf(sum.x, sum.y);
+    return sum.z > count / 2 && sum.z > hypotf(sum.x, sum.y);
 }
 
 static bool map_prepare(const Map *map, const NormalParams *params, Texture *texture, Error *error)
@@ -83,7 +87,7 @@ static bool map_load(const MapList *list, const Map *map, const NormalParams *pa
     const ReadParams read = {.prefer_color = !map->source->maybe_heights};
     bool ok = map->path ? texture_load(map->path, &read, texture, error)
                         : embedded_read(map->source, texture, error);
-    if (!ok && map->path && system_status(map->path).kind != FILE_REGULAR) {
+    if (!ok && map->path && map->status.kind != FILE_REGULAR) {
         notice("%s: its texture %s is missing", list->mesh_path, map->source->name);
         return true;
     }
@@ -94,16 +98,23 @@ static bool map_load(const MapList *list, const Map *map, const NormalParams *pa
 
 static bool maps_same(const Map *a, const Map *b)
 {
-    return a->role == b->role && a->source->data == b->source->data &&
-           (a->source->data || strcmp(a->path, b->path) == 0);
+    if (a->role != b->role || a->source->data != b->source->data)
+        return false;
+    if (a->status.kind == FILE_REGULAR)
+        return a->status.device == b->status.device && a->status.inode == b->status.inode;
+    return !a->path || !b->path || strcmp(a->path, b->path) == 0;
 }
 
 /* Gives the map's place in the list, adding it if it is new. */
 static bool list_find(MapList *list, const MapSource *source, Role role, int *index, Error *error)
 {
-    Map map = {source, role, NULL};
-    if (!source->data && !(map.path = mesh_path_find(list->mesh_path, source->name, error)))
-        return false;
+    Map map = {.source = source, .role = role};
+    if (!source->data) {
+        map.path = mesh_path_find(list->mesh_path, source->name, error);
+        if (!map.path)
+            return false;
+        map.status = system_status(map.path);
+    }
     for (*index = 0; *index < list->count; ++*index) {
         if (maps_same(&list->maps[*index], &map)) {
             free(map.path);

@@ -1,0 +1,361 @@
+/* Mesh files as people have them: their textures, their spellings, and their faults. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/input.h"
+#include "support/meshes.h"
+#include "texture/file.h"
+
+#define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
+#define FACE "f 1/1 2/2 3/3\n"
+#define PLY_HEADER                                                                                 \
+    "ply\nformat %s 1.0\nelement vertex %s\nproperty float x\nproperty float y\n"                  \
+    "property float z\nelement face %s\nproperty list uchar int vertex_indices\nend_header\n"
+
+static const float corners[9] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
+
+typedef struct {
+    uint8_t bytes[2048];
+    size_t size;
+} Buffer;
+
+static void put(Buffer *buffer, const void *bytes, size_t size)
+{
+    assert_true(buffer->size + size <= sizeof buffer->bytes);
+    memcpy(buffer->bytes + buffer->size, bytes, size);
+    buffer->size += size;
+}
+
+static Buffer buffer_of(const char *text)
+{
+    Buffer buffer = {0};
+    put(&buffer, text, strlen(text));
+    return buffer;
+}
+
+static const char *saved(const char *name, Buffer buffer)
+{
+    write_file(scratch(name), buffer.bytes, buffer.size);
+    return scratch(name);
+}
+
+static Buffer binary_ply(const char *vertices, const char *faces)
+{
+    Buffer buffer = buffer_of(format(PLY_HEADER, "binary_little_endian", vertices, faces));
+    put(&buffer, corners, sizeof corners);
+    put(&buffer, "\3\0\0\0\0\1\0\0\0\2\0\0\0", 13);
+    return buffer;
+}
+
+static Buffer binary_stl(uint32_t triangles)
+{
+    Buffer buffer = buffer_of(format("%-80s", "solid, says this header"));
+    put(&buffer, &triangles, 4);
+    buffer.size += 12;
+    put(&buffer, corners, sizeof corners);
+    buffer.size += 2;
+    return buffer;
+}
+
+/* Three primitives draw the one accessor. `picture`, if any, is the embedded colour map. */
+static Buffer glb(const char *count, const Bytes *picture)
+{
+    const uint32_t data_size = (uint32_t)(sizeof corners + (picture ? picture->size : 0) + 3) & ~3U;
+    const char *primitive = "{\"attributes\":{\"POSITION\":0},\"material\":0}";
+    const char *json = format(
+        "{\"asset\":{\"version\":\"2.0\",\"copyright\":\"\\\"}\"},\"scene\":0,"
+        "\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"mesh\":0}],"
+        "\"meshes\":[{\"primitives\":[%s,%s,%s]}],\"buffers\":[{\"byteLength\":%u}],"
+        "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":%s,\"type\":\"VEC3\"}],"
+        "\"bufferViews\":[{\"buffer\":0,\"byteLength\":36}%s}   ",
+        primitive, primitive, primitive, data_size, count,
+        picture ? format(",{\"buffer\":0,\"byteOffset\":36,\"byteLength\":%zu}],"
+                         "\"images\":[{\"bufferView\":1,\"mimeType\":\"image/png\"}],"
+                         "\"textures\":[{\"source\":0}],\"materials\":[{\"pbrMetallicRoughness\":"
+                         "{\"baseColorTexture\":{\"index\":0}}}]",
+                         picture->size)
+                : "],\"materials\":[{}]");
+    const uint32_t json_size = (uint32_t)strlen(json) & ~3U;
+    Buffer buffer = buffer_of("glTF");
+    put(&buffer, (uint32_t[]){2, 28 + json_size + data_size, json_size}, 12);
+    put(&buffer, "JSON", 4);
+    put(&buffer, json, json_size);
+    put(&buffer, &data_size, 4);
+    put(&buffer, "BIN", 4);
+    put(&buffer, corners, sizeof corners);
+    if (picture)
+        put(&buffer, picture->data, picture->size);
+    buffer.size = 28 + json_size + data_size;
+    return buffer;
+}
+
+/* An 8 x 8 picture whose channels all rise by `slope` a texel to the right. */
+static void picture_save(const char *name, int red, int green, int blue, int slope)
+{
+    uint8_t texels[8 * 8 * 3];
+    for (int i = 0; i < 8 * 8 * 3; i++)
+        texels[i] = (uint8_t)((int[]){red, green, blue}[i % 3] + slope * (i / 3 % 8));
+    Error error;
+    assert_ok(image_save(scratch(name), &(Image){8, 8, 3, SAMPLE_U8, texels}, &error));
+}
+
+static void assert_texel(const Texture *texture, int red, int green, int blue)
+{
+    assert_that(texture && texture->levels == 4, "a map is missing or not ready");
+    const uint8_t *texel = (const uint8_t *)texture->images[0][0].data + 12;
+    assert_that(abs(texel[0] - red) <= 1 && abs(texel[1] - green) <= 1 && abs(texel[2] - blue) <= 1,
+                "the texel is (%d, %d, %d)", texel[0], texel[1], texel[2]);
+}
+
+static Mesh mesh_with_material(const char *statements)
+{
+    saved("one.mtl", buffer_of(format("\xEF\xBB\xBFnewmtl m\r\n%s\r\n", statements)));
+    return mesh_from_text("one.obj", "mtllib ONE.MTL\n" TRIANGLE "usemtl m\n" FACE);
+}
+
+static void textures_are_found_however_they_are_spelled(void **state)
+{
+    (void)state;
+    assert_runs("mkdir Maps textures");
+    picture_save("Maps/Red Brick.png", 200, 40, 10, 0);
+    picture_save("textures/wall.png", 200, 40, 10, 0);
+    const char *const names[] = {
+        "Maps/Red Brick.png",     ".\\maps\\RED BRICK.PNG",
+        "Maps/Red%20Brick.png",   "C:\\Users\\me\\Maps\\Red Brick.png",
+        "/home/me/wall.png",      scratch("Maps/Red Brick.png"),
+        "\"Maps/Red Brick.png\"",
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Mesh mesh = mesh_with_material(format("map_Kd %s", names[i]));
+        assert_texel(mesh.parts[0].color_map, 200, 40, 10);
+        mesh_free(&mesh);
+    }
+    assert_true(input_was_read(scratch("one.mtl")) && input_was_read(scratch("textures/wall.png")));
+}
+
+static void a_bump_map_is_told_by_its_content(void **state)
+{
+    (void)state;
+    picture_save("normals.png", 128, 204, 230, 0);
+    picture_save("heights.png", 180, 180, 180, 10);
+    Mesh mesh = mesh_with_material("map_Bump -bm 1 normals.png");
+    assert_texel(mesh.parts[0].normal_map, 128, 204, 230);
+    mesh_free(&mesh);
+
+    mesh = mesh_with_material("bump heights.png");
+    const double slope = NORMAL_DEFAULT_DEPTH * 8 * 10 / 255;
+    assert_texel(mesh.parts[0].normal_map, (int)lround(127.5 * (1 - slope)), 128, 255);
+    mesh_free(&mesh);
+}
+
+static void parts_share_maps_and_survive_export(void **state)
+{
+    (void)state;
+    picture_save("red.png", 255, 0, 0, 0);
+    picture_save("tilt 100%.png", 204, 128, 230, 0);
+    saved("many.mtl", buffer_of("newmtl a\nmap_Kd red.png\nnewmtl b\nmap_Kd ./red.png\n"
+                                "norm tilt 100%.png\nnewmtl c\nmap_Kd RED.png\n"
+                                "newmtl unused\nmap_Kd many.obj\n"));
+    Mesh mesh = mesh_from_text("many.obj", "mtllib many.mtl\n" TRIANGLE "usemtl a\n" FACE
+                                           "usemtl b\n" FACE "usemtl c\n" FACE);
+    const PartImages images[] = {{NULL, "red.png"}, {"tilt 100%.png", "red.png"}};
+    for (int round = 0;; round++) {
+        assert_true(mesh.texture_count == 2 && mesh.part_count == 2 && mesh.parts[0].count == 6);
+        assert_true(mesh.parts[0].color_map == mesh.parts[1].color_map &&
+                    !mesh.parts[0].normal_map);
+        assert_texel(mesh.parts[1].color_map, 255, 0, 0);
+        assert_texel(mesh.parts[1].normal_map, 204, 128, 230);
+        if (round == 2)
+            break;
+        const char *path = mesh_saved(&(MeshExport){&mesh, {{1, 1}}, images}, "again", round);
+        mesh_free(&mesh);
+        mesh = mesh_from_file(path);
+    }
+    mesh_free(&mesh);
+}
+
+static void an_embedded_picture_loads(void **state)
+{
+    (void)state;
+    picture_save("inside.png", 1, 99, 200, 0);
+    Error error;
+    Bytes picture;
+    assert_ok(input_read(scratch("inside.png"), &picture, &error));
+    const char *path = saved("inside.glb", glb("3", &picture));
+    free(picture.data);
+    Mesh mesh = mesh_from_file(path);
+    assert_int_equal(mesh.texture_count, 1);
+    assert_texel(mesh.parts[0].color_map, 1, 99, 200);
+    mesh_free(&mesh);
+}
+
+static void a_missing_texture_is_watched_and_a_broken_one_refused(void **state)
+{
+    (void)state;
+    needs_assimp();
+    Watch watch = {0};
+    watch_begin(&watch);
+    Mesh mesh = mesh_with_material("map_Kd late.png");
+    watch_end();
+    assert_true(!mesh.parts[0].color_map && mesh.texture_count == 0 && !watch_changed(&watch));
+    mesh_free(&mesh);
+    saved("late.png", buffer_of("\x89PNG\r\n\x1a\n"));
+    assert_true(watch_changed(&watch));
+    watch_free(&watch);
+    assert_mesh_refused(scratch("one.obj"), "late.png");
+
+    Error error;
+    assert_ok(mesh_load(scratch("one.obj"), &(MeshParams){.skip_color_maps = true}, &mesh, &error));
+    mesh_free(&mesh);
+}
+
+static void assert_is_the_triangle(const char *path)
+{
+    Mesh mesh = mesh_from_file(path);
+    const vec3s second = {{GLM_SQRT1_2f, -GLM_SQRT1_2f, 0}};
+    assert_near(vertex_at(&mesh, 1)->position, second, 1e-6);
+    mesh_free(&mesh);
+}
+
+static const char *text_ply(void)
+{
+    return format(PLY_HEADER "0 0 0\n1 0 0\n0 1 0\n3 0 1 2", "ascii", "3", "1");
+}
+
+static const char text_stl[] =
+    "solid t\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\n"
+    "vertex 0 1 0\nendloop\nendfacet\nendsolid";
+
+static void other_spellings_read_the_same(void **state)
+{
+    (void)state;
+    const char *const files[][2] = {
+        {"T.OBJ", "v 0 0 0\nv 1 0 0\nv 0 1 0\nmtllib gone.mtl\nf 1 2 3"},
+        {"T.PLY", text_ply()},
+        {"T.Stl", text_stl},
+    };
+    const char *const line_ends[] = {"\n", "\r\n", "\r"};
+    for (size_t i = 0; i < 3 * COUNT_OF(files); i++) {
+        Buffer buffer = buffer_of("\xEF\xBB\xBF");
+        for (const char *c = files[i / 3][1]; *c; c++)
+            put(&buffer, *c == '\n' ? line_ends[i % 3] : c,
+                *c == '\n' ? strlen(line_ends[i % 3]) : 1);
+        assert_is_the_triangle(saved(files[i / 3][0], buffer));
+    }
+    Buffer padded = binary_stl(1);
+    padded.size += 7;
+    assert_is_the_triangle(saved("padded.stl", padded));
+
+    for (int first_byte = 0; first_byte <= ' '; first_byte++) {
+        Buffer ply = binary_ply("3", "1");
+        ply.bytes[ply.size - 13 - sizeof corners] = (uint8_t)first_byte;
+        assert_is_the_triangle(saved("blank.ply", ply));
+    }
+}
+
+static void a_file_cut_anywhere_is_refused(void **state)
+{
+    (void)state;
+    const struct {
+        const char *name;
+        Buffer buffer;
+    } files[] = {
+        {"cut.ply", binary_ply("3", "1")}, {"cut.ply", buffer_of(text_ply())},
+        {"cut.stl", binary_stl(1)},        {"cut.stl", buffer_of(text_stl)},
+        {"cut.glb", glb("3", NULL)},       {"cut.obj", buffer_of(TRIANGLE "f 1/1 2/2 3/3")},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        Buffer buffer = files[i].buffer;
+        assert_is_the_triangle(saved(files[i].name, buffer));
+        while (buffer.size-- > 0)
+            assert_mesh_refused(saved(files[i].name, buffer), buffer.size ? "" : "is empty");
+    }
+    assert_mesh_refused(saved("cut.obj", buffer_of(TRIANGLE FACE "f 1/1 2")), "cut off");
+    assert_mesh_refused(saved("cut.gltf", buffer_of("{\"asset\": {\"version\"")), "cut off");
+}
+
+static void false_promises_and_the_limit_are_refused(void **state)
+{
+    (void)state;
+    needs_assimp();
+    const char *limit = "limit of 20 million triangles", *promise = "promises more";
+    assert_mesh_refused(saved("a.stl", binary_stl(19000000)), promise);
+    assert_mesh_refused(saved("a.ply", binary_ply("900000000", "1")), promise);
+    assert_mesh_refused(saved("a.ply", binary_ply("3", "19000000")), promise);
+    assert_mesh_refused(saved("a.off", buffer_of("OFF\n353535235358 6 0\n0 0 0\n")), promise);
+    assert_mesh_refused(saved("a.glb", glb("3000000", NULL)), "cannot be read");
+    assert_mesh_refused(saved("a.ply", binary_ply("3", "20000001")), limit);
+    assert_mesh_refused(saved("a.glb", glb("21000000", NULL)), limit);
+
+    saved("a.stl", binary_stl(20000001));
+    assert_runs("truncate -s %d a.stl", 84 + 50 * 20000001);
+    assert_mesh_refused(scratch("a.stl"), limit);
+    assert_runs("yes 'f%s' | head -n 200001 > a.obj",
+                format("%s 1 2", assert_runs("printf ' 3%%.0s' $(seq 100)")));
+    assert_mesh_refused(scratch("a.obj"), limit);
+}
+
+static void other_faults_are_named(void **state)
+{
+    (void)state;
+#ifdef HAVE_ASSIMP
+    const char *const cases[][3] = {
+        {"a.obj", TRIANGLE "l 1 2\n", "no triangles"},
+        {"a.obj", TRIANGLE "f 1 1 2\n", "no area"},
+        {"a.obj", TRIANGLE "v inf 0 0\nf 1 2 4\n", "infinite"},
+        {"a.obj", "\xFF\xFEv", "UTF-16"},
+        {"a.ply", format(PLY_HEADER "0 0 0\n1 0 0\n0 1 0\n4 0 1 2 99\n", "ascii", "3", "1"),
+         "vertex that does not exist"},
+        {"a.xyz", "Nothing of the kind", "known mesh format"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_mesh_refused(saved(cases[i][0], buffer_of(cases[i][1])), cases[i][2]);
+    assert_mesh_refused(scratch("absent.obj"), "No such file");
+#else
+    assert_mesh_refused(saved("a.obj", buffer_of(TRIANGLE FACE)), "libassimp-dev");
+#endif
+}
+
+static void corpus_meshes_load(void **state)
+{
+    (void)state;
+    const struct {
+        const char *name;
+        uint32_t triangles;
+        bool closed;
+        int textures;
+    } files[] = {
+        {"cube.obj", 12, true, 0},
+        {"spot.obj", 5856, true, 0},
+        {"spot_control_mesh.obj", 372, true, 0},
+        {"NormalTangentTest/NormalTangentTest.gltf", 7774, false, 2},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        Mesh mesh = mesh_from_file(corpus(format("mesh/%s", files[i].name)));
+        assert_int_equal(mesh.index_count, 3 * files[i].triangles);
+        assert_true(mesh.closed == files[i].closed && mesh.texture_count == files[i].textures);
+        double agreement = 0;
+        for (uint32_t corner = 0; corner < mesh.index_count; corner++)
+            agreement += glms_vec3_dot(vertex_at(&mesh, corner)->normal,
+                                       differences_at(&mesh, corner - corner % 3).normal);
+        assert_that(agreement / mesh.index_count > 0.9, "%s: the normals are wrong", files[i].name);
+        mesh_free(&mesh);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(textures_are_found_however_they_are_spelled),
+        cmocka_unit_test(a_bump_map_is_told_by_its_content),
+        cmocka_unit_test(parts_share_maps_and_survive_export),
+        cmocka_unit_test(an_embedded_picture_loads),
+        cmocka_unit_test(a_missing_texture_is_watched_and_a_broken_one_refused),
+        cmocka_unit_test(other_spellings_read_the_same),
+        cmocka_unit_test(a_file_cut_anywhere_is_refused),
+        cmocka_unit_test(false_promises_and_the_limit_are_refused),
+        cmocka_unit_test(other_faults_are_named),
+        cmocka_unit_test(corpus_meshes_load),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
