@@ -102,7 +102,7 @@ static void decoders_agree_with_mesa_on_random_blocks(void **state)
         compare_with_driver(&driver_cases[i]);
     eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(display, context);
-    eglTerminate(display);
+    /* eglTerminate() would unload the driver, whose own tables would then look like leaks. */
 }
 #else
 static void decoders_agree_with_mesa_on_random_blocks(void **state)
