@@ -23,6 +23,21 @@ typedef int32_t Quad __attribute__((vector_size(16), may_alias));
 #define QUADS_SPREAD(value, lane)                                                                  \
     __builtin_shufflevector(value, value, EACH_QUAD(lane, lane, lane, lane))
 
+/* In each quad, lane j of vector i changes places with lane i of vector j. */
+LANES_INLINE void quads_transpose(Floats v[4])
+{
+    const Floats low01 = __builtin_shufflevector(v[0], v[1], EACH_QUAD(0, LANES, 1, LANES + 1));
+    const Floats low23 = __builtin_shufflevector(v[2], v[3], EACH_QUAD(0, LANES, 1, LANES + 1));
+    const Floats high01 =
+        __builtin_shufflevector(v[0], v[1], EACH_QUAD(2, LANES + 2, 3, LANES + 3));
+    const Floats high23 =
+        __builtin_shufflevector(v[2], v[3], EACH_QUAD(2, LANES + 2, 3, LANES + 3));
+    v[0] = __builtin_shufflevector(low01, low23, EACH_QUAD(0, 1, LANES, LANES + 1));
+    v[1] = __builtin_shufflevector(low01, low23, EACH_QUAD(2, 3, LANES + 2, LANES + 3));
+    v[2] = __builtin_shufflevector(high01, high23, EACH_QUAD(0, 1, LANES, LANES + 1));
+    v[3] = __builtin_shufflevector(high01, high23, EACH_QUAD(2, 3, LANES + 2, LANES + 3));
+}
+
 /* table[index], for an index from 0 to 15 that is the same throughout each quad. */
 LANES_INLINE Ints quads_look_up(const int32_t table[16], Ints index)
 {

@@ -109,7 +109,7 @@ static void level_fill(const Texture *texture, int level, const Padded *padded)
 
 bool padded_create(const Texture *texture, Wrap wrap, Padded *padded, Error *error)
 {
-    *padded = (Padded){.levels = texture->levels, .wrap = wrap};
+    *padded = (Padded){.levels = texture->levels, .cube = texture->faces > 1, .wrap = wrap};
     uint64_t count = 0;
     for (int level = 0; level < texture->levels; level++) {
         const Image *image = &texture->images[0][level];

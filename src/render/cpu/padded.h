@@ -11,6 +11,7 @@ typedef struct {
     uint32_t *texels; /* RGBA bytes; level after level, and in each level face after face */
     size_t count;
     int levels;
+    bool cube;
     Wrap wrap;
     int32_t widths[TEXTURE_LEVEL_LIMIT], heights[TEXTURE_LEVEL_LIMIT]; /* without the margins */
     uint32_t starts[TEXTURE_LEVEL_LIMIT];

@@ -2,17 +2,19 @@
 #ifndef EMBM_RENDER_CPU_SAMPLER_H
 #define EMBM_RENDER_CPU_SAMPLER_H
 
-#include "base/lanes_vec3.h"
-#include "render/cpu/padded.h"
+#include "render/cpu/filter.h"
 
 #define sample_flat LANES_NAME(sample_flat)
 #define sample_cube LANES_NAME(sample_cube)
 
-/* Each takes `count` vectors of any coordinates, NaN included, and gives colours from 0 to 1. The
+/* Levels of detail are worked out for this many vectors at a time, with a quad in each lane. */
+enum { GROUP_VECTORS = 4 };
+
+/* Each takes `count` vectors, a whole number of groups, of any coordinates, NaN included. The
  * filter, the anisotropy and the bias are the frame's; the wrap mode is the texture's. */
 void sample_flat(const Frame *frame, const Padded *texture, const Floats *s, const Floats *t,
-                 int count, Vec3 *colors);
+                 int count, Texel *texels);
 void sample_cube(const Frame *frame, const Padded *cube, const Vec3 *directions, int count,
-                 Vec3 *colors);
+                 Texel *texels);
 
 #endif

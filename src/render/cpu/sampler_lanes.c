@@ -1,119 +1,43 @@
-/* Sections are those of the OpenGL 2.1 specification.
- *
- * Every filter is a weighted sum of taps, and a tap is a bilinear blend of 2 x 2 texels. One loop
- * works out the taps' addresses and another loads and blends them, so that the processor can wait
- * for many texels at once. */
+/* From a shader's coordinates to a place on a texture and a level of detail. Sections are those of
+ * the OpenGL 2.1 specification. */
 #include "render/cpu/sampler.h"
 
 #include "base/lanes_quads.h"
 
-enum {
-    SUBTEXEL_BITS = 8, /* the precision of a bilinear weight, as on GPUs */
-    SUBTEXELS = 1 << SUBTEXEL_BITS,
-    TAP_LIMIT = 256 / LANES,
-};
+/* ---- Level of detail ---- */
 
+/* A value at the first pixel of each quad in a group, with GLSL's dFdx and dFdy of it. */
 typedef struct {
-    uint32_t upper[LANES], lower[LANES]; /* the index of the left texel in each of its two rows */
-    Ints right_share, lower_share;       /* in subtexels */
-    Floats weight;
-} Tap;
+    Floats first, dx, dy;
+} Slopes;
 
-typedef struct {
-    const Padded *texture;
-    Filter filter;
-    float lod_bias;
-    int count;
-    Vec3 *sums[TAP_LIMIT]; /* what each tap is added to */
-    Tap taps[TAP_LIMIT];
-} Taps;
-
-/* A point on a texture, with s and t from 0 to 1 across an image. */
-typedef struct {
-    Floats s, t;
-    Ints face;
-} Spot;
-
-/* ---- Blending ---- */
-
-/* The same 16-bit number in both halves of each lane. */
-LANES_INLINE Halves halves_twice(Ints value)
+LANES_INLINE Slopes slopes_of(Floats a, Floats b, Floats c, Floats d)
 {
-    return (Halves)((Words)value | (Words)value << 16);
+    Floats pixels[4] = {a, b, c, d};
+    quads_transpose(pixels);
+    return (Slopes){pixels[0], pixels[1] - pixels[0], pixels[2] - pixels[0]};
 }
 
-/* Blends two channels of four texels at once, each channel in the low byte of a half. The results
- * have eight more bits. */
-LANES_INLINE Words channels_blend(Halves upper_left, Halves upper_right, Halves lower_left,
-                                  Halves lower_right, Halves right_share, Halves lower_share)
+/* For a pixel that spans rho texels of level 0, the level of detail is log2(rho) (3.8.8). */
+LANES_INLINE Ints lod_of(const Frame *frame, const Padded *texture, Floats rho_squared)
 {
-    const Halves left_share = SUBTEXELS - right_share;
-    const Halves upper = upper_left * left_share + upper_right * right_share;
-    const Halves lower = lower_left * left_share + lower_right * right_share;
-    return (Words)(upper - halves_scale(upper, lower_share) + halves_scale(lower, lower_share));
+    const Floats lambda = 0.5f * floats_log2(rho_squared) + frame->lod_bias;
+    const Ints lod = ints_of(floats_clamp(lambda, 0, (float)(texture->levels - 1)) * SHARE_WHOLE);
+    if (frame->sampler.filter >= FILTER_NEAREST_MIP_LINEAR)
+        return lod;
+    return (lod + (SHARE_WHOLE / 2 - 1)) & -SHARE_WHOLE;
 }
 
-LANES_INLINE Vec3 tap_blend(const uint32_t *texels, const Tap *tap)
+/* Hands each quad's level back to its pixels. */
+LANES_INLINE void group_set_lod(Lookup group[GROUP_VECTORS], Ints lod)
 {
-    Words a, b, c, d;
-    words_gather_pairs(texels, tap->upper, &a, &b);
-    words_gather_pairs(texels, tap->lower, &c, &d);
-
-    const Halves right = halves_twice(tap->right_share);
-    const Halves lower = halves_twice(tap->lower_share) << (16 - SUBTEXEL_BITS);
-    const Words red_blue = channels_blend((Halves)a & 255, (Halves)b & 255, (Halves)c & 255,
-                                          (Halves)d & 255, right, lower);
-    const Words green_alpha = channels_blend((Halves)a >> 8, (Halves)b >> 8, (Halves)c >> 8,
-                                             (Halves)d >> 8, right, lower);
-    const Vec3 color = {floats_of((Ints)(red_blue & 0xffff)),
-                        floats_of((Ints)(green_alpha & 0xffff)), floats_of((Ints)(red_blue >> 16))};
-    return vec3_scale(color, tap->weight * (1.0f / (255 * SUBTEXELS)));
+    group[0].lod = QUADS_SPREAD(lod, 0);
+    group[1].lod = QUADS_SPREAD(lod, 1);
+    group[2].lod = QUADS_SPREAD(lod, 2);
+    group[3].lod = QUADS_SPREAD(lod, 3);
 }
 
-static void taps_resolve(Taps *taps)
-{
-    const uint32_t *texels = taps->texture->texels;
-    for (int i = 0, count = taps->count; i < count; i++)
-        *taps->sums[i] = vec3_add(*taps->sums[i], tap_blend(texels, &taps->taps[i]));
-    taps->count = 0;
-}
-
-/* ---- Addressing ---- */
-
-/* From a coordinate to subtexels, counted from the centre of the margin's texel. Texel i has its
- * centre at (i + 0.5) / size, so that is coordinate * size + 0.5 (3.8.8). Stopping at the margins
- * is all that clamping and the border need, and it makes any coordinate safe. */
-LANES_INLINE Ints subtexel_of(Floats coordinate, Ints size, bool linear)
-{
-    const Floats span = floats_of(size) * SUBTEXELS;
-    const Floats exact = coordinate * span + (linear ? 0.5f * SUBTEXELS + 0.5f : SUBTEXELS);
-    const Ints held = ints_of(floats_min(floats_max(exact, floats_all(0)), span + SUBTEXELS));
-    return linear ? held : held & -SUBTEXELS;
-}
-
-LANES_INLINE void taps_add(Taps *taps, Spot spot, Ints level, Floats weight, Vec3 *sum)
-{
-    const Padded *texture = taps->texture;
-    const Ints width = quads_look_up(texture->widths, level);
-    const Ints height = quads_look_up(texture->heights, level);
-    const Words start = (Words)quads_look_up((const int32_t *)texture->starts, level);
-
-    const bool linear = taps->filter % 2;
-    const Ints x = subtexel_of(spot.s, width, linear), y = subtexel_of(spot.t, height, linear);
-    const Words row = (Words)(spot.face * (height + 2) + (y >> SUBTEXEL_BITS));
-    const Words pitch = (Words)width + 2;
-    const Words upper = start + row * pitch + (Words)(x >> SUBTEXEL_BITS);
-
-    Tap *tap = &taps->taps[taps->count];
-    ints_store(tap->upper, (Ints)upper);
-    ints_store(tap->lower, (Ints)(upper + pitch));
-    tap->right_share = x & (SUBTEXELS - 1);
-    tap->lower_share = y & (SUBTEXELS - 1);
-    tap->weight = weight;
-    taps->sums[taps->count] = sum;
-    if (++taps->count == TAP_LIMIT)
-        taps_resolve(taps);
-}
+/* ---- Flat textures ---- */
 
 /* Brings a coordinate of the repeating modes into 0 to 1 (3.8.7). The margin does the rest. */
 LANES_INLINE Floats coordinate_wrap(Floats coordinate, Wrap wrap)
@@ -125,82 +49,109 @@ LANES_INLINE Floats coordinate_wrap(Floats coordinate, Wrap wrap)
     return coordinate;
 }
 
-LANES_INLINE Spot flat_spot(Floats s, Floats t, Wrap wrap)
+/* What a pixel covers of a flat texture: its two steps to the next pixels. */
+typedef struct {
+    Floats longer_squared, shorter_squared; /* in texels */
+    Floats along_s, along_t;                /* the longer step */
+} Footprint;
+
+LANES_INLINE Footprint group_footprint(const Padded *texture, const Floats s[GROUP_VECTORS],
+                                       const Floats t[GROUP_VECTORS])
 {
-    return (Spot){.s = coordinate_wrap(s, wrap), .t = coordinate_wrap(t, wrap)};
+    const Slopes ds = slopes_of(s[0], s[1], s[2], s[3]), dt = slopes_of(t[0], t[1], t[2], t[3]);
+    const float width = (float)texture->widths[0], height = (float)texture->heights[0];
+    const Floats ux = ds.dx * width, vx = dt.dx * height, uy = ds.dy * width, vy = dt.dy * height;
+    const Floats x = ux * ux + vx * vx, y = uy * uy + vy * vy;
+    return (Footprint){floats_max(x, y), floats_min(x, y), floats_select(x > y, ds.dx, ds.dy),
+                       floats_select(x > y, dt.dx, dt.dy)};
 }
 
-/* ---- Level of detail ---- */
+/* EXT_texture_filter_anisotropic: the mean of n look-ups in a line along the longer step, each n
+ * times finer, where n is the ratio of the steps. */
+typedef struct {
+    Floats n[BATCH_VECTORS], along_s[BATCH_VECTORS], along_t[BATCH_VECTORS];
+    Lookup centres[BATCH_VECTORS];
+} Lines;
 
-LANES_INLINE bool taps_use_levels(const Taps *taps)
+LANES_INLINE void group_spread(Floats group[GROUP_VECTORS], Floats value)
 {
-    return taps->filter >= FILTER_NEAREST_MIP_NEAREST && taps->texture->levels > 1;
+    group[0] = group[1] = group[2] = group[3] = value;
+    quads_transpose(group);
 }
 
-/* Adds the taps of one look-up, for a pixel that spans rho texels of level 0 (3.8.8). */
-LANES_INLINE void taps_add_levels(Taps *taps, Spot spot, Floats rho_squared, Floats weight,
-                                  Vec3 *sum)
+static void lines_find(const Frame *frame, const Padded *texture, const Floats *s, const Floats *t,
+                       int count, Lines *lines)
 {
-    const float last = (float)(taps->texture->levels - 1);
-    const Floats lod = floats_clamp(0.5f * floats_log2(rho_squared) + taps->lod_bias, 0, last);
-    if (taps->filter < FILTER_NEAREST_MIP_LINEAR) {
-        taps_add(taps, spot, ints_of(-floats_floor(0.5f - lod)), weight, sum);
+    for (int i = 0; i < count; i += GROUP_VECTORS) {
+        /* A step counts as one texel at least, since more look-ups would find nothing new. The
+         * allowance keeps rounding from doubling them on a surface that is seen squarely. */
+        const Footprint steps = group_footprint(texture, &s[i], &t[i]);
+        const Floats shorter_squared = floats_max(steps.shorter_squared, floats_all(1));
+        const Floats ratio =
+            steps.longer_squared * floats_rsqrt(steps.longer_squared * shorter_squared);
+        const Floats n =
+            floats_clamp(-floats_floor(0.01f - ratio), 1, (float)frame->sampler.anisotropy);
+
+        group_spread(&lines->n[i], n);
+        group_spread(&lines->along_s[i], steps.along_s);
+        group_spread(&lines->along_t[i], steps.along_t);
+        group_set_lod(&lines->centres[i], lod_of(frame, texture, steps.longer_squared / (n * n)));
+    }
+}
+
+static void sample_anisotropic(const Frame *frame, const Padded *texture, const Floats *s,
+                               const Floats *t, int count, Texel *means)
+{
+    Lines lines;
+    lines_find(frame, texture, s, t, count, &lines);
+    int which[BATCH_VECTORS]; /* the vectors that still need look-ups */
+    for (int i = 0; i < count; i++)
+        which[i] = i;
+
+    for (int turn = 1; count > 0; turn++) {
+        Lookup lookups[BATCH_VECTORS];
+        for (int k = 0; k < count; k++) {
+            const int i = which[k];
+            const Floats offset = (float)turn / (lines.n[i] + 1) - 0.5f;
+            lookups[k].s = coordinate_wrap(s[i] + offset * lines.along_s[i], texture->wrap);
+            lookups[k].t = coordinate_wrap(t[i] + offset * lines.along_t[i], texture->wrap);
+            lookups[k].lod = lines.centres[i].lod;
+        }
+        Texel texels[BATCH_VECTORS];
+        lookups_filter(texture, FILTER_TRILINEAR, lookups, count, texels);
+
+        int left = 0;
+        for (int k = 0; k < count; k++) {
+            const int i = which[k];
+            const Ints share = (lines.n[i] >= (float)turn) & (SHARE_WHOLE / turn);
+            means[i] = turn == 1 ? texels[k] : texel_mix(means[i], texels[k], share);
+            which[left] = i;
+            left += mask_bits(lines.n[i] > (float)turn) != 0;
+        }
+        count = left;
+    }
+}
+
+void sample_flat(const Frame *frame, const Padded *texture, const Floats *s, const Floats *t,
+                 int count, Texel *texels)
+{
+    const Filter filter = frame->sampler.filter;
+    if (filter == FILTER_TRILINEAR && frame->sampler.anisotropy > 1) {
+        sample_anisotropic(frame, texture, s, t, count, texels);
         return;
     }
-    const Ints level = ints_of(lod);
-    const Floats coarser_share = lod - floats_of(level);
-    const Ints between = coarser_share > 0;
-    taps_add(taps, spot, level, weight - weight * coarser_share, sum);
-    if (mask_bits(between))
-        taps_add(taps, spot, level - between, weight * coarser_share, sum);
-}
 
-/* GLSL's dFdx and dFdy, one for the whole quad. */
-LANES_INLINE Floats quads_dx(Floats value)
-{
-    return QUADS_SPREAD(value, 1) - QUADS_SPREAD(value, 0);
-}
-
-LANES_INLINE Floats quads_dy(Floats value)
-{
-    return QUADS_SPREAD(value, 2) - QUADS_SPREAD(value, 0);
-}
-
-/* A step of one pixel across the screen, as a step across a flat texture. */
-typedef struct {
-    Floats s, t;
-    Floats texels_squared;
-} Step;
-
-LANES_INLINE Step step_of(const Padded *texture, Floats s, Floats t)
-{
-    const Floats u = s * (float)texture->widths[0], v = t * (float)texture->heights[0];
-    return (Step){s, t, u * u + v * v};
-}
-
-/* EXT_texture_filter_anisotropic: N look-ups along the longer step, each N times finer, where N is
- * the ratio of the steps. No more than one look-up is spent on a texel. */
-LANES_INLINE void taps_add_anisotropic(Taps *taps, Floats s, Floats t, Step dx, Step dy, int limit,
-                                       Vec3 *sum)
-{
-    const Ints x_longer = dx.texels_squared > dy.texels_squared;
-    const Floats along_s = floats_select(x_longer, dx.s, dy.s);
-    const Floats along_t = floats_select(x_longer, dx.t, dy.t);
-    const Floats longer = floats_max(dx.texels_squared, dy.texels_squared);
-    const Floats shorter = floats_min(dx.texels_squared, dy.texels_squared);
-
-    /* The allowance keeps rounding from doubling the look-ups on a surface seen squarely. */
-    const Floats ratio = longer * floats_rsqrt(longer * floats_max(shorter, floats_all(1)));
-    const Floats n = floats_clamp(-floats_floor(0.01f - ratio), 1, (float)limit);
-    const Floats weight = 1 / n, spacing = 1 / (n + 1);
-
-    for (int i = 1; mask_bits(n >= (float)i); i++) {
-        const Floats offset = (float)i * spacing - 0.5f;
-        const Spot spot =
-            flat_spot(s + offset * along_s, t + offset * along_t, taps->texture->wrap);
-        taps_add_levels(taps, spot, longer * weight * weight,
-                        floats_select(n >= (float)i, weight, floats_all(0)), sum);
+    Lookup lookups[BATCH_VECTORS];
+    if (filter_uses_levels(filter, texture))
+        for (int i = 0; i < count; i += GROUP_VECTORS)
+            group_set_lod(
+                &lookups[i],
+                lod_of(frame, texture, group_footprint(texture, &s[i], &t[i]).longer_squared));
+    for (int i = 0; i < count; i++) {
+        lookups[i].s = coordinate_wrap(s[i], texture->wrap);
+        lookups[i].t = coordinate_wrap(t[i], texture->wrap);
     }
+    lookups_filter(texture, filter, lookups, count, texels);
 }
 
 /* ---- Cubes ---- */
@@ -208,107 +159,66 @@ LANES_INLINE void taps_add_anisotropic(Taps *taps, Floats s, Floats t, Step dx, 
 /* Which axis a direction is longest in. Where neither mask is set, it is z. */
 typedef struct {
     Ints x, y;
-    Floats sign;
-} MajorAxis;
+} Axis;
 
-LANES_INLINE MajorAxis major_axis_of(Vec3 r)
+LANES_INLINE Axis major_axis_of(Vec3 r)
 {
     const Floats x = floats_abs(r.x), y = floats_abs(r.y), z = floats_abs(r.z);
-    const Ints on_x = x > floats_max(y, z), on_y = ~on_x & (y > z);
-    return (MajorAxis){on_x, on_y, floats_select(on_x, r.x, floats_select(on_y, r.y, r.z))};
+    return (Axis){x > floats_max(y, z), (y >= x) & (y > z)};
 }
 
-/* Table 3.19: a vector as (sc, tc, |ma|) of the face that `axis` picks. */
-LANES_INLINE Vec3 face_coordinates(MajorAxis axis, Vec3 r)
+LANES_INLINE Floats axis_pick(Axis axis, Vec3 v)
 {
-    const Floats across = floats_times_sign(floats_select(axis.x, -r.z, r.x), axis.sign);
-    const Floats major = floats_select(axis.x, r.x, floats_select(axis.y, r.y, r.z));
-    return (Vec3){
-        .x = floats_select(axis.y, r.x, across),
-        .y = floats_select(axis.y, floats_times_sign(r.z, axis.sign), -r.y),
-        .z = floats_times_sign(major, axis.sign),
-    };
+    return floats_select(axis.x, v.x, floats_select(axis.y, v.y, v.z));
 }
 
-LANES_INLINE Ints face_index(MajorAxis axis)
+/* Table 3.19. Its signs come to this: sc is -z, x or x and tc is -y, z or -y on the positive face
+ * of each axis, and on the negative face the first of them, or on the y axis the second, turns. */
+LANES_INLINE void lookup_aim(Lookup *lookup, Vec3 r)
 {
-    const Ints positive =
-        ints_select(axis.x, ints_all(0), ints_select(axis.y, ints_all(2), ints_all(4)));
-    return positive - ((Ints)axis.sign >> 31);
+    const Axis axis = major_axis_of(r);
+    const Floats ma = axis_pick(axis, r);
+    const Floats with_sign = 0.5f / ma, without_sign = floats_abs(with_sign);
+    lookup->s =
+        0.5f + floats_select(axis.x, -r.z, r.x) * floats_select(axis.y, without_sign, with_sign);
+    lookup->t =
+        0.5f + floats_select(axis.y, r.z, -r.y) * floats_select(axis.y, with_sign, without_sign);
+    lookup->face = (~(axis.x | axis.y) & 4) + (axis.y & 2) + (Ints)((Words)ma >> 31);
 }
 
-/* The squared length on a face of a step `dr` in direction, by the quotient rule on sc / |ma| and
- * tc / |ma|, which are `u` and `v`. It is still to be divided by ma squared. */
-LANES_INLINE Floats face_step_squared(MajorAxis axis, Vec3 dr, Floats u, Floats v)
+/* The ray r meets the cube at r / ma. By the quotient rule, a step dr moves that point by
+ * (dr - point * dma) / ma. This is the square of the bracket. */
+LANES_INLINE Floats cube_step_squared(Axis axis, Vec3 point, Vec3 dr)
 {
-    const Vec3 d = face_coordinates(axis, dr);
-    const Floats du = d.x - u * d.z, dv = d.y - v * d.z;
-    return du * du + dv * dv;
+    const Vec3 step = vec3_sub(dr, vec3_scale(point, axis_pick(axis, dr)));
+    return vec3_dot(step, step);
 }
 
-/* ---- The look-ups ---- */
-
-LANES_INLINE void taps_begin(Taps *taps, const Frame *frame, const Padded *texture)
+/* A quad may straddle faces. Its footprint is measured on the face of its first pixel. */
+LANES_INLINE Floats group_rho_squared(const Padded *cube, const Vec3 r[GROUP_VECTORS])
 {
-    taps->texture = texture;
-    taps->filter = frame->sampler.filter;
-    taps->lod_bias = frame->lod_bias;
-    taps->count = 0;
-}
-
-void sample_flat(const Frame *frame, const Padded *texture, const Floats *s, const Floats *t,
-                 int count, Vec3 *colors)
-{
-    Taps taps;
-    taps_begin(&taps, frame, texture);
-    const int anisotropy = taps.filter == FILTER_TRILINEAR ? frame->sampler.anisotropy : 1;
-    const Floats whole = floats_all(1);
-
-    for (int i = 0; i < count; i++) {
-        colors[i] = (Vec3){0};
-        const Spot spot = flat_spot(s[i], t[i], texture->wrap);
-        if (!taps_use_levels(&taps) && anisotropy <= 1) {
-            taps_add(&taps, spot, ints_all(0), whole, &colors[i]);
-            continue;
-        }
-        const Step dx = step_of(texture, quads_dx(s[i]), quads_dx(t[i]));
-        const Step dy = step_of(texture, quads_dy(s[i]), quads_dy(t[i]));
-        if (anisotropy > 1)
-            taps_add_anisotropic(&taps, s[i], t[i], dx, dy, anisotropy, &colors[i]);
-        else
-            taps_add_levels(&taps, spot, floats_max(dx.texels_squared, dy.texels_squared), whole,
-                            &colors[i]);
-    }
-    taps_resolve(&taps);
+    const Slopes x = slopes_of(r[0].x, r[1].x, r[2].x, r[3].x);
+    const Slopes y = slopes_of(r[0].y, r[1].y, r[2].y, r[3].y);
+    const Slopes z = slopes_of(r[0].z, r[1].z, r[2].z, r[3].z);
+    const Vec3 first = {x.first, y.first, z.first};
+    const Axis axis = major_axis_of(first);
+    const Floats inverse_ma = 1 / axis_pick(axis, first);
+    const Vec3 point = vec3_scale(first, inverse_ma);
+    const Floats texels = 0.5f * (float)cube->widths[0] * inverse_ma;
+    return floats_max(cube_step_squared(axis, point, (Vec3){x.dx, y.dx, z.dx}),
+                      cube_step_squared(axis, point, (Vec3){x.dy, y.dy, z.dy})) *
+           (texels * texels);
 }
 
 void sample_cube(const Frame *frame, const Padded *cube, const Vec3 *directions, int count,
-                 Vec3 *colors)
+                 Texel *texels)
 {
-    Taps taps;
-    taps_begin(&taps, frame, cube);
-    const Floats whole = floats_all(1);
-
-    for (int i = 0; i < count; i++) {
-        colors[i] = (Vec3){0};
-        const Vec3 r = directions[i];
-        const MajorAxis axis = major_axis_of(r);
-        const Vec3 on_face = face_coordinates(axis, r);
-        const Floats inverse_ma = 1 / on_face.z;
-        const Floats u = on_face.x * inverse_ma, v = on_face.y * inverse_ma;
-        const Spot spot = {0.5f * u + 0.5f, 0.5f * v + 0.5f, face_index(axis)};
-        if (!taps_use_levels(&taps)) {
-            taps_add(&taps, spot, ints_all(0), whole, &colors[i]);
-            continue;
-        }
-        /* A quad may straddle faces. Its level is measured on the face of its first pixel. */
-        const Vec3 dx = {quads_dx(r.x), quads_dx(r.y), quads_dx(r.z)};
-        const Vec3 dy = {quads_dy(r.x), quads_dy(r.y), quads_dy(r.z)};
-        const Floats texels = 0.5f * (float)cube->widths[0] * inverse_ma;
-        const Floats rho_squared =
-            floats_max(face_step_squared(axis, dx, u, v), face_step_squared(axis, dy, u, v)) *
-            texels * texels;
-        taps_add_levels(&taps, spot, QUADS_SPREAD(rho_squared, 0), whole, &colors[i]);
-    }
-    taps_resolve(&taps);
+    Lookup lookups[BATCH_VECTORS];
+    if (filter_uses_levels(frame->sampler.filter, cube))
+        for (int i = 0; i < count; i += GROUP_VECTORS)
+            group_set_lod(&lookups[i],
+                          lod_of(frame, cube, group_rho_squared(cube, &directions[i])));
+    for (int i = 0; i < count; i++)
+        lookup_aim(&lookups[i], directions[i]);
+    lookups_filter(cube, frame->sampler.filter, lookups, count, texels);
 }

@@ -2,14 +2,11 @@
 #ifndef EMBM_RENDER_CPU_SHADER_H
 #define EMBM_RENDER_CPU_SHADER_H
 
-#include "base/lanes_vec3.h"
 #include "render/cpu/job.h"
+#include "render/cpu/sampler.h"
 
 #define shade_surface LANES_NAME(shade_surface)
 #define shade_background LANES_NAME(shade_background)
-
-/* Enough pixels to hide each stage's latency, and few enough to stay in the first-level cache. */
-enum { BATCH_PIXELS = 128, BATCH_VECTORS = BATCH_PIXELS / LANES };
 
 /* One number for each pixel of a batch. The spare vector lets a whole one be stored at any pixel.
  */
@@ -19,14 +16,14 @@ typedef struct {
     Varying x, y, z;
 } Varying3;
 
-/* What the vertex shader hands on, in eye space. */
+/* What the vertex shader hands on, in eye space. On a back face the basis is negated. */
 typedef struct {
     Varying3 position, tangent, bitangent, normal;
     Varying s, t;
-    Varying facing; /* 1 on a front face, -1 on a back face */
 } Varyings;
 
-/* Both shade `count` vectors into RGBA bytes. The background reads only the position. */
+/* Both shade `count` vectors, a whole number of groups, into RGBA bytes. The background reads only
+ * the position. */
 void shade_surface(const Job *job, const Maps *maps, const Varyings *in, int count, Ints *pixels);
 void shade_background(const Job *job, const Varyings *in, int count, Ints *pixels);
 
@@ -38,7 +35,5 @@ LANES_INLINE Ints pixel_of(Vec3 color)
     const Ints blue = ints_of(floats_clamp(color.z, 0, 1) * 255 + 0.5f);
     return red | green << 8 | blue << 16 | ~0xffffff;
 }
-
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "red must be a word's low byte");
 
 #endif

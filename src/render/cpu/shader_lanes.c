@@ -1,10 +1,9 @@
 /* The formulas are those of scene/frame.h, under the same names. Where a GLSL shader takes one
- * pixel through all its lines, these take a whole batch through a few lines at a time. */
+ * pixel through all its lines, these take a whole batch through a few lines at a time: in a short
+ * loop the processor overlaps several rounds, and in a long one it waits on each. */
 #include "render/cpu/shader.h"
 
 #include <assert.h>
-
-#include "render/cpu/sampler.h"
 
 /* A batch on its way through the stages. */
 typedef struct {
@@ -13,59 +12,63 @@ typedef struct {
     const Varyings *in;
     int count;
     Vec3 N[BATCH_VECTORS], R[BATCH_VECTORS];
-    Vec3 base[BATCH_VECTORS];        /* only if there is a colour map */
     Vec3 environment[BATCH_VECTORS]; /* or what the technique puts in its place */
-} Batch;
+    Texel base[BATCH_VECTORS];       /* only if there is a colour map */
+} Fragments;
 
 LANES_INLINE Vec3 varying_at(const Varying3 *varying, int i)
 {
     return (Vec3){varying->x[i], varying->y[i], varying->z[i]};
 }
 
-static void normals_bump(Batch *batch)
+static void normals_bump(Fragments *f)
 {
-    const Frame *frame = batch->job->frame;
-    const Varyings *in = batch->in;
-    Vec3 texels[BATCH_VECTORS];
-    sample_flat(frame, batch->maps->bumps, in->s, in->t, batch->count, texels);
+    const Frame *frame = f->job->frame;
+    const Varyings *in = f->in;
+    Texel texels[BATCH_VECTORS];
+    sample_flat(frame, f->maps->bumps, in->s, in->t, f->count, texels);
 
-    for (int i = 0; i < batch->count; i++) {
+    for (int i = 0; i < f->count; i++) {
         const Vec3 t = vec3_normalize_roughly(varying_at(&in->tangent, i));
         const Vec3 b = vec3_normalize_roughly(varying_at(&in->bitangent, i));
         const Vec3 n = vec3_normalize_roughly(varying_at(&in->normal, i));
-        const Vec3 m = vec3_remap(texels[i], 2, -1);
-        const Vec3 bumped = frame->quirks.basis_transposed
-                                ? (Vec3){vec3_dot(t, m), vec3_dot(b, m), vec3_dot(n, m)}
-                                : vec3_combine(t, b, n, m);
-        batch->N[i] = vec3_scale(vec3_normalize(bumped), in->facing[i]);
+        const Vec3 m = texel_range(texels[i], -1, 1);
+        f->N[i] = frame->quirks.basis_transposed
+                      ? (Vec3){vec3_dot(t, m), vec3_dot(b, m), vec3_dot(n, m)}
+                      : vec3_combine(t, b, n, m);
     }
+    for (int i = 0; i < f->count; i++)
+        f->N[i] = vec3_normalize(f->N[i]);
 }
 
-static void normals_smooth(Batch *batch)
+static void normals_smooth(Fragments *f)
 {
-    const Varyings *in = batch->in;
-    for (int i = 0; i < batch->count; i++)
-        batch->N[i] = vec3_scale(vec3_normalize(varying_at(&in->normal, i)), in->facing[i]);
+    for (int i = 0; i < f->count; i++)
+        f->N[i] = vec3_normalize(varying_at(&f->in->normal, i));
 }
 
-static void reflections_find(Batch *batch)
+static void reflections_find(Fragments *f)
 {
-    const bool swapped = batch->job->frame->quirks.reflect_swapped;
-    for (int i = 0; i < batch->count; i++) {
-        const Vec3 incident = vec3_normalize(varying_at(&batch->in->position, i));
+    const bool swapped = f->job->frame->quirks.reflect_swapped;
+    for (int i = 0; i < f->count; i++) {
+        const Vec3 incident = vec3_normalize_roughly(varying_at(&f->in->position, i));
         /* The sign of reflect()'s second argument makes no difference. */
-        batch->R[i] =
-            swapped ? vec3_reflect(batch->N[i], incident) : vec3_reflect(incident, batch->N[i]);
+        f->R[i] = swapped ? vec3_reflect(f->N[i], incident) : vec3_reflect(incident, f->N[i]);
     }
 }
 
-static void environment_reflect(Batch *batch)
+static void environment_reflect(Fragments *f)
 {
-    const Frame *frame = batch->job->frame;
-    Vec3 directions[BATCH_VECTORS];
-    for (int i = 0; i < batch->count; i++)
-        directions[i] = vec3_transform(&frame->reflection_to_cube, batch->R[i]);
-    sample_cube(frame, batch->job->environment, directions, batch->count, batch->environment);
+    const Frame *frame = f->job->frame;
+    const mat3s to_cube = frame->reflection_to_cube;
+    reflections_find(f);
+    for (int i = 0; i < f->count; i++)
+        f->R[i] = vec3_transform(&to_cube, f->R[i]);
+
+    Texel texels[BATCH_VECTORS];
+    sample_cube(frame, f->job->environment, f->R, f->count, texels);
+    for (int i = 0; i < f->count; i++)
+        f->environment[i] = texel_range(texels[i], 0, 1);
 }
 
 /* By repeated squaring. Below the floor the power is far too small to show, and would pass through
@@ -82,89 +85,104 @@ LANES_INLINE Floats phong_power(Floats cosine)
     return power;
 }
 
-static void environment_phong(Batch *batch)
+static void environment_phong(Fragments *f)
 {
-    const Vec3 light = vec3_all(batch->job->frame->light);
-    for (int i = 0; i < batch->count; i++) {
-        const Vec3 p = varying_at(&batch->in->position, i);
-        const Vec3 L = vec3_normalize(vec3_sub(light, p));
-        const Vec3 H = vec3_normalize(vec3_sub(L, vec3_normalize(p)));
-        const Floats highlight = phong_power(vec3_dot(batch->N[i], H));
-        batch->environment[i] = (Vec3){highlight, highlight, highlight};
+    const Vec3 light = vec3_all(f->job->frame->light);
+    Vec3 halfway[BATCH_VECTORS];
+    for (int i = 0; i < f->count; i++) {
+        const Vec3 p = varying_at(&f->in->position, i);
+        const Vec3 L = vec3_normalize_roughly(vec3_sub(light, p));
+        halfway[i] = vec3_sub(L, vec3_normalize_roughly(p));
+    }
+    for (int i = 0; i < f->count; i++) {
+        const Floats highlight = phong_power(vec3_dot(f->N[i], vec3_normalize(halfway[i])));
+        f->environment[i] = (Vec3){highlight, highlight, highlight};
     }
 }
 
-static void environment_dudv(Batch *batch)
+static void sphere_map_coordinates(Fragments *f, Floats *u, Floats *v)
 {
-    const Frame *frame = batch->job->frame;
-    const Varyings *in = batch->in;
+    reflections_find(f);
+    for (int i = 0; i < f->count; i++) {
+        const Vec3 R = f->R[i];
+        const Floats inverse_m =
+            0.5f * floats_rsqrt(vec3_length_squared((Vec3){R.x, R.y, R.z + 1}));
+        u[i] = 0.5f + R.x * inverse_m;
+        v[i] = 0.5f - R.y * inverse_m;
+    }
+}
+
+static void environment_dudv(Fragments *f)
+{
+    const Frame *frame = f->job->frame;
     const Dudv *dudv = &frame->dudv;
-    Vec3 texels[BATCH_VECTORS];
-    sample_flat(frame, batch->maps->bumps, in->s, in->t, batch->count, texels);
+    Texel bumps[BATCH_VECTORS], texels[BATCH_VECTORS];
+    sample_flat(frame, f->maps->bumps, f->in->s, f->in->t, f->count, bumps);
 
     Floats u[BATCH_VECTORS], v[BATCH_VECTORS];
-    for (int i = 0; i < batch->count; i++) {
-        u[i] = in->s[i];
-        v[i] = in->t[i];
-        if (dudv->coords == ENV_COORDS_SPHERE) {
-            const Vec3 R = batch->R[i];
-            const Floats inverse_m =
-                0.5f * floats_rsqrt(vec3_length_squared((Vec3){R.x, R.y, R.z + 1}));
-            u[i] = 0.5f + R.x * inverse_m;
-            v[i] = 0.5f - R.y * inverse_m;
-        }
-        const Floats du = (255 * texels[i].x - 128) * (1.0f / 127);
-        const Floats dv = (255 * texels[i].y - 128) * (1.0f / 127);
-        u[i] += dudv->matrix[0] * du + dudv->matrix[2] * dv;
-        v[i] += dudv->matrix[1] * du + dudv->matrix[3] * dv;
+    if (dudv->coords == ENV_COORDS_SPHERE) {
+        sphere_map_coordinates(f, u, v);
+    } else {
+        memcpy(u, f->in->s, sizeof u);
+        memcpy(v, f->in->t, sizeof v);
     }
-    sample_flat(frame, batch->job->dudv_picture, u, v, batch->count, batch->environment);
+    for (int i = 0; i < f->count; i++) {
+        const Vec3 d = vec3_scale(texel_range(bumps[i], -128, 127), floats_all(1.0f / 127));
+        u[i] += dudv->matrix[0] * d.x + dudv->matrix[2] * d.y;
+        v[i] += dudv->matrix[1] * d.x + dudv->matrix[3] * d.y;
+    }
+    sample_flat(frame, f->job->dudv_picture, u, v, f->count, texels);
 
-    for (int i = 0; i < batch->count; i++) {
-        const Floats luminance = texels[i].z * dudv->luminance[0] + dudv->luminance[1];
-        batch->environment[i] = vec3_scale(batch->environment[i], floats_clamp(luminance, 0, 1));
+    for (int i = 0; i < f->count; i++) {
+        const Floats luminance =
+            texel_range(bumps[i], 0, 1).z * dudv->luminance[0] + dudv->luminance[1];
+        f->environment[i] = vec3_scale(texel_range(texels[i], 0, 1), floats_clamp(luminance, 0, 1));
     }
 }
 
-static void pixels_light(const Batch *batch, Ints *pixels)
+static void pixels_light(const Fragments *f, Ints *pixels)
 {
-    const Frame *frame = batch->job->frame;
-    const Vec3 light = vec3_all(frame->light), ambient = vec3_all(frame->material.ambient),
+    const Frame *frame = f->job->frame;
+    const int count = f->count;
+    const Vec3 light = vec3_all(frame->light);
+    Floats lambert[BATCH_VECTORS];
+    for (int i = 0; i < count; i++) {
+        const Vec3 L = vec3_normalize_roughly(vec3_sub(light, varying_at(&f->in->position, i)));
+        lambert[i] = floats_max(vec3_dot(f->N[i], L), floats_all(0));
+    }
+
+    const Vec3 ambient = vec3_all(frame->material.ambient),
                diffuse = vec3_all(frame->material.diffuse),
                specular = vec3_all(frame->material.specular);
-    const bool has_base = batch->maps->color;
-
-    for (int i = 0, count = batch->count; i < count; i++) {
-        const Vec3 L = vec3_normalize_roughly(vec3_sub(light, varying_at(&batch->in->position, i)));
-        const Floats lambert = floats_max(vec3_dot(batch->N[i], L), floats_all(0));
-        Vec3 lit = vec3_add(ambient, vec3_scale(diffuse, lambert));
+    const bool has_base = f->maps->color;
+    for (int i = 0; i < count; i++) {
+        Vec3 lit = vec3_add(ambient, vec3_scale(diffuse, lambert[i]));
         if (has_base)
-            lit = vec3_mul(batch->base[i], lit);
-        pixels[i] = pixel_of(vec3_add(lit, vec3_mul(specular, batch->environment[i])));
+            lit = vec3_mul(texel_range(f->base[i], 0, 1), lit);
+        pixels[i] = pixel_of(vec3_add(lit, vec3_mul(specular, f->environment[i])));
     }
 }
 
 /* The colour in any view but the shaded one. */
-LANES_INLINE Vec3 view_color(const Batch *batch, int i)
+LANES_INLINE Vec3 view_color(const Fragments *f, int i)
 {
-    const Varyings *in = batch->in;
-    switch (batch->job->frame->view) {
+    switch (f->job->frame->view) {
     case VIEW_NORMAL:
-        return vec3_remap(batch->N[i], 0.5f, 0.5f);
+        return vec3_remap(f->N[i], 0.5f, 0.5f);
     case VIEW_REFLECTION:
-        return vec3_remap(batch->R[i], 0.5f, 0.5f);
+        return vec3_remap(f->R[i], 0.5f, 0.5f);
     case VIEW_TANGENT:
-        return vec3_remap(vec3_normalize(varying_at(&in->tangent, i)), 0.5f, 0.5f);
+        return vec3_remap(vec3_normalize(varying_at(&f->in->tangent, i)), 0.5f, 0.5f);
     case VIEW_UV:
-        return (Vec3){.x = floats_fract(in->s[i]), .y = floats_fract(1 - in->t[i])};
+        return (Vec3){.x = floats_fract(f->in->s[i]), .y = floats_fract(1 - f->in->t[i])};
     default:
-        return batch->maps->color ? batch->base[i] : vec3_all((vec3s){{1, 1, 1}});
+        return f->maps->color ? texel_range(f->base[i], 0, 1) : vec3_all((vec3s){{1, 1, 1}});
     }
 }
 
 static const struct {
-    void (*find_normals)(Batch *batch);
-    void (*find_environment)(Batch *batch);
+    void (*find_normals)(Fragments *f);
+    void (*find_environment)(Fragments *f);
 } techniques[] = {
     [TECHNIQUE_REFLECT] = {normals_bump, environment_reflect},
     [TECHNIQUE_PHONG] = {normals_bump, environment_phong},
@@ -174,34 +192,35 @@ static const struct {
 void shade_surface(const Job *job, const Maps *maps, const Varyings *in, int count, Ints *pixels)
 {
     const Frame *frame = job->frame;
-    Batch batch; /* an initialiser would clear its arrays */
-    batch.job = job;
-    batch.maps = maps;
-    batch.in = in;
-    batch.count = count;
+    Fragments f; /* an initialiser would clear its arrays */
+    f.job = job;
+    f.maps = maps;
+    f.in = in;
+    f.count = count;
 
     if (maps->color)
-        sample_flat(frame, maps->color, in->s, in->t, count, batch.base);
-    techniques[frame->technique].find_normals(&batch);
-    reflections_find(&batch);
-
+        sample_flat(frame, maps->color, in->s, in->t, count, f.base);
+    techniques[frame->technique].find_normals(&f);
     if (frame->view == VIEW_SHADED) {
-        techniques[frame->technique].find_environment(&batch);
-        pixels_light(&batch, pixels);
+        techniques[frame->technique].find_environment(&f);
+        pixels_light(&f, pixels);
     } else {
+        reflections_find(&f);
         for (int i = 0; i < count; i++)
-            pixels[i] = pixel_of(view_color(&batch, i));
+            pixels[i] = pixel_of(view_color(&f, i));
     }
 }
 
 void shade_background(const Job *job, const Varyings *in, int count, Ints *pixels)
 {
     assert(count > 0);
-    Vec3 directions[BATCH_VECTORS], colors[BATCH_VECTORS];
+    const mat3s to_cube = job->frame->background_to_cube;
+    Vec3 directions[BATCH_VECTORS];
     for (int i = 0; i < count; i++)
-        directions[i] =
-            vec3_transform(&job->frame->background_to_cube, varying_at(&in->position, i));
-    sample_cube(job->frame, job->environment, directions, count, colors);
+        directions[i] = vec3_transform(&to_cube, varying_at(&in->position, i));
+
+    Texel texels[BATCH_VECTORS];
+    sample_cube(job->frame, job->environment, directions, count, texels);
     for (int i = 0; i < count; i++)
-        pixels[i] = pixel_of(colors[i]);
+        pixels[i] = texel_pixel(texels[i]);
 }

@@ -1,0 +1,38 @@
+/* Gathers quads from any number of triangles, interpolates their vertices' attributes, and has them
+ * shaded a batch at a time, so that small triangles fill the vectors as well as large ones. */
+#ifndef EMBM_RENDER_CPU_BATCH_H
+#define EMBM_RENDER_CPU_BATCH_H
+
+#include "render/cpu/raster.h"
+#include "render/cpu/shader.h"
+
+#define batch_begin LANES_NAME(batch_begin)
+#define batch_add_piece LANES_NAME(batch_add_piece)
+#define batch_add_background LANES_NAME(batch_add_background)
+#define batch_flush LANES_NAME(batch_flush)
+
+/* Marks the place of a pixel that is shaded only for the differences within its quad. */
+#define PLACE_HELPER INT32_MIN
+
+typedef struct {
+    Varyings varyings;
+    _Alignas(Ints) int32_t places[BATCH_PIXELS + LANES];
+    int count;
+    const Maps *maps; /* NULL for the background */
+
+    const Job *job;
+    Plane ray_x, ray_y; /* a pixel sees the points (ray_x, ray_y, -1) times w */
+    Ints *colors;
+} Batch;
+
+/* For the tile that covers `box`, and keeps its pixels in `colors`. */
+void batch_begin(Batch *batch, const Job *job, Box box, Ints *colors);
+
+/* Both take the places of `count` pixels, in whole quads, and may read a vector past them. */
+void batch_add_piece(Batch *batch, const Piece *piece, const int32_t *places, int count);
+void batch_add_background(Batch *batch, const int32_t *places, int count);
+
+/* Shades what is waiting. */
+void batch_flush(Batch *batch);
+
+#endif
