@@ -73,7 +73,7 @@ size_t line_count_words(const Line *line)
     unsigned words = 1;
 #pragma omp simd reduction(+ : words)
     for (size_t i = 1; i < line->length; i++)
-        words += is_blank(line->text[i - 1]) & !is_blank(line->text[i]);
+        words += is_blank(line->text[i - 1]) > is_blank(line->text[i]);
     return words;
 }
 

@@ -216,7 +216,7 @@ static void disc_unwrap(const Piece *piece, Vertex *vertices)
     const double *last = piece->sections.points[piece->sections.count - 1];
     const bool widens = section_radius(first) < section_radius(last);
     const double *outer = widens ? last : first;
-    const double q_scale = (widens ? -1 : 1) * SCALE * outer[WIDTH] / section_radius(outer);
+    const double q_scale = (widens ? -SCALE : SCALE) * outer[WIDTH] / section_radius(outer);
 
     double reach = section_radius(widens ? first : last);
     const Vertex *inner_row = NULL;
