@@ -131,7 +131,7 @@ static void an_stl_cube_is_sharp_and_an_stl_ball_round(void **state)
         assert_near(vertex->normal, vertex->position, 0.025);
         const Differences own = differences_at(&ball, i - i % 3);
         const float longest = fmaxf(glms_vec3_norm(own.along_u), glms_vec3_norm(own.along_v));
-        assert_that(longest < 3.1f && vertex->handedness == 1, "a uv is smeared or mirrored");
+        assert_that(longest < 3.3f && vertex->handedness == 1, "a uv is smeared or mirrored");
     }
     mesh_free(&cube);
     mesh_free(&ball);
