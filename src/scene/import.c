@@ -208,7 +208,7 @@ static void map_find_embedded(const struct aiScene *scene, MapSource *map)
     }
 }
 
-/* Leaves a map that was found already. */
+/* Leaves a map that was found already. Assimp invents a name for some skins that have none. */
 static bool map_find(Import *import, int material, enum aiTextureType type, MapSource *map,
                      Error *error)
 {
@@ -216,7 +216,7 @@ static bool map_find(Import *import, int material, enum aiTextureType type, MapS
     if (map->name ||
         aiGetMaterialString(import->scene->mMaterials[material], AI_MATKEY_TEXTURE(type, 0),
                             &name) != aiReturn_SUCCESS ||
-        name.data[0] == '\0')
+        name.data[0] == '\0' || strcmp(name.data, "$texture_dummy.bmp") == 0)
         return true;
     if (!text_list_add(&import->names, text_format(error, "%s", name.data), error))
         return false;
@@ -308,6 +308,15 @@ static bool pieces_read(Import *import, Prototype *prototypes, Error *error)
     return true;
 }
 
+/* STL's normals are those of its facets, however round the object. Those of 3DS and Blender files
+ * are Assimp's own, which round off a cube. */
+static bool format_has_normals(const char *path)
+{
+    const char *extension = path_extension(path);
+    return !text_same(extension, "stl") && !text_same(extension, "3ds") &&
+           !text_same(extension, "blend");
+}
+
 bool import_read(const char *path, Import *import, Error *error)
 {
     MainFile main_file = {.path = path};
@@ -319,8 +328,7 @@ bool import_read(const char *path, Import *import, Error *error)
     const bool ok = prototypes && pieces_read(import, prototypes, error);
     free(prototypes);
 
-    /* STL's normals are those of its facets, however round the object. */
-    for (size_t i = 0; i < import->piece_count && text_same(path_extension(path), "stl"); i++)
+    for (size_t i = 0; i < import->piece_count && !format_has_normals(path); i++)
         import->pieces[i].normals = NULL;
     return ok || FAIL_IN(error, path);
 }
