@@ -35,14 +35,6 @@ VECTORIZED static void footprints_find(const Image *image, bool wrap, const floa
     }
 }
 
-static ALWAYS_INLINE float blend(float upper_left, float upper_right, float lower_left,
-                                 float lower_right, float across, float down)
-{
-    float upper = upper_left + across * (upper_right - upper_left);
-    float lower = lower_left + across * (lower_right - lower_left);
-    return upper + down * (lower - upper);
-}
-
 static ALWAYS_INLINE float byte_of(uint32_t word, int shift)
 {
     return (float)(int)(word >> shift & UINT8_MAX);
@@ -51,10 +43,11 @@ static ALWAYS_INLINE float byte_of(uint32_t word, int shift)
 static ALWAYS_INLINE uint32_t blend_byte(uint32_t words[CORNERS][SPAN_TEXELS], const Footprints *at,
                                          int i, int shift)
 {
-    float value = blend(byte_of(words[UPPER_LEFT][i], shift), byte_of(words[UPPER_RIGHT][i], shift),
-                        byte_of(words[LOWER_LEFT][i], shift), byte_of(words[LOWER_RIGHT][i], shift),
-                        at->across[i], at->down[i]);
-    return (uint32_t)(int)(value + 0.5f) << shift;
+    float upper = byte_of(words[UPPER_LEFT][i], shift),
+          lower = byte_of(words[LOWER_LEFT][i], shift);
+    upper += at->across[i] * (byte_of(words[UPPER_RIGHT][i], shift) - upper);
+    lower += at->across[i] * (byte_of(words[LOWER_RIGHT][i], shift) - lower);
+    return (uint32_t)(int)(upper + at->down[i] * (lower - upper) + 0.5f) << shift;
 }
 
 VECTORIZED static void blend_bytes(const uint8_t *samples, size_t channels, const Footprints *at,
@@ -74,19 +67,41 @@ VECTORIZED static void blend_bytes(const uint8_t *samples, size_t channels, cons
         memcpy(texels + (size_t)i * channels, &blended[i], sizeof(uint32_t));
 }
 
+/* Wider samples fill a small vector with the channels of one texel. */
+typedef float FourFloats __attribute__((vector_size(4 * sizeof(float))));
+typedef int32_t FourInts __attribute__((vector_size(4 * sizeof(int32_t))));
+typedef uint16_t FourShorts __attribute__((vector_size(4 * sizeof(uint16_t))));
+
+static ALWAYS_INLINE FourFloats texel_load(const void *samples, SampleType type, uint32_t first)
+{
+    FourFloats floats;
+    FourShorts shorts;
+    if (type == SAMPLE_F32) {
+        memcpy(&floats, (const float *)samples + first, sizeof floats);
+        return floats;
+    }
+    memcpy(&shorts, (const uint16_t *)samples + first, sizeof shorts);
+    return __builtin_convertvector(__builtin_convertvector(shorts, FourInts), FourFloats);
+}
+
+static ALWAYS_INLINE FourFloats texel_blend(const void *samples, SampleType type,
+                                            const Footprints *at, int i)
+{
+    FourFloats upper = texel_load(samples, type, at->first_sample[UPPER_LEFT][i]);
+    FourFloats lower = texel_load(samples, type, at->first_sample[LOWER_LEFT][i]);
+    upper += at->across[i] * (texel_load(samples, type, at->first_sample[UPPER_RIGHT][i]) - upper);
+    lower += at->across[i] * (texel_load(samples, type, at->first_sample[LOWER_RIGHT][i]) - lower);
+    return upper + at->down[i] * (lower - upper);
+}
+
 VECTORIZED static void blend_shorts(const uint16_t *samples, size_t channels, const Footprints *at,
                                     int count, uint16_t *texels)
 {
     for (int i = 0; i < count; i++, texels += channels) {
-        const uint16_t *upper_left = samples + at->first_sample[UPPER_LEFT][i];
-        const uint16_t *upper_right = samples + at->first_sample[UPPER_RIGHT][i];
-        const uint16_t *lower_left = samples + at->first_sample[LOWER_LEFT][i];
-        const uint16_t *lower_right = samples + at->first_sample[LOWER_RIGHT][i];
-        float across = at->across[i], down = at->down[i];
-#pragma omp simd
-        for (int c = 0; c < 4; c++)
-            texels[c] = (uint16_t)(int)(0.5f + blend(upper_left[c], upper_right[c], lower_left[c],
-                                                     lower_right[c], across, down));
+        FourFloats floats = texel_blend(samples, SAMPLE_U16, at, i) + 0.5f;
+        FourShorts shorts =
+            __builtin_convertvector(__builtin_convertvector(floats, FourInts), FourShorts);
+        memcpy(texels, &shorts, sizeof shorts);
     }
 }
 
@@ -94,15 +109,8 @@ VECTORIZED static void blend_floats(const float *samples, size_t channels, const
                                     int count, float *texels)
 {
     for (int i = 0; i < count; i++, texels += channels) {
-        const float *upper_left = samples + at->first_sample[UPPER_LEFT][i];
-        const float *upper_right = samples + at->first_sample[UPPER_RIGHT][i];
-        const float *lower_left = samples + at->first_sample[LOWER_LEFT][i];
-        const float *lower_right = samples + at->first_sample[LOWER_RIGHT][i];
-        float across = at->across[i], down = at->down[i];
-#pragma omp simd
-        for (int c = 0; c < 4; c++)
-            texels[c] =
-                blend(upper_left[c], upper_right[c], lower_left[c], lower_right[c], across, down);
+        FourFloats floats = texel_blend(samples, SAMPLE_F32, at, i);
+        memcpy(texels, &floats, sizeof floats);
     }
 }
 

@@ -18,36 +18,37 @@ typedef struct {
 /* Added to z, so that vectors which cancel give a flat normal. */
 #define FLAT_BIAS 1e-12f
 
-/* Exact halving of four channels of SAMPLE_U8, which is nearly all the work of a start-up. */
-
-#define EVEN_BYTES 0x00ff00ffu
-
-/* The sums of two bytes of each texel in a square of four, each sum in 16 bits. */
-static ALWAYS_INLINE uint32_t square_sums(const uint32_t *upper, const uint32_t *lower, int shift)
-{
-    return (upper[0] >> shift & EVEN_BYTES) + (upper[1] >> shift & EVEN_BYTES) +
-           (lower[0] >> shift & EVEN_BYTES) + (lower[1] >> shift & EVEN_BYTES);
-}
+/* Exact halving of SAMPLE_U8, which is nearly all the work of a start-up. */
 
 /* Ties go to the even value, so that a long chain does not drift upwards. */
-static ALWAYS_INLINE uint32_t quarters(uint32_t sums)
+static ALWAYS_INLINE uint8_t quarter(uint16_t sum)
 {
-    return (sums + 0x00010001 + (sums >> 2 & 0x00010001)) >> 2 & EVEN_BYTES;
+    return (uint8_t)((uint16_t)(sum + 1 + (sum >> 2 & 1)) >> 2);
 }
 
+/* Takes the mean at every source texel, which needs no shuffles, and keeps every other one. */
+VECTORIZED static void halve_values(const uint8_t *upper, const uint8_t *lower, size_t count,
+                                    size_t channels, uint8_t *texels)
+{
+    uint8_t means[8 * SPAN_TEXELS], kept[4 * SPAN_TEXELS];
+#pragma omp simd
+    for (size_t i = 0; i < (2 * count - 1) * channels; i++)
+        means[i] = quarter(upper[i] + upper[i + channels] + lower[i] + lower[i + channels]);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        memcpy(&kept[i * channels], &means[2 * i * channels], 4);
+    memcpy(texels, kept, count * channels);
+}
+
+/* The sum of one channel over a square of four texels. Two channels are added at once, 16 bits
+ * apart, and the compiler shares that work between them. */
 static ALWAYS_INLINE int channel_sum(const uint32_t *upper, const uint32_t *lower, int channel)
 {
-    int shift = RGBA8_SHIFT(channel);
-    return (int)(square_sums(upper, lower, shift & 8) >> (shift & 16) & 0xffff);
-}
-
-VECTORIZED static void halve_values(const uint32_t *upper, const uint32_t *lower, size_t count,
-                                    uint32_t *texels)
-{
-#pragma omp simd
-    for (size_t i = 0; i < count; i++)
-        texels[i] = quarters(square_sums(upper + 2 * i, lower + 2 * i, 0)) |
-                    quarters(square_sums(upper + 2 * i, lower + 2 * i, 8)) << 8;
+    const uint32_t mask = 0x00ff00ff;
+    int shift = RGBA8_SHIFT(channel) & 8;
+    uint32_t sums = (upper[0] >> shift & mask) + (upper[1] >> shift & mask) +
+                    (lower[0] >> shift & mask) + (lower[1] >> shift & mask);
+    return (int)(sums >> (RGBA8_SHIFT(channel) & 16) & 0xffff);
 }
 
 VECTORIZED static void halve_normals(const uint32_t *upper, const uint32_t *lower, size_t count,
@@ -59,7 +60,7 @@ VECTORIZED static void halve_normals(const uint32_t *upper, const uint32_t *lowe
         float x = (float)(channel_sum(upper + 2 * i, lower + 2 * i, 0) - zero);
         float y = (float)(channel_sum(upper + 2 * i, lower + 2 * i, 1) - zero);
         float z = (float)(channel_sum(upper + 2 * i, lower + 2 * i, 2) - zero) + FLAT_BIAS;
-        uint32_t alpha = quarters((uint32_t)channel_sum(upper + 2 * i, lower + 2 * i, 3));
+        uint32_t alpha = (uint32_t)(channel_sum(upper + 2 * i, lower + 2 * i, 3) + 2) / 4;
         float scale = 1 / sqrtf(x * x + y * y + z * z);
         texels[i] = normal_pack(x * scale, y * scale, z * scale, alpha);
     }
@@ -69,13 +70,13 @@ static void halve_region(const void *context, Region region)
 {
     const Shrinking *job = context;
     for (int y = region.top; y < region.bottom; y++) {
-        const uint32_t *upper = image_texel(job->from, 2 * region.x, 2 * y);
-        const uint32_t *lower = image_texel(job->from, 2 * region.x, 2 * y + 1);
-        uint32_t *texels = image_texel(job->to, region.x, y);
+        const void *upper = image_texel(job->from, 2 * region.x, 2 * y);
+        const void *lower = image_texel(job->from, 2 * region.x, 2 * y + 1);
+        void *texels = image_texel(job->to, region.x, y);
         if (job->mean == MEAN_OF_NORMALS)
             halve_normals(upper, lower, (size_t)region.width, texels);
         else
-            halve_values(upper, lower, (size_t)region.width, texels);
+            halve_values(upper, lower, (size_t)region.width, (size_t)job->to->channels, texels);
     }
 }
 
@@ -166,8 +167,8 @@ bool image_shrink(const Image *from, int width, int height, Mean mean, Image *to
     assert(mean != MEAN_OF_NORMALS || from->channels >= 3);
     if (!image_alloc(to, width, height, from->channels, from->type, error))
         return false;
-    bool halving = from->channels == 4 && from->type == SAMPLE_U8 && from->width == 2 * width &&
-                   from->height == 2 * height;
+    bool halving = from->type == SAMPLE_U8 && from->width == 2 * width &&
+                   from->height == 2 * height && (mean == MEAN_OF_VALUES || from->channels == 4);
     regions_run(to, "shrinking", halving ? halve_region : shrink_region,
                 &(Shrinking){from, to, mean});
     return true;

@@ -1,0 +1,322 @@
+/* Environments in every layout and naming. */
+#include <math.h>
+#include <string.h>
+
+#include "support/sky.h"
+#include "support/support.h"
+#include "support/texels.h"
+#include "texture/environment.h"
+#include "texture/prepare.h"
+
+enum { SIDE = 24 };
+
+static void save(const char *name, Image image)
+{
+    Error error;
+    assert_ok(image_save(scratch(name), &image, &error));
+    image_free(&image);
+}
+
+/* `pattern` has a %s for each of the six words. */
+static void save_faces(const char *folder, const char *pattern, const char *words)
+{
+    assert_runs("mkdir -p '%s'", folder);
+    for (int face = 0; face < 6; face++) {
+        int length = (int)strcspn(words, ","), before = (int)strcspn(pattern, "%");
+        save(format("%s/%.*s%.*s%s", folder, before, pattern, length, words, pattern + before + 2),
+             sky_face(face, SIDE, SAMPLE_U8));
+        words += length + 1;
+    }
+}
+
+#define SHORT_WORDS "px,nx,py,ny,pz,nz"
+
+static Texture load(const char *name, int side)
+{
+    Error error;
+    Texture cube;
+    assert_ok(environment_load(scratch(name), &(ReadParams){0}, side, &cube, &error));
+    return cube;
+}
+
+static void assert_is_sky(const char *name, int side, double allowed)
+{
+    Texture cube = load(name, side);
+    for (int face = 0; face < 6; face++) {
+        const Image *got = &cube.images[face][0];
+        Image wanted = sky_face(face, side ? side : got->width, got->type);
+        double apart = images_apart(got, &wanted, 3);
+        assert_that(apart <= allowed, "%s: face %d is %g of 255 off", name, face, apart);
+        image_free(&wanted);
+    }
+    texture_free(&cube);
+}
+
+static void assert_file_shows(const char *name, Image wanted, double allowed)
+{
+    Error error;
+    Texture file;
+    assert_ok(texture_load(scratch(name), &(ReadParams){0}, &file, &error));
+    double apart = images_apart(&file.images[0][0], &wanted, 3);
+    assert_that(apart <= allowed, "%s is %g of 255 off", name, apart);
+    texture_free(&file);
+    image_free(&wanted);
+}
+
+static void every_grid_is_read_and_written(void **state)
+{
+    (void)state;
+    save_faces("grid", "%s.png", SHORT_WORDS);
+    for (size_t i = 0; i < COUNT_OF(sky_grids); i++) {
+        const char *name = sky_grids[i].name;
+        save(format("%s.png", name), sky_grid(&sky_grids[i], SIDE));
+        assert_is_sky(format("%s.png", name), 0, 0);
+        assert_runs("embm-tex cube grid -o made-%s.dds --layout %s", name, name);
+        assert_file_shows(format("made-%s.dds", name), sky_grid(&sky_grids[i], SIDE), 0);
+        assert_is_sky(format("made-%s.dds", name), 0, 0);
+    }
+    assert_runs("embm-tex cube grid -o cube.dds && embm-tex cube cube.dds -o default.png && "
+                "embm-tex convert cube.dds -o converted.png");
+    assert_is_sky("cube.dds", 0, 0);
+    assert_file_shows("default.png", sky_grid(&sky_grids[0], SIDE), 0);
+    assert_file_shows("converted.png", sky_grid(&sky_grids[0], SIDE), 0);
+}
+
+static void every_naming_is_found(void **state)
+{
+    static const char *const namings[][3] = {
+        {"%s.png", SHORT_WORDS, "nz.png"},
+        {"room2%s.raw", SHORT_WORDS, "room2py.raw"},
+        {"My Sky - %s.PNG", "PX,Nx,pY,NY,pz,NZ", "My Sky - Nx.PNG"},
+        {"%s.dds", "posx,negx,posy,negy,posz,negz", "negy.dds"},
+        {"a.b.%s.png", "pos-x,neg-x,pos-y,neg-y,pos-z,neg-z", "a.b.pos-x.png"},
+        {"Sky%s.png", "Pos_X,Neg_X,Pos_Y,Neg_Y,Pos_Z,Neg_Z", "SkyNeg_Z.png"},
+        {"sky_%s.png", "right,left,top,bottom,front,back", "sky_front.png"},
+        {"back%s.png", "Right,Left,Up,Down,Front,Back", "backUp.png"},
+    };
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(namings); i++) {
+        const char *folder = format("naming %zu", i);
+        save_faces(folder, namings[i][0], namings[i][1]);
+        assert_runs("cd '%s' && for f in *; do touch \"._$f\" \"$f.import\" \"${f%%.*}.xcf\"; done "
+                    "&& touch readme.txt setup.png && mkdir old",
+                    folder);
+        assert_is_sky(folder, 0, 0);
+        assert_is_sky(format("%s/", folder), 0, 0);
+        assert_is_sky(format("%s/%s", folder, namings[i][2]), 0, 0);
+    }
+    assert_runs(
+        "cd 'naming 0' && embm-tex cube px.png -o ../here.png && embm-tex cube . -o ../dot.png");
+    assert_is_sky("here.png", 0, 0);
+    assert_is_sky("dot.png", 0, 0);
+}
+
+static void faces_of_mixed_kinds_are_unified(void **state)
+{
+    Error error;
+    (void)state;
+    save_faces("mixed", "%s.png", SHORT_WORDS);
+    Image face = sky_face(2, SIDE, SAMPLE_U8), rgba;
+    assert_ok(image_convert(&face, 4, SAMPLE_U8, &rgba, &error));
+    image_free(&face);
+    save("mixed/py.raw", rgba);
+    assert_runs(
+        "cd mixed && rm py.png && embm-tex convert nx.png -o nx.dds --bits 16 && rm nx.png");
+    assert_is_sky("mixed", 0, 0.51);
+}
+
+static void a_panorama_named_like_a_face_is_a_panorama(void **state)
+{
+    (void)state;
+    assert_runs("mkdir lone");
+    save("lone/sky_front.png", sky_panorama(128, SAMPLE_U8));
+    save("lone/backup.png", sky_panorama(127, SAMPLE_U8));
+    assert_is_sky("lone/sky_front.png", 0, 1.5);
+    assert_is_sky("lone/backup.png", 0, 1.5);
+}
+
+static void wrong_faces_are_named(void **state)
+{
+    (void)state;
+    save_faces("two", "day_%s.png", SHORT_WORDS);
+    save_faces("two", "night_%s.png", SHORT_WORDS);
+    assert_refused("several sets", "embm-tex cube two -o no.png");
+    assert_runs("rm two/night_* && cp two/day_px.png two/day_px.tga");
+    assert_is_sky("two", 0, 0);
+    save_faces("two", "day_%s.dds", SHORT_WORDS);
+    assert_refused("several sets", "embm-tex cube two -o no.png");
+    assert_is_sky("two/day_ny.dds", 0, 0);
+
+    save_faces("bad", "sky_%s.png", "pos-x,neg-x,pos-y,neg-y,pos-z,neg-z");
+    save("bad/sky_neg-y.png", sky_face(3, SIDE / 2, SAMPLE_U8));
+    assert_refused("sky_neg-y.png: a cube's faces must have one size",
+                   "embm-tex cube bad -o no.png");
+    save("bad/sky_neg-y.png", sky_panorama(SIDE, SAMPLE_U8));
+    assert_refused("sky_neg-y.png: a cube's face must be square", "embm-tex cube bad -o no.png");
+    assert_refused("sky_neg-y.png", ": > bad/sky_neg-y.png && embm-tex cube bad -o no.png");
+    assert_refused("negy is missing", "rm bad/sky_neg-y.png && embm-tex cube bad -o no.png");
+    assert_refused("5 of a cube's 6", "embm-tex cube bad/sky_pos-x.png -o no.png");
+    assert_refused("no cube faces", "mkdir empty && embm-tex cube empty -o no.png");
+    assert_refused("24 x 24 is not an environment",
+                   "cp bad/sky_pos-x.png flat.png && embm-tex cube flat.png -o no.png");
+    assert_runs("test ! -e no.png");
+}
+
+static void panoramas_follow_the_formula_at_any_size(void **state)
+{
+    static const int sides[] = {0, 31, 200, 520};
+    (void)state;
+    for (SampleType type = SAMPLE_U8; type <= SAMPLE_F32; type++) {
+        const char *name = format("panorama%d.dds", type);
+        save(name, sky_panorama(512, type));
+        for (size_t i = 0; i < COUNT_OF(sides); i++)
+            assert_is_sky(name, sides[i], type == SAMPLE_U8 ? 1.01 : 0.3);
+    }
+}
+
+static void no_chain_of_layouts_mirrors_the_sky(void **state)
+{
+    static const char *const layouts[] = {"cross",  "vcross",   "strip",
+                                          "vstrip", "equirect", "faces"};
+    uint64_t seed = 1;
+    (void)state;
+    const char *name = "chain.png";
+    save(name, sky_panorama(256, SAMPLE_U16));
+    for (int step = 0; step < 12; step++) {
+        const char *layout = layouts[step < 6 ? (uint32_t)step : random_next(&seed) % 6];
+        assert_runs("embm-tex cube %s -o chain%d.png --layout %s", name, step, layout);
+        name = format("chain%d%s.png", step, strcmp(layout, "faces") == 0 ? "_ny" : "");
+        assert_is_sky(name, 0, 1);
+    }
+    assert_runs("embm-tex cube %s -o last.png --layout equirect --size 40", name);
+    assert_file_shows("last.png", sky_panorama(160, SAMPLE_U16), 1);
+}
+
+/* Faces that were clamped at their edges would be 7 of 255 off there. */
+static void enlarged_faces_blend_across_their_edges(void **state)
+{
+    (void)state;
+    save("small.png", sky_panorama(256, SAMPLE_U16));
+    assert_runs("embm-tex cube small.png -o small.dds --size 8");
+    assert_is_sky("small.dds", 64, 3.5);
+}
+
+static void the_sphere_map_is_a_mirror_ball(void **state)
+{
+    static const float default_view[9] = {1, 0, 0, 0, 1, 0, 0, 0, -1};
+    Error error;
+    (void)state;
+    save("ball.png", sky_panorama(256, SAMPLE_U8));
+    Texture cube = load("ball.png", 0), maps[2];
+    assert_ok(prepare_environment(&cube, 0, &error) &&
+              prepare_sphere_map(&cube, default_view, &maps[0], &error));
+    assert_runs("embm-tex cube ball.png -o map.png --layout sphere --size 150");
+    assert_ok(texture_load(scratch("map.png"), &(ReadParams){0}, &maps[1], &error));
+    for (int i = 0; i < 2; i++) {
+        const Image *map = &maps[i].images[0][0];
+        Image wanted = sky_sphere_map(i == 0 ? map->width : 150);
+        /* At the very rim, half a texel is a wide angle. */
+        for (int y = 0; y < wanted.height; y++)
+            for (int x = 0; x < wanted.width; x++)
+                if (fabs(hypot(x + 0.5 - wanted.width / 2.0, y + 0.5 - wanted.width / 2.0) -
+                         wanted.width / 2.0) < 1.5)
+                    memcpy(image_texel(&wanted, x, y), image_texel(map, x, y), 3);
+        assert_true(images_apart(map, &wanted, 3) <= 2.01);
+        image_free(&wanted);
+        texture_free(&maps[i]);
+    }
+    texture_free(&cube);
+}
+
+/* Red is a checker of single texels, green has lines of longitude and blue of latitude. */
+static void a_small_cube_does_not_alias(void **state)
+{
+    (void)state;
+    Image fine = image_filled(2040, 1020, 3, SAMPLE_U8, 0);
+    for (int y = 0; y < fine.height; y++)
+        for (int x = 0; x < fine.width; x++)
+            for (int c = 0; c < 3; c++)
+                texel_set(&fine, x, y, c, (int[]){x + y, x / 3, y / 2}[c] % 2);
+    save("fine.dds", fine);
+    assert_runs("embm-tex cube fine.dds -o fine-cube.dds --no-mips");
+    for (int round = 0; round < 4; round++) {
+        int side = round < 2 ? 16 : 13;
+        Texture cube = load(round % 2 ? "fine.dds" : "fine-cube.dds", side);
+        Image grey = image_filled(side, side, 3, SAMPLE_F32, 0.5);
+        for (int face = 0; face < 6; face++) {
+            double apart = images_apart(&cube.images[face][0], &grey, 3);
+            assert_that(apart < 12, "side %d, face %d is %g off grey", side, face, apart);
+        }
+        image_free(&grey);
+        texture_free(&cube);
+    }
+}
+
+static void hdr_stays_hdr_or_looks_as_in_the_viewer(void **state)
+{
+    static const double odd[] = {NAN, INFINITY, -5};
+    Error error;
+    (void)state;
+    Image light = sky_panorama(128, SAMPLE_F32);
+    for (int i = 0; i < 128 * 64 * 3; i++)
+        texel_set(&light, 0, 0, i, i < 3 ? odd[i] : 1000 * texel_get(&light, 0, 0, i));
+    save("light.dds", light);
+    assert_runs("for out in kept.hdr kept.dds shown.png; do "
+                "embm-tex cube light.dds -o $out --exposure 1 || exit; done");
+    for (int i = 0; i < 2; i++) {
+        Texture kept = load(i ? "kept.hdr" : "kept.dds", 0);
+        assert_true(fabs(texel_get(&kept.images[0][0], 16, 16, 0) / 2000 - 1) < 0.01);
+        texture_free(&kept);
+    }
+    Texture viewer = load("light.dds", 0), shown = load("shown.png", 0);
+    for (int i = 0; i < 32 * 32 * 3; i++)
+        assert_true(texel_get(&viewer.images[2][0], 0, 0, i) >= 0 &&
+                    isfinite(texel_get(&viewer.images[2][0], 0, 0, i)));
+    assert_ok(prepare_environment(&viewer, 1, &error));
+    for (int face = 0; face < 6; face++)
+        assert_true(images_apart(&viewer.images[face][0], &shown.images[face][0], 3) == 0);
+    texture_free(&viewer);
+    texture_free(&shown);
+}
+
+static void other_peoples_environments_are_well_exposed(void **state)
+{
+    static const char *const names[] = {"env/dresden_square_1k.hdr",
+                                        "env/KernerEnvLatLong.exr",
+                                        "env/KernerEnvLatLong.jpg",
+                                        "env/computer-history-museum",
+                                        "env/pretoria_cross.png",
+                                        "dds/dxsdk/LobbyCube.dds",
+                                        "dds/bcdec/lythwood_room_1k_bc6h_signed.dds"};
+    Error error;
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Texture cube;
+        assert_ok(environment_load(corpus(names[i]), &(ReadParams){0}, 0, &cube, &error) &&
+                  prepare_environment(&cube, 0, &error));
+        int green = 0;
+        for (int face = 0; face < 6; face++)
+            green += texel_byte(&cube.images[face][cube.levels - 1], 0, 0, 1);
+        assert_that(green / 6 > 60 && green / 6 < 180, "%s has a mean of %d", names[i], green / 6);
+        texture_free(&cube);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_grid_is_read_and_written),
+        cmocka_unit_test(every_naming_is_found),
+        cmocka_unit_test(faces_of_mixed_kinds_are_unified),
+        cmocka_unit_test(a_panorama_named_like_a_face_is_a_panorama),
+        cmocka_unit_test(wrong_faces_are_named),
+        cmocka_unit_test(panoramas_follow_the_formula_at_any_size),
+        cmocka_unit_test(no_chain_of_layouts_mirrors_the_sky),
+        cmocka_unit_test(enlarged_faces_blend_across_their_edges),
+        cmocka_unit_test(the_sphere_map_is_a_mirror_ball),
+        cmocka_unit_test(a_small_cube_does_not_alias),
+        cmocka_unit_test(hdr_stays_hdr_or_looks_as_in_the_viewer),
+        cmocka_unit_test(other_peoples_environments_are_well_exposed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
