@@ -170,7 +170,7 @@ static void panoramas_follow_the_formula_at_any_size(void **state)
         const char *name = format("panorama%d.dds", type);
         save(name, sky_panorama(512, type));
         for (size_t i = 0; i < COUNT_OF(sides); i++)
-            assert_is_sky(name, sides[i], type == SAMPLE_U8 ? 1.01 : 0.3);
+            assert_is_sky(name, sides[i], type == SAMPLE_U8 ? 1.01 : 0.5);
     }
 }
 

@@ -9,9 +9,6 @@
 
 #define PI 3.14159265358979323846
 
-/* A row of py or ny crosses many rows of the panorama. Short pieces of it stay in the cache. */
-enum { PIECE_TEXELS = 128 };
-
 /* atan2(y, x) in whole turns. The ratio is brought within tan(pi / 8) by
  * atan(r) = pi / 4 + atan((r - 1) / (r + 1)), where seven terms of Taylor's series are exact to
  * a float. Unlike the library's function, this vectorises. */
@@ -32,8 +29,8 @@ static ALWAYS_INLINE float turns(float y, float x)
 /* Where the texels of a span lie in the panorama. The four walls share their rows and differ by
  * quarter turns, and ny mirrors py, so three arctangents serve six texels. */
 typedef struct {
-    float x[CUBE_FACES][PIECE_TEXELS];
-    float wall_y[PIECE_TEXELS], top_y[PIECE_TEXELS], bottom_y[PIECE_TEXELS];
+    float x[CUBE_FACES][SPAN_TEXELS];
+    float wall_y[SPAN_TEXELS], top_y[SPAN_TEXELS], bottom_y[SPAN_TEXELS];
 } Places;
 
 typedef struct {
@@ -79,15 +76,12 @@ static void faces_of_region(const void *context, Region region)
     Places places;
     const float *rows[CUBE_FACES] = {places.wall_y,   places.wall_y, places.top_y,
                                      places.bottom_y, places.wall_y, places.wall_y};
-    for (int x = region.x, end = x + region.width; x < end; x += PIECE_TEXELS) {
-        int count = end - x < PIECE_TEXELS ? end - x : PIECE_TEXELS;
-        places_of_columns(job, x, count, &places);
-        for (int y = region.top; y < region.bottom; y++) {
-            places_of_row(job, x, y, count, &places);
-            for (int face = 0; face < CUBE_FACES; face++)
-                bilinear_read(job->panorama, true, places.x[face], rows[face], count,
-                              image_texel(&job->cube->images[face][0], x, y));
-        }
+    places_of_columns(job, region.x, region.width, &places);
+    for (int y = region.top; y < region.bottom; y++) {
+        places_of_row(job, region.x, y, region.width, &places);
+        for (int face = 0; face < CUBE_FACES; face++)
+            bilinear_read(job->panorama, true, places.x[face], rows[face], region.width,
+                          image_texel(&job->cube->images[face][0], region.x, y));
     }
 }
 
