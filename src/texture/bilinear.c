@@ -114,6 +114,16 @@ VECTORIZED static void blend_floats(const float *samples, size_t channels, const
     }
 }
 
+/* Callers work downwards, so the next call most likely reads the row below this one's. */
+static ALWAYS_INLINE void prefetch_next_row(const Image *image, const Footprints *at, int count)
+{
+    size_t row_size = image_row_size(image), size = row_size * (size_t)image->height;
+    for (int i = 0; i < count; i += 4) {
+        size_t below = at->first_sample[LOWER_LEFT][i] * sample_size(image->type) + row_size;
+        __builtin_prefetch((const uint8_t *)image->data + (below < size ? below : 0), 0, 2);
+    }
+}
+
 void bilinear_read(const Image *image, bool wrap, const float *x, const float *y, int count,
                    void *texels)
 {
@@ -125,6 +135,7 @@ void bilinear_read(const Image *image, bool wrap, const float *x, const float *y
     Footprints footprints;
     size_t channels = (size_t)image->channels;
     footprints_find(image, wrap, x, y, count, &footprints);
+    prefetch_next_row(image, &footprints, count);
     if (image->type == SAMPLE_U8)
         blend_bytes(image->data, channels, &footprints, count, padded.bytes);
     else if (image->type == SAMPLE_U16)
