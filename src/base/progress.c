@@ -1,7 +1,9 @@
 #include "base/progress.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/system.h"
 
@@ -10,9 +12,11 @@
 
 Progress progress_begin(const char *label, size_t total)
 {
+    /* A command is many stages, so those before this one count towards the quiet second. */
+    double quiet = fmax(QUIET_SECONDS - (double)clock() / CLOCKS_PER_SEC, SECONDS_BETWEEN_LINES);
     return (Progress){.label = label,
                       .total = total,
-                      .next_time = system_seconds() + QUIET_SECONDS,
+                      .next_time = system_seconds() + quiet,
                       .on_terminal = system_is_terminal(stderr)};
 }
 

@@ -1,4 +1,5 @@
-/* Work that takes over a second shows how far it is, if standard error is a terminal. */
+/* Once the program has worked for a second, a long stage shows how far it is, if standard error is
+ * a terminal. */
 #ifndef EMBM_BASE_PROGRESS_H
 #define EMBM_BASE_PROGRESS_H
 
