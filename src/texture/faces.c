@@ -18,9 +18,9 @@ static const struct {
     {.words = {"right", "left", "top", "bottom", "front", "back"}, {NULL, NULL, "up", "down"}},
 };
 
-static const char *const image_extensions[] = {"png", "jpg", "jpeg", "jfif", "rgbe", "tga", "bmp", "pnm",  "ppm",
-                                               "pgm", "pbm", "pam",  "pfm", "tif", "tiff", "hdr",
-                                               "exr", "dds", "raw",  "r16", "r32"};
+static const char *const image_extensions[] = {"png",  "jpg", "jpeg", "jfif", "rgbe", "tga", "bmp",
+                                               "pnm",  "ppm", "pgm",  "pbm",  "pam",  "pfm", "tif",
+                                               "tiff", "hdr", "exr",  "dds",  "raw",  "r16", "r32"};
 
 typedef struct {
     const char *name;
