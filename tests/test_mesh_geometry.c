@@ -139,7 +139,7 @@ static void an_stl_cube_is_sharp_and_an_stl_ball_round(void **state)
 
 /* One triangle in glTF's own terms: v runs down, and the tangent is not the one that its uvs give.
  */
-static Mesh gltf_triangle(const char *nodes, float w)
+static Mesh gltf_triangle(const char *nodes, float w, const char *material)
 {
     const float data[][12] = {{0, 0, 0, 0, 0, 1, 0.6f, 0.8f, 0, w, 0, 1},
                               {1, 0, 0, 0, 0, 1, 0.6f, 0.8f, 0, w, 1, 1},
@@ -148,14 +148,16 @@ static Mesh gltf_triangle(const char *nodes, float w)
     char *text = (char *)format(
         "{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0]}],'nodes':[%s],"
         "'meshes':[{'primitives':[{'attributes':"
-        "{'POSITION':0,'NORMAL':1,'TANGENT':2,'TEXCOORD_0':3}}]}],"
+        "{'POSITION':0,'NORMAL':1,'TANGENT':2,'TEXCOORD_0':3},'material':0}]}],"
+        "'materials':[{%s}],'textures':[{'source':0}],'images':[{'uri':'absent.png'}],"
+        "'extensionsUsed':['KHR_texture_transform'],"
         "'buffers':[{'uri':'a%%20b.bin','byteLength':144}],"
         "'bufferViews':[{'buffer':0,'byteLength':144,'byteStride':48}],'accessors':["
         "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
         "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3','byteOffset':12},"
         "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC4','byteOffset':24},"
         "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC2','byteOffset':40}]}",
-        nodes);
+        nodes, material);
     for (char *quote = text; (quote = strchr(quote, '\''));)
         *quote = '"';
     return mesh_from_text("triangle.gltf", text);
@@ -165,13 +167,29 @@ static void gltf_keeps_its_tangents_and_gets_v_up(void **state)
 {
     (void)state;
     for (int w = -1; w <= 1; w += 2) {
-        Mesh mesh = gltf_triangle("{'mesh':0}", (float)w);
+        Mesh mesh = gltf_triangle("{'mesh':0}", (float)w, "");
         const vec3s tangent = {{0.6f, 0.8f, 0}};
         assert_near(vertex_at(&mesh, 0)->tangent, tangent, 1e-6);
         assert_true(vertex_at(&mesh, 0)->handedness == (float)w);
         assert_true(vertex_at(&mesh, 0)->uv.y == 0 && vertex_at(&mesh, 2)->uv.y == 0.75f);
         mesh_free(&mesh);
     }
+}
+
+static void gltf_texture_transforms_follow_the_extension(void **state)
+{
+    (void)state;
+    Mesh mesh = gltf_triangle("{'mesh':0}", 1,
+                              "'normalTexture':{'index':0,'extensions':{'KHR_texture_transform':"
+                              "{'offset':[0.2,0.3],'rotation':0.5,'scale':[2,3]}}}");
+    const vec2s stored[] = {{{0, 1}}, {{1, 1}}, {{0, 0.25f}}};
+    for (uint32_t i = 0; i < 3; i++) {
+        const float u = 2 * stored[i].x, v = 3 * stored[i].y;
+        const vec2s got = vertex_at(&mesh, i)->uv;
+        assert_float_equal(got.x, 0.2f + cosf(0.5f) * u + sinf(0.5f) * v, 1e-5);
+        assert_float_equal(1 - got.y, 0.3f - sinf(0.5f) * u + cosf(0.5f) * v, 1e-5);
+    }
+    mesh_free(&mesh);
 }
 
 static void nodes_place_mirror_and_repeat_a_mesh(void **state)
@@ -191,7 +209,7 @@ static void nodes_place_mirror_and_repeat_a_mesh(void **state)
             gltf_triangle(format("{'children':[1,2]},{'mesh':0},{'matrix':[%s],'children':[3]},"
                                  "{'mesh':0,'translation':[0,0,2]}",
                                  numbers),
-                          1);
+                          1, "");
         assert_int_equal(mesh.index_count, 6);
 
         const vec3s origin = vertex_at(&mesh, 0)->position;
@@ -275,6 +293,7 @@ int main(void)
         cmocka_unit_test(closed_means_that_no_back_face_shows),
         cmocka_unit_test(an_stl_cube_is_sharp_and_an_stl_ball_round),
         cmocka_unit_test(gltf_keeps_its_tangents_and_gets_v_up),
+        cmocka_unit_test(gltf_texture_transforms_follow_the_extension),
         cmocka_unit_test(nodes_place_mirror_and_repeat_a_mesh),
         cmocka_unit_test(exported_shapes_come_back),
         cmocka_unit_test(any_soup_of_triangles_gives_a_sound_mesh),

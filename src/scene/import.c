@@ -208,6 +208,23 @@ static void map_find_embedded(const struct aiScene *scene, MapSource *map)
     }
 }
 
+/* glTF's KHR_texture_transform, on uvs whose v runs up. Assimp's step for such transforms gets this
+ * one wrong, so that step is not run on glTF, and the offset that Assimp recast is recovered. */
+static mat3s gltf_uv_transform(const struct aiMaterial *material, enum aiTextureType type)
+{
+    enum { X, Y, SCALE_X, SCALE_Y, ANGLE, COUNT };
+    float given[COUNT];
+    if (aiGetMaterialFloatArray(material, AI_MATKEY_UVTRANSFORM(type, 0), given,
+                                &(unsigned){COUNT}) != aiReturn_SUCCESS)
+        return glms_mat3_identity();
+    const float c = cosf(given[ANGLE]), s = -sinf(given[ANGLE]);
+    const float sx = given[SCALE_X], sy = given[SCALE_Y];
+    const float right = given[X] - sx * (1 + s - c) / 2;
+    const float down = sy * (s + c - 1) / 2 + 1 - sy - given[Y];
+    return (mat3s){
+        .raw = {{c * sx, s * sx, 0}, {-s * sy, c * sy, 0}, {right + s * sy, 1 - down - c * sy, 1}}};
+}
+
 /* Leaves a map that was found already. Assimp invents a name for some skins that have none. */
 static bool map_find(Import *import, int material, enum aiTextureType type, MapSource *map,
                      Error *error)
@@ -224,6 +241,9 @@ static bool map_find(Import *import, int material, enum aiTextureType type, MapS
     map->maybe_heights = type == aiTextureType_HEIGHT;
     aiGetMaterialInteger(import->scene->mMaterials[material], AI_MATKEY_UVWSRC(type, 0),
                          &map->uv_set);
+    map->uv_transform = import->is_gltf
+                            ? gltf_uv_transform(import->scene->mMaterials[material], type)
+                            : glms_mat3_identity();
     map_find_embedded(import->scene, map);
     return true;
 }
@@ -252,7 +272,8 @@ static void prototype_fill(Prototype *prototype, const Import *import, const str
     const unsigned last = import->scene->mNumMaterials;
     const unsigned material = mesh->mMaterialIndex < last ? mesh->mMaterialIndex : last;
     const MaterialMaps *maps = &import->materials[material];
-    const int set = maps->normal.name ? maps->normal.uv_set : maps->color.uv_set;
+    const MapSource *map = maps->normal.name ? &maps->normal : &maps->color;
+    const int set = map->uv_set;
     const bool has_set =
         set >= 0 && set < AI_MAX_NUMBER_OF_TEXTURECOORDS && mesh->mTextureCoords[set];
 
@@ -272,6 +293,7 @@ static void prototype_fill(Prototype *prototype, const Import *import, const str
         .vertex_count = mesh->mNumVertices,
         .indices = indices,
         .index_count = count,
+        .uv_transform = map->name ? map->uv_transform : glms_mat3_identity(),
         .material = (int)material,
     };
 }
@@ -291,8 +313,9 @@ static bool pieces_read(Import *import, Prototype *prototypes, Error *error)
         return false;
 
     /* These steps cost nothing where they have nothing to do. The slow ones are ours. */
-    import->scene = aiApplyPostProcessing(
-        import->scene, aiProcess_Triangulate | aiProcess_GenUVCoords | aiProcess_TransformUVCoords);
+    import->scene = aiApplyPostProcessing(import->scene,
+                                          aiProcess_Triangulate | aiProcess_GenUVCoords |
+                                              (import->is_gltf ? 0 : aiProcess_TransformUVCoords));
     if (!import->scene)
         return FAIL(error, "is damaged, or too large for the memory");
     import->indices = memory_alloc(stored, 3 * sizeof(uint32_t), error);
@@ -324,6 +347,8 @@ bool import_read(const char *path, Import *import, Error *error)
         return false;
     if (!scene_parse(&main_file, import, error))
         return FAIL_IN(error, path);
+    import->is_gltf =
+        text_same(path_extension(path), "gltf") || text_same(path_extension(path), "glb");
     Prototype *prototypes = memory_zeroed(import->scene->mNumMeshes, sizeof *prototypes, error);
     const bool ok = prototypes && pieces_read(import, prototypes, error);
     free(prototypes);

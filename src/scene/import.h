@@ -10,6 +10,7 @@ typedef struct {
     const char *name;   /* as the file spells it; NULL if there is no such map */
     bool maybe_heights; /* a "bump" map, which tools fill with heights or with normals */
     int uv_set;
+    mat3s uv_transform;
     const uint8_t *data; /* the picture, if it is embedded: */
     size_t size;         /* either an image file of this length and extension, */
     const char *extension;
@@ -26,6 +27,7 @@ typedef struct {
     size_t piece_count;
     MaterialMaps *materials;
     int material_count;
+    bool is_gltf;
 
     /* What those point into. */
     const struct aiScene *scene;

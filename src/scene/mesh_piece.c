@@ -101,10 +101,12 @@ static void tangent_place(const Placement *placement, uint32_t index, Vertex *ve
     }
 }
 
-/* Tiling and projection multiply a uv, which must stay finite. */
-static bool uv_usable(vec3s uv)
+/* Tiling multiplies a uv, which must stay finite. */
+static vec2s uv_placed(const Piece *piece, uint32_t index)
 {
-    return fabsf(uv.x) < 1e9f && fabsf(uv.y) < 1e9f;
+    const vec3s own = {{piece->uvs[index].x, piece->uvs[index].y, 1}};
+    const vec3s uv = glms_mat3_mulv(piece->uv_transform, own);
+    return fabsf(uv.x) < 1e9f && fabsf(uv.y) < 1e9f ? (vec2s){{uv.x, uv.y}} : (vec2s){{NAN, 0}};
 }
 
 static void vertex_place(const Placement *placement, uint32_t index, Vertex *vertex)
@@ -114,8 +116,8 @@ static void vertex_place(const Placement *placement, uint32_t index, Vertex *ver
     if (piece->normals)
         vertex->normal =
             direction_of(glms_mat3_mulv(placement->for_normals, piece->normals[index]));
-    if (placement->has_uvs && uv_usable(piece->uvs[index]))
-        vertex->uv = (vec2s){{piece->uvs[index].x, piece->uvs[index].y}};
+    if (placement->has_uvs)
+        vertex->uv = uv_placed(piece, index);
     if (piece->tangents && piece->bitangents)
         tangent_place(placement, index, vertex);
 }

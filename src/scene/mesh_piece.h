@@ -12,6 +12,7 @@ typedef struct {
     const uint32_t *indices;
     uint32_t index_count;
     mat4s transform;
+    mat3s uv_transform;
     int material;
     const Texture *normal_map, *color_map;
 } Piece;
