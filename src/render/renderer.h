@@ -24,4 +24,9 @@ struct Renderer {
     char description[160]; /* what does the drawing: the driver, or lanes and threads */
 };
 
+static inline Image *renderer_draw_and_read(Renderer *renderer, const Frame *frame, Error *error)
+{
+    return renderer->draw(renderer, frame, error) ? renderer->read(renderer, error) : NULL;
+}
+
 #endif

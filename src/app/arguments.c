@@ -1,0 +1,149 @@
+#include "app/arguments.h"
+
+#include "base/system.h"
+
+#define SETTING(field) offsetof(Settings, field)
+#define ARGUMENT(field) offsetof(Arguments, field)
+
+static const char *const env_word[] = {"env", NULL};
+
+/* clang-format off */
+const Option object_options[] = {
+    {"shape", "NAME", "the object", OPTION_CHOICE, SETTING(shape), .choices = CHOICES(shape_names)},
+    {"mesh", "FILE", "an object of your own, centred and scaled to radius 1",
+     OPTION_PATH, .offset = SETTING(mesh)},
+    {"tiles", "UxV", "how often the maps repeat; each shape has its own default",
+     OPTION_NUMBERS, SETTING(tiles), .min = 0.001, .max = 4096, .count = 2, .separator = 'x'},
+    {"technique", "NAME", "reflect is the default, or dudv once one of its files is named",
+     OPTION_CHOICE, SETTING(technique), .choices = CHOICES(technique_names)},
+    {"material", "NAME", "the surface",
+     OPTION_CHOICE, SETTING(material), .choices = CHOICES(materials)},
+    {"diffuse", "R,G,B", "overrides the material's diffuse colour",
+     OPTION_NUMBERS, SETTING(diffuse), .max = 16, .count = 3},
+    {"specular", "R,G,B", "overrides the strength of its reflection",
+     OPTION_NUMBERS, SETTING(specular), .max = 16, .count = 3},
+    {"rotate", "X,Y,Z", "degrees, right-handed, about the eye's x, then y, then z",
+     OPTION_NUMBERS, SETTING(rotate), .min = -1e6, .max = 1e6, .count = 3},
+    {0},
+};
+
+const Option map_options[] = {
+    {"height", "FILE", "a height map; repeat it to cycle through several in the window",
+     OPTION_PATHS, SETTING(heights), .choices = CHOICES(height_names)},
+    {"normal", "FILE", "a finished normal map in place of heights; may be repeated",
+     OPTION_PATHS, .offset = SETTING(normals)},
+    {"color", "FILE", "a colour map, best seen with --material glaze; may be repeated",
+     OPTION_PATHS, SETTING(colors), .choices = CHOICES(color_names)},
+    {"raw-size", "WxH", "the shape of raw files that are not square",
+     OPTION_SIZE, SETTING(read.raw_size), .min = 1, .max = IMAGE_SIDE_LIMIT},
+    {"dxt5nm", NULL, "a DXT5 normal map holds x in alpha and y in green",
+     OPTION_FLAG, .offset = SETTING(read.dxt5nm)},
+    {0},
+};
+
+const Option room_options[] = {
+    {"env", "PATH", "a folder of six faces, any one face, a cross, a strip, a panorama or a DDS "
+     "cube; may be repeated", OPTION_PATHS, .offset = SETTING(environments)},
+    {"env-yaw", "DEGREES", "turns the room about its upright axis, right-handed",
+     OPTION_NUMBERS, SETTING(env_yaw), .min = -1e6, .max = 1e6},
+    {"env-pitch", "DEGREES", "then tilts it about the eye's x",
+     OPTION_NUMBERS, SETTING(env_pitch), .min = -90, .max = 90},
+    {"exposure", "STOPS", "brightens the room; an HDR room is exposed automatically first",
+     OPTION_NUMBERS, SETTING(exposure), .min = -32, .max = 32},
+    {"background", "env|R,G,B", "the room, or a plain colour",
+     OPTION_NUMBERS, SETTING(background), .max = 1, .count = 3, .choices = CHOICES(env_word)},
+    {0},
+};
+
+const Option dudv_options[] = {
+    {"dudv", "FILE", "a signed du/dv map, or an image in which 128 means zero; else it is made "
+     "from the bumps", OPTION_PATH, .offset = SETTING(dudv)},
+    {"env2d", "FILE", "the flat picture to look up; else a sphere map of the room",
+     OPTION_PATH, .offset = SETTING(env2d)},
+    {"bump-matrix", "M00,M01,M10,M11", "Direct3D's D3DTSS_BUMPENVMAT values",
+     OPTION_NUMBERS, SETTING(bump_matrix), .min = -1000, .max = 1000, .count = 4},
+    {"luminance", "SCALE,OFFSET", "for a map with a luminance channel",
+     OPTION_NUMBERS, SETTING(luminance), .min = -1000, .max = 1000, .count = 2},
+    {"env-coords", "NAME", "the coordinates that du and dv shift",
+     OPTION_CHOICE, SETTING(env_coords), .choices = CHOICES(env_coords_names)},
+    {0},
+};
+
+const Option picture_options[] = {
+    {"size", "WxH", "in pixels (default 800x600)",
+     OPTION_SIZE, SETTING(size), .min = 1, .max = PICTURE_SIDE_LIMIT},
+    {0},
+};
+
+const Option view_options[] = {
+    {"distance", "D", "from the eye to the object's centre",
+     OPTION_NUMBERS, SETTING(distance), .min = 0, .max = DISTANCE_LIMIT},
+    {"fov", "DEGREES", "the vertical field of view",
+     OPTION_NUMBERS, SETTING(fov), .min = 0.1, .max = 179},
+    {"samples", "N", "jittered samples a pixel (default 16; 1 for bench, kit and check)",
+     OPTION_INT, SETTING(samples), .min = 1, .max = SAMPLE_LIMIT},
+    {"view", "NAME", "the picture, or one step on the way to it",
+     OPTION_CHOICE, SETTING(view), .choices = CHOICES(view_names)},
+    {"affine", NULL, "interpolate uv without perspective correction",
+     OPTION_FLAG, .offset = SETTING(affine)},
+    {0},
+};
+
+const Option sampler_options[] = {
+    {"filter", "NAME", "for every texture",
+     OPTION_CHOICE, SETTING(sampler.filter), .choices = CHOICES(filter_names)},
+    {"anisotropy", "N", "with the trilinear filter, the most taps along a slanted footprint",
+     OPTION_INT, SETTING(sampler.anisotropy), .min = 1, .max = 16},
+    {"wrap", "NAME", "what lies beyond a map's edge; the border is magenta",
+     OPTION_CHOICE, SETTING(sampler.wrap), .choices = CHOICES(wrap_names)},
+    {0},
+};
+
+const Option renderer_options[] = {
+    {"renderer", "NAME", "by default the first of these that the machine can run",
+     OPTION_CHOICE, ARGUMENT(renderer.kind), .choices = CHOICES(renderer_kinds)},
+    {0},
+};
+
+const Option gl_options[] = {
+    {"shaders", "DIR", "your copy of embm.vert and embm.frag; the window reloads them when saved",
+     OPTION_PATH, .offset = ARGUMENT(renderer.shaders)},
+    {"gl-debug", NULL, "fail on the driver's debug messages, and report GL objects left behind",
+     OPTION_FLAG, .offset = ARGUMENT(renderer.debug)},
+    {0},
+};
+
+const Option output_options[] = {
+    {"output", "FILE", "the picture to write; its extension picks the format",
+     OPTION_PATH, ARGUMENT(output), .letter = 'o'},
+    {0},
+};
+
+const Option json_options[] = {
+    {"json", NULL, "report in JSON", OPTION_FLAG, .offset = ARGUMENT(json)},
+    {0},
+};
+/* clang-format on */
+
+const OptionGroup scene_groups[] = {SCENE_GROUPS, RENDERER_GROUPS, {0}};
+
+Arguments arguments_default(void)
+{
+    return (Arguments){.settings = default_settings, .renderer = {.kind = -1}, .frames = 100};
+}
+
+bool arguments_check_files(const Arguments *arguments, Error *error)
+{
+    for (const OptionGroup *group = scene_groups; group->options; group++) {
+        for (const Option *option = group->options; option->name; option++) {
+            const PathList *list =
+                (const void *)((const char *)arguments + group->offset + option->offset);
+            for (int i = 0; option->kind == OPTION_PATHS && i < list->count; i++)
+                if (choices_find(option->choices, list->items[i]) < 0 &&
+                    system_status(list->items[i]).kind == FILE_MISSING)
+                    return FAIL(error, "%s: no such file, named by --%s", list->items[i],
+                                option->name);
+        }
+    }
+    return true;
+}

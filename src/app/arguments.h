@@ -1,0 +1,54 @@
+/* The command line of every command, and the option tables that several of them share. */
+#ifndef EMBM_APP_ARGUMENTS_H
+#define EMBM_APP_ARGUMENTS_H
+
+#include "app/renderers.h"
+#include "base/program.h"
+#include "scene/settings.h"
+
+typedef struct {
+    Settings settings;
+    RendererSettings renderer;
+    const char *output;
+    bool json;
+    int frames;        /* bench */
+    unsigned mistakes; /* render: a bit for each row of the catalogue */
+    PathList textures; /* play */
+    float time;        /* play */
+} Arguments;
+
+Arguments arguments_default(void);
+
+/* Over Settings. */
+extern const Option object_options[], map_options[], room_options[], dudv_options[],
+    picture_options[], sampler_options[], view_options[];
+
+/* Over Arguments. */
+extern const Option renderer_options[], gl_options[], output_options[], json_options[];
+
+#define SETTINGS_GROUP(title, table)                                                               \
+    {                                                                                              \
+        title, table, offsetof(Arguments, settings)                                                \
+    }
+
+/* What [scene] stands for, less the choice of a renderer. */
+/* clang-format off */
+#define SCENE_GROUPS                                                                               \
+    SETTINGS_GROUP("Object", object_options),                                                      \
+    SETTINGS_GROUP("Maps", map_options),                                                           \
+    {NULL, normal_options, offsetof(Arguments, settings.bump)},                                    \
+    SETTINGS_GROUP("Room", room_options),                                                          \
+    SETTINGS_GROUP("Technique dudv", dudv_options),                                                \
+    SETTINGS_GROUP("Picture", picture_options),                                                    \
+    SETTINGS_GROUP(NULL, view_options),                                                            \
+    SETTINGS_GROUP("Sampling", sampler_options)
+#define RENDERER_GROUPS {"Renderer", renderer_options, 0}, {NULL, gl_options, 0}
+/* clang-format on */
+
+/* The scene and the renderer. */
+extern const OptionGroup scene_groups[];
+
+/* Fails if a file in one of the lists is missing, though only the first of each is loaded. */
+bool arguments_check_files(const Arguments *arguments, Error *error);
+
+#endif

@@ -1,0 +1,87 @@
+/* embm bench */
+#include <stdlib.h>
+
+#include "app/commands.h"
+#include "render/supersample.h"
+#include "scene/camera.h"
+
+enum { WARM_UP_FRAMES = 3 }; /* they upload the textures and compile the shaders */
+
+static const Option bench_options[] = {
+    {"frames", "N", "how many frames to time", OPTION_INT, offsetof(Arguments, frames), .min = 1,
+     .max = 1000000},
+    {0},
+};
+
+const OptionGroup bench_groups[] = {
+    SCENE_GROUPS, RENDERER_GROUPS, {"Reports", json_options, 0}, {"Bench", bench_options, 0}, {0}};
+
+static bool frame_finish(Renderer *renderer, const Frame *frame, int samples, Error *error)
+{
+    Image picture = {0};
+    const bool ok = samples == 1 ? renderer->draw(renderer, frame, error)
+                                 : picture_render(renderer, frame, samples, &picture, error);
+    renderer->finish(renderer);
+    image_free(&picture);
+    return ok;
+}
+
+static bool frames_time(Renderer *renderer, const Scene *scene, Settings settings, double *times,
+                        int count, Error *error)
+{
+    for (int i = -WARM_UP_FRAMES; i < count; i++) {
+        const double start = system_seconds();
+        const Frame frame = scene_frame(scene, &settings);
+        if (!frame_finish(renderer, &frame, settings.samples, error))
+            return false;
+        if (i >= 0) {
+            times[i] = (system_seconds() - start) * 1000;
+            camera_turn_object(&settings, (vec3s){{0, 0.01f, 0}});
+        }
+    }
+    return true;
+}
+
+static int time_order(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void report(const Arguments *given, const Renderer *renderer, double *times)
+{
+    const int count = given->frames, *size = given->settings.size;
+    const char *name = renderer_kinds[given->renderer.kind].name;
+    qsort(times, (size_t)count, sizeof *times, time_order);
+    const double median = (times[(count - 1) / 2] + times[count / 2]) / 2;
+    if (!given->json) {
+        printf("%s, %s\n%d frames of %d x %d: median %.3f ms (%.0f a second), from %.3f to %.3f\n",
+               name, renderer->description, count, size[0], size[1], median, 1000 / median,
+               times[0], times[count - 1]);
+        return;
+    }
+    printf("{\"renderer\": \"%s\", \"driver\": ", name);
+    text_write_json(stdout, renderer->description);
+    printf(", \"width\": %d, \"height\": %d, \"frames\": %d, \"median_ms\": %.4f, "
+           "\"min_ms\": %.4f, \"max_ms\": %.4f}\n",
+           size[0], size[1], count, median, times[0], times[count - 1]);
+}
+
+Status bench_run(void *arguments, const TextList *operands, Error *error)
+{
+    (void)operands;
+    Arguments *given = arguments;
+    Scene scene;
+    Renderer *renderer =
+        command_begin(given, 1, &scene, error)
+            ? renderer_open_chosen(&given->renderer, context_create_off_screen, error)
+            : NULL;
+    double *times = renderer ? memory_alloc((size_t)given->frames, sizeof *times, error) : NULL;
+    const bool ok =
+        times && frames_time(renderer, &scene, given->settings, times, given->frames, error);
+    if (ok)
+        report(given, renderer, times);
+    free(times);
+    renderer_close(renderer);
+    scene_free(&scene);
+    return ok ? STATUS_OK : STATUS_ERROR;
+}

@@ -1,0 +1,22 @@
+/* One file a command. Each takes Arguments, and lists its options in groups. */
+#ifndef EMBM_APP_COMMANDS_H
+#define EMBM_APP_COMMANDS_H
+
+#include "app/arguments.h"
+#include "scene/scene.h"
+
+extern const OptionGroup render_groups[], bench_groups[], compare_groups[], info_groups[];
+
+Status view_run(void *arguments, const TextList *operands, Error *error);
+Status render_run(void *arguments, const TextList *operands, Error *error);
+Status bench_run(void *arguments, const TextList *operands, Error *error);
+Status compare_run(void *arguments, const TextList *operands, Error *error);
+Status info_run(void *arguments, const TextList *operands, Error *error);
+
+void view_list_keys(void (*entry)(const char *key, const char *meaning));
+
+/* What most commands begin with: checks the output's name, completes the settings with this
+ * number of samples, and loads the scene, which the caller frees even after a failure. */
+bool command_begin(Arguments *arguments, int samples, Scene *scene, Error *error);
+
+#endif

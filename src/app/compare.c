@@ -1,0 +1,98 @@
+/* embm compare */
+#include "app/commands.h"
+#include "render/supersample.h"
+#include "texture/difference.h"
+#include "texture/lettering.h"
+
+enum { GAIN = 8 };
+
+const OptionGroup compare_groups[] = {SCENE_GROUPS,
+                                      RENDERER_GROUPS,
+                                      {"Output", output_options, 0},
+                                      {"Reports", json_options, 0},
+                                      {0}};
+
+/* Correct drivers choose mipmap levels and round weights differently, and a bump throws the
+ * reflection of such a pixel far off. So single pixels prove nothing, and the limits are on the
+ * mean and a percentile. */
+static bool drivers_agree(const Difference *difference)
+{
+    return difference->mean <= 1.5 && difference->percentile_999 <= 64;
+}
+
+static bool picture_draw(const Arguments *given, const Scene *scene, int kind, Image *picture,
+                         Error *error)
+{
+    RendererSettings settings = given->renderer;
+    settings.kind = kind;
+    if (settings.shaders && !renderer_takes_shaders(kind, settings.shaders, error))
+        settings.shaders = NULL; /* they are the other renderer's */
+    Renderer *renderer = renderer_open_chosen(&settings, context_create_off_screen, error);
+    const Frame frame = scene_frame(scene, &given->settings);
+    const bool ok =
+        renderer && picture_render(renderer, &frame, given->settings.samples, picture, error);
+    renderer_close(renderer);
+    return ok;
+}
+
+static bool sheet_save(const char *path, const Image pictures[2], const int kinds[2], Error *error)
+{
+    char label[32];
+    snprintf(label, sizeof label, "difference x %d", GAIN);
+    Image difference = {0}, sheet = {0};
+    const bool ok = difference_picture(&pictures[0], &pictures[1], GAIN, &difference, error) &&
+                    lettering_triptych((const Image *[]){&pictures[0], &pictures[1], &difference},
+                                       (const char *[]){renderer_kinds[kinds[0]].name,
+                                                        renderer_kinds[kinds[1]].name, label},
+                                       &sheet, error) &&
+                    image_save(path, &sheet, error);
+    image_free(&difference);
+    image_free(&sheet);
+    return ok;
+}
+
+static void report(const Difference *difference, const int kinds[2], bool json)
+{
+    const bool agree = drivers_agree(difference);
+    const char *a = renderer_kinds[kinds[0]].name, *b = renderer_kinds[kinds[1]].name;
+    if (json)
+        printf("{\"a\": \"%s\", \"b\": \"%s\", \"agree\": %s, ", a, b, agree ? "true" : "false");
+    else
+        printf("%s and %s %s: ", a, b, agree ? "agree" : "differ");
+    difference_write(stdout, difference, json);
+    puts(json ? "}" : "");
+}
+
+static bool kinds_pick(const TextList *operands, const char *shaders, int kinds[2], Error *error)
+{
+    for (int i = 0; i < 2; i++)
+        if (!choices_pick((Choices)CHOICES(renderer_kinds), operands->items[i], &kinds[i], error))
+            return FAIL_IN(error, "compare");
+    const int gl_first = kinds[0] == RENDERER_CPU ? 1 : 0; /* its error is the one to keep */
+    return !shaders || renderer_takes_shaders(kinds[!gl_first], shaders, error) ||
+           renderer_takes_shaders(kinds[gl_first], shaders, error);
+}
+
+Status compare_run(void *arguments, const TextList *operands, Error *error)
+{
+    Arguments *given = arguments;
+    int kinds[2];
+    if (!kinds_pick(operands, given->renderer.shaders, kinds, error))
+        return STATUS_ERROR;
+
+    Scene scene;
+    Image pictures[2] = {0};
+    Difference difference;
+    const bool ok = command_begin(given, DEFAULT_SAMPLES, &scene, error) &&
+                    picture_draw(given, &scene, kinds[0], &pictures[0], error) &&
+                    picture_draw(given, &scene, kinds[1], &pictures[1], error) &&
+                    difference_measure(&pictures[0], &pictures[1], &difference, error) &&
+                    (!given->output || sheet_save(given->output, pictures, kinds, error));
+    image_free(&pictures[0]);
+    image_free(&pictures[1]);
+    scene_free(&scene);
+    if (!ok)
+        return STATUS_ERROR;
+    report(&difference, kinds, given->json);
+    return drivers_agree(&difference) ? STATUS_OK : STATUS_DIFFERENT;
+}

@@ -1,0 +1,27 @@
+#include "app/commands.h"
+
+/* clang-format off */
+static const Command commands[] = {
+    {"", "[scene]", "turn the object in a window", 0, 0, scene_groups, view_run},
+    {"render", "[scene] -o FILE", "draw one picture, with no display needed",
+     0, 0, render_groups, render_run},
+    {"bench", "[scene]", "time the frames of a turning object, each one finished",
+     0, 0, bench_groups, bench_run},
+    {"compare", "A B [scene] [-o FILE]", "draw with two renderers and measure the difference",
+     2, 2, compare_groups, compare_run},
+    {"info", "", "show the driver, and what this build can do", 0, 0, info_groups, info_run},
+    {0},
+};
+/* clang-format on */
+
+int main(int argc, char **argv)
+{
+    const Program program = {
+        .name = "embm",
+        .summary = "environment-mapped bump mapping, from OpenGL 2.1 onwards",
+        .commands = commands,
+        .list_keys = view_list_keys,
+    };
+    Arguments arguments = arguments_default();
+    return (int)program_run(&program, &arguments, argc, argv);
+}

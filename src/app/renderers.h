@@ -1,0 +1,42 @@
+/* Opening a renderer by its name, with the user's shaders. */
+#ifndef EMBM_APP_RENDERERS_H
+#define EMBM_APP_RENDERERS_H
+
+#include "render/gl/context.h"
+#include "render/renderer.h"
+
+enum { RENDERER_LEGACY, RENDERER_CORE, RENDERER_ES, RENDERER_CPU, RENDERER_COUNT };
+
+typedef struct {
+    const char *name;
+    Profile profile; /* the CPU renderer has none */
+} RendererKind;
+
+extern const RendererKind renderer_kinds[RENDERER_COUNT + 1];
+
+typedef struct {
+    int kind; /* -1: not named */
+    const char *shaders;
+    bool debug;
+} RendererSettings;
+
+/* Where GL contexts come from: context_create_off_screen(), or the window. */
+typedef Context *ContextSource(Profile profile, Error *error);
+
+/* With the built-in shaders. */
+Renderer *renderer_open(int kind, bool debug, ContextSource *source, Error *error);
+
+/* The renderer that the settings name, with their shaders. If they name none, it is the one that
+ * the shaders are for, or else the first that works, with a notice if that is not legacy. Sets
+ * settings->kind. */
+Renderer *renderer_open_chosen(RendererSettings *settings, ContextSource *source, Error *error);
+
+/* Whether the folder has shaders in this renderer's dialect. If not, the error says so. */
+bool renderer_takes_shaders(int kind, const char *folder, Error *error);
+
+/* Reads and links them. If that fails, the renderer keeps the ones it had. */
+bool renderer_load_shaders(Renderer *renderer, int kind, const char *folder, Error *error);
+
+void renderer_close(Renderer *renderer); /* takes NULL too */
+
+#endif

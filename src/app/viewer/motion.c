@@ -1,0 +1,106 @@
+#include "app/viewer/motion.h"
+
+#include <string.h>
+
+#include <cglm/struct.h>
+
+#include "scene/camera.h"
+
+static const float arrow_speed = GLM_PI_2f; /* radians a second, as are the next three */
+static const float spin_speed = 0.5f, flick_least = 0.5f, flick_most = 8;
+static const double tap_seconds = 0.05; /* a shorter press counts as this long */
+static const double flick_seconds = 0.1;
+
+static const vec3s arrow_axes[ARROW_COUNT] = {{{0, -1, 0}}, {{-1, 0, 0}}, {{0, 1, 0}}, {{1, 0, 0}}};
+
+bool motion_advance(Motion *motion, Settings *settings, double now)
+{
+    bool moving = motion->spinning;
+    vec3s speed = motion->spinning ? motion->spin : GLMS_VEC3_ZERO;
+    for (int i = 0; i < ARROW_COUNT; i++) {
+        if (motion->held[i])
+            speed = glms_vec3_muladds(arrow_axes[i], arrow_speed, speed);
+        moving = moving || motion->held[i];
+    }
+    camera_turn_object(settings, glms_vec3_scale(speed, (float)(now - motion->now)));
+    motion->now = now;
+    return moving;
+}
+
+void motion_arrow(Motion *motion, Settings *settings, int arrow, bool down, double now)
+{
+    if (motion->held[arrow] == down)
+        return;
+    motion_advance(motion, settings, now);
+    const double owed = tap_seconds - (now - motion->held_since[arrow]);
+    if (!down && owed > 0)
+        camera_turn_object(settings, glms_vec3_scale(arrow_axes[arrow], arrow_speed * (float)owed));
+    motion->held[arrow] = down;
+    motion->held_since[arrow] = now;
+}
+
+void motion_toggle_spin(Motion *motion, Settings *settings, double now)
+{
+    motion_advance(motion, settings, now);
+    motion->spinning = !motion->spinning;
+    motion->spin = (vec3s){{0, spin_speed, 0}};
+}
+
+void motion_grab(Motion *motion)
+{
+    motion->spinning = false;
+    memset(motion->trail, 0, sizeof motion->trail);
+}
+
+/* Bell's trackball: a ball in the middle of the window that runs out into a hyperbolic sheet, so
+ * that a drag beside it rolls the object without a jerk at the rim. */
+static vec3s trackball_point(const Settings *settings, vec2s pixel)
+{
+    const float width = (float)settings->size[0], height = (float)settings->size[1];
+    const float radius = 0.4f * fminf(width, height);
+    const float x = (pixel.x - width / 2) / radius, y = (height / 2 - pixel.y) / radius;
+    const float square = x * x + y * y;
+    return glms_vec3_normalize(
+        (vec3s){{x, y, square < 0.5f ? sqrtf(1 - square) : 0.5f / sqrtf(square)}});
+}
+
+void motion_drag(Motion *motion, Settings *settings, vec2s from, vec2s to, double now)
+{
+    const vec3s a = trackball_point(settings, from), b = trackball_point(settings, to);
+    const vec3s axis = glms_vec3_cross(a, b);
+    const vec3s turn = glms_vec3_scale_as(axis, atan2f(glms_vec3_norm(axis), glms_vec3_dot(a, b)));
+    camera_turn_object(settings, turn);
+
+    memmove(motion->trail + 1, motion->trail, sizeof motion->trail - sizeof motion->trail[0]);
+    motion->trail[0].time = now;
+    motion->trail[0].turn = turn;
+}
+
+/* A flick is a release while the pointer is still on its way. One jump is not a movement. */
+void motion_release(Motion *motion, double now)
+{
+    vec3s turn = GLMS_VEC3_ZERO;
+    int steps = 0;
+    for (; steps < TRAIL_LENGTH && now - motion->trail[steps].time < flick_seconds; steps++)
+        turn = glms_vec3_add(turn, motion->trail[steps].turn);
+    if (steps < 3)
+        return;
+    const double seconds =
+        steps < TRAIL_LENGTH ? flick_seconds : now - motion->trail[steps - 1].time;
+    const float speed = glms_vec3_norm(turn) / fmaxf((float)seconds, 0.001f);
+    motion->spinning = speed > flick_least;
+    motion->spin = glms_vec3_scale_as(turn, fminf(speed, flick_most));
+    motion->now = now;
+}
+
+void motion_look(Settings *settings, vec2s from, vec2s to)
+{
+    const float degrees_a_pixel = settings->fov / (float)settings->size[1];
+    camera_orbit(settings, (from.x - to.x) * degrees_a_pixel, (from.y - to.y) * degrees_a_pixel);
+}
+
+void motion_zoom(Settings *settings, int notches)
+{
+    settings->distance =
+        glm_clamp(settings->distance * powf(1.08f, (float)-notches), 0.1f, DISTANCE_LIMIT);
+}

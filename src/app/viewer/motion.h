@@ -1,0 +1,42 @@
+/* How the pointer, the arrow keys and time move the object and the room. */
+#ifndef EMBM_APP_VIEWER_MOTION_H
+#define EMBM_APP_VIEWER_MOTION_H
+
+#include "scene/settings.h"
+
+enum { ARROW_COUNT = 4, TRAIL_LENGTH = 16 };
+
+/* All zeros is at rest. Times are seconds on any one clock. */
+typedef struct {
+    double now;             /* up to which the settings have been advanced */
+    bool held[ARROW_COUNT]; /* left, up, right, down */
+    double held_since[ARROW_COUNT];
+    bool spinning;
+    vec3s spin; /* radians a second, about this eye-space vector */
+
+    /* The last steps of a drag, newest first, from which a flick gets its speed. */
+    struct {
+        double time;
+        vec3s turn;
+    } trail[TRAIL_LENGTH];
+} Motion;
+
+/* Turns the object by all that the spin and the held keys have done until `now`. Returns whether
+ * it is moving. */
+bool motion_advance(Motion *motion, Settings *settings, double now);
+
+void motion_arrow(Motion *motion, Settings *settings, int arrow, bool down, double now);
+void motion_toggle_spin(Motion *motion, Settings *settings, double now);
+
+/* A drag of the trackball. Points are pixels from the top left. */
+void motion_grab(Motion *motion);
+void motion_drag(Motion *motion, Settings *settings, vec2s from, vec2s to, double now);
+void motion_release(Motion *motion, double now);
+
+/* Drags the room, so that what is under the pointer stays there. */
+void motion_look(Settings *settings, vec2s from, vec2s to);
+
+/* Notches of the wheel; positive is closer. */
+void motion_zoom(Settings *settings, int notches);
+
+#endif

@@ -1,0 +1,208 @@
+#include "app/viewer/viewer.h"
+
+#include <math.h>
+
+#include "app/commands.h"
+#include "app/window/window.h"
+
+enum { DIVIDER_GRIP = 12 }; /* pixels to either side */
+
+void viewer_change(Viewer *viewer)
+{
+    viewer->changed = true;
+    window_redraw(0);
+}
+
+static bool shaders_load(Viewer *viewer, int kind, Error *error)
+{
+    const char *folder = viewer->now.renderer.shaders;
+    watch_begin(&viewer->shader_files[kind]);
+    const bool ok = renderer_load_shaders(viewer->renderers[kind], kind, folder, error);
+    watch_end();
+    return ok;
+}
+
+void viewer_load_shaders(Viewer *viewer, bool all)
+{
+    bool ok = true, tried = false;
+    Error error;
+    for (int kind = 0; kind < RENDERER_COUNT; kind++) {
+        const Watch *files = &viewer->shader_files[kind];
+        if (files->paths.count > 0 && (all || watch_changed(files))) {
+            ok = shaders_load(viewer, kind, &error) && ok;
+            tried = true;
+        }
+    }
+    if (!tried)
+        return;
+    overlay_complain(&viewer->overlay, ok ? NULL : &error);
+    if (ok)
+        overlay_say(&viewer->overlay, "shaders reloaded");
+    viewer_change(viewer);
+}
+
+/* A renderer whose dialect the user's shaders are not in keeps the built-in ones. */
+static bool renderer_ready(Viewer *viewer, int kind)
+{
+    if (viewer->renderers[kind])
+        return true;
+    Error error;
+    const RendererSettings *settings = &viewer->now.renderer;
+    viewer->renderers[kind] = renderer_open(kind, settings->debug, window_context, &error);
+    if (!viewer->renderers[kind])
+        return false;
+    if (settings->shaders && renderer_takes_shaders(kind, settings->shaders, &error) &&
+        !shaders_load(viewer, kind, &error))
+        overlay_complain(&viewer->overlay, &error);
+    return true;
+}
+
+int viewer_next_renderer(Viewer *viewer, int kind, int step)
+{
+    do
+        kind = choices_step((Choices)CHOICES(renderer_kinds), kind, step);
+    while (!renderer_ready(viewer, kind));
+    return kind;
+}
+
+static void digit_press(Viewer *viewer, int digit)
+{
+    const bool colors = viewer->shelves[SHELF_COLORS].own_count > 0;
+    Shelf *shelf = &viewer->shelves[colors ? SHELF_COLORS : SHELF_BUMPS];
+    if (digit >= shelf->count)
+        return;
+    shelf->picked = digit;
+    const char *path = shelf->items[digit].path;
+    overlay_say(&viewer->overlay, "%s: %s", colors ? "colour map" : "bump map",
+                path ? path_name(path) : "none");
+}
+
+static void on_key(void *state, int key, bool down)
+{
+    Viewer *viewer = state;
+    if (key >= KEY_LEFT && key <= KEY_DOWN) {
+        if (viewer->motion.held[key - KEY_LEFT] == down)
+            return;
+        motion_arrow(&viewer->motion, &viewer->now.settings, key - KEY_LEFT, down,
+                     system_seconds());
+    } else if (!down) {
+        return;
+    } else if (key >= '0' && key <= '9') {
+        digit_press(viewer, key - '0');
+    } else {
+        overlay_say_setting(&viewer->overlay, keys_press(viewer_bindings, viewer, key));
+    }
+    viewer->overlay.hint = NULL;
+    viewer->stale = true;
+    viewer_change(viewer);
+}
+
+static void on_button(void *state, Button button, bool down, int x, int y)
+{
+    Viewer *viewer = state;
+    const float divider = viewer->split.divider * (float)viewer->now.settings.size[0];
+    viewer->pointer = (vec2s){{(float)x, (float)y}};
+    if (button == WHEEL_UP || button == WHEEL_DOWN) {
+        if (down)
+            motion_zoom(&viewer->now.settings, button == WHEEL_UP ? 1 : -1);
+    } else if (!down) {
+        if (viewer->drag == DRAG_OBJECT)
+            motion_release(&viewer->motion, system_seconds());
+        viewer->drag = DRAG_NONE;
+    } else if (button == BUTTON_RIGHT) {
+        viewer->drag = DRAG_ROOM;
+    } else if (viewer->right_kind >= 0 && fabsf((float)x - divider) <= DIVIDER_GRIP) {
+        viewer->drag = DRAG_DIVIDER;
+    } else {
+        viewer->drag = DRAG_OBJECT;
+        motion_grab(&viewer->motion);
+    }
+    viewer->overlay.hint = NULL;
+    viewer_change(viewer);
+}
+
+static void on_move(void *state, int x, int y)
+{
+    Viewer *viewer = state;
+    Settings *settings = &viewer->now.settings;
+    const vec2s from = viewer->pointer, to = {{(float)x, (float)y}};
+    viewer->pointer = to;
+    switch (viewer->drag) {
+    case DRAG_NONE:
+        return;
+    case DRAG_OBJECT:
+        motion_drag(&viewer->motion, settings, from, to, system_seconds());
+        break;
+    case DRAG_ROOM:
+        motion_look(settings, from, to);
+        viewer->stale = true; /* a sphere map follows the room */
+        break;
+    case DRAG_DIVIDER:
+        viewer->split.divider = fminf(fmaxf(to.x / (float)settings->size[0], 0), 1);
+        break;
+    }
+    viewer_change(viewer);
+}
+
+static void on_poll(void *state)
+{
+    Viewer *viewer = state;
+    viewer_load_shaders(viewer, false);
+    if (scene_files_changed(&viewer->scene)) {
+        viewer->stale = true;
+        viewer_change(viewer);
+    }
+    if (overlay_poll(&viewer->overlay))
+        window_redraw(0);
+}
+
+static void on_close(void *state)
+{
+    Viewer *viewer = state;
+    for (int kind = 0; kind < RENDERER_COUNT; kind++) {
+        renderer_close(viewer->renderers[kind]);
+        viewer->renderers[kind] = NULL;
+        watch_free(&viewer->shader_files[kind]);
+    }
+}
+
+static bool viewer_open(Viewer *viewer, Error *error)
+{
+    RendererSettings *settings = &viewer->now.renderer;
+    const int *size = viewer->now.settings.size;
+    const bool named = settings->kind >= 0 || settings->shaders;
+    if (!window_open("embm", size[0], size[1], error))
+        return false;
+    Renderer *renderer = renderer_open_chosen(settings, window_context, error);
+    if (!renderer)
+        return false;
+    viewer->renderers[settings->kind] = renderer;
+    if (!named && settings->kind != RENDERER_LEGACY)
+        overlay_say(&viewer->overlay, "%s; using renderer %s", error->message,
+                    renderer_kinds[settings->kind].name);
+    return !settings->shaders || shaders_load(viewer, settings->kind, error);
+}
+
+Status view_run(void *arguments, const TextList *operands, Error *error)
+{
+    (void)operands;
+    Viewer viewer = {
+        .given = arguments,
+        .right_kind = -1,
+        .overlay = {.bindings = viewer_bindings,
+                    .state = &viewer,
+                    .hint = "Drag to turn it, right-drag to look around, H for all keys"},
+        .changed = true,
+    };
+    bool ok = command_begin(arguments, DEFAULT_SAMPLES, &viewer.scene, error);
+    viewer.now = *viewer.given;
+    shelves_fill(viewer.shelves, &viewer.now.settings);
+    ok = ok && viewer_open(&viewer, error);
+    if (ok)
+        window_run(
+            &(WindowClient){&viewer, viewer_draw, on_key, on_button, on_move, on_poll, on_close});
+    on_close(&viewer);
+    supersampler_free(&viewer.supersampler);
+    scene_free(&viewer.scene);
+    return ok ? STATUS_OK : STATUS_ERROR;
+}

@@ -1,0 +1,53 @@
+/* The demo's window. viewer.c takes the input, bindings.c has the keys, and display.c draws. */
+#ifndef EMBM_APP_VIEWER_VIEWER_H
+#define EMBM_APP_VIEWER_VIEWER_H
+
+#include "app/arguments.h"
+#include "app/viewer/motion.h"
+#include "app/viewer/shelf.h"
+#include "app/window/overlay.h"
+#include "render/split.h"
+#include "render/supersample.h"
+#include "scene/scene.h"
+
+typedef enum { DRAG_NONE, DRAG_OBJECT, DRAG_ROOM, DRAG_DIVIDER } Drag;
+
+typedef struct {
+    const Arguments *given; /* for Home */
+    Arguments now;          /* as the user has changed them; its renderer is the one on show */
+    Shelf shelves[SHELF_COUNT];
+    Scene scene;
+
+    Renderer *renderers[RENDERER_COUNT]; /* each is opened when it is first wanted */
+    Watch shader_files[RENDERER_COUNT];
+    int right_kind; /* the renderer to the right of the divider, or -1 */
+    Split split;
+
+    Motion motion;
+    Drag drag;
+    vec2s pointer;
+    Overlay overlay;
+
+    bool stale;   /* the scene may need loading */
+    bool changed; /* the picture on screen is out of date */
+    Supersampler supersampler;
+    double frame_ms;
+} Viewer;
+
+extern const Binding viewer_bindings[];
+
+/* Something that the picture depends on is different. */
+void viewer_change(Viewer *viewer);
+
+/* The next renderer after `kind` that works, opened; `kind` again if there is no other. */
+int viewer_next_renderer(Viewer *viewer, int kind, int step);
+
+/* Loads the user's shaders into every open renderer whose files have changed, or into all. */
+void viewer_load_shaders(Viewer *viewer, bool all);
+
+void viewer_draw(void *state, int width, int height);
+
+/* The finished picture, as `embm render` would draw it. */
+bool viewer_picture(Viewer *viewer, Image *picture, Error *error);
+
+#endif

@@ -1,0 +1,43 @@
+#include "app/window/keys.h"
+
+#include "app/window/window.h"
+#include "base/system.h"
+
+const Binding *keys_press(const Binding *bindings, void *state, int key)
+{
+    const bool shifted = key >= 'A' && key <= 'Z';
+    const int plain = shifted ? key - 'A' + 'a' : key == '=' ? '+' : key;
+    for (const Binding *row = bindings; row->name; row++) {
+        if (row->act && (plain == row->keys[0] || plain == row->keys[1])) {
+            row->act(state, (plain == row->keys[0]) != shifted ? 1 : -1);
+            return row;
+        }
+    }
+    return NULL;
+}
+
+int choices_step(Choices choices, int index, int step)
+{
+    const int count = choices_count(choices);
+    return (index + step + count) % count;
+}
+
+void act_quit(void *state, int step)
+{
+    (void)state, (void)step;
+    window_quit();
+}
+
+void act_full_screen(void *state, int step)
+{
+    (void)state, (void)step;
+    window_toggle_full_screen();
+}
+
+void name_not_taken(const char *extension, char *name, size_t size)
+{
+    int number = 0;
+    do
+        snprintf(name, size, "embm-%03d.%s", ++number, extension);
+    while (system_status(name).kind != FILE_MISSING);
+}

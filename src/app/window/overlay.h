@@ -1,0 +1,35 @@
+/* Text over the picture in the window: a hint, messages, errors and the help. */
+#ifndef EMBM_APP_WINDOW_OVERLAY_H
+#define EMBM_APP_WINDOW_OVERLAY_H
+
+#include "app/window/keys.h"
+
+typedef struct {
+    const Binding *bindings;
+    const void *state; /* for the bindings */
+    const char *hint;  /* shown while it is not NULL */
+    bool help;
+    char footer[256]; /* ends the help */
+    Error problem;    /* shown while it is not empty */
+    Error message;    /* shown for a few seconds */
+    double message_end;
+} Overlay;
+
+void overlay_say(Overlay *overlay, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Says the value of a row's setting, if it has one. Takes NULL too. */
+void overlay_say_setting(Overlay *overlay, const Binding *row);
+
+/* Shows an error until the next call, and prints it. NULL clears it. */
+void overlay_complain(Overlay *overlay, const Error *error);
+
+/* Whether a message has just run out, so that the window needs drawing. */
+bool overlay_poll(Overlay *overlay);
+
+/* Draws into the back buffer of a window of this size. */
+void overlay_draw(const Overlay *overlay, int width, int height);
+
+/* A short text on its own dark panel. */
+void overlay_label(const char *text, int left, int top, int width, int height);
+
+#endif

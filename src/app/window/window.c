@@ -1,0 +1,198 @@
+#include "app/window/window.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+
+#include "render/gl/pixels.h"
+
+#include <GL/freeglut.h>
+
+enum { POLL_MS = 200 };
+
+/* GLUT's callbacks carry no pointer of ours. */
+static struct {
+    WindowClient client;
+    int id, width, height;
+    int redraw_ticket; /* only the latest request's timer counts */
+    Driver driver;     /* of the window's own context */
+    jmp_buf open_failed;
+    Error glut_error;
+} window;
+
+static bool own_context_bind(Context *context, int width, int height, Error *error)
+{
+    (void)context, (void)width, (void)height, (void)error;
+    glutSetWindow(window.id);
+    return true;
+}
+
+static void own_context_keep(Context *context)
+{
+    (void)context;
+}
+
+Context *window_context(Profile profile, Error *error)
+{
+    static Context own = {own_context_bind, own_context_keep};
+    glutSetWindow(window.id);
+    return profile.api == API_COMPATIBILITY ? &own : context_create_beside_window(profile, error);
+}
+
+/* GLUT's error handler must not return. */
+PRINTF_LIKE(1, 0) static void on_glut_error(const char *format, va_list arguments)
+{
+    vsnprintf(window.glut_error.message, sizeof window.glut_error.message, format, arguments);
+    longjmp(window.open_failed, 1);
+}
+
+bool window_open(const char *title, int width, int height, Error *error)
+{
+    if (setjmp(window.open_failed))
+        return FAIL(error, "no window: %s; `embm render -o FILE` needs none",
+                    window.glut_error.message);
+    glutInitErrorFunc(on_glut_error);
+    glutInit(&(int){1}, (char *[]){"embm", NULL});
+    glutSetOption(GLUT_ACTION_ON_WINDOW_CLOSE, GLUT_ACTION_GLUTMAINLOOP_RETURNS);
+    glutInitDisplayMode(GLUT_RGB | GLUT_DOUBLE | GLUT_DEPTH);
+    glutInitWindowSize(width, height);
+    window.id = glutCreateWindow(title);
+    window.width = width;
+    window.height = height;
+    glutInitErrorFunc(NULL);
+    return driver_load(&window.driver, error);
+}
+
+static void on_display(void)
+{
+    window.client.draw(window.client.state, window.width, window.height);
+}
+
+static void on_reshape(int width, int height)
+{
+    window.width = width > 1 ? width : 1;
+    window.height = height > 1 ? height : 1;
+    glutPostRedisplay();
+}
+
+static void key_send(int key, bool down)
+{
+    if (key)
+        window.client.key(window.client.state, key, down);
+}
+
+static int special_key(int key)
+{
+    return key >= GLUT_KEY_LEFT && key <= GLUT_KEY_DOWN ? KEY_LEFT + key - GLUT_KEY_LEFT
+           : key == GLUT_KEY_HOME                       ? KEY_HOME
+           : key == GLUT_KEY_F11                        ? KEY_F11
+                                                        : 0;
+}
+
+static void on_key(unsigned char key, int x, int y)
+{
+    (void)x, (void)y;
+    key_send(key, true);
+}
+
+static void on_special_key(int key, int x, int y)
+{
+    (void)x, (void)y;
+    key_send(special_key(key), true);
+}
+
+static void on_special_key_up(int key, int x, int y)
+{
+    (void)x, (void)y;
+    key_send(special_key(key), false);
+}
+
+/* GLUT does not tell of a lost focus, and the release of a held key may go to another window. */
+static void on_pointer_crossing(int state)
+{
+    for (int key = KEY_LEFT; state == GLUT_LEFT && key <= KEY_DOWN; key++)
+        key_send(key, false);
+}
+
+static void on_button(int button, int state, int x, int y)
+{
+    if (window.client.button && button <= WHEEL_DOWN)
+        window.client.button(window.client.state, (Button)button, state == GLUT_DOWN, x, y);
+}
+
+static void on_move(int x, int y)
+{
+    window.client.move(window.client.state, x, y);
+}
+
+static void on_poll(int unused)
+{
+    window.client.poll(window.client.state);
+    glutTimerFunc(POLL_MS, on_poll, unused);
+}
+
+static void on_redraw_timer(int ticket)
+{
+    if (ticket == window.redraw_ticket)
+        glutPostWindowRedisplay(window.id);
+}
+
+static void on_close(void)
+{
+    window.client.close(window.client.state);
+}
+
+void window_run(const WindowClient *client)
+{
+    window.client = *client;
+    glutSetWindow(window.id);
+    glutIgnoreKeyRepeat(1);
+    glutDisplayFunc(on_display);
+    glutReshapeFunc(on_reshape);
+    glutKeyboardFunc(on_key);
+    glutSpecialFunc(on_special_key);
+    glutSpecialUpFunc(on_special_key_up);
+    glutEntryFunc(on_pointer_crossing);
+    glutMouseFunc(on_button);
+    glutMotionFunc(on_move);
+    glutPassiveMotionFunc(on_move);
+    glutCloseFunc(on_close);
+    glutTimerFunc(POLL_MS, on_poll, 0);
+    glutMainLoop();
+}
+
+void window_quit(void)
+{
+    glutLeaveMainLoop();
+}
+
+void window_toggle_full_screen(void)
+{
+    glutFullScreenToggle();
+}
+
+void window_redraw(double delay)
+{
+    window.redraw_ticket = (window.redraw_ticket + 1) & 0xFFFFFF;
+    if (delay >= 0.001)
+        glutTimerFunc((unsigned)(delay * 1000), on_redraw_timer, window.redraw_ticket);
+    else
+        glutPostWindowRedisplay(window.id);
+}
+
+void window_read(Image *image, int left, int top)
+{
+    glutSetWindow(window.id);
+    pixels_read(image, left, window.height - top - image->height);
+}
+
+void window_write(const Image *image, int left, int top)
+{
+    glutSetWindow(window.id);
+    pixels_write(&window.driver, image, left, window.height - top - image->height);
+}
+
+void window_swap(void)
+{
+    glutSetWindow(window.id);
+    glutSwapBuffers();
+}

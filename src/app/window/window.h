@@ -1,0 +1,46 @@
+/* The GLUT window. It draws only when asked to, and otherwise sleeps. */
+#ifndef EMBM_APP_WINDOW_WINDOW_H
+#define EMBM_APP_WINDOW_WINDOW_H
+
+#include "render/gl/context.h"
+#include "texture/image.h"
+
+/* Keys are their ASCII codes, and these. */
+enum { KEY_ESCAPE = 27, KEY_LEFT = 256, KEY_UP, KEY_RIGHT, KEY_DOWN, KEY_HOME, KEY_F11 };
+
+typedef enum { BUTTON_LEFT, BUTTON_MIDDLE, BUTTON_RIGHT, WHEEL_UP, WHEEL_DOWN } Button;
+
+/* Each function gets `state`. The pointer's x and y are pixels from the top left. */
+typedef struct {
+    void *state;
+    void (*draw)(void *state, int width, int height);
+    void (*key)(void *state, int key, bool down); /* a key that is held does not repeat */
+    void (*button)(void *state, Button button, bool down, int x, int y); /* optional */
+    void (*move)(void *state, int x, int y);
+    void (*poll)(void *state);  /* five times a second */
+    void (*close)(void *state); /* the last moment at which GL can be called */
+} WindowClient;
+
+bool window_open(const char *title, int width, int height, Error *error);
+
+/* A context that draws into the window's back buffer. A ContextSource. */
+Context *window_context(Profile profile, Error *error);
+
+/* Runs until window_quit(), or until the user closes the window. */
+void window_run(const WindowClient *client);
+
+void window_quit(void);
+void window_toggle_full_screen(void);
+
+/* Asks for a call of `draw`, after this many seconds. */
+void window_redraw(double delay);
+
+/* Rectangles of the back buffer, as four channels of SAMPLE_U8. What another context drew must be
+ * finished first. window_read() fills an image that has its size and memory already. */
+void window_read(Image *image, int left, int top);
+void window_write(const Image *image, int left, int top);
+
+/* Shows the back buffer. */
+void window_swap(void);
+
+#endif

@@ -1,0 +1,35 @@
+/* GL contexts that draw off screen, or into a window that somebody else opened. */
+#ifndef EMBM_RENDER_GL_CONTEXT_H
+#define EMBM_RENDER_GL_CONTEXT_H
+
+#include "base/error.h"
+
+typedef enum { API_COMPATIBILITY, API_CORE /* forward-compatible */, API_ES } Api;
+
+typedef struct {
+    Api api;
+    int version; /* the least that will do: 21, 33, 30 */
+    bool debug;  /* have the driver report errors and deprecated calls, and fail on them */
+} Profile;
+
+typedef struct Context Context;
+
+/* Each kind's own state begins with this. */
+struct Context {
+    /* Makes it current. Off screen, it first gets a surface of this size with a depth buffer. */
+    bool (*bind)(Context *context, int width, int height, Error *error);
+    void (*destroy)(Context *context);
+};
+
+/* Through EGL, which needs no display, and else through GLX. A compatibility context comes at
+ * whatever version the driver has. If another profile is lacking, the error says what there is. */
+Context *context_create_off_screen(Profile profile, Error *error);
+
+/* One more context for the window whose own context is current. */
+Context *context_create_beside_window(Profile profile, Error *error);
+
+/* The window systems behind those two. They fail with only a cause. */
+Context *context_egl_create(Profile profile, Error *error);
+Context *context_glx_create(Profile profile, bool beside_window, Error *error);
+
+#endif

@@ -1,0 +1,125 @@
+/* Contexts without a display: EGL_EXT_platform_device, drawing into pbuffers. */
+#include <stdlib.h>
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+#include "base/memory.h"
+#include "render/gl/context.h"
+
+typedef struct {
+    Context base;
+    EGLenum api;
+    EGLDisplay display;
+    EGLConfig config;
+    EGLContext context;
+    EGLSurface surface;
+    int width, height;
+} EglContext;
+
+static bool surface_resize(EglContext *self, int width, int height, Error *error)
+{
+    const EGLint size[] = {EGL_WIDTH, width, EGL_HEIGHT, height, EGL_NONE};
+    EGLSurface surface = eglCreatePbufferSurface(self->display, self->config, size);
+    if (surface == EGL_NO_SURFACE)
+        return FAIL(error, "--size: the driver has no room for %d x %d pixels; try --renderer cpu",
+                    width, height);
+    if (self->surface != EGL_NO_SURFACE)
+        eglDestroySurface(self->display, self->surface);
+    self->surface = surface;
+    self->width = width;
+    self->height = height;
+    return true;
+}
+
+static bool egl_bind(Context *context, int width, int height, Error *error)
+{
+    EglContext *self = (EglContext *)context;
+    if (width == self->width && height == self->height && eglGetCurrentContext() == self->context)
+        return true;
+    if ((width != self->width || height != self->height) &&
+        !surface_resize(self, width, height, error))
+        return false;
+    return (eglBindAPI(self->api) &&
+            eglMakeCurrent(self->display, self->surface, self->surface, self->context)) ||
+           FAIL(error, "EGL cannot use its context (error 0x%x)", (unsigned)eglGetError());
+}
+
+/* The display stays initialised, since other contexts share it. */
+static void egl_destroy(Context *context)
+{
+    EglContext *self = (EglContext *)context;
+    eglMakeCurrent(self->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    if (self->surface != EGL_NO_SURFACE)
+        eglDestroySurface(self->display, self->surface);
+    eglDestroyContext(self->display, self->context);
+    free(self);
+}
+
+static bool config_choose(EglContext *self)
+{
+    const EGLint kind = self->api == EGL_OPENGL_ES_API ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_BIT;
+    /* clang-format off */
+    const EGLint wanted[] = {
+        EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, kind,
+        EGL_RED_SIZE, 8, EGL_GREEN_SIZE, 8, EGL_BLUE_SIZE, 8, EGL_ALPHA_SIZE, 8,
+        EGL_DEPTH_SIZE, 24, EGL_NONE,
+    };
+    /* clang-format on */
+    EGLConfig configs[256];
+    EGLint count = 0, red_bits = 0;
+    eglChooseConfig(self->display, wanted, configs, COUNT_OF(configs), &count);
+
+    /* Deeper colours sort first (EGL 1.5, section 3.4.1.2). */
+    for (int i = 0; i < count && red_bits != 8; i++) {
+        self->config = configs[i];
+        eglGetConfigAttrib(self->display, configs[i], EGL_RED_SIZE, &red_bits);
+    }
+    return red_bits == 8;
+}
+
+static bool context_open(EglContext *self, EGLDeviceEXT device, Profile profile)
+{
+    EGLint attributes[16], *next = attributes;
+    if (profile.api != API_COMPATIBILITY) {
+        *next++ = EGL_CONTEXT_MAJOR_VERSION, *next++ = profile.version / 10;
+        *next++ = EGL_CONTEXT_MINOR_VERSION, *next++ = profile.version % 10;
+    }
+    if (profile.api == API_CORE) {
+        *next++ = EGL_CONTEXT_OPENGL_PROFILE_MASK, *next++ = EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT;
+        *next++ = EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE, *next++ = EGL_TRUE;
+    }
+    if (profile.debug)
+        *next++ = EGL_CONTEXT_OPENGL_DEBUG, *next++ = EGL_TRUE;
+    *next = EGL_NONE;
+
+    self->display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL);
+    if (!eglInitialize(self->display, NULL, NULL) || !eglBindAPI(self->api) || !config_choose(self))
+        return false;
+    self->context = eglCreateContext(self->display, self->config, EGL_NO_CONTEXT, attributes);
+    return self->context != EGL_NO_CONTEXT;
+}
+
+Context *context_egl_create(Profile profile, Error *error)
+{
+    EglContext *self = memory_zeroed(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    self->base = (Context){egl_bind, egl_destroy};
+    self->api = profile.api == API_ES ? EGL_OPENGL_ES_API : EGL_OPENGL_API;
+
+    EGLDeviceEXT devices[16];
+    EGLint count = 0;
+    const PFNEGLQUERYDEVICESEXTPROC query_devices =
+        (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+    if (query_devices)
+        query_devices(COUNT_OF(devices), devices, &count);
+    for (int i = 0; i < count; i++)
+        if (context_open(self, devices[i], profile))
+            return &self->base;
+
+    error_set(error, "EGL has no working driver; install libegl-mesa0 and libgl1-mesa-dri");
+    free(self);
+    return NULL;
+}

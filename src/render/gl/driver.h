@@ -1,0 +1,36 @@
+/* What the current context can do. GLEW's flags are one set for the whole program, and several
+ * contexts are alive at once, so each keeps its own answers here. */
+#ifndef EMBM_RENDER_GL_DRIVER_H
+#define EMBM_RENDER_GL_DRIVER_H
+
+#include <GL/glew.h>
+
+#include "render/gl/context.h"
+
+typedef struct {
+    Api api;
+    int version; /* 21 for 2.1 */
+    char name[160];
+    int texture_limit, cube_limit, picture_limit; /* texels or pixels on a side */
+
+    /* Nothing below is required. */
+    float anisotropy_limit; /* 0 without the extension */
+    bool seamless_cubes, border_wrap, texture_storage, s3tc, bptc, debug_output;
+} Driver;
+
+/* Loads GL's entry points and asks the current context about itself. */
+bool driver_load(Driver *driver, Error *error);
+
+/* Fails, naming what there is, unless the driver serves this profile. */
+bool driver_require(const Driver *driver, Profile profile, Error *error);
+
+/* That error, for a profile that could not be had at all. Some context must be current. */
+void driver_explain_lack(Profile profile, Error *error);
+
+/* Fails if GL has flagged an error or, in debug mode, logged a complaint. */
+bool driver_check(const Driver *driver, bool debug, Error *error);
+
+/* For debug mode: how many textures, buffers, programs and so on are alive. */
+int driver_count_objects(const Driver *driver);
+
+#endif

@@ -1,0 +1,159 @@
+#include "render/gl/shader.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+enum { LOG_SIZE = 4096, ERRORS_SHOWN = 3 };
+
+/* Only comments and white space may come before #version. */
+static const char *skip_comments(const char *at)
+{
+    for (;;) {
+        at += strspn(at, " \t\r\n");
+        const char *block_end = strncmp(at, "/*", 2) == 0 ? strstr(at + 2, "*/") : NULL;
+        if (block_end)
+            at = block_end + 2;
+        else if (strncmp(at, "//", 2) == 0)
+            at += strcspn(at, "\n");
+        else
+            return at;
+    }
+}
+
+ShaderVersion shader_version(const char *text)
+{
+    const char *line = skip_comments(text);
+    const char *word = *line == '#' ? line + 1 + strspn(line + 1, " \t") : "";
+    if (strncmp(word, "version", 7) != 0)
+        return (ShaderVersion){.number = 110};
+
+    char *profile = NULL;
+    const long number = strtol(word + 7, &profile, 10);
+    profile += strspn(profile, " \t");
+    const char *end = profile + strcspn(profile, "\n");
+    const bool es = number == 100 || strncmp(profile, "es", 2) == 0;
+    const bool core = number >= 140 && strncmp(profile, "compatibility", 13) != 0;
+    return (ShaderVersion){
+        .number = number > 0 && number < 1000 ? (int)number : 0,
+        .api = es     ? API_ES
+               : core ? API_CORE
+                      : API_COMPATIBILITY,
+        .line_start = (int)(line - text),
+        .line_end = (int)(end - text) + (*end == '\n'),
+    };
+}
+
+static int line_count(const char *text, size_t length)
+{
+    int count = 0;
+    for (size_t i = 0; i < length; i++)
+        count += text[i] == '\n';
+    return count;
+}
+
+/* Finds the place in a line of a log: "0:12(5):" from Mesa, "0(12) :" from NVIDIA, or
+ * "ERROR: 0:12:" from others. Returns what follows it, or NULL. */
+static const char *log_place(const char *line, long *number)
+{
+    const char *zero = strncmp(line, "ERROR: ", 7) == 0 ? line + 7 : line;
+    if (zero[0] != '0' || (zero[1] != ':' && zero[1] != '(') || !isdigit((unsigned char)zero[2]))
+        return NULL;
+    char *rest = NULL;
+    *number = strtol(zero + 2, &rest, 10);
+    rest += strcspn(rest, ":");
+    return rest + strspn(rest, ": ");
+}
+
+/* Drivers disagree on what #line means, so lines that we added are subtracted here. */
+static void log_to_error(char *log, const char *name, int added_lines, Error *error)
+{
+    char text[sizeof error->message] = "";
+    int shown = 0;
+    for (char *line = strtok(log, "\r\n"); line; line = strtok(NULL, "\r\n")) {
+        long number = 0;
+        const char *message = log_place(line, &number);
+        if ((message && strncmp(message, "warning", 7) == 0) || shown++ >= ERRORS_SHOWN)
+            continue;
+        text_append(text, sizeof text, "%s%s", *text ? "; " : "", name);
+        if (message)
+            text_append(text, sizeof text, ":%ld",
+                        number > added_lines ? number - added_lines : number);
+        text_append(text, sizeof text, ": %s", message ? message : line);
+    }
+    if (shown)
+        error_set(error, "%s", text);
+    else
+        error_set(error, "%s: the driver refuses it and gives no reason", name);
+}
+
+static const char *or_empty(const char *text)
+{
+    return text ? text : "";
+}
+
+/* Comments may be in any script, which some drivers refuse. Outside a comment the stand-in is as
+ * much an error as the original. */
+static void non_ascii_replace(char *text)
+{
+    for (; *text; text++)
+        if ((unsigned char)*text >= 0x80)
+            *text = '$';
+}
+
+static bool shader_attach(GLuint program, GLenum stage, const ShaderSource *source, Error *error)
+{
+    /* The version line goes first: ES allows nothing before it, not even a comment. */
+    const char *file = source->file.text;
+    const ShaderVersion own = shader_version(file);
+    char *text = text_format(
+        error, "%.*s%s%s%s\n%s",
+        source->version ? (int)strlen(source->version) : own.line_end - own.line_start,
+        source->version ? source->version : file + own.line_start, or_empty(source->before[0]),
+        or_empty(source->before[1]), file + own.line_end, or_empty(source->after));
+    if (!text)
+        return false;
+    const int added_lines = line_count(text, strlen(text)) - line_count(file, strlen(file)) - 1 -
+                            line_count(or_empty(source->after), strlen(or_empty(source->after)));
+    non_ascii_replace(text);
+
+    const GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 1, (const GLchar *const *)&text, NULL);
+    glCompileShader(shader);
+    free(text);
+
+    GLint compiled = GL_FALSE;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (compiled) {
+        glAttachShader(program, shader);
+    } else {
+        char log[LOG_SIZE] = "";
+        glGetShaderInfoLog(shader, sizeof log, NULL, log);
+        log_to_error(log, source->file.name, added_lines, error);
+    }
+    glDeleteShader(shader);
+    return compiled;
+}
+
+GLuint shader_link(const ShaderSource *vertex, const ShaderSource *fragment, Error *error)
+{
+    const GLuint program = glCreateProgram();
+    GLint linked = GL_FALSE;
+    if (shader_attach(program, GL_VERTEX_SHADER, vertex, error) &&
+        shader_attach(program, GL_FRAGMENT_SHADER, fragment, error)) {
+        glBindAttribLocation(program, ATTRIBUTE_POSITION, "corner");
+        glBindAttribLocation(program, ATTRIBUTE_TANGENT, "tangent");
+        glLinkProgram(program);
+        glGetProgramiv(program, GL_LINK_STATUS, &linked);
+        if (!linked) {
+            char log[LOG_SIZE] = "";
+            glGetProgramInfoLog(program, sizeof log, NULL, log);
+            log_to_error(log, fragment->file.name, 0, error);
+        }
+    }
+    if (!linked)
+        glDeleteProgram(program);
+    return linked ? program : 0;
+}

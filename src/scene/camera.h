@@ -1,0 +1,27 @@
+/* Where things are: the rotations that settings name, and a frame's matrices. */
+#ifndef EMBM_SCENE_CAMERA_H
+#define EMBM_SCENE_CAMERA_H
+
+#include "scene/settings.h"
+
+/* Degrees about the eye's x, then y, then z. */
+mat4s rotation_from_degrees(const float degrees[3]);
+
+/* Turns the object further, about the eye-space vector `turn`, by its length in radians. */
+void camera_turn_object(Settings *settings, vec3s turn);
+
+/* Walks around the object: it and the room turn together. */
+void camera_orbit(Settings *settings, float yaw_degrees, float pitch_degrees);
+
+mat3s camera_eye_to_cube(const Settings *settings);
+
+/* Fills in the size, the matrices and `cull` of a frame that has its mesh. */
+void camera_place(const Settings *settings, Frame *frame);
+
+/* From (x, y, 1), a place on the screen from -1 to 1, to the background's cube-map direction. */
+mat3s frame_screen_to_cube(const Frame *frame);
+
+/* From a mesh's (u, v, 0, 1) to a map's (s, t). */
+mat4s frame_uv_matrix(const Frame *frame);
+
+#endif
