@@ -242,6 +242,9 @@ static void other_spellings_read_the_same(void **state)
                 *c == '\n' ? strlen(line_ends[i % 3]) : 1);
         assert_is_the_triangle(saved(files[i / 3][0], buffer));
     }
+    const char *empty_face =
+        format(PLY_HEADER "0 0 0\n1 0 0\n0 1 0\n0\n3 0 1 2\n", "ascii", "3", "2");
+    assert_is_the_triangle(saved("empty_face.ply", buffer_of(empty_face)));
     Buffer padded = binary_stl(1);
     padded.size += 7;
     assert_is_the_triangle(saved("padded.stl", padded));

@@ -135,16 +135,19 @@ static bool scene_parse(MainFile *main_file, Import *import, Error *error)
     return FAIL(error, "cannot be read as a mesh: %s", reason);
 }
 
-/* Counts a polygon as the triangles that it will become. Assimp's own steps trust the indices. */
-static bool mesh_count(const struct aiMesh *mesh, uint64_t *triangles, Error *error)
+/* Counts a polygon as the triangles that it will become. Assimp's own steps trust the indices, and
+ * abort on a mesh that is flagged as having polygons and has none. */
+static bool mesh_count(struct aiMesh *mesh, uint64_t *triangles, Error *error)
 {
     *triangles = 0;
+    mesh->mPrimitiveTypes = aiPrimitiveType_TRIANGLE;
     for (unsigned i = 0; mesh->mFaces && i < mesh->mNumFaces; i++) {
         const struct aiFace *face = &mesh->mFaces[i];
         for (unsigned corner = 0; corner < face->mNumIndices; corner++)
             if (!mesh->mVertices || !face->mIndices || face->mIndices[corner] >= mesh->mNumVertices)
                 return FAIL(error, "is damaged: a face names a vertex that does not exist");
         *triangles += face->mNumIndices >= 3 ? face->mNumIndices - 2 : 0;
+        mesh->mPrimitiveTypes |= face->mNumIndices > 3 ? aiPrimitiveType_POLYGON : 0;
     }
     return true;
 }
