@@ -71,6 +71,9 @@ $(TESTS): %: %.o $(call objects,$(wildcard tests/support/*.c)) $(BUILD)/libembm.
 test: all $(TESTS)
 	BUILD=$(abspath $(BUILD)) CORPUS=$(abspath $(CORPUS)) tests/run $(TESTS)
 
+$(BUILD)/baseline: $(BUILD)/tools/bench/baseline.o
+	$(LINK)
+
 lint:
 	clang-format --dry-run --Werror $(FILES)
 	$(CC) $(FLAGS) -DLANES=4 -Werror -fsyntax-only $(filter %.c,$(FILES))

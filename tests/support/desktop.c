@@ -1,0 +1,131 @@
+#define _DEFAULT_SOURCE
+#include "desktop.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "support.h"
+#include "texture/file.h"
+
+enum { PATIENCE = 600 }; /* tenths of a second */
+
+static pid_t server, program;
+
+static pid_t spawn(const char *command)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        execl("/bin/sh", "sh", "-c", command, (char *)NULL);
+        _exit(127);
+    }
+    assert_true(child > 0);
+    return child;
+}
+
+static void process_end(pid_t *process, int signal_number)
+{
+    if (*process > 0) {
+        kill(*process, signal_number);
+        waitpid(*process, NULL, 0);
+    }
+    *process = 0;
+}
+
+static void pause_a_tenth(void)
+{
+    nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+}
+
+int desktop_start(void **state)
+{
+    (void)state;
+    server = spawn(format("exec Xvfb -displayfd 3 -noreset -screen 0 1024x768x24 3>%s 2>/dev/null",
+                          scratch("display")));
+    for (int i = 0; i < PATIENCE && waitpid(server, NULL, WNOHANG) == 0; i++) {
+        const char *number = run("tr -d '\\n' <display").out;
+        if (*number)
+            return setenv("DISPLAY", format(":%s", number), 1);
+        pause_a_tenth();
+    }
+    print_error("Xvfb did not start\n");
+    return -1;
+}
+
+int desktop_stop(void **state)
+{
+    (void)state;
+    process_end(&program, SIGKILL);
+    process_end(&server, SIGTERM);
+    return unsetenv("DISPLAY");
+}
+
+void desktop_launch(const char *command)
+{
+    process_end(&program, SIGKILL); /* left by a test that failed */
+    program =
+        spawn(format("PATH=\"${BUILD:-$PWD/build}:$PATH\"; cd %s && exec env %s >stdout 2>stderr",
+                     scratch(""), command));
+    for (int i = 0; i < PATIENCE && waitpid(program, NULL, WNOHANG) == 0; i++) {
+        const Run found = run("xdotool search --onlyvisible --name ^embm");
+        if (found.status == 0) {
+            setenv("WINDOW", format("%ld", strtol(found.out, NULL, 10)), 1);
+            desktop_do("mousemove --window $WINDOW 0 0");
+            return;
+        }
+        pause_a_tenth();
+    }
+    test_fail(__FILE__, __LINE__, "no window appeared: %s", run("cat stderr").out);
+}
+
+void desktop_do(const char *arguments)
+{
+    assert_runs("xdotool %s", arguments);
+}
+
+static double cpu_seconds(void)
+{
+    clockid_t clock = 0;
+    struct timespec used;
+    assert_that(waitpid(program, NULL, WNOHANG) == 0 && clock_getcpuclockid(program, &clock) == 0 &&
+                    clock_gettime(clock, &used) == 0,
+                "the program has ended: %s", run("cat stderr").out);
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
+void desktop_wait_for_rest(void)
+{
+    double mark = cpu_seconds();
+    for (int i = 0, quiet = 0; quiet < 5; i++) {
+        assert_that(i < PATIENCE, "the program never comes to rest");
+        pause_a_tenth();
+        const double now = cpu_seconds();
+        quiet = now - mark < 0.003 ? quiet + 1 : 0;
+        if (quiet == 0)
+            mark = now;
+    }
+}
+
+Image desktop_screenshot(void)
+{
+    assert_runs("import -silent -window $WINDOW PNG24:screenshot.png");
+    Error error;
+    Texture texture = {0};
+    assert_ok(texture_load(scratch("screenshot.png"), &(ReadParams){0}, &texture, &error));
+    return texture.images[0][0];
+}
+
+int desktop_quit(void)
+{
+    desktop_do("key Escape");
+    int status = 0;
+    for (int i = 0; waitpid(program, &status, WNOHANG) == 0; i++) {
+        assert_that(i < PATIENCE, "Esc did not end the program");
+        pause_a_tenth();
+    }
+    program = 0;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}

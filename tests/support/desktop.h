@@ -1,0 +1,32 @@
+/* A real window on a display of the test's own, driven with xdotool. */
+#ifndef EMBM_TESTS_DESKTOP_H
+#define EMBM_TESTS_DESKTOP_H
+
+#include "texture/image.h"
+
+/* Put before a command: Mesa as a driver of 2004, without even framebuffer objects. */
+#define DRIVER_2004                                                                                \
+    "MESA_GL_VERSION_OVERRIDE=2.1 MESA_GLSL_VERSION_OVERRIDE=120 MESA_EXTENSION_MAX_YEAR=2004 "    \
+    "MESA_EXTENSION_OVERRIDE=-GL_EXT_framebuffer_object "
+
+/* cmocka's group set-up and tear-down: start Xvfb and set DISPLAY; end it. */
+int desktop_start(void **state);
+int desktop_stop(void **state);
+
+/* Starts `command` (variables, then a program) in the scratch folder, with its output in the files
+ * "stdout" and "stderr" there. Waits for its window, and puts the pointer in its corner. */
+void desktop_launch(const char *command);
+
+/* Runs xdotool. The window is at the screen's top left, and "$WINDOW" names it. */
+void desktop_do(const char *arguments);
+
+/* Waits until the program has used next to no CPU for half a second. Fails if it never does. */
+void desktop_wait_for_rest(void);
+
+/* What the window shows now, as RGB. The caller frees it. */
+Image desktop_screenshot(void);
+
+/* Presses Esc, and returns the exit status. */
+int desktop_quit(void);
+
+#endif
