@@ -27,13 +27,17 @@ const Option object_options[] = {
     {0},
 };
 
+const Option color_options[] = {
+    {"color", "FILE", "a colour map, best seen with --material glaze; may be repeated",
+     OPTION_PATHS, SETTING(colors), .choices = CHOICES(color_names)},
+    {0},
+};
+
 const Option map_options[] = {
     {"height", "FILE", "a height map; repeat it to cycle through several in the window",
      OPTION_PATHS, SETTING(heights), .choices = CHOICES(height_names)},
     {"normal", "FILE", "a finished normal map in place of heights; may be repeated",
      OPTION_PATHS, .offset = SETTING(normals)},
-    {"color", "FILE", "a colour map, best seen with --material glaze; may be repeated",
-     OPTION_PATHS, SETTING(colors), .choices = CHOICES(color_names)},
     {"raw-size", "WxH", "the shape of raw files that are not square",
      OPTION_SIZE, SETTING(read.raw_size), .min = 1, .max = IMAGE_SIDE_LIMIT},
     {"dxt5nm", NULL, "a DXT5 normal map holds x in alpha and y in green",
@@ -44,12 +48,16 @@ const Option map_options[] = {
 const Option room_options[] = {
     {"env", "PATH", "a folder of six faces, any one face, a cross, a strip, a panorama or a DDS "
      "cube; may be repeated", OPTION_PATHS, .offset = SETTING(environments)},
+    {"exposure", "STOPS", "brightens the room; an HDR room is exposed automatically first",
+     OPTION_NUMBERS, SETTING(exposure), .min = -32, .max = 32},
+    {0},
+};
+
+const Option room_view_options[] = {
     {"env-yaw", "DEGREES", "turns the room about its upright axis, right-handed",
      OPTION_NUMBERS, SETTING(env_yaw), .min = -1e6, .max = 1e6},
     {"env-pitch", "DEGREES", "then tilts it about the eye's x",
      OPTION_NUMBERS, SETTING(env_pitch), .min = -90, .max = 90},
-    {"exposure", "STOPS", "brightens the room; an HDR room is exposed automatically first",
-     OPTION_NUMBERS, SETTING(exposure), .min = -32, .max = 32},
     {"background", "env|R,G,B", "the room, or a plain colour",
      OPTION_NUMBERS, SETTING(background), .max = 1, .count = 3, .choices = CHOICES(env_word)},
     {0},

@@ -20,8 +20,8 @@ typedef struct {
 Arguments arguments_default(void);
 
 /* Over Settings. */
-extern const Option object_options[], map_options[], room_options[], dudv_options[],
-    picture_options[], sampler_options[], view_options[];
+extern const Option object_options[], color_options[], map_options[], room_options[],
+    room_view_options[], dudv_options[], picture_options[], sampler_options[], view_options[];
 
 /* Over Arguments. */
 extern const Option renderer_options[], gl_options[], output_options[], json_options[];
@@ -35,9 +35,11 @@ extern const Option renderer_options[], gl_options[], output_options[], json_opt
 /* clang-format off */
 #define SCENE_GROUPS                                                                               \
     SETTINGS_GROUP("Object", object_options),                                                      \
-    SETTINGS_GROUP("Maps", map_options),                                                           \
+    SETTINGS_GROUP("Maps", color_options),                                                         \
+    SETTINGS_GROUP(NULL, map_options),                                                             \
     {NULL, normal_options, offsetof(Arguments, settings.bump)},                                    \
     SETTINGS_GROUP("Room", room_options),                                                          \
+    SETTINGS_GROUP(NULL, room_view_options),                                                       \
     SETTINGS_GROUP("Technique dudv", dudv_options),                                                \
     SETTINGS_GROUP("Picture", picture_options),                                                    \
     SETTINGS_GROUP(NULL, view_options),                                                            \

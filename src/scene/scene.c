@@ -30,7 +30,7 @@ static bool bumps_named(const Settings *settings)
     return settings->heights.count > 0 || settings->normals.count > 0;
 }
 
-static bool map_update(Scene *scene, Map map, const Settings *settings, Error *error)
+bool scene_update_map(Scene *scene, Map map, const Settings *settings, Error *error)
 {
     Origin *origin = &scene->map_origins[map];
     char *recipe = map_recipe(map, scene, settings, error);
@@ -137,7 +137,7 @@ bool scene_update(Scene *scene, const Settings *settings, Error *error)
 {
     bool ok = true;
     for (Map map = 0; ok && map < MAP_COUNT; map++)
-        ok = map_update(scene, map, settings, error);
+        ok = scene_update_map(scene, map, settings, error);
     ok = ok && mesh_update(scene, settings, error);
     parts_assign(scene, settings);
     return ok && level_maps_update(scene, settings, error);

@@ -38,6 +38,9 @@ typedef struct {
  */
 bool scene_update(Scene *scene, const Settings *settings, Error *error);
 
+/* The same for one map alone. Those that it is made from must be up to date. */
+bool scene_update_map(Scene *scene, Map map, const Settings *settings, Error *error);
+
 bool scene_files_changed(const Scene *scene);
 
 /* The frame with one sample at each pixel's centre. It points into the scene. */
