@@ -14,13 +14,18 @@ static const Command commands[] = {
 };
 /* clang-format on */
 
+static const HelpSection sections[] = {
+    {"", "In the window", view_list_keys},
+    {0},
+};
+
 int main(int argc, char **argv)
 {
     const Program program = {
         .name = "embm",
         .summary = "environment-mapped bump mapping, from OpenGL 2.1 onwards",
         .commands = commands,
-        .list_keys = view_list_keys,
+        .sections = sections,
     };
     Arguments arguments = arguments_default();
     return (int)program_run(&program, &arguments, argc, argv);

@@ -92,6 +92,16 @@ static bool group_came_before(const Command *first, const Command *command,
     return false;
 }
 
+static void sections_describe(const Page *page, const Program *program, const Command *command)
+{
+    for (const HelpSection *section = program->sections; section && section->command; section++) {
+        if (strcmp(section->command, command->name) == 0) {
+            page->heading(section->title);
+            section->list(page->entry);
+        }
+    }
+}
+
 /* The commands from `first` up to `end`, and each group of their options once. */
 static void commands_describe(const Page *page, const Program *program, const Command *first,
                               const Command *end, const void *defaults)
@@ -115,6 +125,8 @@ static void commands_describe(const Page *page, const Program *program, const Co
     page->entry("--version", "show the version");
     page->heading("Exit status");
     page->entry("0, 1, 2", "success; the pictures differ; an error");
+    for (const Command *command = first; command < end; command++)
+        sections_describe(page, program, command);
 }
 
 static void program_describe(const Page *page, const Program *program, const void *defaults)
@@ -123,10 +135,6 @@ static void program_describe(const Page *page, const Program *program, const voi
     while (end->name)
         end++;
     commands_describe(page, program, program->commands, end, defaults);
-    if (program->list_keys) {
-        page->heading("In the window");
-        program->list_keys(page->entry);
-    }
 }
 
 void help_write_text(const Program *program, const Command *command, const void *defaults)

@@ -15,11 +15,18 @@ typedef struct {
     Status (*run)(void *arguments, const TextList *operands, Error *error);
 } Command;
 
+/* A section of the help besides the options, such as a window's keys. */
+typedef struct {
+    const char *command; /* whose help shows it, as the whole program's does; NULL ends the table */
+    const char *title;
+    void (*list)(void (*entry)(const char *term, const char *meaning));
+} HelpSection;
+
 typedef struct {
     const char *name;
     const char *summary;
     const Command *commands;
-    void (*list_keys)(void (*entry)(const char *key, const char *meaning)); /* optional */
+    const HelpSection *sections; /* optional */
 } Program;
 
 /* Parses the command line into `arguments`, which hold the defaults, runs the command and prints
