@@ -184,3 +184,17 @@ bool image_convert(const Image *from, int channels, SampleType type, Image *to, 
     regions_run(to, "converting", convert_region, &(Conversion){from, to});
     return true;
 }
+
+void image_flip(Image *image)
+{
+    const int width = image->width;
+    for (int y = 0; y < image->height / 2; y++) {
+        uint32_t *upper = image_row(image, y), *lower = image_row(image, image->height - 1 - y);
+#pragma omp simd
+        for (int x = 0; x < width; x++) {
+            const uint32_t texel = upper[x];
+            upper[x] = lower[x];
+            lower[x] = texel;
+        }
+    }
+}

@@ -194,13 +194,6 @@ static void reload_act(void *state, int step)
     viewer_load_shaders(viewer, true);
 }
 
-static void saving_report(Viewer *viewer, bool ok, const char *name, const Error *error)
-{
-    if (!ok)
-        notice("%s", error->message);
-    overlay_say(&viewer->overlay, "%s%s", ok ? "saved " : "", ok ? name : error->message);
-}
-
 /* With Shift it also saves them. */
 static void print_act(void *state, int step)
 {
@@ -227,19 +220,18 @@ static void print_act(void *state, int step)
     FILE *file = outputs_open(&outputs, name, &error);
     if (file)
         options_write(file, scene_groups, &shown, &defaults, QUOTE_FOR_FILE);
-    saving_report(viewer, outputs_finish(&outputs, file != NULL, &error), name, &error);
+    overlay_say_saved(&viewer->overlay, outputs_finish(&outputs, file != NULL, &error), name,
+                      &error);
 }
 
 static void screenshot_act(void *state, int step)
 {
     (void)step;
-    char name[32];
-    name_not_taken("png", name, sizeof name);
+    Viewer *viewer = state;
     Error error;
     Image picture = {0};
-    const bool ok = viewer_picture(state, &picture, &error) && image_save(name, &picture, &error);
-    image_free(&picture);
-    saving_report(state, ok, name, &error);
+    overlay_save_picture(&viewer->overlay, viewer_picture(viewer, &picture, &error), &picture,
+                         &error);
 }
 
 static void help_act(void *state, int step)

@@ -5,6 +5,7 @@
 
 #include "app/window/window.h"
 #include "base/system.h"
+#include "texture/file.h"
 #include "texture/lettering.h"
 
 enum { MARGIN = 10, PADDING = 6, NAME_COLUMNS = 12, MEANING_COLUMNS = 44, VALUE_COLUMNS = 26 };
@@ -29,6 +30,21 @@ void overlay_say_setting(Overlay *overlay, const Binding *row)
         row->describe(overlay->state, value, sizeof value);
         overlay_say(overlay, "%s: %s", row->meaning, value);
     }
+}
+
+void overlay_say_saved(Overlay *overlay, bool ok, const char *name, const Error *error)
+{
+    if (!ok)
+        notice("%s", error->message);
+    overlay_say(overlay, "%s%s", ok ? "saved " : "", ok ? name : error->message);
+}
+
+void overlay_save_picture(Overlay *overlay, bool drawn, Image *picture, Error *error)
+{
+    char name[32];
+    name_not_taken("png", name, sizeof name);
+    overlay_say_saved(overlay, drawn && image_save(name, picture, error), name, error);
+    image_free(picture);
 }
 
 void overlay_complain(Overlay *overlay, const Error *error)

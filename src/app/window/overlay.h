@@ -3,6 +3,7 @@
 #define EMBM_APP_WINDOW_OVERLAY_H
 
 #include "app/window/keys.h"
+#include "texture/image.h"
 
 typedef struct {
     const Binding *bindings;
@@ -19,6 +20,12 @@ void overlay_say(Overlay *overlay, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Says the value of a row's setting, if it has one. Takes NULL too. */
 void overlay_say_setting(Overlay *overlay, const Binding *row);
+
+/* Says that a file was saved, or else says and prints the error. */
+void overlay_say_saved(Overlay *overlay, bool ok, const char *name, const Error *error);
+
+/* Saves a screenshot under a new name if it was `drawn`, says how that went, and frees it. */
+void overlay_save_picture(Overlay *overlay, bool drawn, Image *picture, Error *error);
 
 /* Shows an error until the next call, and prints it. NULL clears it. */
 void overlay_complain(Overlay *overlay, const Error *error);

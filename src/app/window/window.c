@@ -48,7 +48,7 @@ PRINTF_LIKE(1, 0) static void on_glut_error(const char *format, va_list argument
 bool window_open(const char *title, int width, int height, Error *error)
 {
     if (setjmp(window.open_failed))
-        return FAIL(error, "no window: %s; `embm render -o FILE` needs none",
+        return FAIL(error, "no window: %s; `embm render -o FILE` and `embm play -o FILE` need none",
                     window.glut_error.message);
     glutInitErrorFunc(on_glut_error);
     glutInit(&(int){1}, (char *[]){"embm", NULL});

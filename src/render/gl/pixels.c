@@ -3,17 +3,7 @@
 void pixels_read(Image *image, int left, int bottom)
 {
     glReadPixels(left, bottom, image->width, image->height, GL_RGBA, GL_UNSIGNED_BYTE, image->data);
-
-    /* GL gives the bottom row first. */
-    for (int y = 0; y < image->height / 2; y++) {
-        uint32_t *upper = image_row(image, y), *lower = image_row(image, image->height - 1 - y);
-#pragma omp simd
-        for (int x = 0; x < image->width; x++) {
-            const uint32_t pixel = upper[x];
-            upper[x] = lower[x];
-            lower[x] = pixel;
-        }
-    }
+    image_flip(image); /* GL gives the bottom row first */
 }
 
 static void pixels_draw(const Image *image, int left, int bottom)
