@@ -25,6 +25,7 @@ typedef struct {
     int size;       /* or 0 */
     int level;      /* or NOT_GIVEN */
     float exposure; /* or NaN */
+    float gain;
     bool json;
 } Arguments;
 

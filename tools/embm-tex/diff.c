@@ -2,8 +2,6 @@
 #include "commands.h"
 #include "texture/difference.h"
 
-#define PICTURE_GAIN 8.0f
-
 /* The first level, as one unsigned image. */
 static bool comparable_load(const Arguments *args, const char *path, Texture *texture, Error *error)
 {
@@ -18,7 +16,7 @@ static bool comparable_load(const Arguments *args, const char *path, Texture *te
 static bool picture_save(const Arguments *args, const Image *a, const Image *b, Error *error)
 {
     Image picture;
-    bool ok = difference_picture(a, b, PICTURE_GAIN, &picture, error) &&
+    bool ok = difference_picture(a, b, args->gain, &picture, error) &&
               image_save(args->output, &picture, error);
     image_free(&picture);
     return ok;

@@ -46,6 +46,7 @@ static const Option level_options[] = {
 static const Option diff_options[] = {
     {"output", "FILE", "also write a picture of the difference, amplified", OPTION_PATH, AT(output),
      .letter = 'o'},
+    {"gain", "N", "by how much", OPTION_NUMBERS, AT(gain), .min = 0, .max = 65535},
     {0},
 };
 
@@ -99,6 +100,7 @@ int main(int argc, char **argv)
                            .normal.depth = NORMAL_DEFAULT_DEPTH,
                            .layout = NOT_GIVEN,
                            .level = NOT_GIVEN,
-                           .exposure = NAN};
+                           .exposure = NAN,
+                           .gain = 8};
     return (int)program_run(&program, &arguments, argc, argv);
 }
