@@ -5,15 +5,19 @@
 #include "app/arguments.h"
 #include "scene/scene.h"
 
-extern const OptionGroup render_groups[], bench_groups[], compare_groups[], info_groups[];
+extern const OptionGroup render_groups[], bench_groups[], compare_groups[], play_groups[],
+    info_groups[];
 
 Status view_run(void *arguments, const TextList *operands, Error *error);
 Status render_run(void *arguments, const TextList *operands, Error *error);
 Status bench_run(void *arguments, const TextList *operands, Error *error);
 Status compare_run(void *arguments, const TextList *operands, Error *error);
+Status play_run(void *arguments, const TextList *operands, Error *error);
 Status info_run(void *arguments, const TextList *operands, Error *error);
 
 void view_list_keys(void (*entry)(const char *key, const char *meaning));
+void play_list_keys(void (*entry)(const char *key, const char *meaning));
+void play_list_examples(void (*entry)(const char *name, const char *meaning));
 
 /* What most commands begin with: checks the output's name, completes the settings with this
  * number of samples, and loads the scene, which the caller frees even after a failure. */

@@ -9,6 +9,8 @@ static const Command commands[] = {
      0, 0, bench_groups, bench_run},
     {"compare", "A B [scene] [-o FILE]", "draw with two renderers and measure the difference",
      2, 2, compare_groups, compare_run},
+    {"play", "[SHADER] [-o FILE]", "run a fragment shader, a file or an example, over the picture",
+     0, 1, play_groups, play_run},
     {"info", "", "show the driver, and what this build can do", 0, 0, info_groups, info_run},
     {0},
 };
@@ -16,6 +18,8 @@ static const Command commands[] = {
 
 static const HelpSection sections[] = {
     {"", "In the window", view_list_keys},
+    {"play", "In the window of embm play", play_list_keys},
+    {"play", "Examples for embm play", play_list_examples},
     {0},
 };
 

@@ -20,9 +20,6 @@ typedef struct {
     bool debug;
 } RendererSettings;
 
-/* Where GL contexts come from: context_create_off_screen(), or the window. */
-typedef Context *ContextSource(Profile profile, Error *error);
-
 /* With the built-in shaders. */
 Renderer *renderer_open(int kind, bool debug, ContextSource *source, Error *error);
 

@@ -21,6 +21,9 @@ struct Context {
     void (*destroy)(Context *context);
 };
 
+/* Where GL contexts come from: context_create_off_screen(), or the window. */
+typedef Context *ContextSource(Profile profile, Error *error);
+
 /* Through EGL, which needs no display, and else through GLX. A compatibility context comes at
  * whatever version the driver has. If another profile is lacking, the error says what there is. */
 Context *context_create_off_screen(Profile profile, Error *error);

@@ -1,0 +1,259 @@
+/* embm play in a window, which draws only when an input that the shader reads has changed. */
+#include <math.h>
+
+#include "app/play.h"
+#include "app/window/overlay.h"
+#include "app/window/window.h"
+
+static const double frame_seconds = 1.0 / 60; /* not every driver waits for the display */
+
+typedef enum { PROBLEM_SHADER, PROBLEM_MAPS, PROBLEM_FRAME, PROBLEM_COUNT } Problem;
+
+typedef struct {
+    Play *play;
+    Overlay overlay;
+    Error problems[PROBLEM_COUNT]; /* each is empty while all is well */
+    bool paused;
+    double time_zero;   /* on the system's clock, when uTime was 0 */
+    double frame_start; /* when the last frame began */
+} PlayWindow;
+
+static Play *play_of(const void *state)
+{
+    return ((const PlayWindow *)state)->play;
+}
+
+static void redraw_soon(const PlayWindow *window)
+{
+    window_redraw(window->frame_start + frame_seconds - system_seconds());
+}
+
+static void time_advance(PlayWindow *window)
+{
+    if (!window->paused)
+        window->play->time = (float)(system_seconds() - window->time_zero);
+}
+
+/* Shows a new error. NULL ends this kind of problem, and shows another if one is left. */
+static void problem_set(PlayWindow *window, Problem kind, const Error *error)
+{
+    window->problems[kind] = error ? *error : (Error){""};
+    for (Problem other = 0; !error && other < PROBLEM_COUNT; other++)
+        if (*window->problems[other].message)
+            error = &window->problems[other];
+    overlay_complain(&window->overlay, error);
+}
+
+static void maps_refresh(PlayWindow *window)
+{
+    Error error;
+    const uint64_t before = window->play->scene.attempts;
+    const bool ok = play_load_maps(window->play, &error);
+    if (window->play->scene.attempts != before) {
+        problem_set(window, PROBLEM_MAPS, ok ? NULL : &error);
+        redraw_soon(window);
+    }
+}
+
+static void reload_act(void *state, int step)
+{
+    (void)step;
+    PlayWindow *window = state;
+    Error error;
+    const bool ok = play_load_shader(window->play, window_context, &error);
+    problem_set(window, PROBLEM_SHADER, ok ? NULL : &error);
+    if (ok)
+        overlay_say(&window->overlay, "shader reloaded");
+    redraw_soon(window);
+}
+
+static void pause_act(void *state, int step)
+{
+    (void)step;
+    PlayWindow *window = state;
+    time_advance(window);
+    window->paused = !window->paused;
+    window->time_zero = system_seconds() - window->play->time;
+}
+
+static void pause_describe(const void *state, char *text, size_t size)
+{
+    const PlayWindow *window = state;
+    if (window->paused)
+        snprintf(text, size, "paused at %.3f s", window->play->time);
+    else
+        snprintf(text, size, "running");
+}
+
+static void texture_act(void *state, int step)
+{
+    Play *play = play_of(state);
+    const int count = play->textures->count + 1;
+    play->picked = (play->picked + step + count) % count;
+}
+
+static void texture_describe(const void *state, char *text, size_t size)
+{
+    snprintf(text, size, "%s", path_name(play_texture(play_of(state))));
+}
+
+static void filter_act(void *state, int step)
+{
+    Filter *filter = &play_of(state)->settings.sampler.filter;
+    *filter = (Filter)choices_step((Choices)CHOICES(filter_names), (int)*filter, step);
+}
+
+static void filter_describe(const void *state, char *text, size_t size)
+{
+    snprintf(text, size, "%s", filter_names[play_of(state)->settings.sampler.filter]);
+}
+
+static void wrap_act(void *state, int step)
+{
+    Wrap *wrap = &play_of(state)->settings.sampler.wrap;
+    *wrap = (Wrap)choices_step((Choices)CHOICES(wrap_names), (int)*wrap, step);
+}
+
+static void wrap_describe(const void *state, char *text, size_t size)
+{
+    snprintf(text, size, "%s", wrap_names[play_of(state)->settings.sampler.wrap]);
+}
+
+/* Round the five powers of two from 1 to 16. */
+static void anisotropy_act(void *state, int step)
+{
+    int *anisotropy = &play_of(state)->settings.sampler.anisotropy;
+    *anisotropy = 1 << (ilogb(*anisotropy) + step + 5) % 5;
+}
+
+static void anisotropy_describe(const void *state, char *text, size_t size)
+{
+    snprintf(text, size, "%d", play_of(state)->settings.sampler.anisotropy);
+}
+
+static void screenshot_act(void *state, int step)
+{
+    (void)step;
+    PlayWindow *window = state;
+    Error error;
+    Image picture = {0};
+    const bool drawn = play_picture(window->play, &picture, &error);
+    overlay_save_picture(&window->overlay, drawn, &picture, &error);
+}
+
+static void help_act(void *state, int step)
+{
+    (void)step;
+    Overlay *overlay = &((PlayWindow *)state)->overlay;
+    overlay->help = !overlay->help;
+}
+
+static const Binding bindings[] = {
+    {"Space", "time", {' '}, pause_act, pause_describe},
+    {"0 to 9", .meaning = "pick a texture; 0 is the chart"},
+    {"T", "texture", {'t'}, texture_act, texture_describe},
+    {"F", "filter", {'f'}, filter_act, filter_describe},
+    {"W", "wrap", {'w'}, wrap_act, wrap_describe},
+    {"A", "anisotropy", {'a'}, anisotropy_act, anisotropy_describe},
+    {"R", "reload the shader, as saving it does", {'r'}, .act = reload_act},
+    {"S", "save a screenshot", {'s'}, .act = screenshot_act},
+    {"F11", "full screen", {KEY_F11}, .act = act_full_screen},
+    {"H", "this help; Shift cycles any list backwards", {'h', '?'}, .act = help_act},
+    {"Esc, Q", "quit", {KEY_ESCAPE, 'q'}, .act = act_quit},
+    {0},
+};
+
+void play_list_keys(void (*entry)(const char *key, const char *meaning))
+{
+    for (const Binding *row = bindings; row->name; row++)
+        entry(row->name, row->meaning);
+}
+
+static void on_key(void *state, int key, bool down)
+{
+    PlayWindow *window = state;
+    Play *play = window->play;
+    if (!down)
+        return;
+    if (key >= '0' && key <= '9' && key - '0' <= play->textures->count) {
+        play->picked = key - '0';
+        overlay_say(&window->overlay, "texture: %s", path_name(play_texture(play)));
+    } else {
+        overlay_say_setting(&window->overlay, keys_press(bindings, window, key));
+    }
+    maps_refresh(window);
+    redraw_soon(window);
+}
+
+static void on_move(void *state, int x, int y)
+{
+    Play *play = play_of(state);
+    play->mouse.x = (float)x;
+    play->mouse.y = (float)(play->settings.size[1] - 1 - y);
+    if (player_uses(play->player, INPUT_MOUSE))
+        redraw_soon(state);
+}
+
+/* z and w are where the left button went down, negated once it is up again. */
+static void on_button(void *state, Button button, bool down, int x, int y)
+{
+    if (button != BUTTON_LEFT)
+        return;
+    on_move(state, x, y);
+    vec4s *mouse = &play_of(state)->mouse;
+    mouse->z = down ? mouse->x : -fabsf(mouse->z);
+    mouse->w = down ? mouse->y : -fabsf(mouse->w);
+}
+
+static void on_draw(void *state, int width, int height)
+{
+    PlayWindow *window = state;
+    Play *play = window->play;
+    window->frame_start = system_seconds();
+    time_advance(window);
+    play->settings.size[0] = width;
+    play->settings.size[1] = height;
+
+    Error error;
+    const bool ok = play_draw(play, &error);
+    if (!ok || *window->problems[PROBLEM_FRAME].message)
+        problem_set(window, PROBLEM_FRAME, ok ? NULL : &error);
+    snprintf(window->overlay.footer, sizeof window->overlay.footer, "%.1f ms a frame, %s",
+             (system_seconds() - window->frame_start) * 1000, player_description(play->player));
+    overlay_draw(&window->overlay, width, height);
+    window_swap();
+    if (ok && !window->paused && player_uses(play->player, INPUT_TIME))
+        redraw_soon(window);
+}
+
+static void on_poll(void *state)
+{
+    PlayWindow *window = state;
+    if (watch_changed(&window->play->shader_file))
+        reload_act(window, 1);
+    maps_refresh(window);
+    if (overlay_poll(&window->overlay))
+        redraw_soon(window);
+}
+
+static void on_close(void *state)
+{
+    Play *play = play_of(state);
+    player_destroy(play->player);
+    play->player = NULL;
+}
+
+bool play_in_window(Play *play, Error *error)
+{
+    if (!window_open("embm play", play->settings.size[0], play->settings.size[1], error) ||
+        !play_load_shader(play, window_context, error) || !play_load_maps(play, error))
+        return false;
+    PlayWindow window = {
+        .play = play,
+        .overlay = {.bindings = bindings, .state = &window},
+        .time_zero = system_seconds() - play->time,
+    };
+    overlay_say(&window.overlay, "H for the keys");
+    window_run(&(WindowClient){&window, on_draw, on_key, on_button, on_move, on_poll, on_close});
+    return true;
+}

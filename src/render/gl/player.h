@@ -1,0 +1,49 @@
+/* Runs one fragment shader over a whole picture, in the context that its #version asks for. */
+#ifndef EMBM_RENDER_GL_PLAYER_H
+#define EMBM_RENDER_GL_PLAYER_H
+
+#include "render/gl/shader.h"
+#include "scene/frame.h"
+
+/* What a shader can read through its uniforms. A sampler's input is also its texture unit. */
+typedef enum {
+    INPUT_TEXTURE,
+    INPUT_NORMAL_MAP,
+    INPUT_ENVIRONMENT,
+    INPUT_SAMPLER_COUNT,
+    INPUT_TIME = INPUT_SAMPLER_COUNT,
+    INPUT_RESOLUTION,
+    INPUT_MOUSE,
+    INPUT_TEXTURE_SIZE,
+    INPUT_COUNT,
+} PlayerInput;
+
+typedef struct {
+    int width, height;
+    float time;
+    vec4s mouse;
+    Sampler sampler;
+
+    /* Ready to draw, flat ones with their bottom row first. An empty one samples as black. */
+    const Texture *textures[INPUT_SAMPLER_COUNT];
+} PlayerFrame;
+
+typedef struct Player Player;
+
+/* Errors begin with the shader's name. Other players go on working, whatever becomes of this. */
+Player *player_create(ShaderText shader, ContextSource *source, Error *error);
+void player_destroy(Player *player); /* takes NULL too */
+
+/* Whether the picture can depend on this input. */
+bool player_uses(const Player *player, PlayerInput input);
+
+/* Returns when the frame is complete. Uploads only the textures that the shader uses. */
+bool player_draw(Player *player, const PlayerFrame *frame, Error *error);
+
+/* The last frame as RGB, which the caller frees. */
+bool player_read(Player *player, Image *picture, Error *error);
+
+/* The driver's name and version. */
+const char *player_description(const Player *player);
+
+#endif
