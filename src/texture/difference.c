@@ -163,8 +163,8 @@ static void picture_of_region(const void *context, Region region)
 {
     const PictureJob *job = context;
     float scale = job->gain / UINT8_MAX;
+    float steps[SPAN_TEXELS][4] = {{0}}, colors[SPAN_TEXELS][3];
     for (int y = region.top; y < region.bottom; y++) {
-        float steps[SPAN_TEXELS][4], colors[SPAN_TEXELS][3];
         pair_subtract(&job->pair, region.x, y, region.width, steps[0]);
         for (int i = 0; i < region.width; i++)
             for (int c = 0; c < 3; c++)

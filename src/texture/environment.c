@@ -5,6 +5,7 @@
 #include "texture/exposure.h"
 #include "texture/faces.h"
 #include "texture/layout.h"
+#include "texture/mipmaps.h"
 
 /* Loads a file whose texels are light. */
 static bool light_load(const char *path, const ReadParams *params, Texture *texture, Error *error)
@@ -80,12 +81,34 @@ static bool cube_of_faces(const TextList *paths, const ReadParams *params, Textu
     return ok;
 }
 
+/* Halving is far cheaper than projecting. It stops while a cube of this side would still be the
+ * mean of four look-ups across, which the poles need. */
+static bool panorama_reduce(Image *panorama, int side, Error *error)
+{
+    while (side > 0 && panorama->width >= 2 * 4 * 4 * side) {
+        Image half;
+        if (!image_shrink(panorama, panorama->width / 2, panorama->height / 2, MEAN_OF_VALUES,
+                          &half, error))
+            return false;
+        image_free(panorama);
+        *panorama = half;
+    }
+    return true;
+}
+
+static bool cube_of_layout(Image *image, int side, Texture *cube, Error *error)
+{
+    Layout layout = layout_of(image);
+    return (layout != LAYOUT_EQUIRECT || panorama_reduce(image, side, error)) &&
+           layout_to_cube(image, layout, side, cube, error);
+}
+
 /* `lone_face`, if not NULL, is the error for a square image: its name is a face's. */
 static bool cube_of_file(const char *path, const ReadParams *params, int side,
                          const Error *lone_face, Texture *cube, Error *error)
 {
     Texture file = {0};
-    const Image *image = &file.images[0][0];
+    Image *image = &file.images[0][0];
     bool ok = false;
     if (!light_load(path, params, &file, error))
         goto done;
@@ -94,7 +117,7 @@ static bool cube_of_file(const char *path, const ReadParams *params, int side,
         return true;
     }
     if (layout_of(image) != LAYOUT_NONE)
-        ok = layout_to_cube(image, layout_of(image), side, cube, error) || FAIL_IN(error, path);
+        ok = cube_of_layout(image, side, cube, error) || FAIL_IN(error, path);
     else if (lone_face && image->width == image->height)
         *error = *lone_face;
     else

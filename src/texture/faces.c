@@ -156,21 +156,14 @@ static bool set_choose(const FaceFile *files, size_t count, const char *given, F
     return true;
 }
 
-static bool set_check_whole(const FaceSet *set, Error *error)
+static bool set_refuse(const FaceSet *set, int missing, Error *error)
 {
     const FaceFile *present = NULL;
-    int missing = -1;
-    for (int face = CUBE_FACES - 1; face >= 0; face--) {
-        if (set->files[face])
-            present = set->files[face];
-        else
-            missing = face;
-    }
+    for (int face = 0; !present && face < CUBE_FACES; face++)
+        present = set->files[face];
     if (!present)
         return FAIL(error, "found no cube faces; their names end in px nx py ny pz nz, in posx "
                            "negx and so on, or in right left top bottom front back");
-    if (missing < 0)
-        return true;
     char word[16] = {0};
     size_t length = 0;
     for (const char *letter = namings[present->naming].words[missing]; *letter; letter++)
@@ -178,6 +171,18 @@ static bool set_check_whole(const FaceSet *set, Error *error)
             word[length++] = *letter;
     return FAIL(error, "found only %d of a cube's 6 faces: %s is missing beside %s", set->found,
                 word, present->name);
+}
+
+static bool set_list(const FaceSet *set, const char *folder, TextList *paths, Error *error)
+{
+    for (int face = 0; face < CUBE_FACES; face++) {
+        if (!set->files[face])
+            return set_refuse(set, face, error);
+        if (!text_list_add(paths, text_format(error, "%s%s", folder, set->files[face]->name),
+                           error))
+            return false;
+    }
+    return true;
 }
 
 /* `given` is the name of the file that the user chose, or NULL. */
@@ -200,9 +205,7 @@ static bool faces_find_in(const char *folder, const char *given, TextList *paths
             count += face_file_parse(name, &files[count]);
     }
     qsort(files, count, sizeof *files, compare_files);
-    ok = set_choose(files, count, given, &set, error) && set_check_whole(&set, error);
-    for (int face = 0; ok && face < CUBE_FACES; face++)
-        ok = text_list_add(paths, text_format(error, "%s%s", folder, set.files[face]->name), error);
+    ok = set_choose(files, count, given, &set, error) && set_list(&set, folder, paths, error);
 done:
     free(files);
     text_list_free(&names);

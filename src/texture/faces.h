@@ -12,7 +12,8 @@ const char *face_name(int face);
 /* Whether the file's name ends as a face's does. */
 bool faces_named_like_one(const char *path);
 
-/* Lists the paths of six faces in GL's order. `path` is their folder, or one of them. */
+/* Lists the paths of six faces in GL's order. `path` is their folder, or one of them. The caller
+ * frees the list, after a failure too. */
 bool faces_find(const char *path, TextList *paths, Error *error);
 
 #endif

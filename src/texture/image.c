@@ -43,17 +43,19 @@ void image_free(Image *image)
 VECTORIZED static void samples_to_floats(const void *samples, SampleType type, int count,
                                          float *values)
 {
-    if (type == SAMPLE_U8) {
-#pragma omp simd
-        for (int i = 0; i < count; i++)
-            values[i] = (float)((const uint8_t *)samples)[i] / UINT8_MAX;
-    } else if (type == SAMPLE_U16) {
+    if (type == SAMPLE_F32) {
+        memcpy(values, samples, (size_t)count * sizeof(float));
+        return;
+    }
+    if (type == SAMPLE_U16) {
 #pragma omp simd
         for (int i = 0; i < count; i++)
             values[i] = (float)((const uint16_t *)samples)[i] / UINT16_MAX;
-    } else {
-        memcpy(values, samples, (size_t)count * sizeof(float));
+        return;
     }
+#pragma omp simd
+    for (int i = 0; i < count; i++)
+        values[i] = (float)((const uint8_t *)samples)[i] / UINT8_MAX;
 }
 
 static ALWAYS_INLINE int quantize(float value, float max)
@@ -66,17 +68,19 @@ static ALWAYS_INLINE int quantize(float value, float max)
 VECTORIZED static void samples_from_floats(void *samples, SampleType type, int count,
                                            const float *values)
 {
-    if (type == SAMPLE_U8) {
-#pragma omp simd
-        for (int i = 0; i < count; i++)
-            ((uint8_t *)samples)[i] = (uint8_t)quantize(values[i], UINT8_MAX);
-    } else if (type == SAMPLE_U16) {
+    if (type == SAMPLE_F32) {
+        memcpy(samples, values, (size_t)count * sizeof(float));
+        return;
+    }
+    if (type == SAMPLE_U16) {
 #pragma omp simd
         for (int i = 0; i < count; i++)
             ((uint16_t *)samples)[i] = (uint16_t)quantize(values[i], UINT16_MAX);
-    } else {
-        memcpy(samples, values, (size_t)count * sizeof(float));
+        return;
     }
+#pragma omp simd
+    for (int i = 0; i < count; i++)
+        ((uint8_t *)samples)[i] = (uint8_t)quantize(values[i], UINT8_MAX);
 }
 
 /* Rec. 709. Written around green, so that a grey keeps its value exactly. */
@@ -112,6 +116,12 @@ VECTORIZED static void span_change_channels(const float *from, size_t from_chann
         change_channels(from, 3, count, 1, to);
     else if (from_channels == 4 && channels == 1)
         change_channels(from, 4, count, 1, to);
+    else if (from_channels == 1 && channels == 3)
+        change_channels(from, 1, count, 3, to);
+    else if (from_channels == 2 && channels == 3)
+        change_channels(from, 2, count, 3, to);
+    else if (from_channels == 2 && channels == 4)
+        change_channels(from, 2, count, 4, to);
     else if (from_channels == 1 && channels == 4)
         change_channels(from, 1, count, 4, to);
     else if (from_channels == 3 && channels == 4)
@@ -165,12 +175,12 @@ static void convert_region(const void *job, Region region)
     Image *to = ((const Conversion *)job)->to;
     bool only_alpha = from->type == SAMPLE_U8 && to->type == SAMPLE_U8 && from->channels == 3 &&
                       to->channels == 4;
+    float texels[4 * SPAN_TEXELS] = {0};
     for (int y = region.top; y < region.bottom; y++) {
         if (only_alpha) {
             bytes_add_alpha(image_texel(from, region.x, y), (size_t)region.width,
                             image_texel(to, region.x, y));
         } else {
-            float texels[4 * SPAN_TEXELS];
             image_read(from, region.x, y, region.width, to->channels, texels);
             image_write(to, region.x, y, region.width, texels);
         }
