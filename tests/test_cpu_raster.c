@@ -179,7 +179,7 @@ static void pixels_on_an_edge_go_to_the_top_or_left(void **state)
         hits_add(renderer, frame, i, 1, hits);
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++)
-            assert_that(hits[y * SIDE + x] == (x >= LOW && x < HIGH && y > LOW && y <= HIGH),
+            assert_that(hits[y * SIDE + x] == (x >= LOW && x < HIGH && y >= LOW && y < HIGH),
                         "pixel (%d, %d) was hit %d times", x, y, hits[y * SIDE + x]);
 }
 

@@ -45,7 +45,7 @@ static void slope_make(Slope *slope, uint64_t *seed, double span, const Texture 
     }
     for (int i = 0; i < 4; i++) {
         double p[3];
-        slope_point(slope, i % 2 ? WIDTH : 0, i / 2 ? HEIGHT : 0, p);
+        slope_point(slope, i % 2 ? WIDTH : 0, i / 2 ? 0 : HEIGHT, p);
         slope->vertices[i] = vertex_at(p[0], p[1], p[2]);
         slope->vertices[i].uv =
             (vec2s){{(float)slope_uv(slope, 0, p), (float)slope_uv(slope, 1, p)}};
@@ -62,7 +62,7 @@ static void slope_make(Slope *slope, uint64_t *seed, double span, const Texture 
 /* Three numbers for pixel (x, y): coordinates, or a colour. */
 typedef void Formula(const Slope *slope, int x, int y, double value[3]);
 
-/* The differences are taken from the lower left pixel of the quad, whose value is `first`. */
+/* The differences are taken from the upper left pixel of the quad, whose value is `first`. */
 static SpecCoordinates coordinates_of(Formula *formula, const Slope *slope, int x, int y,
                                       double first[3])
 {

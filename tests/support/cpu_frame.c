@@ -49,7 +49,7 @@ Frame frame_plain(int width, int height)
 void frame_ray(const Frame *frame, double x, double y, double ray[3])
 {
     ray[0] = (2 * x / frame->width - 1 + frame->projection.m20) / frame->projection.m00;
-    ray[1] = (2 * y / frame->height - 1 + frame->projection.m21) / frame->projection.m11;
+    ray[1] = (1 - 2 * y / frame->height + frame->projection.m21) / frame->projection.m11;
     ray[2] = -1;
 }
 
@@ -64,7 +64,7 @@ const Image *frame_draw(Renderer *renderer, const Frame *frame)
 
 const uint8_t *pixel_at(const Image *picture, int x, int y)
 {
-    return (const uint8_t *)image_row(picture, picture->height - 1 - y) + 4 * (size_t)x;
+    return (const uint8_t *)image_row(picture, y) + 4 * (size_t)x;
 }
 
 Vertex vertex_at(double x, double y, double z)

@@ -33,13 +33,13 @@ Renderer *renderer_of(void **state);
  * view, in which whatever has no colour map is white. It has no mesh yet. */
 Frame frame_plain(int width, int height);
 
-/* The point at z = -1 that the screen position (x, y) shows, in pixels from the lower left. */
+/* The point at z = -1 that the screen position (x, y) shows, in pixels from the upper left. */
 void frame_ray(const Frame *frame, double x, double y, double ray[3]);
 
 /* Draws, and returns the pixels. */
 const Image *frame_draw(Renderer *renderer, const Frame *frame);
 
-/* The RGBA bytes of pixel (x, y), with y up. */
+/* The RGBA bytes of pixel (x, y). */
 const uint8_t *pixel_at(const Image *picture, int x, int y);
 
 /* A vertex that faces +z. */

@@ -143,9 +143,9 @@ void batch_begin(Batch *batch, const Job *job, Box box, Ints *colors)
 {
     const FrameMatrix *projection = &job->frame->projection;
     const float pixel_x = 2.0f / (float)job->frame->width,
-                pixel_y = 2.0f / (float)job->frame->height;
+                pixel_y = -2.0f / (float)job->frame->height;
     const float ndc_x = ((float)box.left + 0.5f) * pixel_x - 1;
-    const float ndc_y = ((float)box.bottom + 0.5f) * pixel_y - 1;
+    const float ndc_y = ((float)box.top + 0.5f) * pixel_y + 1;
     *batch = (Batch){
         .job = job,
         .ray_x = {(ndc_x + projection->m20) / projection->m00, .per_x = pixel_x / projection->m00},

@@ -29,7 +29,7 @@ static bool bin_grow(Bin *bin, Error *error)
 
 static inline bool slice_add(const Slice *slice, Box box, Binned item)
 {
-    for (int row = box.bottom / TILE_HEIGHT; row <= box.top / TILE_HEIGHT; row++) {
+    for (int row = box.top / TILE_HEIGHT; row <= box.bottom / TILE_HEIGHT; row++) {
         for (int column = box.left / TILE_WIDTH; column <= box.right / TILE_WIDTH; column++) {
             Bin *bin = bins_at(slice->bins, slice->index, column, row);
             if (bin->count == bin->capacity && !bin_grow(bin, slice->error))
@@ -61,8 +61,8 @@ static bool slice_add_clipped(const Slice *slice, Binned item)
     Box all = {FRAME_SIDE_LIMIT, FRAME_SIDE_LIMIT, -1, -1}, box;
     for (int i = 2; i < polygon.count; i++)
         if (may_show(slice, &corners[0].point, &corners[i - 1].point, &corners[i].point, &box))
-            all = (Box){int_min(all.left, box.left), int_min(all.bottom, box.bottom),
-                        int_max(all.right, box.right), int_max(all.top, box.top)};
+            all = (Box){int_min(all.left, box.left), int_min(all.top, box.top),
+                        int_max(all.right, box.right), int_max(all.bottom, box.bottom)};
     return box_is_empty(all) || slice_add(slice, all, item);
 }
 

@@ -20,7 +20,7 @@ typedef struct {
 
 /* All zeros is empty. */
 typedef struct {
-    int columns, rows; /* of tiles, from the lower left */
+    int columns, rows; /* of tiles, from the upper left */
     int slices;
     Bin *bins;
 } Bins;

@@ -29,7 +29,7 @@ static inline ClipPoint clip_point_of(const Geometry *geometry, uint32_t vertex)
     };
 }
 
-/* How far a point is inside a clip plane: the near one, then left, right, bottom and top. */
+/* How far a point is inside a clip plane: the near one, then left, right, top and bottom. */
 static inline double plane_distance(const Geometry *geometry, int plane, const ClipPoint *p)
 {
     if (plane == 0)
@@ -76,7 +76,7 @@ static void camera_set(Geometry *geometry, const Frame *frame)
 {
     const mat4s *projection = &frame->projection;
     const int rows[3] = {0, 1, 3};
-    const double scales[3] = {frame->width / 2.0, frame->height / 2.0, 1};
+    const double scales[3] = {frame->width / 2.0, -frame->height / 2.0, 1};
     for (int i = 0; i < 3; i++) {
         for (int column = 0; column < 4; column++) {
             double sum = 0;
@@ -85,8 +85,8 @@ static void camera_set(Geometry *geometry, const Frame *frame)
             geometry->to_clip[i][column] = sum * scales[i];
         }
     }
-    geometry->centre[0] = scales[0] - 0.5;
-    geometry->centre[1] = scales[1] - 0.5;
+    geometry->centre[0] = (frame->width - 1) / 2.0;
+    geometry->centre[1] = (frame->height - 1) / 2.0;
     geometry->near = projection->m32 / (projection->m22 - 1.0); /* the w at which z = -w */
 }
 

@@ -1,7 +1,7 @@
 /* From a mesh's vertices to points on the screen: transform, clipping and snapping.
  *
- * Screen coordinates are GL's, with y up, but in fixed point and counted from the centre of the
- * lower left pixel, so that pixel centres are the multiples of SUBPIXELS. */
+ * Screen coordinates run right and down, like the picture. They are in fixed point and counted from
+ * the centre of the upper left pixel, so that pixel centres are the multiples of SUBPIXELS. */
 #ifndef EMBM_RENDER_CPU_GEOMETRY_H
 #define EMBM_RENDER_CPU_GEOMETRY_H
 
@@ -54,15 +54,15 @@ void geometry_free(Geometry *geometry);
  */
 void geometry_clip(const Geometry *geometry, uint32_t triangle, Polygon *polygon);
 
-/* Twice the area, positive if the points run anticlockwise. */
+/* Twice the area, positive if the points run anticlockwise in the picture. */
 static inline int64_t points_area(const Point *a, const Point *b, const Point *c)
 {
-    return (int64_t)(b->x - a->x) * (c->y - a->y) - (int64_t)(b->y - a->y) * (c->x - a->x);
+    return (int64_t)(b->y - a->y) * (c->x - a->x) - (int64_t)(b->x - a->x) * (c->y - a->y);
 }
 
-/* Pixels from (left, bottom) to (right, top), both included. */
+/* Pixels from (left, top) to (right, bottom), both included. */
 typedef struct {
-    int left, bottom, right, top;
+    int left, top, right, bottom;
 } Box;
 
 static inline int int_min(int a, int b)
@@ -81,15 +81,15 @@ static inline Box points_box(const Point *a, const Point *b, const Point *c, Box
     const int up = SUBPIXELS - 1;
     return (Box){
         .left = int_max(limit.left, (int_min(a->x, int_min(b->x, c->x)) + up) >> SUBPIXEL_BITS),
-        .bottom = int_max(limit.bottom, (int_min(a->y, int_min(b->y, c->y)) + up) >> SUBPIXEL_BITS),
+        .top = int_max(limit.top, (int_min(a->y, int_min(b->y, c->y)) + up) >> SUBPIXEL_BITS),
         .right = int_min(limit.right, int_max(a->x, int_max(b->x, c->x)) >> SUBPIXEL_BITS),
-        .top = int_min(limit.top, int_max(a->y, int_max(b->y, c->y)) >> SUBPIXEL_BITS),
+        .bottom = int_min(limit.bottom, int_max(a->y, int_max(b->y, c->y)) >> SUBPIXEL_BITS),
     };
 }
 
 static inline bool box_is_empty(Box box)
 {
-    return ((box.right - box.left) | (box.top - box.bottom)) < 0;
+    return ((box.right - box.left) | (box.bottom - box.top)) < 0;
 }
 
 #endif

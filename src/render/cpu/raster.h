@@ -3,10 +3,10 @@
  * Pixels go in quads of 2 x 2, as on a GPU, because a texture's level of detail comes from the
  * differences within a quad. A vector holds a block: a row of quads. With 16 lanes they are
  *
- *      2  3    6  7   10 11   14 15
  *      0  1    4  5    8  9   12 13
+ *      2  3    6  7   10 11   14 15
  *
- * A pixel's place is y * TILE_WIDTH + x, counted from the tile's lower left. */
+ * A pixel's place is y * TILE_WIDTH + x, counted from the tile's upper left. */
 #ifndef EMBM_RENDER_CPU_RASTER_H
 #define EMBM_RENDER_CPU_RASTER_H
 
@@ -35,7 +35,7 @@ LANES_INLINE Ints block_y(void)
     return ints_ramp() >> 1 & 1;
 }
 
-/* Where a tile's buffers keep the quad whose lower left pixel has this place, counted in pixels. */
+/* Where a tile's buffers keep the quad whose upper left pixel has this place, counted in pixels. */
 static inline unsigned quad_slot(unsigned place)
 {
     return place + place % TILE_WIDTH;

@@ -18,8 +18,8 @@ _Static_assert((int64_t)(TILE_WIDTH + TILE_HEIGHT) * 2 * (GUARD_BAND + 1) * SUBP
  * keeps every sign, and makes it fit a lane. */
 LANES_INLINE EdgeFunction edge_between(const Point *a, const Point *b, const Point *origin)
 {
-    const int32_t per_x = a->y - b->y, per_y = b->x - a->x;
-    const bool top_left = (per_x > 0) | ((per_x == 0) & (per_y < 0));
+    const int32_t per_x = b->y - a->y, per_y = a->x - b->x;
+    const bool top_left = (per_x > 0) | ((per_x == 0) & (per_y > 0));
     int64_t value = (points_area(a, b, origin) - !top_left) >> SUBPIXEL_BITS;
     value = value < -EDGE_REACH ? -EDGE_REACH : value;
     value = value > EDGE_REACH ? EDGE_REACH : value;
@@ -36,7 +36,7 @@ LANES_INLINE Ints edge_at(EdgeFunction edge, int x, int y)
 LANES_INLINE bool edge_excludes(EdgeFunction edge, Box box)
 {
     return edge.at_origin + edge.per_x * (edge.per_x > 0 ? box.right : box.left) +
-               edge.per_y * (edge.per_y > 0 ? box.top : box.bottom) <
+               edge.per_y * (edge.per_y > 0 ? box.bottom : box.top) <
            0;
 }
 
@@ -53,8 +53,8 @@ LANES_INLINE Barycentrics barycentrics_of(const Point *a, const Point *b, const 
     return (Barycentrics){
         .at_origin = {(double)points_area(c, a, origin) * scale,
                       (double)points_area(a, b, origin) * scale},
-        .per_x = {(c->y - a->y) * step, (a->y - b->y) * step},
-        .per_y = {(a->x - c->x) * step, (b->x - a->x) * step},
+        .per_x = {(a->y - c->y) * step, (b->y - a->y) * step},
+        .per_y = {(c->x - a->x) * step, (a->x - b->x) * step},
     };
 }
 
@@ -72,15 +72,15 @@ LANES_INLINE Plane plane_through(const Barycentrics *share, double a, double b, 
  * Every block is treated alike, since a mispredicted branch costs more than several blocks do. */
 LANES_INLINE void blocks_cover(Raster *raster, Box box, const EdgeFunction edges[3], Plane depth)
 {
-    const int left = box.left & -BLOCK_WIDTH, bottom = box.bottom & -2;
+    const int left = box.left & -BLOCK_WIDTH, top = box.top & -2;
     const Ints owner = ints_all(raster->first_owner + raster->piece_count);
-    Ints row0 = edge_at(edges[0], left, bottom), row1 = edge_at(edges[1], left, bottom),
-         row2 = edge_at(edges[2], left, bottom);
+    Ints row0 = edge_at(edges[0], left, top), row1 = edge_at(edges[1], left, top),
+         row2 = edge_at(edges[2], left, top);
     const Floats first_x = floats_of(block_x() + left);
-    Floats lanes_y = floats_of(block_y() + bottom);
+    Floats lanes_y = floats_of(block_y() + top);
     int touched_count = raster->touched_count;
 
-    for (int y = bottom; y <= box.top; y += 2) {
+    for (int y = top; y <= box.bottom; y += 2) {
         Ints e0 = row0, e1 = row1, e2 = row2;
         Floats lanes_x = first_x;
         for (int x = left; x <= box.right; x += BLOCK_WIDTH) {
@@ -113,10 +113,10 @@ LANES_INLINE void piece_add(Raster *raster, Binned source, bool cull, Corner a, 
         return;
 
     /* From here on, coordinates are the tile's own, and the edges run anticlockwise. */
-    const int x = raster->box.left, y = raster->box.bottom;
+    const int x = raster->box.left, y = raster->box.top;
     const Point origin = {.x = x * SUBPIXELS, .y = y * SUBPIXELS};
-    const Box box = {on_screen.left - x, on_screen.bottom - y, on_screen.right - x,
-                     on_screen.top - y};
+    const Box box = {on_screen.left - x, on_screen.top - y, on_screen.right - x,
+                     on_screen.bottom - y};
     const Point second = area > 0 ? b.point : c.point, third = area > 0 ? c.point : b.point;
     const EdgeFunction edges[3] = {edge_between(&a.point, &second, &origin),
                                    edge_between(&second, &third, &origin),

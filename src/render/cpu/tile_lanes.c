@@ -58,7 +58,7 @@ static void triangles_draw(Tile *tile, const Job *job, int column, int row)
 static void background_draw(Tile *tile, Box box, bool everywhere)
 {
     int count = 0;
-    for (int y = 0; y <= box.top - box.bottom; y += 2) {
+    for (int y = 0; y <= box.bottom - box.top; y += 2) {
         for (int x = 0; x <= box.right - box.left; x += BLOCK_WIDTH) {
             const int place = y * TILE_WIDTH + x;
             if (everywhere)
@@ -70,11 +70,11 @@ static void background_draw(Tile *tile, Box box, bool everywhere)
     batch_add_background(&tile->batch, tile->visible, count);
 }
 
-/* ---- The picture, whose top row comes first ---- */
+/* ---- The picture ---- */
 
 LANES_INLINE void pixels_store(Image *picture, Box box, int x, int y, Ints pixels)
 {
-    int32_t *to = (int32_t *)picture->data + (size_t)(picture->height - 1 - y) * picture->width + x;
+    int32_t *to = (int32_t *)picture->data + (size_t)y * picture->width + x;
     if (x + LANES - 1 <= box.right)
         ints_store(to, pixels);
     else
@@ -84,21 +84,21 @@ LANES_INLINE void pixels_store(Image *picture, Box box, int x, int y, Ints pixel
 
 static void picture_fill(Image picture, Box box, Ints color)
 {
-    for (int y = box.top; y >= box.bottom; y--)
+    for (int y = box.top; y <= box.bottom; y++)
         for (int x = box.left; x <= box.right; x += LANES)
             pixels_store(&picture, box, x, y, color);
 }
 
 static void picture_store(Image picture, Box box, const Ints *colors)
 {
-    for (int y = box.bottom; y <= box.top; y += 2) {
-        const Ints *blocks = colors + (y - box.bottom) * TILE_WIDTH / LANES;
+    for (int y = box.top; y <= box.bottom; y += 2) {
+        const Ints *blocks = colors + (y - box.top) * TILE_WIDTH / LANES;
         for (int x = box.left; x <= box.right; x += LANES, blocks += 2) {
-            Ints lower, upper;
-            quads_unzip(blocks[0], blocks[1], &lower, &upper);
-            pixels_store(&picture, box, x, y, lower);
-            if (y < box.top)
-                pixels_store(&picture, box, x, y + 1, upper);
+            Ints upper, lower;
+            quads_unzip(blocks[0], blocks[1], &upper, &lower);
+            pixels_store(&picture, box, x, y, upper);
+            if (y < box.bottom)
+                pixels_store(&picture, box, x, y + 1, lower);
         }
     }
 }
