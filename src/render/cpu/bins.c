@@ -71,6 +71,8 @@ static bool slice_add_run(const Slice *slice, uint32_t part, int first, int end)
     const uint32_t *indices = slice->geometry->mesh->indices;
     const Point *points = slice->geometry->points;
     for (int triangle = first; triangle < end; triangle++) {
+        if (triangle + 2 * PREFETCH_AHEAD < end)
+            points_prefetch(points, indices + 3 * (size_t)(triangle + 2 * PREFETCH_AHEAD));
         const uint32_t *three = indices + 3 * (size_t)triangle;
         const Point *a = &points[three[0]], *b = &points[three[1]], *c = &points[three[2]];
         const Binned item = {(uint32_t)triangle, part};

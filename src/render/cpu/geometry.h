@@ -54,6 +54,17 @@ void geometry_free(Geometry *geometry);
  */
 void geometry_clip(const Geometry *geometry, uint32_t triangle, Polygon *polygon);
 
+/* How many triangles ahead their vertices are asked for. A large mesh does not fit the caches, and
+ * nothing says that its triangles come in any helpful order. */
+enum { PREFETCH_AHEAD = 8 };
+
+static inline void points_prefetch(const Point *points, const uint32_t three[3])
+{
+    __builtin_prefetch(&points[three[0]]);
+    __builtin_prefetch(&points[three[1]]);
+    __builtin_prefetch(&points[three[2]]);
+}
+
 /* Twice the area, positive if the points run anticlockwise in the picture. */
 static inline int64_t points_area(const Point *a, const Point *b, const Point *c)
 {

@@ -168,6 +168,10 @@ uint32_t raster_add(Raster *raster, const Job *job, const Binned *items, uint32_
     const Point *points = job->geometry->points;
     uint32_t taken = 0;
     for (; taken < count && raster_has_room(raster); taken++) {
+        if (taken + 2 * PREFETCH_AHEAD < count) {
+            __builtin_prefetch(indices + 3 * (size_t)items[taken + 2 * PREFETCH_AHEAD].triangle);
+            points_prefetch(points, indices + 3 * (size_t)items[taken + PREFETCH_AHEAD].triangle);
+        }
         const uint32_t *three = indices + 3 * (size_t)items[taken].triangle;
         const Point a = points[three[0]], b = points[three[1]], c = points[three[2]];
         if (a.outside | b.outside | c.outside)

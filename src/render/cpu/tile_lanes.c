@@ -24,10 +24,20 @@ LANES_INLINE Ints block_owned(const Tile *tile, int place, int owner)
     return tile->raster.owners[quad_slot((unsigned)place) / LANES] == owner;
 }
 
+LANES_INLINE void vertices_prefetch(const Mesh *mesh, const Piece *piece)
+{
+    const uint32_t *three = mesh->indices + 3 * (size_t)piece->source.triangle;
+    __builtin_prefetch(&mesh->vertices[three[0]].tangent);
+    __builtin_prefetch(&mesh->vertices[three[1]].tangent);
+    __builtin_prefetch(&mesh->vertices[three[2]].tangent);
+}
+
 static void pieces_shade(Tile *tile)
 {
     Raster *raster = &tile->raster;
     for (int i = 0, touched = 0; i < raster->piece_count; i++) {
+        if (i + PREFETCH_AHEAD < raster->piece_count)
+            vertices_prefetch(tile->batch.job->frame->mesh, &raster->pieces[i + PREFETCH_AHEAD]);
         const Piece *piece = &raster->pieces[i];
         const int owner = raster->first_owner + i;
         int count = 0;
