@@ -2,6 +2,8 @@
 #ifndef EMBM_TEXTURE_BLOCKS_BATCH_H
 #define EMBM_TEXTURE_BLOCKS_BATCH_H
 
+#include "base/vectorize.h"
+
 enum { BATCH_TEXELS = 128, BATCH_BLOCKS = BATCH_TEXELS / 4 };
 
 /* Unsigned values run from 0 to 1, and signed ones from -1 to 1. */
@@ -10,14 +12,14 @@ typedef struct {
 } Batch;
 
 /* NaN gives `low`. */
-static inline float clamp_float(float value, float low, float high)
+static ALWAYS_INLINE float clamp_float(float value, float low, float high)
 {
     value = value > low ? value : low;
     return value < high ? value : high;
 }
 
 /* NaN gives 0. */
-static inline float clamp_magnitude(float value, float limit)
+static ALWAYS_INLINE float clamp_magnitude(float value, float limit)
 {
     return clamp_float(value, 0, limit) - clamp_float(-value, 0, limit);
 }

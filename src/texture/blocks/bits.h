@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/vectorize.h"
+
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "blocks and DDS files are read and written as little-endian words");
 
@@ -18,7 +20,7 @@ static inline uint64_t bits_load(const uint8_t *bytes)
 }
 
 /* The low `count` bits of `value`, read as a two's complement number. */
-static inline int32_t bits_signed(uint32_t value, int count)
+static ALWAYS_INLINE int32_t bits_signed(uint32_t value, int count)
 {
     return (int32_t)(value << (32 - count)) >> (32 - count);
 }
@@ -30,7 +32,7 @@ typedef union {
 
 /* A half's exponent is biased by 15 and a float's by 127. So a half's bits, moved to a float's
  * places, are its value times 2^-112, and that holds for subnormal numbers too. */
-static inline float half_to_float(uint32_t half)
+static ALWAYS_INLINE float half_to_float(uint32_t half)
 {
     FloatBits number = {.bits = (half & 0x7fff) << 13};
     number.value *= 0x1p112f;
@@ -40,7 +42,7 @@ static inline float half_to_float(uint32_t half)
 }
 
 /* Rounds to the nearest half. The value is no larger than HALF_MAX. */
-static inline uint32_t half_from_float(float value)
+static ALWAYS_INLINE uint32_t half_from_float(float value)
 {
     const FloatBits number = {.value = value * 0x1p-112f};
     return (number.bits >> 16 & 0x8000) | ((number.bits & 0x7fffffff) + 0x1000) >> 13;

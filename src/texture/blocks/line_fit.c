@@ -37,12 +37,12 @@ typedef struct {
     Ends best;
 } Search;
 
-static inline float nearest_up_to(float value, float top)
+static ALWAYS_INLINE float nearest_up_to(float value, float top)
 {
     return (float)(int)clamp_float(value + 0.5f, 0, top);
 }
 
-static inline float code_value(float code, float spacing)
+static ALWAYS_INLINE float code_value(float code, float spacing)
 {
     return (float)(int)(code * spacing);
 }
@@ -104,8 +104,8 @@ VECTORIZED static void axis_find(const BlockTexels *texels, PerBlock axis[3])
     }
 }
 
-static inline float texel_project(const BlockTexels *texels, int i, int b, float x, float y,
-                                  float z)
+static ALWAYS_INLINE float texel_project(const BlockTexels *texels, int i, int b, float x, float y,
+                                         float z)
 {
     return texels->values[0][i][b] * x + texels->values[1][i][b] * y + texels->values[2][i][b] * z;
 }
