@@ -6,6 +6,7 @@
 #include "render/gl/pixels.h"
 
 #include <GL/freeglut.h>
+#include <GL/glx.h>
 
 enum { POLL_MS = 200 };
 
@@ -15,14 +16,23 @@ static struct {
     int id, width, height;
     int redraw_ticket; /* only the latest request's timer counts */
     Driver driver;     /* of the window's own context */
+    Display *display;
+    GLXDrawable drawable;
+    GLXContext context;
     jmp_buf open_failed;
     Error glut_error;
 } window;
 
+/* Not glutSetWindow(), which does nothing if GLUT believes that its context is still current. */
+static void own_context_use(void)
+{
+    glXMakeContextCurrent(window.display, window.drawable, window.drawable, window.context);
+}
+
 static bool own_context_bind(Context *context, int width, int height, Error *error)
 {
     (void)context, (void)width, (void)height, (void)error;
-    glutSetWindow(window.id);
+    own_context_use();
     return true;
 }
 
@@ -34,7 +44,7 @@ static void own_context_keep(Context *context)
 Context *window_context(Profile profile, Error *error)
 {
     static Context own = {own_context_bind, own_context_keep};
-    glutSetWindow(window.id);
+    own_context_use();
     return profile.api == API_COMPATIBILITY ? &own : context_create_beside_window(profile, error);
 }
 
@@ -56,6 +66,9 @@ bool window_open(const char *title, int width, int height, Error *error)
     glutInitDisplayMode(GLUT_RGB | GLUT_DOUBLE | GLUT_DEPTH);
     glutInitWindowSize(width, height);
     window.id = glutCreateWindow(title);
+    window.display = glXGetCurrentDisplay();
+    window.drawable = glXGetCurrentDrawable();
+    window.context = glXGetCurrentContext();
     window.width = width;
     window.height = height;
     glutInitErrorFunc(NULL);
@@ -144,7 +157,7 @@ static void on_close(void)
 void window_run(const WindowClient *client)
 {
     window.client = *client;
-    glutSetWindow(window.id);
+    own_context_use();
     glutIgnoreKeyRepeat(1);
     glutDisplayFunc(on_display);
     glutReshapeFunc(on_reshape);
@@ -181,18 +194,18 @@ void window_redraw(double delay)
 
 void window_read(Image *image, int left, int top)
 {
-    glutSetWindow(window.id);
+    own_context_use();
     pixels_read(image, left, window.height - top - image->height);
 }
 
 void window_write(const Image *image, int left, int top)
 {
-    glutSetWindow(window.id);
+    own_context_use();
     pixels_write(&window.driver, image, left, window.height - top - image->height);
 }
 
 void window_swap(void)
 {
-    glutSetWindow(window.id);
+    own_context_use();
     glutSwapBuffers();
 }
