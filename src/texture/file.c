@@ -7,9 +7,6 @@
 #include "texture/formats/dds.h"
 #include "texture/formats/formats.h"
 
-#pragma weak dds_decode
-#pragma weak dds_encode
-
 enum { HEAD_SIZE = 16 };
 
 /* Raw data may begin with a shorter signature by chance. */
