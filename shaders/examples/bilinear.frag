@@ -29,7 +29,7 @@ void main()
 {
     // Both halves show one place: on the chart, where the ring passes a corner of the F.
     vec2 panel = vec2(floor(uResolution.x / 2.0), uResolution.y);
-    vec2 pixel = mod(gl_FragCoord.xy, panel);
+    vec2 pixel = vec2(mod(gl_FragCoord.x, panel.x), gl_FragCoord.y);
     float pixelsPerTexel = max(panel.y / 40.0, 2.0);
     vec2 uv = vec2(0.71, 0.83) + (pixel - panel / 2.0) / pixelsPerTexel / uTextureSize;
 

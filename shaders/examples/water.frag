@@ -28,7 +28,8 @@ void main()
 
     // The bottom shifts by as much as the ripples bend the ray, beyond what calm water does.
     vec3 bent = refract(view, normal, 1.0 / 1.33) - refract(view, vec3(0.0, 0.0, 1.0), 1.0 / 1.33);
-    vec3 bottom = texture2D(uTexture, vUv + depth * bent.xy / aspect).rgb * vec3(0.72, 0.92, 1.0);
+    vec2 uv = mix(vec2(0.02), vec2(0.98), vUv) + depth * bent.xy / aspect;
+    vec3 bottom = texture2D(uTexture, uv).rgb * vec3(0.72, 0.92, 1.0);
 
     // Slopes that face the light let more of it through.
     bottom *= 1.0 + 1.4 * dot(normal.xy, vec2(0.6, 0.8));
