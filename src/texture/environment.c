@@ -82,10 +82,10 @@ static bool cube_of_faces(const TextList *paths, const ReadParams *params, Textu
 }
 
 /* Halving is far cheaper than projecting. It stops while a cube of this side would still be the
- * mean of four look-ups across, which the poles need. */
+ * mean of eight look-ups across, which the poles need. */
 static bool panorama_reduce(Image *panorama, int side, Error *error)
 {
-    while (side > 0 && panorama->width >= 2 * 4 * 4 * side) {
+    while (side > 0 && panorama->width >= 2 * 8 * 4 * side) {
         Image half;
         if (!image_shrink(panorama, panorama->width / 2, panorama->height / 2, MEAN_OF_VALUES,
                           &half, error))

@@ -7,7 +7,7 @@
 
 #define INFINITE_LIGHT 65504.0f /* an infinity is most often a half float that overflowed */
 #define LIGHT_LIMIT 1e18f       /* its square is still finite */
-#define MIDDLE_GREY 0.2f        /* where the typical light lands on the tone curve */
+#define MIDDLE_GREY 0.27f       /* where the typical light lands on the tone curve */
 #define INTEGER_GAMMA 2.2f
 
 enum { METER_GRID = 32 }; /* each face is metered at so many places across and down */
