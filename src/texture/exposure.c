@@ -8,6 +8,7 @@
 #define INFINITE_LIGHT 65504.0f /* an infinity is most often a half float that overflowed */
 #define LIGHT_LIMIT 1e18f       /* its square is still finite */
 #define MIDDLE_GREY 0.27f       /* where the typical light lands on the tone curve */
+#define FADING_LIGHT 3.0f       /* a colour this bright has gone a quarter of the way to white */
 #define INTEGER_GAMMA 2.2f
 
 enum { METER_GRID = 32 }; /* each face is metered at so many places across and down */
@@ -71,15 +72,37 @@ static ALWAYS_INLINE float tone_curve(float light)
     return sqrtf(light / sqrtf(light * light + 1));
 }
 
+static ALWAYS_INLINE float larger(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+/* Very bright colours fade towards white. Otherwise an orange lamp would clip to pure yellow. */
+static ALWAYS_INLINE void colors_tone_map(float *texels, size_t count, size_t channels, float gain)
+{
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        float *texel = texels + i * channels;
+        float red = usable_light(texel[0]) * gain, green = usable_light(texel[1]) * gain;
+        float blue = usable_light(texel[2]) * gain, peak = larger(larger(red, green), blue);
+        float fade = peak / (peak + FADING_LIGHT);
+        fade *= fade;
+        texel[0] = tone_curve(red + fade * (peak - red));
+        texel[1] = tone_curve(green + fade * (peak - green));
+        texel[2] = tone_curve(blue + fade * (peak - blue));
+    }
+}
+
 VECTORIZED static void lights_tone_map(float *texels, int count, int channels, const void *params)
 {
     float gain = *(const float *)params;
-    int alpha = channels == 4 ? 3 : -1;
-#pragma omp simd
-    for (int i = 0; i < count * channels; i++) {
-        float shown = tone_curve(usable_light(texels[i]) * gain);
-        texels[i] = (i & 3) == alpha ? texels[i] : shown;
-    }
+    if (channels == 4)
+        colors_tone_map(texels, (size_t)count, 4, gain);
+    else if (channels == 3)
+        colors_tone_map(texels, (size_t)count, 3, gain);
+    else
+        for (int i = 0; i < count * channels; i++)
+            texels[i] = tone_curve(usable_light(texels[i]) * gain);
 }
 
 static void lights_scale(float *texels, int count, int channels, const void *gain)
@@ -102,6 +125,6 @@ bool exposure_develop(Texture *texture, float stops, int channels, SampleType ty
     if (texture->images[0][0].type != SAMPLE_F32)
         return exposure_brighten(texture, stops, error) &&
                texture_convert(texture, channels, type, error);
-    float gain = exp2f(stops) * MIDDLE_GREY / typical_light(texture);
+    float gain = fminf(exp2f(stops) * MIDDLE_GREY / typical_light(texture), LIGHT_LIMIT);
     return texture_map(texture, channels, type, (TexelMap){lights_tone_map, &gain}, error);
 }
