@@ -68,7 +68,12 @@ $(TESTS): LDLIBS += -lcmocka
 $(TESTS): %: %.o $(call objects,$(wildcard tests/support/*.c)) $(BUILD)/libembm.a
 	$(LINK)
 
-test: all $(TESTS)
+# Somebody's port, for the tests of `embm check`. It links nothing of ours.
+PORTER := $(if $(filter egl:%,$(FOUND)),$(BUILD)/porter)
+$(BUILD)/porter: $(call objects,$(wildcard tests/porter/*.c))
+	$(LINK)
+
+test: all $(PORTER) $(TESTS)
 	BUILD=$(abspath $(BUILD)) CORPUS=$(abspath $(CORPUS)) tests/run $(TESTS)
 
 $(BUILD)/baseline: $(BUILD)/tools/bench/baseline.o

@@ -5,13 +5,15 @@
 #include "app/arguments.h"
 #include "scene/scene.h"
 
-extern const OptionGroup render_groups[], bench_groups[], compare_groups[], play_groups[],
-    info_groups[];
+extern const OptionGroup render_groups[], bench_groups[], compare_groups[], kit_groups[],
+    check_groups[], play_groups[], info_groups[];
 
 Status view_run(void *arguments, const TextList *operands, Error *error);
 Status render_run(void *arguments, const TextList *operands, Error *error);
 Status bench_run(void *arguments, const TextList *operands, Error *error);
 Status compare_run(void *arguments, const TextList *operands, Error *error);
+Status kit_run(void *arguments, const TextList *operands, Error *error);
+Status check_run(void *arguments, const TextList *operands, Error *error);
 Status play_run(void *arguments, const TextList *operands, Error *error);
 Status info_run(void *arguments, const TextList *operands, Error *error);
 
