@@ -37,8 +37,7 @@ typedef struct {
 
 /* All zeros is empty. */
 typedef struct {
-    double to_clip[3]
-                  [4]; /* from a position to x and y, in pixels from the centre, times w; and w */
+    double to_clip[3][4]; /* gives x w, y w and w, with x and y in pixels from the centre */
     double centre[2];
     double near;
     const Mesh *mesh;
@@ -50,8 +49,7 @@ typedef struct {
 bool geometry_project(Geometry *geometry, const Frame *frame, Error *error);
 void geometry_free(Geometry *geometry);
 
-/* For a triangle with some points outside. Triangles that share an edge cut it at the same point.
- */
+/* For a triangle with points outside. Triangles that share an edge cut it at the same point. */
 void geometry_clip(const Geometry *geometry, uint32_t triangle, Polygon *polygon);
 
 /* How many triangles ahead their vertices are asked for. A large mesh does not fit the caches, and

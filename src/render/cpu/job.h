@@ -1,5 +1,4 @@
-/* What the tiles of one frame share. They read it all, and write their own pixels of the picture.
- */
+/* What the tiles of one frame share. Each reads it all, and writes its own pixels. */
 #ifndef EMBM_RENDER_CPU_JOB_H
 #define EMBM_RENDER_CPU_JOB_H
 

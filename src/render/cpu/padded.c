@@ -90,12 +90,13 @@ static void margin_fill(const Texture *texture, Wrap wrap, int face, int level, 
         memcpy(to, cube_margin(texture, face, level, x, y), sizeof *to);
 }
 
+/* The threads of the caller's team share the rows. */
 static void level_fill(const Texture *texture, int level, const Padded *padded)
 {
     const int width = padded->widths[level], height = padded->heights[level];
     const int rows = texture->faces * (height + 2);
 
-#pragma omp parallel for if ((int64_t)rows * width >= PARALLEL_TEXELS)
+#pragma omp for nowait
     for (int row = 0; row < rows; row++) {
         const int face = row / (height + 2), y = row % (height + 2) - 1;
         uint32_t *to = padded->texels + padded->starts[level] + (size_t)row * (width + 2) + 1;
@@ -129,6 +130,7 @@ bool padded_create(const Texture *texture, Wrap wrap, Padded *padded, Error *err
     if (!padded->texels)
         return false;
 
+#pragma omp parallel if (count >= PARALLEL_TEXELS)
     for (int level = 0; level < texture->levels; level++)
         level_fill(texture, level, padded);
     memset(padded->texels + count, 0, spare * sizeof *padded->texels);

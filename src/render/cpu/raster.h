@@ -51,8 +51,7 @@ LANES_INLINE Floats plane_at(Plane plane, Floats x, Floats y)
     return plane.at_origin + plane.per_y * y + plane.per_x * x;
 }
 
-/* A triangle, or one of the fan that clipping made of it, that was nearest somewhere in its turn.
- */
+/* A triangle, or one of the fan that clipping made of it, that won a pixel in its turn. */
 typedef struct {
     Binned source;
     Plane inverse_w;

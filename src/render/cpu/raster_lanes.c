@@ -125,8 +125,7 @@ LANES_INLINE void piece_add(Raster *raster, Binned source, bool cull, Corner a, 
         edge_excludes(edges[2], box))
         return;
 
-    /* What is linear in space is linear on the screen once it is divided by w (OpenGL 2.1, 3.5.1)
-     */
+    /* What is linear in space is linear on the screen, once divided by w (OpenGL 2.1, 3.5.1). */
     const Barycentrics share = barycentrics_of(&a.point, &b.point, &c.point, &origin);
     const double qa = a.point.inverse_w, qb = b.point.inverse_w, qc = c.point.inverse_w;
     const Plane inverse_w = plane_through(&share, qa, qb, qc);

@@ -8,8 +8,7 @@
 #define shade_surface LANES_NAME(shade_surface)
 #define shade_background LANES_NAME(shade_background)
 
-/* One number for each pixel of a batch. The spare vector lets a whole one be stored at any pixel.
- */
+/* One number for each pixel of a batch. With the spare vector, a store may begin at any pixel. */
 typedef Floats Varying[BATCH_VECTORS + 1];
 
 typedef struct {
