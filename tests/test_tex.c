@@ -275,7 +275,7 @@ static void the_earlier_output_survives_a_failure(void **state)
     assert_runs("mkdir kept && echo old > kept/out.dds && echo old > kept/f_px.png && "
                 "mkdir kept/f_nz.png && head -c 200 sky.png > cut.png");
     assert_refused("cut.png", "embm-tex normal cut.png -o kept/out.dds");
-    assert_refused("out.dds", "ulimit -f 1 && embm-tex cube sky.png -o kept/out.dds");
+    assert_refused("out.dds", "ulimit -f 4 && embm-tex cube sky.png -o kept/out.dds");
     assert_refused("f_nz.png", "embm-tex cube sky.png -o kept/f.png --layout faces");
     assert_string_equal(assert_runs("cd kept && LC_ALL=C ls -A && cat out.dds f_px.png"),
                         "f_nz.png\nf_px.png\nout.dds\nold\nold\n");

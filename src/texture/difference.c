@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/vectorize.h"
 #include "texture/regions.h"
@@ -79,16 +80,20 @@ typedef struct {
 VECTORIZED static void tally_add(Tally *tally, const float *steps, int count)
 {
     double sum = 0, squares = 0;
-    float max = 0;
+    int32_t max_bits = 0; /* floats from 0 up are in the order of their bits, and those vectorise */
     int bins[4 * SPAN_TEXELS];
-#pragma omp simd reduction(+ : sum, squares) reduction(max : max)
+#pragma omp simd reduction(+ : sum, squares) reduction(max : max_bits)
     for (int i = 0; i < count; i++) {
         float bin = steps[i] * BINS_PER_STEP + 0.5f;
         bins[i] = (int)(bin < BINS - 1 ? bin : BINS - 1);
         sum += steps[i];
         squares += (double)steps[i] * steps[i];
-        max = steps[i] > max ? steps[i] : max;
+        int32_t bits;
+        memcpy(&bits, &steps[i], sizeof bits);
+        max_bits = bits > max_bits ? bits : max_bits;
     }
+    float max;
+    memcpy(&max, &max_bits, sizeof max);
     if (max == 0) {
         tally->bins[0] += (uint64_t)count;
         return;
