@@ -237,6 +237,16 @@ static void diff_sees_the_least_change(void **state)
     assert_true(json_number(run("embm-tex diff nan.r32 one.r32 --json").out, "max") == 255);
 }
 
+static void diff_draws_the_difference_times_the_gain(void **state)
+{
+    (void)state;
+    save("dark.png", image_filled(4, 4, 3, SAMPLE_U8, 10 / 255.0));
+    save("light.png", image_filled(4, 4, 3, SAMPLE_U8, 30 / 255.0));
+    save("thrice.png", image_filled(4, 4, 3, SAMPLE_U8, 60 / 255.0));
+    assert_int_equal(run("embm-tex diff dark.png light.png --gain 3 -o gained.png").status, 1);
+    assert_true(files_apart("gained.png", "thrice.png", 3) == 0);
+}
+
 static void mistakes_are_refused_in_one_line(void **state)
 {
     (void)state;
@@ -293,6 +303,7 @@ int main(void)
         cmocka_unit_test(info_reports_in_json),
         cmocka_unit_test(diff_agrees_with_imagemagick),
         cmocka_unit_test(diff_sees_the_least_change),
+        cmocka_unit_test(diff_draws_the_difference_times_the_gain),
         cmocka_unit_test(mistakes_are_refused_in_one_line),
         cmocka_unit_test(an_input_is_never_replaced),
         cmocka_unit_test(the_earlier_output_survives_a_failure),
