@@ -107,6 +107,9 @@ static void every_family_of_versions_runs(void **state)
         "#version 330\nlayout(location = 0) in vec2 vUv;\n" NEW_BODY,
         "#version 450\nlayout (\n location=3 ) in highp vec2\tvUv ;\n" NEW_BODY,
         "#version 310 es\n" PRECISION "layout(location = 0) in vec2 vUv;\n" NEW_BODY,
+        "#version 330\n// in vec2 old;\nlayout(location = 1) in vec2 TexCoord;\n"
+        "#define vUv TexCoord\n" NEW_BODY,
+        "varying vec2 unused; /* varying vec2 other; */\n" OLD_SHADER,
         "uniform sampler2D tex;\nvoid main() { gl_FragColor = texture2D(tex, gl_TexCoord[0].st); }",
     };
     (void)state;

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "render/gl/device.h"
+#include "render/gl/player_vertex.h"
 
 typedef struct {
     bool used;
@@ -51,59 +52,16 @@ static bool profile_find(ShaderVersion version, Profile *profile, Error *error)
     return FAIL(error, "its #version names no version of GLSL; try 120, 330 or 300 es");
 }
 
-/* One triangle covers the picture, whose corners get the coordinates 0 and 1. */
-static void vertex_shader_write(ShaderVersion version, char *text, size_t size)
-{
-    const bool old = version.number < 130, compatible = version.api == API_COMPATIBILITY;
-    const char *profile = version.api == API_ES && !old         ? " es"
-                          : compatible && version.number >= 150 ? " compatibility"
-                                                                : "";
-    snprintf(text, size,
-             "#version %d%s\n"
-             "%s vec2 corner;\n"
-             "%s vec2 vUv;\n"
-             "void main()\n"
-             "{\n"
-             "    gl_Position = vec4(corner, 0.0, 1.0);\n"
-             "    vUv = corner * 0.5 + 0.5;\n"
-             "    %s\n"
-             "}\n",
-             version.number, profile, old ? "attribute" : "in", old ? "varying" : "out",
-             compatible ? "gl_TexCoord[0] = vec4(vUv, 0.0, 1.0);" : "");
-}
-
-#define WORDS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_ \t\r\n"
-
-/* Stages meet by location if either gives one, and else by name. Blanking the layout(...) before
- * vUv lets one vertex shader serve both kinds of fragment shader, and moves no line. */
-static void uv_layout_blank(char *text)
-{
-    for (char *at = strstr(text, "layout"); at; at = strstr(at, "layout")) {
-        char *layout = at;
-        at += strspn(at, WORDS "(=,");
-        if (*at != ')')
-            continue;
-        const char *end = at + 1 + strspn(at + 1, WORDS);
-        while (strchr(" \t\r\n", end[-1]))
-            end--;
-        if (strncmp(end - 3, "vUv", 3) != 0 || !strchr(" \t\r\n", end[-4]))
-            continue;
-        for (; layout <= at; layout++)
-            *layout = *layout == '\n' ? '\n' : ' ';
-    }
-}
-
 static GLuint program_link(ShaderText shader, ShaderVersion version, Error *error)
 {
-    char vertex_text[512];
-    vertex_shader_write(version, vertex_text, sizeof vertex_text);
     char *fragment_text = text_format(error, "%s", shader.text);
     if (!fragment_text)
         return 0;
-    uv_layout_blank(fragment_text);
-    const GLuint program =
-        shader_link(&(ShaderSource){.file = {shader.name, vertex_text}},
-                    &(ShaderSource){.file = {shader.name, fragment_text}}, error);
+    char vertex_text[PLAYER_VERTEX_SIZE];
+    player_vertex_match(fragment_text, version, vertex_text);
+    const ShaderSource vertex = {.file = {shader.name, vertex_text}};
+    const ShaderSource fragment = {.file = {shader.name, fragment_text}};
+    const GLuint program = shader_link(&vertex, &fragment, error);
     free(fragment_text);
     return program;
 }
