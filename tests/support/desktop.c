@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "support.h"
-#include "texture/file.h"
 
 enum { PATIENCE = 600 }; /* tenths of a second */
 
@@ -112,10 +111,7 @@ void desktop_wait_for_rest(void)
 Image desktop_screenshot(void)
 {
     assert_runs("import -silent -window $WINDOW PNG24:screenshot.png");
-    Error error;
-    Texture texture = {0};
-    assert_ok(texture_load(scratch("screenshot.png"), &(ReadParams){0}, &texture, &error));
-    return texture.images[0][0];
+    return picture_load("screenshot.png");
 }
 
 int desktop_quit(void)

@@ -2,12 +2,7 @@
 #ifndef EMBM_TESTS_DESKTOP_H
 #define EMBM_TESTS_DESKTOP_H
 
-#include "texture/image.h"
-
-/* Put before a command: Mesa as a driver of 2004, without even framebuffer objects. */
-#define DRIVER_2004                                                                                \
-    "MESA_GL_VERSION_OVERRIDE=2.1 MESA_GLSL_VERSION_OVERRIDE=120 MESA_EXTENSION_MAX_YEAR=2004 "    \
-    "MESA_EXTENSION_OVERRIDE=-GL_EXT_framebuffer_object "
+#include "drivers.h"
 
 /* cmocka's group set-up and tear-down: start Xvfb and set DISPLAY; end it. */
 int desktop_start(void **state);

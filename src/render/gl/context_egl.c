@@ -81,19 +81,19 @@ static bool config_choose(EglContext *self)
 
 static bool context_open(EglContext *self, EGLDeviceEXT device, Profile profile)
 {
-    EGLint attributes[16], *next = attributes;
-    if (profile.api != API_COMPATIBILITY) {
-        *next++ = EGL_CONTEXT_MAJOR_VERSION, *next++ = profile.version / 10;
-        *next++ = EGL_CONTEXT_MINOR_VERSION, *next++ = profile.version % 10;
-    }
-    if (profile.api == API_CORE) {
-        *next++ = EGL_CONTEXT_OPENGL_PROFILE_MASK, *next++ = EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT;
-        *next++ = EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE, *next++ = EGL_TRUE;
-    }
-    if (profile.debug)
-        *next++ = EGL_CONTEXT_OPENGL_DEBUG, *next++ = EGL_TRUE;
-    *next = EGL_NONE;
-
+    /* EGL_KHR_create_context's names, which EGL 1.4 knows too. From version 3.2 on the default
+     * profile is core; asking for 1.0 gives the newest compatible one. */
+    const int version = profile.api == API_COMPATIBILITY ? 10 : profile.version;
+    /* clang-format off */
+    const EGLint attributes[] = {
+        EGL_CONTEXT_MAJOR_VERSION_KHR, version / 10,
+        EGL_CONTEXT_MINOR_VERSION_KHR, version % 10,
+        EGL_CONTEXT_FLAGS_KHR,
+            (profile.api == API_CORE ? EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR : 0) |
+            (profile.debug ? EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR : 0),
+        EGL_NONE,
+    };
+    /* clang-format on */
     self->display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL);
     if (!eglInitialize(self->display, NULL, NULL) || !eglBindAPI(self->api) || !config_choose(self))
         return false;
