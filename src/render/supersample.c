@@ -32,9 +32,11 @@ static Frame frame_of_sample(const Frame *frame, int index, int samples)
     sample.projection.m20 += 2 * offset.x / (float)frame->width;
     sample.projection.m21 += 2 * offset.y / (float)frame->height;
 
-    /* Each sample stands for a square with 1 / sqrt(samples) of the pixel's side. */
+    /* Each sample stands for 1 / sqrt(samples) of the pixel's side, which would be half this bias.
+     * But a mipmap flattens bumps, an error that no number of samples averages away, so sharper
+     * look-ups end nearer to the true picture. */
     if (frame->view != VIEW_LOD)
-        sample.lod_bias -= 0.5f * log2f((float)samples);
+        sample.lod_bias -= log2f((float)samples);
     return sample;
 }
 

@@ -72,7 +72,7 @@ void desktop_launch(const char *command)
         const Run found = run("xdotool search --onlyvisible --name ^embm");
         if (found.status == 0) {
             setenv("WINDOW", format("%ld", strtol(found.out, NULL, 10)), 1);
-            desktop_do("mousemove --window $WINDOW 0 0");
+            desktop_do("windowmove $WINDOW 0 0 mousemove 0 0");
             return;
         }
         pause_a_tenth();
