@@ -9,7 +9,7 @@ enum {
 
 #define MORE_REFLECTION "add --material mirror"
 #define MORE_BUMPS "add --height hammered --tiles 2x1"
-#define MORE_ROOM "add --background env, with a room whose faces differ"
+#define MORE_ROOM "add --background env --env-yaw 40 --env-pitch 30"
 #define MORE_DUDV "use a stronger du/dv map or a larger --bump-matrix"
 
 /* clang-format off */

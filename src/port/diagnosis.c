@@ -19,7 +19,8 @@ enum {
 
 /* A residue may be this much, for rounding and JPEG, plus a share of what the choice between linear
  * and trilinear filtering does to the same picture. */
-#define TOLERANCE_FLOOR 1.6f
+#define OBJECT_FLOOR 2.0f
+#define BACKGROUND_FLOOR 3.0f
 #define TOLERANCE_SHARE 0.6f
 
 /* The ways of sampling that a correct port may use. The last is too slow for all the finalists. */
@@ -185,8 +186,8 @@ static bool verdict_reach(Trial *trial, const Finalist *chosen, Diagnosis *diagn
         const Residue residue =
             cells_residue(&trial->picture, &cells[samplings.nearest], &trial->mask);
         const Residue filtering = cells_residue(&cells[LINEAR], &cells[TRILINEAR], &trial->mask);
-        const Residue tolerance = {TOLERANCE_FLOOR + TOLERANCE_SHARE * filtering.object,
-                                   TOLERANCE_FLOOR + TOLERANCE_SHARE * filtering.background};
+        const Residue tolerance = {OBJECT_FLOOR + TOLERANCE_SHARE * filtering.object,
+                                   BACKGROUND_FLOOR + TOLERANCE_SHARE * filtering.background};
         const bool fits =
             residue.object <= tolerance.object && residue.background <= tolerance.background;
         *diagnosis = (Diagnosis){
