@@ -72,8 +72,10 @@ $(TESTS): %: %.o $(call objects,$(wildcard tests/support/*.c)) $(BUILD)/libembm.
 PORTER := $(if $(filter egl:%,$(FOUND)),$(BUILD)/porter)
 $(BUILD)/porter: $(call objects,$(wildcard tests/porter/*.c))
 	$(LINK)
+$(BUILD)/gallery: $(BUILD)/tools/gallery.o $(BUILD)/libembm.a
+	$(LINK)
 
-test: all $(PORTER) $(TESTS)
+test: all $(PORTER) $(BUILD)/gallery $(TESTS)
 	BUILD=$(abspath $(BUILD)) CORPUS=$(abspath $(CORPUS)) tests/run $(TESTS)
 
 $(BUILD)/baseline: $(BUILD)/tools/bench/baseline.o

@@ -1,4 +1,6 @@
 /* embm check */
+#include <string.h>
+
 #include "app/commands.h"
 #include "port/diagnosis.h"
 #include "port/painter.h"
@@ -20,6 +22,8 @@ static bool picture_load(const char *path, Settings *settings, Image *picture, E
 {
     Texture texture;
     ReadParams params = {.prefer_color = true};
+    if (text_same(path_extension(path), "raw"))
+        memcpy(params.raw_size, settings->size, sizeof params.raw_size);
     if (!texture_load(path, &params, &texture, error))
         return false;
     const int width = texture.images[0][0].width, height = texture.images[0][0].height;

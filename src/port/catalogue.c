@@ -79,7 +79,8 @@ const Mistake catalogue[] = {
      "Bind the bump map to its sampler's unit, and use it: `N = normalize(mat3(t, b, n) * bump);`, "
      "or for dudv `shifted = sphere + bumpMatrix * dudv;`",
      MORE_BUMPS,
-     {{"the shader leaves the map out", {.frame = FRAME_IGNORE_BUMPS, .normals = EDIT_IGNORE}},
+     {{"the shader leaves the map out",
+       {.frame = FRAME_IGNORE_BUMPS, .mesh = MESH_UNDO_FLAT_LEAN, .normals = EDIT_IGNORE}},
       {"a flat map is bound in its place", {.normals = EDIT_STORE_FLAT}}}},
 
     {"cube-faces-upside-down", EVERY,
@@ -115,7 +116,9 @@ const Mistake catalogue[] = {
      "`position = (modelView * vertex).xyz;`",
      "add --rotate 20,30,10",
      {{"R is in the object's space", {.frame = FRAME_REFLECT_IN_OBJECT}},
-      {"t, b and n are never turned into eye space", {.mesh = MESH_UNDO_ROTATION}}}},
+      {"t, b and n are never turned into eye space", {.mesh = MESH_UNDO_ROTATION}},
+      {"N is turned for the lighting, but not for `reflect`",
+       {.frame = FRAME_LIGHT_IN_OBJECT, .mesh = MESH_UNDO_ROTATION}}}},
 
     {"output-srgb", EVERY,
      "The picture is pale, and its shadows are washed out.",

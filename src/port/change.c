@@ -68,6 +68,22 @@ void frame_edit(Frame *frame, unsigned edits)
     };
     cube_matrices_edit(frame, edits);
     bump_matrix_edit(frame->dudv.matrix, edits);
+    if (edits & FRAME_LIGHT_IN_OBJECT) {
+        const vec3s centre = glms_vec3(frame->model_view.col[3]);
+        const vec3s offset = glms_vec3_sub(frame->light, centre);
+        frame->light = glms_vec3_add(centre, glms_mat3_mulv(eye_to_object(frame), offset));
+    }
+}
+
+/* No byte means 0, so a flat map leans by 1 / 255 along t and along b, which a mirror shows. */
+static void vertex_lean_back(Vertex *vertex)
+{
+    const float lean = 1.0f / 255;
+    const vec3s t = vertex->tangent, n = vertex->normal;
+    const vec3s b = glms_vec3_scale(glms_vec3_cross(n, t), vertex->handedness);
+    vertex->normal =
+        glms_vec3_normalize(glms_vec3_sub(n, glms_vec3_scale(glms_vec3_add(t, b), lean)));
+    vertex->tangent = glms_vec3_normalize(glms_vec3_add(t, glms_vec3_scale(n, lean)));
 }
 
 Vertex *vertices_edited(const Frame *frame, unsigned edits, Error *error)
@@ -80,6 +96,8 @@ Vertex *vertices_edited(const Frame *frame, unsigned edits, Error *error)
         vertex.normal = glms_mat3_mulv(turn, vertex.normal);
         vertex.tangent = glms_mat3_mulv(turn, vertex.tangent);
         vertex.handedness *= edits & MESH_NEGATE_BITANGENTS ? -1.0f : 1.0f;
+        if ((edits & MESH_UNDO_FLAT_LEAN) && frame->technique != TECHNIQUE_DUDV)
+            vertex_lean_back(&vertex);
         vertices[i] = vertex;
     }
     return vertices;

@@ -30,8 +30,9 @@ enum {
 
 enum {
     MESH_NEGATE_BITANGENTS = 1 << 0,
-    MESH_UNDO_ROTATION = 1 << 1, /* of normals and tangents */
-    MESH_EDIT_COMBINATIONS = 1 << 2,
+    MESH_UNDO_ROTATION = 1 << 1,  /* of normals and tangents */
+    MESH_UNDO_FLAT_LEAN = 1 << 2, /* so that a flat normal map gives exactly N = n */
+    MESH_EDIT_COMBINATIONS = 1 << 3,
 };
 
 enum {
@@ -43,9 +44,10 @@ enum {
     FRAME_UNFLIP_REFLECTION = 1 << 5,
     FRAME_UNFLIP_BACKGROUND = 1 << 6,
     FRAME_REFLECT_IN_OBJECT = 1 << 7,
-    FRAME_TRANSPOSE_MATRIX = 1 << 8,
-    FRAME_HALVE_DUDV = 1 << 9,
-    FRAME_NEGATE_DV = 1 << 10,
+    FRAME_LIGHT_IN_OBJECT = 1 << 8,
+    FRAME_TRANSPOSE_MATRIX = 1 << 9,
+    FRAME_HALVE_DUDV = 1 << 10,
+    FRAME_NEGATE_DV = 1 << 11,
 };
 
 typedef struct {
