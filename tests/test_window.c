@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/text.h"
+#include "base/system.h"
 #include "support/desktop.h"
 #include "support/support.h"
 
@@ -85,6 +85,24 @@ static void drags_turn_it_the_way_the_hand_goes(void **state)
     quit_cleanly();
 }
 
+static void arrows_turn_it_as_fast_at_any_frame_rate(void **state)
+{
+    (void)state;
+    static const char *const speeds[] = {"--renderer cpu --size 64x64", "--size 900x700"};
+    for (size_t i = 0; i < COUNT_OF(speeds); i++) {
+        desktop_launch(format("embm --samples 1 %s", speeds[i]));
+        desktop_wait_for_rest();
+
+        /* The hold is timed, not assumed, since a busy machine stretches it. */
+        const double start = system_seconds();
+        desktop_do("keydown Down sleep 1.2 keyup Down");
+        const double longest = system_seconds() - start;
+        const double degrees = fmod(strtod(printed("--rotate "), NULL) + 360, 360);
+        assert_that(degrees > 90 * 0.9 && degrees < 90 * (longest + 0.4), "%g degrees", degrees);
+        assert_int_equal(desktop_quit(), 0);
+    }
+}
+
 static void flick_and_space_keep_it_spinning(void **state)
 {
     (void)state;
@@ -157,19 +175,14 @@ static void poor_and_strict_drivers_show_the_picture_and_the_help(void **state)
         {"MESA_GL_VERSION_OVERRIDE=1.1 MESA_EXTENSION_MAX_YEAR=1996", ""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        desktop_launch(format("%s " EMBM "--samples 1 %s", cases[i][0], cases[i][1]));
+        desktop_launch(
+            format("%s " EMBM "--size 640x300 --samples 1 %s", cases[i][0], cases[i][1]));
         Image picture = {0};
         change_after("key Home", &picture);
-        picture.height = 60; /* above the long message about the old driver */
-        assert_runs("embm render --size 240x180 --samples 1 %s -o render.png",
-                    *cases[i][1] ? cases[i][1] : "--renderer cpu");
-        Image render = picture_load("render.png");
-        render.height = 60;
-        assert_true(pictures_rms(&picture, &render) < 0.5);
-        picture.height = 180;
+        const char *renderer = *cases[i][1] ? cases[i][1] : "--renderer cpu";
+        assert_true(distance_from_render(&picture, format("--samples 1 %s", renderer)) < 0.5);
         assert_true(change_after("key h", &picture) > 30);
         image_free(&picture);
-        image_free(&render);
         assert_int_equal(desktop_quit(), 0);
     }
     assert_non_null(strstr(assert_runs("cat stderr"), "OpenGL 1.1"));
@@ -256,6 +269,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_and_drags_turn_it_on_the_2004_driver),
         cmocka_unit_test(drags_turn_it_the_way_the_hand_goes),
+        cmocka_unit_test(arrows_turn_it_as_fast_at_any_frame_rate),
         cmocka_unit_test(flick_and_space_keep_it_spinning),
         cmocka_unit_test(printed_command_and_screenshot_give_the_windows_picture),
         cmocka_unit_test(tab_and_the_divider_show_each_renderer),

@@ -95,8 +95,8 @@ static void divider_draw(const Viewer *viewer, int width, int height)
 
 static void overlay_show(Viewer *viewer, int width, int height)
 {
-    snprintf(viewer->overlay.footer, sizeof viewer->overlay.footer, "%.1f ms a frame, %s",
-             viewer->frame_ms, viewer->renderers[viewer->now.renderer.kind]->description);
+    snprintf(viewer->overlay.footer, sizeof viewer->overlay.footer, "%.1f ms a frame",
+             viewer->frame_ms);
     if (viewer->right_kind >= 0)
         divider_draw(viewer, width, height);
     overlay_draw(&viewer->overlay, width, height);

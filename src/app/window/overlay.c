@@ -8,7 +8,7 @@
 #include "texture/file.h"
 #include "texture/lettering.h"
 
-enum { MARGIN = 10, PADDING = 6, NAME_COLUMNS = 12, MEANING_COLUMNS = 44, VALUE_COLUMNS = 26 };
+enum { MARGIN = 10, PADDING = 6, NAME_COLUMNS = 11, MEANING_COLUMNS = 17, VALUE_COLUMNS = 22 };
 
 static const double message_seconds = 2;
 static const Ink white = {{240, 240, 240}}, gold = {{255, 208, 112}}, blue = {{150, 210, 255}};

@@ -6,7 +6,6 @@
 #include "render/gl/pixels.h"
 
 #include <GL/freeglut.h>
-#include <GL/glx.h>
 
 enum { POLL_MS = 200 };
 
@@ -15,10 +14,8 @@ static struct {
     WindowClient client;
     int id, width, height;
     int redraw_ticket; /* only the latest request's timer counts */
-    Driver driver;     /* of the window's own context */
-    Display *display;
-    GLXDrawable drawable;
-    GLXContext context;
+    Context *context;  /* the one that GLUT made */
+    Driver driver;     /* of that context */
     jmp_buf open_failed;
     Error glut_error;
 } window;
@@ -26,26 +23,14 @@ static struct {
 /* Not glutSetWindow(), which does nothing if GLUT believes that its context is still current. */
 static void own_context_use(void)
 {
-    glXMakeContextCurrent(window.display, window.drawable, window.drawable, window.context);
-}
-
-static bool own_context_bind(Context *context, int width, int height, Error *error)
-{
-    (void)context, (void)width, (void)height, (void)error;
-    own_context_use();
-    return true;
-}
-
-static void own_context_keep(Context *context)
-{
-    (void)context;
+    window.context->bind(window.context, window.width, window.height, &(Error){0});
 }
 
 Context *window_context(Profile profile, Error *error)
 {
-    static Context own = {own_context_bind, own_context_keep};
     own_context_use();
-    return profile.api == API_COMPATIBILITY ? &own : context_create_beside_window(profile, error);
+    return profile.api == API_COMPATIBILITY ? context_of_window(error)
+                                            : context_create_beside_window(profile, error);
 }
 
 /* GLUT's error handler must not return. */
@@ -66,13 +51,11 @@ bool window_open(const char *title, int width, int height, Error *error)
     glutInitDisplayMode(GLUT_RGB | GLUT_DOUBLE | GLUT_DEPTH);
     glutInitWindowSize(width, height);
     window.id = glutCreateWindow(title);
-    window.display = glXGetCurrentDisplay();
-    window.drawable = glXGetCurrentDrawable();
-    window.context = glXGetCurrentContext();
     window.width = width;
     window.height = height;
     glutInitErrorFunc(NULL);
-    return driver_load(&window.driver, error);
+    window.context = context_of_window(error);
+    return window.context && driver_load(&window.driver, error);
 }
 
 static void on_display(void)
@@ -158,7 +141,6 @@ void window_run(const WindowClient *client)
 {
     window.client = *client;
     own_context_use();
-    glutIgnoreKeyRepeat(1);
     glutDisplayFunc(on_display);
     glutReshapeFunc(on_reshape);
     glutKeyboardFunc(on_key);
@@ -171,6 +153,7 @@ void window_run(const WindowClient *client)
     glutCloseFunc(on_close);
     glutTimerFunc(POLL_MS, on_poll, 0);
     glutMainLoop();
+    window.context->destroy(window.context);
 }
 
 void window_quit(void)

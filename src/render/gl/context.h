@@ -28,6 +28,9 @@ typedef Context *ContextSource(Profile profile, Error *error);
  * whatever version the driver has. If another profile is lacking, the error says what there is. */
 Context *context_create_off_screen(Profile profile, Error *error);
 
+/* The context that is current now, which stays its window's: destroying this leaves it alive. */
+Context *context_of_window(Error *error);
+
 /* One more context for the window whose own context is current. */
 Context *context_create_beside_window(Profile profile, Error *error);
 

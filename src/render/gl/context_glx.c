@@ -36,6 +36,7 @@ static bool glx_bind(Context *context, int width, int height, Error *error)
         self->height = height;
     }
     const bool ok =
+        !self->display || /* a window on Wayland, whose context is always current */
         glXMakeContextCurrent(self->display, self->drawable, self->drawable, self->context);
     if (old && old != self->drawable)
         glXDestroyPbuffer(self->display, old);
@@ -102,6 +103,23 @@ static GLXContext context_open(const GlxContext *self, Profile profile)
         (PFNGLXCREATECONTEXTATTRIBSARBPROC)glXGetProcAddressARB(
             (const GLubyte *)"glXCreateContextAttribsARB");
     return create ? create(self->display, self->config, NULL, True, attributes) : NULL;
+}
+
+static void glx_forget(Context *context)
+{
+    free(context);
+}
+
+Context *context_of_window(Error *error)
+{
+    GlxContext *self = memory_zeroed(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    self->base = (Context){glx_bind, glx_forget};
+    self->display = glXGetCurrentDisplay();
+    self->drawable = glXGetCurrentDrawable();
+    self->context = glXGetCurrentContext();
+    return &self->base;
 }
 
 Context *context_glx_create(Profile profile, bool beside_window, Error *error)
