@@ -26,6 +26,8 @@ FLAGS := -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototype
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
 LIBS := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
 COMPILE = $(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+# gcc's OpenMP reads its settings as it loads. Linked statically, it lets base/system.c go first.
+LIBS += $(if $(findstring clang,$(shell $(CC) --version)),,$(shell $(CC) -print-file-name=libgomp.a))
 LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(LDLIBS) -o $@
 
 # A file named *_lanes.c is compiled once for each vector width; the program picks at run time.
@@ -37,13 +39,19 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_lanes.c $(ABSENT),$1)) \
 
 LIBRARY := $(filter-out src/app/%,$(wildcard src/*/*.c src/*/*/*.c))
 TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c))
+WITH_PROGRAMS = PATH="$(abspath $(BUILD)):$$PATH"
 FILES ?= $(shell find src tools tests -name '*.[ch]')
 
-$(BUILD)/%.o: %.c
+# Everything is built again when a library has come or gone.
+$(BUILD)/found: FORCE
+	@$(PKG_CONFIG) --print-errors --exists $(PACKAGES)
+	@mkdir -p $(@D) && echo $(VERSION) $(FOUND) | cmp -s - $@ || echo $(VERSION) $(FOUND) >$@
+
+$(BUILD)/%.o: %.c $(BUILD)/found
 	@mkdir -p $(@D)
 	$(COMPILE)
 define lanes_rule
-$(BUILD)/lanes$1/%.o: %.c
+$(BUILD)/lanes$1/%.o: %.c $(BUILD)/found
 	@mkdir -p $$(@D)
 	$$(COMPILE) -DLANES=$1 -ffp-contract=fast $(LANES_$1)
 endef
@@ -78,14 +86,37 @@ $(BUILD)/gallery: $(BUILD)/tools/gallery.o $(BUILD)/libembm.a
 test: all $(PORTER) $(BUILD)/gallery $(TESTS)
 	BUILD=$(abspath $(BUILD)) CORPUS=$(abspath $(CORPUS)) tests/run $(TESTS)
 
+SANITIZE = -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+sanitize:
+	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' test
+
+FUZZ_SECONDS ?= 600
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tools/fuzz/*.c))
+$(FUZZERS): LDFLAGS += -fsanitize=fuzzer
+$(FUZZERS): %: %.o $(call objects,src/app/arguments.c src/app/renderers.c) $(BUILD)/libembm.a
+	$(LINK)
+fuzzers: $(FUZZERS)
+fuzz: all
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang OPTIONAL= fuzzers \
+		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link -Wno-pass-failed'
+	$(WITH_PROGRAMS) tools/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS)
+
 $(BUILD)/baseline: $(BUILD)/tools/bench/baseline.o
 	$(LINK)
+$(BUILD)/swap_log.so: tools/bench/swap_log.c
+	$(CC) $(FLAGS) $(CFLAGS) -shared -fPIC $< -o $@
+bench: all $(BUILD)/baseline $(BUILD)/swap_log.so
+	$(WITH_PROGRAMS) tools/bench/run $(abspath $(BUILD)) '$(BENCH)'
+
+pictures: all $(BUILD)/gallery
+	$(WITH_PROGRAMS) tools/pictures
 
 lint:
 	clang-format --dry-run --Werror $(FILES)
+	shellcheck -x $(shell grep -rlI '^#!/' tools tests .ci)
 	$(CC) $(FLAGS) -DLANES=4 -Werror -fsyntax-only $(filter %.c,$(FILES))
 	printf '%s\n' $(filter %.c,$(FILES)) | \
-		xargs -P 2 -I % clang-tidy --quiet % -- $(FLAGS) -DLANES=4
+		xargs -P 2 -I % clang-tidy --quiet % -- $(FLAGS) -DLANES=4 -fno-caret-diagnostics
 
 $(BUILD)/tools/data/%.o: FLAGS += -ffp-contract=off
 $(BUILD)/make-heights: $(BUILD)/tools/data/heights.o
@@ -96,9 +127,25 @@ data: $(BUILD)/make-heights $(BUILD)/make-room
 	$(BUILD)/make-heights data
 	$(BUILD)/make-room data
 
+ROOT = $(DESTDIR)$(PREFIX)
+install: all
+	mkdir -p "$(ROOT)/bin" "$(ROOT)/share/man/man1" "$(ROOT)/share/bash-completion/completions"
+	set -e; umask 022; for name in embm embm-tex; do \
+		install $(BUILD)/$$name "$(ROOT)/bin"; \
+		$(BUILD)/$$name --help=man >"$(ROOT)/share/man/man1/$$name.1"; \
+		$(BUILD)/$$name --help=bash >"$(ROOT)/share/bash-completion/completions/$$name"; \
+	done
+uninstall:
+	for name in embm embm-tex; do rm -f "$(ROOT)/bin/$$name" "$(ROOT)/share/man/man1/$$name.1" \
+		"$(ROOT)/share/bash-completion/completions/$$name"; done
+
+dist:
+	mkdir -p $(BUILD)
+	git archive --prefix=embm-$(VERSION)/ -o $(BUILD)/embm-$(VERSION).tar.gz HEAD
+
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all run test lint data clean
+.PHONY: all run test sanitize fuzzers fuzz bench pictures lint data install uninstall dist clean FORCE
 .DELETE_ON_ERROR:
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

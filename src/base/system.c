@@ -129,6 +129,17 @@ void system_temporary_forget(char *path)
     free(path);
 }
 
+/* By default an idle OpenMP thread spins for milliseconds, which takes a core from a software GL
+ * driver, from the X server, or from the very thread that it waits for. No call changes that, only
+ * the environment, before the library starts. The user's own settings win. */
+__attribute__((constructor(101))) static void openmp_wait_briefly(void)
+{
+    if (!getenv("OMP_WAIT_POLICY")) {
+        setenv("GOMP_SPINCOUNT", "3000", 0);
+        setenv("KMP_BLOCKTIME", "0", 0);
+    }
+}
+
 void system_start(void)
 {
     signal(SIGPIPE, SIG_IGN);

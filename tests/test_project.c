@@ -1,0 +1,150 @@
+/* The project itself: its shaders, docs, layers and installation. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/input.h"
+#include "support/drivers.h"
+#include "support/support.h"
+
+static void reference_shaders_are_valid_alone_and_match_line_by_line(void **state)
+{
+    (void)state;
+    assert_runs("for d in $ROOT/shaders/glsl120 $ROOT/shaders/glsl330; do for f in embm dudv; do "
+                "glslangValidator -l $d/embm.vert $d/$f.frag && "
+                "glslangValidator -l -DCOLOR_MAP $d/embm.vert $d/$f.frag || exit 1; done; done");
+    const char *outline = "cd $ROOT/shaders/%s && grep -nE '^(| *// [0-9].*|void main.*|[{}])$' *";
+    assert_string_equal(assert_runs("%s", format(outline, "glsl120")),
+                        assert_runs("%s", format(outline, "glsl330")));
+}
+
+static void draw_files_have_the_same_functions_in_the_same_order(void **state)
+{
+    (void)state;
+    const char *names = "grep -oE '^static (void|bool) [a-z_]+' $ROOT/src/render/gl/";
+    assert_string_equal(assert_runs("%slegacy.c", names), assert_runs("%score.c", names));
+}
+
+/* Takes the indentation off each line. */
+static char *unindent(char *text)
+{
+    char *out = text;
+    for (const char *in = text; *in; in += in[-1] == '\n' ? strspn(in, " ") : 0)
+        *out++ = *in++;
+    *out = '\0';
+    return text;
+}
+
+/* A block of C or GLSL follows a comment that names its file, or says "example". */
+static int excerpts_check(const char *page)
+{
+    Error error;
+    char *text = input_read_text(page, &error);
+    assert_ok(text);
+    int count = 0;
+    for (char *fence = text; (fence = strstr(fence, "\n```")); fence += 4) {
+        if (strncmp(fence + 4, "c\n", 2) != 0 && strncmp(fence + 4, "glsl\n", 5) != 0)
+            continue;
+        char *line = fence, source_name[256] = "";
+        while (line > text && line[-1] != '\n')
+            line--;
+        assert_that(sscanf(line, "<!-- %255s -->", source_name) == 1, "%s: no source for %.60s",
+                    page, fence);
+        if (strcmp(source_name, "example") == 0)
+            continue;
+        const char *code = strchr(fence + 1, '\n');
+        char *source = input_read_text(source_name, &error);
+        assert_ok(source);
+        char *excerpt = (char *)format("%.*s\n", (int)(strstr(code, "\n```") - code), code);
+        assert_that(strstr(unindent(source), unindent(excerpt)), "%s: not in %s:%s", page,
+                    source_name, excerpt);
+        free(source);
+        count++;
+    }
+    free(text);
+    return count;
+}
+
+static void excerpts_in_the_docs_equal_the_source(void **state)
+{
+    (void)state;
+    int count = 0;
+    char *pages = (char *)assert_runs("cd $ROOT && ls README.md docs/*.md");
+    for (char *page = strtok(pages, "\n"); page; page = strtok(NULL, "\n"))
+        count += excerpts_check(page);
+    assert_true(count >= 10);
+}
+
+static void links_in_the_docs_lead_somewhere(void **state)
+{
+    (void)state;
+    assert_string_equal(
+        assert_runs(
+            "for page in $ROOT/README.md $ROOT/docs/*.md; do grep -oE '\\]\\([^):#]+[)#]' $page | "
+            "tr -d ']()#' | while read -r link; do test -e ${page%%/*}/$link || echo $link; done; "
+            "done"),
+        "");
+}
+
+static void every_key_is_in_the_docs(void **state)
+{
+    (void)state;
+    assert_string_equal(assert_runs("embm --help | sed -n '/^In the window:/,/^$/p' | cut -c 3-27 "
+                                    "| sed '1d; s/ *$//; /^$/d' | "
+                                    "tee keys | while read -r key; do grep -qF \"| $key |\" "
+                                    "$ROOT/docs/controls.md || echo $key; done; grep -c Esc keys"),
+                        "1\n");
+}
+
+static void includes_point_downwards(void **state)
+{
+    (void)state;
+    static const char *const rules[][2] = {
+        {"base", "\"(texture|scene|render|port|app)/"},
+        {"texture", "\"(scene|render|port|app)/"},
+        {"scene", "\"(render|port|app)/"},
+        {"render", "\"(port/|app/|base/input|base/output|texture/file)"},
+        {"port", "\"app/"},
+        {"base texture scene render/cpu port ../tools/embm-tex", "(<E?GL/|\"render/gl/)"},
+        {"--exclude=system.c .", "<(unistd|fcntl|dirent|pthread|dlfcn|strings|sys/[a-z]+)\\.h"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        const Run found =
+            run("cd $ROOT/src && grep -rE '#include %s' %s", rules[i][1], rules[i][0]);
+        assert_that(found.status == 1, "%s%s", found.out, found.err);
+    }
+    assert_int_equal(run("ldd $(command -v embm-tex) | grep -E 'libE?GL|glut'").status, 1);
+}
+
+static void installed_program_stands_alone(void **state)
+{
+    (void)state;
+    const char *make =
+        "make -s -C $ROOT -o all BUILD=${BUILD:-build} PREFIX=/opt/e DESTDIR=\"$PWD/st age\"";
+    assert_runs("%s install", make);
+    assert_runs(
+        "cd 'st age/opt/e' && bin/embm render --size 64x48 -o ../../../a.png && "
+        "bin/embm-tex info ../../../a.png && grep -q 'bump.-matrix' share/man/man1/embm.1 && "
+        "grep -q 'no.-mips' share/man/man1/embm-tex.1");
+    assert_string_equal(
+        assert_runs("bash -c '. \"st age/opt/e/share/bash-completion/completions/embm\"; "
+                    "try() { COMP_WORDS=(embm \"$@\"); COMP_CWORD=$#; "
+                    "_complete_embm embm \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"; echo "
+                    "${COMPREPLY[*]}; }; "
+                    "try ren; try render --fil; try --shape t'"),
+        "render\n--filter\ntorus teapot\n");
+    assert_string_equal(assert_runs("%s uninstall && find 'st age' -type f", make), "");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reference_shaders_are_valid_alone_and_match_line_by_line),
+        cmocka_unit_test(draw_files_have_the_same_functions_in_the_same_order),
+        cmocka_unit_test(excerpts_in_the_docs_equal_the_source),
+        cmocka_unit_test(links_in_the_docs_lead_somewhere),
+        cmocka_unit_test(every_key_is_in_the_docs),
+        cmocka_unit_test(includes_point_downwards),
+        cmocka_unit_test(installed_program_stands_alone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

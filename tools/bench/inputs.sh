@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# Makes the benchmarks' inputs, once each, from the project's own data with grain added. Other
+# programs write them wherever they can, so that we do not only read our own files.
+
+ffmpeg='ffmpeg -v error -y -i'
+
+# A 2:1 panorama of the room, with a photograph's grain.
+panorama_make() {
+    embm-tex cube "$root/data/room_px.raw" --layout equirect --size $(($1 / 4)) -o smooth.ppm
+    $ffmpeg smooth.ppm -vf format=gbrp,noise=alls=6 -pix_fmt bgr24 -rle 0 "$2"
+    rm smooth.ppm
+}
+
+# A bumpy torus of about this many triangles.
+mesh_make() {
+    awk -v n="$(awk "BEGIN { print int(sqrt($1 / 2)) + 1 }")" 'BEGIN {
+        for (i = 0; i <= n; i++) for (j = 0; j <= n; j++) {
+            a = 6.2831853 * (i % n) / n; b = 6.2831853 * (j % n) / n; r = 0.4 + 0.02 * sin(9 * a) * sin(7 * b)
+            printf "v %.6f %.6f %.6f\nvt %.5f %.5f\n", (1 + r * cos(b)) * cos(a), (1 + r * cos(b)) * sin(a),
+                r * sin(b), 6 * i / n, 3 * j / n
+        }
+        for (i = 0; i < n; i++) for (j = 0; j < n; j++) {
+            p = i * (n + 1) + j + 1; q = p + n + 1
+            printf "f %d/%d %d/%d %d/%d %d/%d\n", p, p, q, q, q + 1, q + 1, p + 1, p + 1
+        }
+    }' >"$2"
+}
+
+# Names are KIND_SIZE.FORMAT.
+input_make() {
+    [ ! -e "$1" ] || return 0
+    local size=${1#*_}
+    size=${size%%.*}
+    case $1 in
+    pano_*.tga) panorama_make "$size" "$1" ;;
+    mesh_*.obj) mesh_make "$size" "$1" ;;
+    mesh_*.kit) input_make "mesh_$size.obj" && embm kit "$1" --mesh "mesh_$size.obj" --size 64x64 >/dev/null ;;
+    photo_*.ppm) input_make pano_4096.tga &&
+        $ffmpeg pano_4096.tga -vf "scale=$size:$size,format=gbrp,noise=alls=4" "$1" ;;
+    heights_*.png) input_make "photo_$size.ppm" && $ffmpeg "photo_$size.ppm" -pix_fmt gray "$1" ;;
+    *)
+        input_make "photo_$size.ppm"
+        case $1 in
+        bc*.dds) nvcompress -fast -nocuda -nomips "-${1%%_*}" "photo_$size.ppm" "$1" >/dev/null ;;
+        *.raw | *.dds) embm-tex convert "photo_$size.ppm" -o "$1" ;;
+        *.exr) $ffmpeg "photo_$size.ppm" -compression zip16 -format half "$1" ;;
+        *) $ffmpeg "photo_$size.ppm" -q:v 2 "$1" ;;
+        esac
+        ;;
+    esac
+}
+
+# Makes every input that a command names.
+inputs_make() {
+    local name
+    for name in $(grep -oE '\b[a-z0-9]+_[0-9]+\.[a-z]+' <<<"$*" | sort -u); do
+        input_make "$name"
+    done
+}
