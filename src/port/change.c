@@ -110,10 +110,10 @@ static float value_inverted(float value)
     return 1 - value;
 }
 
-static float value_half(float value)
+static float value_flat(float value)
 {
     (void)value;
-    return 0.5f;
+    return 128.0f / 255;
 }
 
 static float value_full(float value)
@@ -160,7 +160,7 @@ static const struct {
     unsigned edit;
     float (*channels[3])(float value);
 } curves[] = {
-    {EDIT_STORE_FLAT, {value_half, value_half, value_full}},
+    {EDIT_STORE_FLAT, {value_flat, value_flat, value_full}},
     {EDIT_INVERT_RED, {value_inverted, NULL, NULL}},
     {EDIT_INVERT_GREEN, {NULL, value_inverted, NULL}},
     {EDIT_STORE_SIGNED, {value_signed, value_signed, NULL}},
@@ -170,16 +170,22 @@ static const struct {
     {EDIT_SKIP_DUDV_EXPANSION, {value_unexpanded, value_unexpanded, NULL}},
     {EDIT_NEGATE_X, {value_inverted, NULL, NULL}},
     {EDIT_NEGATE_Y, {NULL, value_inverted, NULL}},
-    {EDIT_IGNORE, {value_half, value_half, value_full}},
+    {EDIT_IGNORE, {value_flat, value_flat, value_full}},
     {EDIT_ENCODE_SRGB, {srgb_encoded, srgb_encoded, srgb_encoded}},
     {EDIT_ENCODE_GAMMA, {gamma_encoded, gamma_encoded, gamma_encoded}},
 };
 
 typedef struct {
-    uint8_t bytes[3][256];
-    int red_from; /* the channel that feeds red; blue takes the other end */
+    uint16_t quarters[3][256]; /* what each byte becomes, times 4 */
+    int red_from;              /* the channel that feeds red; blue takes the other end */
     bool changes_colors;
 } Recoding;
+
+/* What is added to quarters before they become a byte, in each 2 x 2 block. A port keeps a recoded
+ * normal as a float, and on a flat mirror half a step of error moves the whole reflection; so
+ * textures are dithered, which keeps the mean. */
+typedef int Offsets[2][2];
+static const Offsets rounding = {{2, 2}, {2, 2}}, dithering = {{2, 0}, {1, 3}};
 
 static Recoding recoding_of(unsigned edits)
 {
@@ -191,26 +197,29 @@ static Recoding recoding_of(unsigned edits)
             for (size_t i = 0; i < COUNT_OF(curves); i++)
                 if ((edits & curves[i].edit) && curves[i].channels[channel])
                     value = curves[i].channels[channel](value);
-            recoding.bytes[channel][byte] = (uint8_t)lrintf(value * 255);
-            recoding.changes_colors |= recoding.bytes[channel][byte] != byte;
+            recoding.quarters[channel][byte] = (uint16_t)lrintf(value * 255 * 4);
+            recoding.changes_colors |= recoding.quarters[channel][byte] != 4 * byte;
         }
     }
     return recoding;
 }
 
-static void image_recode(Image *image, const Recoding *recoding, const Image *mask)
+static void image_recode(Image *image, const Recoding *recoding, const Offsets offsets,
+                         const Image *mask)
 {
-    const size_t count = (size_t)image->width * image->height, step = image->channels;
-    const uint8_t *chosen = mask ? mask->data : NULL;
-    const int red_from = recoding->red_from;
-    uint8_t *texel = image->data;
-    for (size_t i = 0; recoding->changes_colors && i < count; i++, texel += step) {
-        if (chosen && !chosen[i])
-            continue;
-        const uint8_t red = texel[red_from], blue = texel[2 - red_from];
-        texel[0] = recoding->bytes[0][red];
-        texel[1] = recoding->bytes[1][texel[1]];
-        texel[2] = recoding->bytes[2][blue];
+    const int red_from = recoding->red_from, width = image->width, step = image->channels;
+    for (int y = 0; recoding->changes_colors && y < image->height; y++) {
+        const uint8_t *chosen = mask ? image_row(mask, y) : NULL;
+        uint8_t *texel = image_row(image, y);
+        for (int x = 0; x < width; x++, texel += step) {
+            if (chosen && !chosen[x])
+                continue;
+            const uint8_t from[3] = {texel[red_from], texel[1], texel[2 - red_from]};
+            const int offset = offsets[y % 2][x % 2];
+            for (int channel = 0; channel < 3; channel++)
+                texel[channel] =
+                    (uint8_t)((recoding->quarters[channel][from[channel]] + offset) >> 2);
+        }
     }
 }
 
@@ -232,7 +241,7 @@ void image_edit(Image *image, unsigned edits, const Image *mask)
 {
     if (edits & ~(unsigned)EDIT_REVERSE_ROWS) {
         const Recoding recoding = recoding_of(edits);
-        image_recode(image, &recoding, mask);
+        image_recode(image, &recoding, rounding, mask);
     }
     if (edits & EDIT_REVERSE_ROWS)
         rows_reverse(image);
@@ -255,7 +264,7 @@ bool texture_edited(const Texture *from, int first, unsigned edits, Texture *to,
             if (!image_alloc(image, source->width, source->height, 4, SAMPLE_U8, error))
                 return false;
             memcpy(image->data, source->data, image_row_size(source) * source->height);
-            image_recode(image, &recoding, NULL);
+            image_recode(image, &recoding, dithering, NULL);
             if (edits & EDIT_REVERSE_ROWS)
                 rows_reverse(image);
         }

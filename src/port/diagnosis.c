@@ -19,7 +19,7 @@ enum {
 
 /* A residue may be this much, for rounding and JPEG, plus a share of what the choice between linear
  * and trilinear filtering does to the same picture. */
-#define OBJECT_FLOOR 2.0f
+#define OBJECT_FLOOR 2.3f
 #define BACKGROUND_FLOOR 3.0f
 #define TOLERANCE_SHARE 0.6f
 
