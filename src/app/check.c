@@ -140,7 +140,7 @@ static void report_text(const Diagnosis *diagnosis)
                mistake->variants[explanation->variants[i]].how, mistake->symptom, mistake->remedy);
     }
     for (int i = 0; i < diagnosis->alternative_count; i++)
-        printf("In this scene %s looks the same.\n",
+        printf("In this scene %s fits as well.\n",
                names_of(diagnosis->alternatives[i], " with ", names));
     if (diagnosis->hidden && explanation->count)
         printf("This picture would not show %s.\n", names_of(diagnosis->hidden, ", ", names));

@@ -64,7 +64,7 @@ static void numbers_write(FILE *json, const char *name, const void *floats, int 
     const float *numbers = floats;
     fprintf(json, "    \"%s\": [", name);
     for (int i = 0; i < count; i++)
-        fprintf(json, "%s%.9g", i ? ", " : "", numbers[i] + 0.0);
+        fprintf(json, "%s%.7g", i ? ", " : "", numbers[i] + 0.0);
     fprintf(json, "]%s\n", after);
 }
 
@@ -103,7 +103,7 @@ static void camera_write(FILE *json, const Kit *kit)
     const mat4s product = glms_mat4_mul(projection, model_view);
     const mat3s normal = glms_mat4_pick3(model_view), screen = frame_screen_to_cube(frame);
     fprintf(json,
-            "  \"camera\": {\"vertical_fov_degrees\": %.9g, \"near\": %.6g, \"far\": %.6g},\n"
+            "  \"camera\": {\"vertical_fov_degrees\": %.7g, \"near\": %.6g, \"far\": %.6g},\n"
             "  \"matrices\": {\n",
             kit->settings->fov, projection.m32 / (projection.m22 - 1),
             projection.m32 / (projection.m22 + 1));
