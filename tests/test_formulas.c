@@ -27,9 +27,11 @@ static double wave(int i, int phase)
 static void rgb_save(const char *name, double (*texels)[3], int count)
 {
     uint8_t bytes[TEXELS][3];
-    for (int i = 0; i < count * 3; i++) {
-        bytes[i / 3][i % 3] = (uint8_t)lround(texels[i / 3][i % 3] * 255);
-        texels[i / 3][i % 3] = bytes[i / 3][i % 3] / 255.0;
+    for (int i = 0; i < count; i++) {
+        for (int c = 0; c < 3; c++) {
+            bytes[i][c] = (uint8_t)lround(texels[i][c] * 255);
+            texels[i][c] = bytes[i][c] / 255.0;
+        }
     }
     write_file(scratch(name), bytes, (size_t)count * 3);
 }
@@ -145,7 +147,7 @@ static Score score(void **state, const OracleScene *scene, const char *more)
             continue;
         for (int c = 0; c < 3; c++, count++) {
             const double miss =
-                pixel_at(&picture, i % scene->width, i / scene->width)[c] - 255 * wanted[c];
+                ((const uint8_t *)picture.data)[3 * i + c] - 255 * wanted[c];
             sum += miss * miss;
             worst = fmax(worst, fabs(miss));
         }
@@ -279,7 +281,7 @@ static void background_is_the_room(void **state)
         double wanted[3];
         oracle_background(&scene, i % scene.width, i / scene.width, wanted);
         for (int c = 0; c < 3; c++)
-            assert_true(fabs(pixel_at(&picture, i % scene.width, i / scene.width)[c] -
+            assert_true(fabs(((const uint8_t *)picture.data)[3 * i + c] -
                              255 * wanted[c]) < 3);
     }
     image_free(&picture);

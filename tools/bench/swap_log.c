@@ -1,4 +1,4 @@
-/* Preloaded into the window, this prints the time of day in nanoseconds once each frame is shown. */
+/* Preloaded into the window, this prints the time in nanoseconds once each frame is shown. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdio.h>
