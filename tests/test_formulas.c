@@ -146,8 +146,7 @@ static Score score(void **state, const OracleScene *scene, const char *more)
         if (!oracle_pixel(scene, i % scene->width, i / scene->width, wanted))
             continue;
         for (int c = 0; c < 3; c++, count++) {
-            const double miss =
-                ((const uint8_t *)picture.data)[3 * i + c] - 255 * wanted[c];
+            const double miss = ((const uint8_t *)picture.data)[3 * i + c] - 255 * wanted[c];
             sum += miss * miss;
             worst = fmax(worst, fabs(miss));
         }
@@ -281,8 +280,7 @@ static void background_is_the_room(void **state)
         double wanted[3];
         oracle_background(&scene, i % scene.width, i / scene.width, wanted);
         for (int c = 0; c < 3; c++)
-            assert_true(fabs(((const uint8_t *)picture.data)[3 * i + c] -
-                             255 * wanted[c]) < 3);
+            assert_true(fabs(((const uint8_t *)picture.data)[3 * i + c] - 255 * wanted[c]) < 3);
     }
     image_free(&picture);
 }

@@ -3,9 +3,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/input.h"
+#include "base/text.h"
 #include "texture/formats/dds.h"
 #include "texture/formats/formats.h"
+
+#ifdef HAVE_JPEG
+#define JPEG_READER jpeg_read
+#else
+#define JPEG_READER NULL
+#endif
+#ifdef HAVE_TIFF
+#define TIFF_READER tiff_read
+#else
+#define TIFF_READER NULL
+#endif
+#ifdef HAVE_EXR
+#define EXR_READER exr_read
+#else
+#define EXR_READER NULL
+#endif
 
 enum { HEAD_SIZE = 16 };
 
@@ -24,8 +40,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *extensions[7]; /* NULL ends the list */
-    Signature signatures[10];  /* a size of 0 ends the list, which may be empty */
+    const char *extensions[5]; /* NULL ends the list */
+    Signature signatures[6];   /* a size of 0 ends the list, which may be empty */
     ImageReader *read;         /* NULL for DDS, and when a package is missing */
     ImageWriter *write;
     const char *package; /* Debian's name for the optional library that reads it */
@@ -37,6 +53,33 @@ static const Format formats[] = {
     [FORMAT_RAW] = {"raw", {"raw", "r16", "r32"}, .read = raw_read, .write = raw_write},
     [FORMAT_DDS] = {"DDS", {"dds"}, {SIGNATURE("DDS ")}, .read = NULL},
     {"PNG", {"png"}, {SIGNATURE("\x89PNG\r\n\x1a\n")}, .read = png_read, .write = png_write},
+    {"JPEG",
+     {"jpg", "jpeg", "jpe", "jfif"},
+     {SIGNATURE("\xff\xd8\xff")},
+     .read = JPEG_READER,
+     .package = "libjpeg-dev"},
+    {"TGA", {"tga"}, .read = tga_read, .write = tga_write},
+    {"BMP", {"bmp", "dib"}, {SIGNATURE("BM")}, .read = bmp_read},
+    {"PBM", {"pbm"}, {SIGNATURE("P1"), SIGNATURE("P4")}, .read = pnm_read},
+    {"PNM",
+     {"pnm", "pgm", "ppm"},
+     {SIGNATURE("P2"), SIGNATURE("P3"), SIGNATURE("P5"), SIGNATURE("P6"),
+      SIGNATURE("\xef\xbb\xbfP")},
+     .read = pnm_read,
+     .write = pnm_write},
+    {"PAM", {"pam"}, {SIGNATURE("P7")}, .read = pnm_read, .write = pam_write},
+    {"PFM", {"pfm"}, {SIGNATURE("Pf"), SIGNATURE("PF")}, .read = pnm_read, .write = pfm_write},
+    {"TIFF",
+     {"tif", "tiff"},
+     {SIGNATURE("II*\0"), SIGNATURE("MM\0*"), SIGNATURE("II+\0"), SIGNATURE("MM\0+")},
+     .read = TIFF_READER,
+     .package = "libtiff-dev"},
+    {"Radiance HDR",
+     {"hdr", "rgbe"},
+     {SIGNATURE("#?RADIANCE"), SIGNATURE("#?")},
+     .read = hdr_read,
+     .write = hdr_write},
+    {"EXR", {"exr"}, {SIGNATURE("v/1\x01")}, .read = EXR_READER, .package = "libopenexr-dev"},
 };
 
 static const Format *format_of_extension(const char *extension)
@@ -64,7 +107,7 @@ static const Format *format_of_content(Source *source, bool *sure)
 static bool dds_read(Source *source, Texture *texture, Error *error)
 {
     if (!source->stream)
-        return dds_decode(source->data, source->size, source->params, texture, error);
+        return dds_decode(source->next, source->size, source->params, texture, error);
     uint8_t *data = memory_alloc(source->size, 1, error);
     const bool ok = data && source_take(source, data, source->size, error) &&
                     dds_decode(data, source->size, source->params, texture, error);
@@ -125,12 +168,11 @@ static bool source_load(Source source, const char *name, const ReadParams *param
 bool texture_load(const char *path, const ReadParams *params, Texture *texture, Error *error)
 {
     *texture = (Texture){0};
-    Source source = {0};
-    source.stream = input_open(path, &source.size, error);
-    if (!source.stream)
+    Source source;
+    if (!source_open(&source, path, error))
         return false;
     const bool ok = source_load(source, path, params, texture, error);
-    fclose(source.stream);
+    source_close(&source);
     return ok;
 }
 
@@ -138,7 +180,7 @@ bool texture_decode(const char *name, const uint8_t *data, size_t size, const Re
                     Texture *texture, Error *error)
 {
     *texture = (Texture){0};
-    return source_load((Source){.data = data, .size = size}, name, params, texture, error);
+    return source_load(source_of_memory(data, size), name, params, texture, error);
 }
 
 static bool format_has_writer(const Format *format)

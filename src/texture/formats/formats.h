@@ -12,6 +12,6 @@ typedef bool ImageWriter(FILE *stream, const char *extension, const Image *image
 
 ImageReader bmp_read, exr_read, hdr_read, jpeg_read, png_read, pnm_read, raw_read, tga_read,
     tiff_read;
-ImageWriter hdr_write, png_write, pnm_write, raw_write, tga_write;
+ImageWriter hdr_write, pam_write, pfm_write, png_write, pnm_write, raw_write, tga_write;
 
 #endif

@@ -4,9 +4,6 @@
 #include "texture/formats/formats.h"
 #include "texture/formats/rows.h"
 
-/* Deflate's longest match, 258 bytes, takes two bits at the least. */
-enum { DEFLATE_BEST_RATIO = 1032 };
-
 static void on_error(png_struct *png, const char *message)
 {
     error_set(png_get_error_ptr(png), "is a damaged PNG file (%s)", message);
@@ -37,23 +34,20 @@ static bool picture_read(png_struct *png, png_info *info, Source *source, Image 
         return false;
 
     png_set_expand(png);
+    if (!HOST_IS_BIG_ENDIAN)
+        png_set_swap(png);
     if (png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA ||
         png_get_valid(png, info, PNG_INFO_tRNS))
         png_set_gray_to_rgb(png);
     const int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-    const RowLayout layout = {
-        .channels = png_get_channels(png, info),
-        .type = png_get_bit_depth(png, info) == 16 ? SAMPLE_U16 : SAMPLE_U8,
-        .big_endian = true,
-    };
-    if (!image_alloc(image, (int)width, (int)height, layout.channels, layout.type, error))
+    const SampleType type = png_get_bit_depth(png, info) == 16 ? SAMPLE_U16 : SAMPLE_U8;
+    if (!image_alloc(image, (int)width, (int)height, png_get_channels(png, info), type, error))
         return false;
     for (int pass = 0; pass < passes; pass++)
         for (int y = 0; y < image->height; y++)
             png_read_row(png, image_row(image, y), NULL);
     png_read_end(png, NULL);
-    texels_reorder(image->data, (size_t)width * height, layout);
     return true;
 }
 

@@ -14,8 +14,10 @@ bool png_write(FILE *stream, const char *extension, const Image *image, Error *e
     };
     static const int color_types[] = {0, 0, 0, 2, 6};
     Image rows;
-    if (!rows_export(image, 0, image->height, layout, &rows, error))
+    if (!image_alloc(&rows, image->width, image->height, layout.channels, layout.type, error))
         return false;
+    for (int y = 0; y < rows.height; y++)
+        row_export(image, y, layout, image_row(&rows, y));
     png_struct *png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_info *info = png_create_info_struct(png);
     if (!info || setjmp(png_jmpbuf(png))) {

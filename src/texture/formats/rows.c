@@ -1,82 +1,139 @@
 #include "texture/formats/rows.h"
 
-enum { BAND_SIZE = 256 << 10 };
+#include <stdlib.h>
+#include <string.h>
 
-static void swap_16(uint16_t *samples, size_t count)
+#include "base/vectorize.h"
+
+enum { BAND_SIZE = 128 << 10 };
+
+/* For each texel, byte i of the result is byte order[i]. */
+static ALWAYS_INLINE void bytes_permute(const uint8_t *restrict from, size_t count, size_t size,
+                                        const int order[4], uint8_t *restrict to)
 {
 #pragma omp simd
-    for (size_t i = 0; i < count; i++)
-        samples[i] = (uint16_t)(samples[i] << 8 | samples[i] >> 8);
-}
-
-static void swap_32(uint32_t *samples, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        samples[i] = __builtin_bswap32(samples[i]);
-}
-
-static void swap_red_blue(uint8_t *texel, size_t count, int channels)
-{
-    for (size_t i = 0; i < count; i++, texel += channels) {
-        const uint8_t first = texel[0];
-        texel[0] = texel[2];
-        texel[2] = first;
+    for (size_t i = 0; i < count; i++) {
+        to[i * size] = from[i * size + order[0]];
+        to[i * size + 1] = from[i * size + order[1]];
+        if (size > 2)
+            to[i * size + 2] = from[i * size + order[2]];
+        if (size > 3)
+            to[i * size + 3] = from[i * size + order[3]];
     }
 }
 
-void texels_reorder(void *texels, size_t count, RowLayout layout)
+VECTORIZED static void texels_permute(const void *from, size_t count, RowLayout layout, void *to)
 {
+    const size_t samples = count * (size_t)layout.channels;
     const bool foreign = layout.big_endian != HOST_IS_BIG_ENDIAN;
     if (foreign && layout.type == SAMPLE_U16)
-        swap_16(texels, count * (size_t)layout.channels);
+        bytes_permute(from, samples, 2, (const int[4]){1, 0}, to);
     else if (foreign && layout.type == SAMPLE_F32)
-        swap_32(texels, count * (size_t)layout.channels);
-    else if (layout.blue_first && layout.channels >= 3)
-        swap_red_blue(texels, count, layout.channels);
+        bytes_permute(from, samples, 4, (const int[4]){3, 2, 1, 0}, to);
+    else if (layout.blue_first && layout.channels == 3)
+        bytes_permute(from, count, 3, (const int[4]){2, 1, 0}, to);
+    else if (layout.blue_first && layout.channels == 4)
+        bytes_permute(from, count, 4, (const int[4]){2, 1, 0, 3}, to);
+    else
+        memcpy(to, from, samples * sample_size(layout.type));
 }
 
-int rows_per_band(const Image *image)
+void texels_reorder(const void *from, int count, RowLayout layout, void *to)
 {
-    return (int)(BAND_SIZE / image_row_size(image)) + 1;
+    texels_permute(from, (size_t)count, layout, to);
 }
 
-bool rows_read(Source *source, int64_t width, int64_t height, RowLayout layout, Image *image,
+size_t row_layout_size(RowLayout layout, int width)
+{
+    return (size_t)width * (size_t)layout.channels * sample_size(layout.type);
+}
+
+static int band_height(size_t row_size)
+{
+    return (int)(BAND_SIZE / row_size) + 1;
+}
+
+static int row_in_image(const Image *image, RowLayout layout, int row_in_file)
+{
+    return layout.bottom_up ? image->height - 1 - row_in_file : row_in_file;
+}
+
+/* Fills the bands that OpenMP gives to this thread. */
+static bool bands_read(const Source *source, RowLayout layout, Image *image, Error *error)
+{
+    const size_t stride = image_row_size(image) + (size_t)layout.padding;
+    const int step = band_height(stride);
+    uint8_t *band = memory_alloc((size_t)step, stride, error);
+    bool ok = band != NULL;
+#pragma omp for schedule(static)
+    for (int first = 0; first < image->height; first += step) {
+        const int count = step < image->height - first ? step : image->height - first;
+        const uint64_t position = source_position(source) + (uint64_t)first * stride;
+        const size_t size = (size_t)count * stride - (size_t)layout.padding;
+        ok = ok && (source_read_at(source, position, band, size) == size || FAIL(error, CUT_OFF));
+        for (int i = 0; ok && i < count; i++)
+            texels_reorder(band + (size_t)i * stride, image->width, layout,
+                           image_row(image, row_in_image(image, layout, first + i)));
+    }
+    free(band);
+    return ok;
+}
+
+bool rows_read(const Source *source, int64_t width, int64_t height, RowLayout layout, Image *image,
                Error *error)
 {
-    const double bits = 8.0 * layout.channels * (double)sample_size(layout.type);
-    if (!source_check_promise(source, width, height, bits, error) ||
+    if (!source_check_promise(source, width, height, 8.0 * (double)row_layout_size(layout, 1),
+                              error) ||
         !image_alloc(image, (int)width, (int)height, layout.channels, layout.type, error))
         return false;
-    for (int y = 0; y < image->height; y++) {
-        void *row = image_row(image, layout.bottom_up ? image->height - 1 - y : y);
-        if (!source_take(source, row, image_row_size(image), error))
-            return false;
-        texels_reorder(row, (size_t)width, layout);
+    bool ok = true;
+#pragma omp parallel if (worth_threads(image->width / 4, image->height / 4))
+    {
+        Error own;
+        if (!bands_read(source, layout, image, &own))
+            thread_fail(&own, &ok, error);
     }
-    return true;
+    return ok;
 }
 
-bool rows_export(const Image *image, int first, int count, RowLayout layout, Image *band,
-                 Error *error)
+void row_export(const Image *image, int y, RowLayout layout, uint8_t *bytes)
 {
-    const Image view = {image->width, count, image->channels, image->type, image_row(image, first)};
-    if (!image_convert(&view, layout.channels, layout.type, band, error))
-        return false;
-    texels_reorder(band->data, (size_t)band->width * (size_t)count, layout);
-    return true;
+    if (layout.channels == image->channels && layout.type == image->type) {
+        texels_reorder(image_row(image, y), image->width, layout, bytes);
+        return;
+    }
+    for (int x = 0; x < image->width; x += SPAN_TEXELS) {
+        float values[4 * SPAN_TEXELS], converted[4 * SPAN_TEXELS];
+        Image span = {span_length(x, image->width), 1, layout.channels, layout.type, converted};
+        image_read(image, x, y, span.width, span.channels, values);
+        image_write(&span, 0, 0, span.width, values);
+        texels_reorder(converted, span.width, layout, bytes + row_layout_size(layout, x));
+    }
 }
 
 bool rows_write(FILE *stream, const Image *image, RowLayout layout, Error *error)
 {
-    const int step = layout.bottom_up ? 1 : rows_per_band(image);
-    for (int y = 0; y < image->height; y += step) {
-        const int count = step < image->height - y ? step : image->height - y;
-        const int first = layout.bottom_up ? image->height - 1 - y : y;
-        Image band;
-        if (!rows_export(image, first, count, layout, &band, error))
-            return false;
-        fwrite(band.data, image_row_size(&band), (size_t)count, stream);
-        image_free(&band);
+    const size_t row_size = row_layout_size(layout, image->width);
+    const int step = band_height(row_size);
+    uint8_t *band = memory_alloc((size_t)step, row_size, error);
+    if (!band)
+        return false;
+    for (int first = 0; first < image->height; first += step) {
+        const int count = step < image->height - first ? step : image->height - first;
+        for (int i = 0; i < count; i++)
+            row_export(image, row_in_image(image, layout, first + i), layout,
+                       band + (size_t)i * row_size);
+        fwrite(band, row_size, (size_t)count, stream);
     }
+    free(band);
     return true;
+}
+
+void thread_fail(const Error *own, bool *ok, Error *error)
+{
+#pragma omp critical(thread_fail)
+    {
+        *error = *own;
+        *ok = false;
+    }
 }

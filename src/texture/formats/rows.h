@@ -13,24 +13,26 @@ typedef struct {
     bool big_endian;
     bool blue_first; /* of 8-bit colour */
     bool bottom_up;
+    int padding; /* bytes between rows; for reading only */
 } RowLayout;
 
+/* The bytes of `width` texels. */
+size_t row_layout_size(RowLayout layout, int width);
+
+/* Copies texels, turning their bytes from a file's order into an image's, or back. */
+void texels_reorder(const void *from, int count, RowLayout layout, void *to);
+
 /* Checks the size against the limits and the file's length, then allocates and reads. */
-bool rows_read(Source *source, int64_t width, int64_t height, RowLayout layout, Image *image,
+bool rows_read(const Source *source, int64_t width, int64_t height, RowLayout layout, Image *image,
                Error *error);
+
+/* Row y of an image, converted to the bytes of a file. */
+void row_export(const Image *image, int y, RowLayout layout, uint8_t *bytes);
 
 /* Converts the image to the layout as it goes. */
 bool rows_write(FILE *stream, const Image *image, RowLayout layout, Error *error);
 
-/* A new image of `count` rows from row `first` on, top row first and otherwise as a file with this
- * layout stores them. */
-bool rows_export(const Image *image, int first, int count, RowLayout layout, Image *band,
-                 Error *error);
-
-/* Turns the bytes of `count` texels from a file's order into an image's, or back, in place. */
-void texels_reorder(void *texels, size_t count, RowLayout layout);
-
-/* How many rows are worked on at a time, so that they stay in the cache. */
-int rows_per_band(const Image *image);
+/* Hands one thread's error to the `ok` and `error` that its team shares. */
+void thread_fail(const Error *own, bool *ok, Error *error);
 
 #endif
