@@ -1,0 +1,391 @@
+/* Reading EXR, with OpenEXR's C interfaces. The picture is the data window of the first part, at
+ * its largest level. A chunk is a tile or a few rows. */
+#include <stdlib.h>
+#include <string.h>
+
+#include <ImfCRgbaFile.h>
+#include <openexr.h>
+
+#include "base/text.h"
+#include "texture/blocks/bits.h"
+#include "texture/formats/formats.h"
+#include "texture/formats/rows.h"
+
+#define EXR_FAULT "cannot be read as EXR (%s)"
+
+enum { PART = 0, NO_CHANNEL = -1, LONGEST_NAME = 255, DWAB_ROWS = 256 };
+
+/* A chunk's entry in the table of offsets, its row number and its size. */
+enum { CHUNK_OVERHEAD = 8 + 4 + 4 };
+
+typedef struct {
+    const Source *source;
+    bool cut_off; /* a read began at the file's end */
+    exr_context_t context;
+    exr_compression_t compression;
+    exr_attr_box2i_t window;
+    const exr_attr_chlist_t *stored;
+
+    bool tiled;
+    int width, height, chunk_width, chunk_height, columns, rows;
+    int channels, picks[4]; /* the stored channel for each of the image's */
+} Reader;
+
+static int64_t on_read(exr_const_context_t context, void *handle, void *bytes, uint64_t size,
+                       uint64_t position, exr_stream_error_func_ptr_t report)
+{
+    (void)context, (void)report;
+    Reader *reader = handle;
+    const size_t count = source_read_at(reader->source, position, bytes, size);
+    if (count == 0 && size > 0) {
+#pragma omp atomic write
+        reader->cut_off = true;
+    }
+    return (int64_t)count;
+}
+
+static int64_t on_size(exr_const_context_t context, void *handle)
+{
+    (void)context;
+    return (int64_t)((const Reader *)handle)->source->size;
+}
+
+/* Keeps the library from printing. Each call also returns its code. */
+static void on_error(exr_const_context_t context, exr_result_t code, const char *message)
+{
+    (void)context, (void)code, (void)message;
+}
+
+static bool result_check(exr_result_t result, Error *error)
+{
+    if (result == EXR_ERR_READ_IO)
+        return FAIL(error, CUT_OFF);
+    return result == EXR_ERR_SUCCESS ||
+           FAIL(error, EXR_FAULT, exr_get_default_error_message(result));
+}
+
+static bool header_read(Reader *reader, Error *error)
+{
+    exr_context_initializer_t settings = EXR_DEFAULT_CONTEXT_INITIALIZER;
+    settings.error_handler_fn = on_error;
+    settings.user_data = reader;
+    settings.read_fn = on_read;
+    settings.size_fn = on_size;
+    settings.flags = EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
+    const exr_result_t opened = exr_start_read(&reader->context, "EXR", &settings);
+    if (reader->cut_off)
+        return FAIL(error, CUT_OFF);
+
+    exr_storage_t storage;
+    if (!result_check(opened, error) ||
+        !result_check(exr_get_storage(reader->context, PART, &storage), error) ||
+        !result_check(exr_get_compression(reader->context, PART, &reader->compression), error) ||
+        !result_check(exr_get_data_window(reader->context, PART, &reader->window), error) ||
+        !result_check(exr_get_channels(reader->context, PART, &reader->stored), error))
+        return false;
+    reader->tiled = storage == EXR_STORAGE_TILED;
+    return reader->tiled || storage == EXR_STORAGE_SCANLINE ||
+           FAIL(error, "is a deep EXR, with many samples a texel; flatten it first");
+}
+
+static bool grid_read(Reader *reader, Error *error)
+{
+    const int64_t width = (int64_t)reader->window.max.x - reader->window.min.x + 1;
+    const int64_t height = (int64_t)reader->window.max.y - reader->window.min.y + 1;
+    if (!image_check_size(width, height, error))
+        return false;
+    reader->width = reader->chunk_width = (int)width;
+    reader->height = (int)height;
+    const exr_result_t result =
+        reader->tiled ? exr_get_tile_sizes(reader->context, PART, 0, 0, &reader->chunk_width,
+                                           &reader->chunk_height)
+                      : exr_get_scanlines_per_chunk(reader->context, PART, &reader->chunk_height);
+    if (!result_check(result, error) ||
+        !image_check_size(reader->chunk_width, reader->chunk_height, error))
+        return false;
+    reader->columns = (reader->width - 1) / reader->chunk_width + 1;
+    reader->rows = (reader->height - 1) / reader->chunk_height + 1;
+    return true;
+}
+
+/* The channel whose name is `letter` after the same layer as in `sibling`, such as "diffuse.". */
+static int channel_find(const exr_attr_chlist_t *stored, const char *sibling, char letter)
+{
+    const char *dot = strrchr(sibling, '.');
+    char name[LONGEST_NAME + 2];
+    snprintf(name, sizeof name, "%.*s%c", dot ? (int)(dot + 1 - sibling) : 0, sibling, letter);
+    for (int i = 0; i < stored->num_channels; i++)
+        if (text_same(stored->entries[i].name.str, name))
+            return i;
+    return NO_CHANNEL;
+}
+
+/* Picks a channel for each letter, and alpha if the layer has it. */
+static bool layer_pick(Reader *reader, const char *sibling, const char *letters)
+{
+    int *picks = reader->picks;
+    reader->channels = (int)strlen(letters);
+    for (int c = 0; c < reader->channels; c++) {
+        picks[c] = channel_find(reader->stored, sibling, letters[c]);
+        if (picks[c] == NO_CHANNEL)
+            return false;
+    }
+    picks[3] = channel_find(reader->stored, sibling, 'A');
+    if (picks[3] != NO_CHANNEL && reader->channels != 2) {
+        if (reader->channels == 1)
+            picks[1] = picks[2] = picks[0];
+        reader->channels = 4;
+    }
+    return true;
+}
+
+/* Takes the unnamed layer, else Blender's finished picture, else the first layer with colour, else
+ * one channel as grey. */
+static void channels_pick(Reader *reader)
+{
+    static const char *const sets[] = {"RGB", "XYZ", "RG", "Y"};
+    const exr_attr_chlist_entry_t *entries = reader->stored->entries;
+    const int count = reader->stored->num_channels;
+    for (size_t set = 0; set < COUNT_OF(sets); set++)
+        if (layer_pick(reader, "", sets[set]))
+            return;
+    for (int i = 0; i < count; i++)
+        if (strstr(entries[i].name.str, "Combined.") &&
+            layer_pick(reader, entries[i].name.str, "RGB"))
+            return;
+    for (size_t set = 0; set < COUNT_OF(sets); set++)
+        for (int i = 0; i < count; i++)
+            if (layer_pick(reader, entries[i].name.str, sets[set]))
+                return;
+    reader->channels = 1;
+    reader->picks[0] = count > 1 && channel_find(reader->stored, "", 'A') == 0;
+}
+
+static exr_result_t chunk_find(const Reader *reader, int index, exr_chunk_info_t *chunk)
+{
+    if (reader->tiled)
+        return exr_read_tile_chunk_info(reader->context, PART, index % reader->columns,
+                                        index / reader->columns, 0, 0, chunk);
+    return exr_read_scanline_chunk_info(reader->context, PART,
+                                        reader->window.min.y + index * reader->chunk_height, chunk);
+}
+
+/* Requires each chunk to lie in the file, and to be long enough for its texels. */
+static bool chunks_check(const Reader *reader, Error *error)
+{
+    /* The most bytes that one byte can decompress to. */
+    static const int best_ratios[EXR_COMPRESSION_LAST_TYPE] = {
+        [EXR_COMPRESSION_NONE] = 1,
+        [EXR_COMPRESSION_RLE] = 128 / 2,
+        [EXR_COMPRESSION_ZIPS] = DEFLATE_BEST_RATIO,
+        [EXR_COMPRESSION_ZIP] = DEFLATE_BEST_RATIO,
+        [EXR_COMPRESSION_PIZ] = 512, /* 255 halves take over a byte */
+        [EXR_COMPRESSION_PXR24] = DEFLATE_BEST_RATIO * 4 / 3,
+        [EXR_COMPRESSION_B44] = 3,                            /* 16 halves take 14 bytes */
+        [EXR_COMPRESSION_B44A] = 11,                          /* or 3 */
+        [EXR_COMPRESSION_DWAA] = DEFLATE_BEST_RATIO * 64 * 2, /* a half for 64 floats */
+        [EXR_COMPRESSION_DWAB] = DEFLATE_BEST_RATIO * 64 * 2,
+    };
+    const uint64_t size = reader->source->size;
+    int32_t count;
+    if (!result_check(exr_get_chunk_count(reader->context, PART, &count), error))
+        return false;
+    if ((uint64_t)count * CHUNK_OVERHEAD > size)
+        return FAIL(error, CUT_OFF);
+    for (int i = reader->columns * reader->rows - 1; i >= 0; i--) {
+        exr_chunk_info_t chunk;
+        if (chunk_find(reader, i, &chunk) != EXR_ERR_SUCCESS)
+            return FAIL(error, "is cut off or damaged: a part of its picture is missing");
+        if (chunk.data_offset + chunk.packed_size > size ||
+            chunk.unpacked_size > chunk.packed_size * (uint64_t)best_ratios[reader->compression])
+            return FAIL(error, CUT_OFF);
+    }
+    return true;
+}
+
+static ALWAYS_INLINE float sample_value(const uint8_t *samples, size_t index, int type)
+{
+    if (type == EXR_PIXEL_HALF)
+        return half_to_float(little_endian_16(samples + 2 * index));
+    const uint32_t bits = little_endian_32(samples + 4 * index);
+    return type == EXR_PIXEL_UINT ? (float)bits : (FloatBits){.bits = bits}.value;
+}
+
+static ALWAYS_INLINE void samples_convert(const uint8_t *samples, int type, size_t count, float *to)
+{
+#pragma omp simd
+    for (size_t x = 0; x < count; x++)
+        to[x] = sample_value(samples, x, type);
+}
+
+static ALWAYS_INLINE void planes_interleave(float planes[4][SPAN_TEXELS], size_t channels,
+                                            size_t count, float *texels)
+{
+#pragma omp simd
+    for (size_t x = 0; x < count; x++) {
+        texels[x * channels] = planes[0][x];
+        if (channels > 1)
+            texels[x * channels + 1] = planes[1][x];
+        if (channels > 2)
+            texels[x * channels + 2] = planes[2][x];
+        if (channels > 3)
+            texels[x * channels + 3] = planes[3][x];
+    }
+}
+
+/* A stored row holds all the samples of one channel, then of the next. Returns its size. */
+static size_t row_locate(const exr_decode_pipeline_t *decoder, int channel)
+{
+    size_t offset = 0;
+    for (int i = 0; i < channel; i++)
+        offset += (size_t)decoder->channels[i].bytes_per_element * (size_t)decoder->chunk.width;
+    return offset;
+}
+
+VECTORIZED static void exr_span_store(const Reader *reader, const exr_decode_pipeline_t *decoder,
+                                      const uint8_t *row, int x, float *texels)
+{
+    float planes[4][SPAN_TEXELS];
+    const size_t count = (size_t)span_length(x, decoder->chunk.width);
+    for (int c = 0; c < reader->channels; c++) {
+        const exr_coding_channel_info_t *channel = &decoder->channels[reader->picks[c]];
+        const uint8_t *samples = row + row_locate(decoder, reader->picks[c]) +
+                                 (size_t)x * (size_t)channel->bytes_per_element;
+        if (channel->data_type == EXR_PIXEL_HALF)
+            samples_convert(samples, EXR_PIXEL_HALF, count, planes[c]);
+        else if (channel->data_type == EXR_PIXEL_FLOAT)
+            samples_convert(samples, EXR_PIXEL_FLOAT, count, planes[c]);
+        else
+            samples_convert(samples, EXR_PIXEL_UINT, count, planes[c]);
+    }
+    if (reader->channels == 3)
+        planes_interleave(planes, 3, count, texels);
+    else if (reader->channels == 4)
+        planes_interleave(planes, 4, count, texels);
+    else
+        planes_interleave(planes, (size_t)reader->channels, count, texels);
+}
+
+static bool chunk_decompress(const Reader *reader, int index, exr_decode_pipeline_t *decoder,
+                             Error *error)
+{
+    exr_const_context_t context = reader->context;
+    exr_chunk_info_t chunk;
+    if (!result_check(chunk_find(reader, index, &chunk), error) ||
+        !result_check(decoder->channels ? exr_decoding_update(context, PART, &chunk, decoder)
+                                        : exr_decoding_initialize(context, PART, &chunk, decoder),
+                      error) ||
+        !result_check(exr_decoding_choose_default_routines(context, PART, decoder), error))
+        return false;
+    decoder->unpack_and_convert_fn = NULL;
+    /* A chunk that would not shrink is stored as it is, which version 3.1 overlooks for B44. */
+    if (chunk.packed_size == chunk.unpacked_size)
+        decoder->decompress_fn = NULL;
+    return result_check(exr_decoding_run(context, PART, decoder), error);
+}
+
+/* Fills the chunks that OpenMP gives to this thread. */
+static bool chunks_read(const Reader *reader, Image *image, Error *error)
+{
+    exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
+    bool ok = true;
+#pragma omp for schedule(static)
+    for (int i = 0; i < reader->columns * reader->rows; i++) {
+        const int left = i % reader->columns * reader->chunk_width;
+        const int top = i / reader->columns * reader->chunk_height;
+        ok = ok && chunk_decompress(reader, i, &decoder, error);
+        for (int y = 0; ok && y < decoder.chunk.height; y++) {
+            const uint8_t *row = (const uint8_t *)decoder.unpacked_buffer +
+                                 (size_t)y * row_locate(&decoder, decoder.channel_count);
+            for (int x = 0; x < decoder.chunk.width; x += SPAN_TEXELS)
+                exr_span_store(reader, &decoder, row, x, image_texel(image, left + x, top + y));
+        }
+    }
+    exr_decoding_destroy(reader->context, &decoder);
+    return ok;
+}
+
+/* The Core library of version 3.1 knows neither DWA nor luminance with subsampled chroma. The RGBA
+ * interface gives only halves, but that is all the precision that these two hold. */
+static bool needs_rgba_interface(const Reader *reader)
+{
+    bool needed = reader->compression >= EXR_COMPRESSION_DWAA;
+    for (int i = 0; i < reader->stored->num_channels; i++)
+        needed |= reader->stored->entries[i].x_sampling != 1 ||
+                  reader->stored->entries[i].y_sampling != 1;
+    return needed;
+}
+
+static bool rgba_check(Reader *reader, Error *error)
+{
+    const char *first = reader->stored->entries[reader->picks[0]].name.str;
+    if (!reader->source->path || (strcmp(first, "R") != 0 && strcmp(first, "Y") != 0))
+        return FAIL(error, "DWA and subsampled EXR are read only from a file of their own, with "
+                           "channels named R, G, B or Y; save it with ZIP compression");
+    for (int i = 0; i < reader->stored->num_channels; i++)
+        if (reader->channels == 1 && strcmp(reader->stored->entries[i].name.str, "RY") == 0)
+            reader->channels = 3;
+    return true;
+}
+
+/* The file may have been replaced since its header was judged. */
+static bool rgba_has_window(const ImfInputFile *file, exr_attr_box2i_t expected)
+{
+    int window[4];
+    ImfHeaderDataWindow(ImfInputHeader(file), &window[0], &window[1], &window[2], &window[3]);
+    return window[0] == expected.min.x && window[1] == expected.min.y &&
+           window[2] == expected.max.x && window[3] == expected.max.y;
+}
+
+/* Fills the rows that OpenMP gives to this thread. */
+static bool rgba_rows_read(const Reader *reader, Image *image, Error *error)
+{
+    ImfRgba *row = memory_alloc((size_t)image->width, sizeof *row, error);
+    ImfInputFile *file = row ? ImfOpenInputFile(reader->source->path) : NULL;
+    /* The library adds each texel's x to this address. */
+    const uintptr_t origin = (uintptr_t)row - (uintptr_t)reader->window.min.x * sizeof *row;
+    bool ok = file && rgba_has_window(file, reader->window) &&
+              ImfInputSetFrameBuffer(file, (ImfRgba *)origin, 1, 0);
+#pragma omp for schedule(static, DWAB_ROWS)
+    for (int y = 0; y < image->height; y++) {
+        ok = ok && ImfInputReadPixels(file, reader->window.min.y + y, reader->window.min.y + y);
+        float *texel = image_row(image, y);
+        for (int x = 0; ok && x < image->width; x++) {
+            const ImfHalf halves[4] = {row[x].r, row[x].g, row[x].b, row[x].a};
+            for (int c = 0; c < image->channels; c++)
+                *texel++ = half_to_float(halves[c]);
+        }
+    }
+    if (row && !ok)
+        error_set(error, EXR_FAULT, "it is damaged");
+    if (file)
+        ImfCloseInputFile(file);
+    free(row);
+    return ok;
+}
+
+static bool picture_read(Reader *reader, Image *image, Error *error)
+{
+    channels_pick(reader);
+    const bool rgba = needs_rgba_interface(reader);
+    if ((rgba && !rgba_check(reader, error)) ||
+        !image_alloc(image, reader->width, reader->height, reader->channels, SAMPLE_F32, error))
+        return false;
+    bool ok = true;
+#pragma omp parallel if (worth_threads(image->width, image->height))
+    {
+        Error own;
+        if (!(rgba ? rgba_rows_read : chunks_read)(reader, image, &own))
+            thread_fail(&own, &ok, error);
+    }
+    return ok;
+}
+
+bool exr_read(Source *source, Image *image, Error *error)
+{
+    Reader reader = {.source = source};
+    const bool ok = header_read(&reader, error) && grid_read(&reader, error) &&
+                    chunks_check(&reader, error) && picture_read(&reader, image, error);
+    exr_finish(&reader.context);
+    return ok;
+}
