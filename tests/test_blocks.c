@@ -14,8 +14,9 @@
 #include <EGL/eglext.h>
 #include <GL/gl.h>
 #endif
-#ifdef HAVE_STB
-#include <stb_dxt.h>
+#if __has_include(<stb/stb_dxt.h>)
+#define STB_DXT_IMPLEMENTATION
+#include <stb/stb_dxt.h>
 #endif
 
 static float sample_at(const Image *image, int x, int y, int channel)
@@ -232,7 +233,7 @@ static void signed_ramps_lose_as_much_as_unsigned_ones(void **state)
     assert_that(ratio > 0.95 && ratio < 1.05, "the ratio is %g", ratio);
 }
 
-#ifdef HAVE_STB
+#ifdef STB_DXT_IMPLEMENTATION
 static void strip_encode_with_stb(const BlockCodec *codec, const Strip *strip, uint8_t *blocks)
 {
     const size_t channels = codec->channels;
@@ -268,7 +269,7 @@ static void encoders_lose_no_more_than_stb_at_its_best(void **state)
 static void encoders_lose_no_more_than_stb_at_its_best(void **state)
 {
     (void)state;
-    test_skip("built without stb");
+    test_skip("libstb-dev is not installed");
 }
 #endif
 

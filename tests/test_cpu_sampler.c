@@ -91,7 +91,7 @@ static void map_formula(const Slope *slope, int x, int y, double color[3])
 {
     double first[3];
     const SpecCoordinates st = coordinates_of(st_formula, slope, x, y, first);
-    spec_flat(slope->part.normal_map, slope->frame.sampler, slope->frame.lod_bias, &st, color);
+    spec_flat(slope->part.normal_map, slope->frame.sampler, &st, color);
 }
 
 /* Every pixel must be within `tolerance` of 255. Where the formula jumps, as between two texels of
@@ -131,9 +131,9 @@ static void every_filter_and_wrap_follows_the_specification(void **state)
             for (Wrap wrap = WRAP_REPEAT; wrap <= WRAP_BORDER; wrap++) {
                 Slope slope;
                 slope_make(&slope, &seed, 3, &map);
-                slope.frame.sampler = (Sampler){filter, wrap, 1};
+                slope.frame.sampler = (Sampler){filter, wrap, 1, 0};
                 slope.frame.tiles = (vec2s){{2, 0.75f}};
-                slope.frame.lod_bias = (float)random_between(&seed, -1, 2);
+                slope.frame.sampler.lod_bias = (float)random_between(&seed, -1, 2);
                 slope_check(renderer, &slope, map_formula, 2);
             }
         }
@@ -153,7 +153,7 @@ static void the_largest_sides_are_addressed(void **state)
         slope_make(&slope, &seed, 0.3, &map);
         slope_check(renderer, &slope, map_formula, 6);
         slope.frame.sampler.filter = FILTER_TRILINEAR;
-        slope.frame.lod_bias = 5;
+        slope.frame.sampler.lod_bias = 5;
         slope_check(renderer, &slope, map_formula, 2);
         texture_free(&map);
     }
@@ -167,7 +167,7 @@ static void anisotropy_follows_its_extension(void **state)
     for (Wrap wrap = WRAP_REPEAT; wrap <= WRAP_BORDER; wrap++) {
         Slope slope;
         slope_make(&slope, &seed, 2, &map);
-        slope.frame.sampler = (Sampler){FILTER_TRILINEAR, wrap, 16 >> wrap};
+        slope.frame.sampler = (Sampler){FILTER_TRILINEAR, wrap, 16 >> wrap, 0};
         slope_check(renderer, &slope, map_formula, 2);
     }
     texture_free(&map);
@@ -187,7 +187,7 @@ static void cube_color(Formula *direction, const Slope *slope, int x, int y, dou
     const Frame *frame = &slope->frame;
     double first[3];
     const SpecCoordinates r = coordinates_of(direction, slope, x, y, first);
-    spec_cube(frame->environment, frame->sampler.filter, frame->lod_bias, &r, first, color);
+    spec_cube(frame->environment, frame->sampler.filter, frame->sampler.lod_bias, &r, first, color);
 }
 
 static void background_formula(const Slope *slope, int x, int y, double color[3])
@@ -210,7 +210,7 @@ static void cubes_have_no_seams(void **state)
             slope.frame.plain_background = false;
             slope.frame.environment = &cube;
             slope.frame.sampler.filter = (Filter)(round % 6);
-            slope.frame.lod_bias = (float)random_between(&seed, -1, 1);
+            slope.frame.sampler.lod_bias = (float)random_between(&seed, -1, 1);
             for (int k = 0; k < 9; k++)
                 slope.frame.background_to_cube.raw[k / 3][k % 3] =
                     (float)random_between(&seed, -1, 1);
@@ -356,7 +356,7 @@ static void wild_coordinates_stay_inside_the_texture(void **state)
         Slope slope;
         slope_make(&slope, &seed, 1, &map);
         Frame *frame = &slope.frame;
-        frame->sampler = (Sampler){(Filter)(round / 6 % 6), (Wrap)(round / 36), 16};
+        frame->sampler = (Sampler){(Filter)(round / 6 % 6), (Wrap)(round / 36), 16, 0};
         frame->tiles.raw[random_next(&seed) % 2] = wild[round % 6];
         frame->background_to_cube.raw[random_next(&seed) % 3][random_next(&seed) % 3] =
             wild[round % 6];

@@ -59,7 +59,7 @@ static Sheet *sheet_create(void)
     frame->view = VIEW_SHADED;
     frame->technique = TECHNIQUE_REFLECT;
     frame->material = (Material){{{0.1f, 0, 0}}, {{0.5f, 0.5f, 0.5f}}, {{0.5f, 0.5f, 0.5f}}};
-    frame->sampler = (Sampler){FILTER_TRILINEAR, WRAP_REPEAT, 4};
+    frame->sampler = (Sampler){FILTER_TRILINEAR, WRAP_REPEAT, 4, 0};
     frame->tiles = (vec2s){{2, 2}};
     frame->environment = &sheet->cube;
     frame->plain_background = false;

@@ -292,7 +292,8 @@ static void other_peoples_environments_are_well_exposed(void **state)
     (void)state;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         Texture cube;
-        assert_ok(environment_load(corpus(names[i]), &(ReadParams){0}, 0, &cube, &error) &&
+        assert_ok(environment_load(corpus(format("corpus/%s", names[i])), &(ReadParams){0}, 0,
+                                   &cube, &error) &&
                   prepare_environment(&cube, 0, &error));
         int green = 0;
         for (int face = 0; face < 6; face++)

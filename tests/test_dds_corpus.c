@@ -12,7 +12,7 @@ static TextList files_find(const char *pattern)
 {
     Error error;
     TextList paths = {0};
-    const char *lines = assert_runs("find '%s/' -name '%s'", corpus("dds"), pattern);
+    const char *lines = assert_runs("find '%s/' -name '%s'", corpus("corpus/dds"), pattern);
     for (const char *end; (end = strchr(lines, '\n')); lines = end + 1)
         assert_ok(
             text_list_add(&paths, text_format(&error, "%.*s", (int)(end - lines), lines), &error));
@@ -119,13 +119,13 @@ static void files_agree_with_their_hashes(void **state)
 {
     (void)state;
     Error error;
-    char *text = input_read_text(corpus("dds/image-dds/decoded.sha256"), &error);
+    char *text = input_read_text(corpus("corpus/dds/image-dds/decoded.sha256"), &error);
     assert_ok(text);
     char hash[65], name[256];
     int count = 0, used = 0;
     for (const char *line = text; sscanf(line, "%64s %255s%n", hash, name, &used) == 2;
          line += used) {
-        Texture texture = load(corpus(format("dds/image-dds/%s", name)));
+        Texture texture = load(corpus(format("corpus/dds/image-dds/%s", name)));
         const char *ours = texture_hash(&texture, strstr(name, "DX9_R8G8_UNORM") != NULL);
         assert_that(strncmp(ours, hash, 64) == 0, "%s decodes to other texels", name);
         texture_free(&texture);

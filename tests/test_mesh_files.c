@@ -334,7 +334,7 @@ static void corpus_meshes_load(void **state)
         {"NormalTangentTest/NormalTangentTest.gltf", 7774, false, 2},
     };
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        Mesh mesh = mesh_from_file(corpus(format("mesh/%s", files[i].name)));
+        Mesh mesh = mesh_from_file(corpus(format("corpus/mesh/%s", files[i].name)));
         assert_int_equal(mesh.index_count, 3 * files[i].triangles);
         assert_true(mesh.closed == files[i].closed && mesh.texture_count == files[i].textures);
         double agreement = 0;

@@ -242,11 +242,11 @@ static void broken_shader_is_reported_at_its_line(void **state)
     (void)state;
     need_gl();
     assert_runs(
-        "rm -rf mine && cp -r $ROOT/shaders mine && sed -i '23s/.*/oops;/; 1s/^/\xEF\xBB\xBF/; "
+        "rm -rf mine && cp -r $ROOT/shaders mine && sed -i '22s/.*/oops;/; 1s/^/\xEF\xBB\xBF/; "
         "s/$/\\r/' mine/*/embm.frag");
-    assert_refused("mine/glsl120/embm.frag:23: ", "embm render --shaders mine -o a.png");
-    assert_refused("mine/glsl330/embm.frag:23: ", "embm render --shaders mine/glsl330 -o a.png");
-    assert_refused("mine/glsl330/embm.frag:23: ",
+    assert_refused("mine/glsl120/embm.frag:22: ", "embm render --shaders mine -o a.png");
+    assert_refused("mine/glsl330/embm.frag:22: ", "embm render --shaders mine/glsl330 -o a.png");
+    assert_refused("mine/glsl330/embm.frag:22: ",
                    "embm render --renderer es --shaders mine -o a.png");
 }
 

@@ -202,8 +202,8 @@ static void broken_files_leave_the_old_picture_and_mended_ones_arrive(void **sta
     } steps[] = {
         {"head -c 300 next.png >h.png", "", "h.png"},
         {"cp next.png h.png", "--height ripples", NULL},
-        {"sed -i '23s/^/oops/' mine/embm.frag", "--height ripples", "mine/embm.frag:23"},
-        {"sed -i '23s/oops//; s/lit + //' mine/embm.frag",
+        {"sed -i '22s/^/oops/' mine/embm.frag", "--height ripples", "mine/embm.frag:22"},
+        {"sed -i '22s/oops//; s/lit + //' mine/embm.frag",
          "--height ripples --material mirror --specular .3,.3,.3", NULL},
     };
     Image picture = {0};

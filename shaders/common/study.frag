@@ -3,7 +3,6 @@
 
 uniform sampler2D normalMap, colorMap, dudvMap, env2d;
 uniform samplerCube environment;
-uniform float lodBias;
 uniform mat2 bumpMatrix;
 uniform vec2 luminance;
 uniform bool sphereCoords;
@@ -17,7 +16,7 @@ vec3 surfaceNormal(vec2 st)
 #ifdef TECHNIQUE_dudv
     return n;
 #else
-    vec3 bump = texture2D(normalMap, st, lodBias).xyz * 2.0 - 1.0;
+    vec3 bump = texture2D(normalMap, st).xyz * 2.0 - 1.0;
     return mat3(normalize(t), normalize(b), normalize(n)) * bump;
 #endif
 }
@@ -29,11 +28,11 @@ vec3 highlight(vec2 st, vec3 N, vec3 L, vec3 R)
     return vec3(pow(max(dot(N, H), 0.0), 100.0));
 #elif defined TECHNIQUE_dudv
     vec2 sphere = 0.5 + vec2(R.x, -R.y) / (2.0 * length(R + vec3(0.0, 0.0, 1.0)));
-    vec3 texel = texture2D(dudvMap, st, lodBias).rgb;
+    vec3 texel = texture2D(dudvMap, st).rgb;
     vec2 shifted = (sphereCoords ? sphere : st) + bumpMatrix * ((texel.rg * 255.0 - 128.0) / 127.0);
-    return texture2D(env2d, shifted, lodBias).rgb * clamp(texel.b * luminance.x + luminance.y, 0.0, 1.0);
+    return texture2D(env2d, shifted).rgb * clamp(texel.b * luminance.x + luminance.y, 0.0, 1.0);
 #else
-    return textureCube(environment, eyeToCube * R, lodBias).rgb;
+    return textureCube(environment, eyeToCube * R).rgb;
 #endif
 }
 
@@ -45,7 +44,7 @@ void main()
     vec2 st = uv;
 #endif
 #ifdef COLOR_MAP
-    vec3 base = texture2D(colorMap, st, lodBias).rgb;
+    vec3 base = texture2D(colorMap, st).rgb;
 #else
     vec3 base = vec3(1.0);
 #endif

@@ -4,7 +4,6 @@
 uniform sampler2D normalMap;     // unit 0
 uniform samplerCube environment; // unit 1
 uniform sampler2D colorMap;      // unit 2, if COLOR_MAP is defined
-uniform float lodBias;           // 0, or less when several samples share a pixel
 
 // The light and the material. GL itself declares
 //   gl_LightSource[0].position, in eye space,
@@ -20,7 +19,7 @@ varying vec2 uv;
 void main()
 {
     // 1. Read the bump's normal. The map stores -1 to 1 as 0 to 1.
-    vec3 bump = texture2D(normalMap, uv, lodBias).xyz * 2.0 - 1.0;
+    vec3 bump = texture2D(normalMap, uv).xyz * 2.0 - 1.0;
 
     // 2. Turn it into eye space. Interpolation and filtering shorten vectors, so normalise.
     vec3 N = normalize(mat3(normalize(t), normalize(b), normalize(n)) * bump);
@@ -30,13 +29,13 @@ void main()
     vec3 R = reflect(normalize(position), N);
 
     // 4. See what lies that way. A cube map's space is left-handed, hence the matrix.
-    vec3 room = textureCube(environment, mat3(gl_TextureMatrix[1]) * R, lodBias).rgb;
+    vec3 room = textureCube(environment, mat3(gl_TextureMatrix[1]) * R).rgb;
 
     // 5. Light the surface itself, and lay the reflection over it.
     vec3 L = normalize(gl_LightSource[0].position.xyz - position);
     vec3 lit = gl_FrontMaterial.ambient.rgb + gl_FrontMaterial.diffuse.rgb * max(dot(N, L), 0.0);
 #ifdef COLOR_MAP
-    lit *= texture2D(colorMap, uv, lodBias).rgb;
+    lit *= texture2D(colorMap, uv).rgb;
 #endif
     gl_FragColor = vec4(lit + gl_FrontMaterial.specular.rgb * room, 1.0);
 }

@@ -4,7 +4,6 @@
 uniform sampler2D normalMap;     // unit 0
 uniform samplerCube environment; // unit 1
 uniform sampler2D colorMap;      // unit 2, if COLOR_MAP is defined
-uniform float lodBias;           // 0, or less when several samples share a pixel
 
 layout(std140) uniform Shading {
     vec3 lightPosition; // in eye space
@@ -20,7 +19,7 @@ out vec4 fragColor;
 void main()
 {
     // 1. Read the bump's normal. The map stores -1 to 1 as 0 to 1.
-    vec3 bump = texture(normalMap, uv, lodBias).xyz * 2.0 - 1.0;
+    vec3 bump = texture(normalMap, uv).xyz * 2.0 - 1.0;
 
     // 2. Turn it into eye space. Interpolation and filtering shorten vectors, so normalise.
     vec3 N = normalize(mat3(normalize(t), normalize(b), normalize(n)) * bump);
@@ -30,13 +29,13 @@ void main()
     vec3 R = reflect(normalize(position), N);
 
     // 4. See what lies that way. A cube map's space is left-handed, hence the matrix.
-    vec3 room = texture(environment, eyeToCube * R, lodBias).rgb;
+    vec3 room = texture(environment, eyeToCube * R).rgb;
 
     // 5. Light the surface itself, and lay the reflection over it.
     vec3 L = normalize(lightPosition - position);
     vec3 lit = ambient + diffuse * max(dot(N, L), 0.0);
 #ifdef COLOR_MAP
-    lit *= texture(colorMap, uv, lodBias).rgb;
+    lit *= texture(colorMap, uv).rgb;
 #endif
     fragColor = vec4(lit + specular * room, 1.0);
 }

@@ -57,7 +57,7 @@ static bool survey_begin(Survey *survey, const Image *picture, Error *error)
     Frame *frame = &survey->painter.frame;
     frame->width = columns.count;
     frame->height = rows.count;
-    frame->lod_bias -= log2f((float)step);
+    frame->sampler.lod_bias -= log2f((float)step);
     projection_fit(&frame->projection.m00, &frame->projection.m20, columns, width, 1);
     projection_fit(&frame->projection.m11, &frame->projection.m21, rows, height, -1);
 

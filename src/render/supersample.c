@@ -36,7 +36,7 @@ static Frame frame_of_sample(const Frame *frame, int index, int samples)
      * But a mipmap flattens bumps, an error that no number of samples averages away, so sharper
      * look-ups end nearer to the true picture. */
     if (frame->view != VIEW_LOD)
-        sample.lod_bias -= log2f((float)samples);
+        sample.sampler.lod_bias -= log2f((float)samples);
     return sample;
 }
 

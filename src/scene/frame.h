@@ -44,11 +44,12 @@ typedef enum {
 
 typedef enum { WRAP_REPEAT, WRAP_MIRROR, WRAP_CLAMP, WRAP_BORDER /* magenta */ } Wrap;
 
-/* The filter applies to every texture, wrap and anisotropy to the flat ones. */
+/* The filter and the bias apply to every texture, wrap and anisotropy to the flat ones. */
 typedef struct {
     Filter filter;
     Wrap wrap;
     int anisotropy; /* 1 to 16; it acts only with the trilinear filter */
+    float lod_bias; /* added to the level of detail of every look-up */
 } Sampler;
 
 typedef struct {
@@ -99,7 +100,6 @@ typedef struct {
     vec2s tiles;
     bool affine; /* uv is interpolated without perspective correction */
     Sampler sampler;
-    float lod_bias; /* added to the level of detail of every look-up */
 
     const Texture *environment;
     mat3s reflection_to_cube; /* from eye space to the cube map's left-handed space */

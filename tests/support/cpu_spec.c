@@ -113,8 +113,7 @@ static void levels_add(const Lookup *lookup, double lambda, double weight)
     }
 }
 
-void spec_flat(const Texture *texture, Sampler sampler, double bias, const SpecCoordinates *st,
-               double color[3])
+void spec_flat(const Texture *texture, Sampler sampler, const SpecCoordinates *st, double color[3])
 {
     const Image *image = &texture->images[0][0];
     const double px = hypot(st->dx[0] * image->width, st->dx[1] * image->height);
@@ -132,7 +131,7 @@ void spec_flat(const Texture *texture, Sampler sampler, double bias, const SpecC
         const Lookup lookup = {
             texture, sampler, 0, st->at[0] + offset * along[0], st->at[1] + offset * along[1],
             color};
-        levels_add(&lookup, log2(fmax(px, py) / n) + bias, 1 / n);
+        levels_add(&lookup, log2(fmax(px, py) / n) + sampler.lod_bias, 1 / n);
     }
 }
 

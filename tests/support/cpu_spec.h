@@ -10,8 +10,7 @@ typedef struct {
     double at[3], dx[3], dy[3];
 } SpecCoordinates;
 
-void spec_flat(const Texture *texture, Sampler sampler, double bias, const SpecCoordinates *st,
-               double color[3]);
+void spec_flat(const Texture *texture, Sampler sampler, const SpecCoordinates *st, double color[3]);
 
 /* The level of detail is measured where the direction is `first`. */
 void spec_cube(const Texture *cube, Filter filter, double bias, const SpecCoordinates *r,

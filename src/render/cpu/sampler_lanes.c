@@ -21,7 +21,7 @@ LANES_INLINE Slopes slopes_of(Floats a, Floats b, Floats c, Floats d)
 /* For a pixel that spans rho texels of level 0, the level of detail is log2(rho) (3.8.8). */
 LANES_INLINE Ints lod_of(const Frame *frame, const Padded *texture, Floats rho_squared)
 {
-    const Floats lambda = 0.5f * floats_log2(rho_squared) + frame->lod_bias;
+    const Floats lambda = 0.5f * floats_log2(rho_squared) + frame->sampler.lod_bias;
     const Ints lod = ints_of(floats_clamp(lambda, 0, (float)(texture->levels - 1)) * SHARE_WHOLE);
     if (frame->sampler.filter >= FILTER_NEAREST_MIP_LINEAR)
         return lod;

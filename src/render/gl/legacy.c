@@ -87,6 +87,7 @@ static bool set_texture(GlRenderer *gl, GLuint unit, const Texture *texture, Sam
         return false;
     const SamplerValues values = sampler_values(&gl->device.driver, sampler, texture);
     sampler_values_apply(&values, texture_target(texture));
+    glTexParameterf(texture_target(texture), GL_TEXTURE_LOD_BIAS, values.lod_bias);
     return true;
 }
 

@@ -43,7 +43,7 @@ static ShaderSource reference_source(Api api, const ShaderText *users, Reference
         .file = own ? users[which]
                     : built_in(reference_shader_folder(api), reference_shader_names[which]),
     };
-    if (api == API_ES && shader_version(source.file.text).api != API_ES)
+    if (api == API_ES)
         source.version = version_line(api);
     return source;
 }
@@ -59,13 +59,14 @@ static ShaderSource common_source(Api api, const char *name, const char *defines
 }
 
 /* Links, and points the samplers and blocks at their units. */
-static GLuint program_make(Api api, const ShaderSource *vertex, const ShaderSource *fragment,
-                           Error *error)
+static GLuint program_make(Api api, const ShaderSource *vertex, ShaderSource fragment, Error *error)
 {
     static const char *const samplers[UNIT_COUNT] = {"normalMap", "environment", "colorMap",
                                                      "dudvMap", "env2d"};
     static const char *const blocks[BLOCK_COUNT] = {"Matrices", "Shading"};
-    const GLuint program = shader_link(vertex, fragment, error);
+    if (api == API_ES)
+        fragment.before[2] = built_in("common", "es_bias.glsl").text;
+    const GLuint program = shader_link(vertex, &fragment, error);
     if (!program)
         return 0;
     glUseProgram(program);
@@ -86,7 +87,7 @@ static GLuint reference_make(Api api, const ShaderText *users, bool dudv, bool c
     const ShaderSource vertex = reference_source(api, users, SHADER_VERTEX);
     ShaderSource fragment = reference_source(api, users, dudv ? SHADER_DUDV : SHADER_REFLECT);
     fragment.before[0] = color_map ? "#define COLOR_MAP\n" : NULL;
-    return program_make(api, &vertex, &fragment, error);
+    return program_make(api, &vertex, fragment, error);
 }
 
 static GLuint study_make(Api api, const Frame *frame, bool color_map, Error *error)
@@ -101,7 +102,7 @@ static GLuint study_make(Api api, const Frame *frame, bool color_map, Error *err
         vertex.after = built_in("common", "affine.vert").text;
     }
     const ShaderSource fragment = common_source(api, "study.frag", defines);
-    return program_make(api, &vertex, &fragment, error);
+    return program_make(api, &vertex, fragment, error);
 }
 
 static bool program_use(GLuint program, const Frame *frame)
@@ -109,7 +110,7 @@ static bool program_use(GLuint program, const Frame *frame)
     if (!program)
         return false;
     glUseProgram(program);
-    glUniform1f(glGetUniformLocation(program, "lodBias"), frame->lod_bias);
+    glUniform1f(glGetUniformLocation(program, "samplerBias"), frame->sampler.lod_bias);
     return true;
 }
 
@@ -142,7 +143,7 @@ bool programs_use_background(Programs *programs, const Frame *frame, Error *erro
         const ShaderSource vertex =
             common_source(programs->api, "background.vert", "#define VERTEX_SHADER\n");
         const ShaderSource fragment = common_source(programs->api, "background.frag", NULL);
-        programs->background = program_make(programs->api, &vertex, &fragment, error);
+        programs->background = program_make(programs->api, &vertex, fragment, error);
     }
     if (!program_use(programs->background, frame))
         return false;

@@ -156,6 +156,7 @@ SamplerValues sampler_values(const Driver *driver, Sampler sampler, const Textur
         .mag_filter = filters[sampler.filter % 2],
         .wrap = wraps[flat ? sampler.wrap : WRAP_CLAMP],
         .anisotropy = fminf((float)anisotropy, driver->anisotropy_limit),
+        .lod_bias = sampler.lod_bias,
         .border = {1, 0, 1, 1},
     };
 }

@@ -31,6 +31,7 @@ void texture_cache_free(TextureCache *cache);
 typedef struct {
     GLint min_filter, mag_filter, wrap;
     GLfloat anisotropy; /* 0: the driver has none, so leave it unset */
+    GLfloat lod_bias;
     GLfloat border[4];
 } SamplerValues;
 

@@ -1,0 +1,10 @@
+// Put before each fragment shader on ES, whose samplers have no GL_TEXTURE_LOD_BIAS.
+
+uniform float samplerBias;
+
+vec4 biased(sampler2D map, vec2 at, float bias) { return texture(map, at, samplerBias + bias); }
+vec4 biased(samplerCube map, vec3 at, float bias) { return texture(map, at, samplerBias + bias); }
+vec4 biased(sampler2D map, vec2 at) { return biased(map, at, 0.0); }
+vec4 biased(samplerCube map, vec3 at) { return biased(map, at, 0.0); }
+
+#define texture biased
