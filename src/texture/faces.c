@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/system.h"
+#include "texture/file.h"
 
 /* A space stands for one separator or none. */
 static const struct {
@@ -17,10 +18,6 @@ static const struct {
     {.words = {"positive x", "negative x", "positive y", "negative y", "positive z", "negative z"}},
     {.words = {"right", "left", "top", "bottom", "front", "back"}, {NULL, NULL, "up", "down"}},
 };
-
-static const char *const image_extensions[] = {"png",  "jpg", "jpeg", "jfif", "rgbe", "tga", "bmp",
-                                               "pnm",  "ppm", "pgm",  "pbm",  "pam",  "pfm", "tif",
-                                               "tiff", "hdr", "exr",  "dds",  "raw",  "r16", "r32"};
 
 typedef struct {
     const char *name;
@@ -79,10 +76,7 @@ bool faces_named_like_one(const char *path)
 /* Leaves out notes, project files and the hidden companions that macOS writes. */
 static bool looks_like_image(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(image_extensions); i++)
-        if (text_same(path_extension(name), image_extensions[i]))
-            return name[0] != '.';
-    return false;
+    return name[0] != '.' && texture_extension_is_known(name);
 }
 
 /* Zero for files with one naming and one prefix, which may belong to one cube. */

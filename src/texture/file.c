@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "texture/formats/dds.h"
+#include "texture/formats/dds_header.h"
 #include "texture/formats/formats.h"
 
 #ifdef HAVE_JPEG
@@ -25,6 +26,9 @@
 
 enum { HEAD_SIZE = 16 };
 
+/* The most that comes before the texels of a DDS file: its header and a palette. */
+enum { DDS_HEAD_SIZE = 128 + 256 * 4 };
+
 /* Raw data may begin with a shorter signature by chance. */
 enum { SURE_SIGNATURE_SIZE = 8 };
 
@@ -44,14 +48,16 @@ typedef struct {
     Signature signatures[6];   /* a size of 0 ends the list, which may be empty */
     ImageReader *read;         /* NULL for DDS, and when a package is missing */
     ImageWriter *write;
+    bool keeps_floats;   /* when it is written */
     const char *package; /* Debian's name for the optional library that reads it */
 } Format;
 
 enum { FORMAT_RAW, FORMAT_DDS };
 
 static const Format formats[] = {
-    [FORMAT_RAW] = {"raw", {"raw", "r16", "r32"}, .read = raw_read, .write = raw_write},
-    [FORMAT_DDS] = {"DDS", {"dds"}, {SIGNATURE("DDS ")}, .read = NULL},
+    [FORMAT_RAW] = {"raw", {"raw", "r16"}, .read = raw_read, .write = raw_write},
+    [FORMAT_DDS] = {"DDS", {"dds"}, {SIGNATURE("DDS ")}, .keeps_floats = true},
+    {"raw floats", {"r32"}, .read = raw_read, .write = raw_write, .keeps_floats = true},
     {"PNG", {"png"}, {SIGNATURE("\x89PNG\r\n\x1a\n")}, .read = png_read, .write = png_write},
     {"JPEG",
      {"jpg", "jpeg", "jpe", "jfif"},
@@ -68,7 +74,12 @@ static const Format formats[] = {
      .read = pnm_read,
      .write = pnm_write},
     {"PAM", {"pam"}, {SIGNATURE("P7")}, .read = pnm_read, .write = pam_write},
-    {"PFM", {"pfm"}, {SIGNATURE("Pf"), SIGNATURE("PF")}, .read = pnm_read, .write = pfm_write},
+    {"PFM",
+     {"pfm"},
+     {SIGNATURE("Pf"), SIGNATURE("PF")},
+     .read = pnm_read,
+     .write = pfm_write,
+     .keeps_floats = true},
     {"TIFF",
      {"tif", "tiff"},
      {SIGNATURE("II*\0"), SIGNATURE("MM\0*"), SIGNATURE("II+\0"), SIGNATURE("MM\0+")},
@@ -78,7 +89,8 @@ static const Format formats[] = {
      {"hdr", "rgbe"},
      {SIGNATURE("#?RADIANCE"), SIGNATURE("#?")},
      .read = hdr_read,
-     .write = hdr_write},
+     .write = hdr_write,
+     .keeps_floats = true},
     {"EXR", {"exr"}, {SIGNATURE("v/1\x01")}, .read = EXR_READER, .package = "libopenexr-dev"},
 };
 
@@ -104,13 +116,21 @@ static const Format *format_of_content(Source *source, bool *sure)
     return NULL;
 }
 
+/* Judges the header against the file's length, then reads only as much as it describes. */
 static bool dds_read(Source *source, Texture *texture, Error *error)
 {
     if (!source->stream)
         return dds_decode(source->next, source->size, source->params, texture, error);
-    uint8_t *data = memory_alloc(source->size, 1, error);
-    const bool ok = data && source_take(source, data, source->size, error) &&
-                    dds_decode(data, source->size, source->params, texture, error);
+    uint8_t head[DDS_HEAD_SIZE] = {0};
+    DdsContents contents;
+    source_read_at(source, 0, head, sizeof head);
+    if (!dds_header_read(head, source->size, &contents, error))
+        return false;
+    const size_t size =
+        (size_t)(contents.texels - head) + (size_t)contents.faces * contents.face_size;
+    uint8_t *data = memory_alloc(size, 1, error);
+    const bool ok = data && source_take(source, data, size, error) &&
+                    dds_decode(data, size, source->params, texture, error);
     free(data);
     return ok;
 }
@@ -139,19 +159,18 @@ static bool source_decode(Source *source, Texture *texture, Error *error)
     const Format *named = format_of_extension(source->extension);
     if (!named && source->params->raw_size[0])
         named = &formats[FORMAT_RAW];
-    const bool named_has_signature = named && named->signatures[0].size;
 
     bool sure = false;
     const Format *seen = format_of_content(source, &sure);
     if (seen) {
         const bool ok = format_read(seen, source, texture, error);
-        if (ok || sure || !named || named_has_signature)
+        if (ok || sure || !named || named->read != raw_read)
             return ok;
     }
     if (!named)
         return FAIL(error, "is not in a known image format; a file without a header must be named "
                            ".raw, .r16 or .r32");
-    if (named_has_signature)
+    if (named->signatures[0].size)
         return FAIL(error, "is %s a %s file", source->size < HEAD_SIZE ? "cut off, or not" : "not",
                     named->name);
     return format_read(named, source, texture, error);
@@ -181,6 +200,17 @@ bool texture_decode(const char *name, const uint8_t *data, size_t size, const Re
 {
     *texture = (Texture){0};
     return source_load(source_of_memory(data, size), name, params, texture, error);
+}
+
+bool texture_extension_is_known(const char *path)
+{
+    return format_of_extension(path_extension(path)) != NULL;
+}
+
+bool texture_extension_keeps_floats(const char *path)
+{
+    const Format *format = format_of_extension(path_extension(path));
+    return format && format->keeps_floats;
 }
 
 static bool format_has_writer(const Format *format)

@@ -37,6 +37,12 @@ bool image_save(const char *path, const Image *image, Error *error);
 /* Fails if no writer has this extension. For asking before long work. */
 bool texture_can_write(const char *path, Error *error);
 
+/* Whether the path's extension is that of a format, even one that this build cannot read. */
+bool texture_extension_is_known(const char *path);
+
+/* Whether floats written to this path stay floats, unless WriteParams says otherwise. */
+bool texture_extension_keeps_floats(const char *path);
+
 /* Lists each format, and the package that this build lacks for it, if any. */
 typedef struct {
     const char *name;

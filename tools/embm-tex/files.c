@@ -75,9 +75,7 @@ SampleType output_type(const Arguments *args, SampleType otherwise)
 
 bool output_holds_floats(const Arguments *args)
 {
-    bool by_default = output_has_extension(args, "hdr") || output_has_extension(args, "rgbe") ||
-                      output_has_extension(args, "pfm") || output_has_extension(args, "r32") ||
-                      (output_is_dds(args) && args->format == NOT_GIVEN);
+    bool by_default = texture_extension_keeps_floats(args->output) && args->format == NOT_GIVEN;
     return output_type(args, by_default ? SAMPLE_F32 : SAMPLE_U8) == SAMPLE_F32;
 }
 
