@@ -91,7 +91,7 @@ sanitize:
 
 FUZZ_SECONDS ?= 600
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tools/fuzz/*.c))
-$(FUZZERS): LDFLAGS += -fsanitize=fuzzer
+$(FUZZERS): private LDFLAGS += -fsanitize=fuzzer
 $(FUZZERS): %: %.o $(call objects,src/app/arguments.c src/app/renderers.c) $(BUILD)/libembm.a
 	$(LINK)
 fuzzers: $(FUZZERS)
