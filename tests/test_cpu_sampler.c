@@ -274,7 +274,7 @@ static void dudv_color(const Slope *slope, int x, int y, double color[3])
         uv.at[i] += (dudv->matrix[i] * (255 * texel[0] - 128) +
                      dudv->matrix[2 + i] * (255 * texel[1] - 128)) /
                     127;
-    spec_flat(dudv->picture, sampler, 0, &uv, color);
+    spec_flat(dudv->picture, sampler, &uv, color);
     for (int i = 0; i < 3; i++)
         color[i] *= fmax(0, fmin(1, texel[2] * dudv->luminance[0] + dudv->luminance[1]));
 }

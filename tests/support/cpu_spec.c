@@ -151,7 +151,7 @@ void spec_cube(const Texture *cube, Filter filter, double bias, const SpecCoordi
     double st[2];
     face_project(face_of(r->at), r->at, st);
     const double speed = fmax(face_speed(first, r->dx), face_speed(first, r->dy));
-    const Lookup lookup = {cube, {filter, WRAP_CLAMP, 1}, face_of(r->at), st[0], st[1], color};
+    const Lookup lookup = {cube, {filter, WRAP_CLAMP, 1, 0}, face_of(r->at), st[0], st[1], color};
     memset(color, 0, 3 * sizeof *color);
     levels_add(&lookup, log2(speed * cube->images[0][0].width) + bias, 1);
 }
