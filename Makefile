@@ -10,13 +10,14 @@ all: $(BUILD)/embm $(BUILD)/embm-tex
 # `make OPTIONAL=` builds with none of them.
 OPTIONAL ?= egl:EGL:src/render/gl/context_egl.c \
 	assimp:ASSIMP:src/scene/import.c \
+	libisal:ISAL:src/texture/formats/deflate_isal.c \
 	libtiff-4:TIFF:src/texture/formats/tiff.c \
 	OpenEXR:EXR:src/texture/formats/exr.c \
 	libjpeg:JPEG:src/texture/formats/jpeg.c
 field = $(word $1,$(subst :, ,$2))
 FOUND := $(foreach o,$(OPTIONAL),$(if $(shell $(PKG_CONFIG) --exists $(call field,1,$o) && echo y),$o))
 ABSENT := $(filter-out $(foreach o,$(FOUND),$(call field,3,$o)),src/render/gl/context_egl.c \
-	src/scene/import.c $(addprefix src/texture/formats/,tiff.c exr.c jpeg.c))
+	src/scene/import.c $(addprefix src/texture/formats/,deflate_isal.c tiff.c exr.c jpeg.c))
 PACKAGES := glut glew x11 cglm libpng zlib $(foreach o,$(FOUND),$(call field,1,$o))
 
 FLAGS := -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -fopenmp \
