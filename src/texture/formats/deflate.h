@@ -10,6 +10,12 @@ typedef struct {
      * made apart from each other join into one stream. */
     bool (*pack)(Bytes plain, Bytes *packed, Error *error);
 
+    /* Reading a zlib stream (RFC 1950). unpack() moves both ranges on until one of them is empty.
+     * It fails if the stream is damaged, or ends while `plain` still has room. */
+    void *(*unpacker_create)(Error *error);
+    bool (*unpack)(void *unpacker, Bytes *packed, Bytes *plain);
+    void (*unpacker_free)(void *unpacker);
+
     /* These continue a sum, which starts as 1 for Adler-32 and as 0 for the CRC. */
     uint32_t (*adler)(uint32_t sum, const uint8_t *bytes, size_t size);
     uint32_t (*crc)(uint32_t sum, const uint8_t *bytes, size_t size);

@@ -31,6 +31,29 @@ static bool isal_pack(Bytes plain, Bytes *packed, Error *error)
     return status == COMP_OK || FAIL(error, "cannot be compressed (ISA-L's error %d)", status);
 }
 
+static void *isal_unpacker_create(Error *error)
+{
+    struct inflate_state *state = memory_alloc(1, sizeof *state, error);
+    if (state) {
+        isal_inflate_init(state);
+        state->crc_flag = ISAL_ZLIB;
+    }
+    return state;
+}
+
+static bool isal_unpack(void *unpacker, Bytes *packed, Bytes *plain)
+{
+    struct inflate_state *state = unpacker;
+    state->next_in = packed->data;
+    state->avail_in = (uint32_t)packed->size;
+    state->next_out = plain->data;
+    state->avail_out = (uint32_t)plain->size;
+    const int status = isal_inflate(state);
+    *packed = (Bytes){state->next_in, state->avail_in};
+    *plain = (Bytes){state->next_out, state->avail_out};
+    return status == ISAL_DECOMP_OK && (state->block_state != ISAL_BLOCK_FINISH || !plain->size);
+}
+
 static uint32_t isal_adler(uint32_t sum, const uint8_t *bytes, size_t size)
 {
     return isal_adler32(sum, bytes, size);
@@ -41,4 +64,11 @@ static uint32_t isal_crc(uint32_t sum, const uint8_t *bytes, size_t size)
     return crc32_gzip_refl(sum, bytes, size);
 }
 
-const Deflate deflate_isal = {isal_pack, isal_adler, isal_crc};
+const Deflate deflate_isal = {
+    .pack = isal_pack,
+    .unpacker_create = isal_unpacker_create,
+    .unpack = isal_unpack,
+    .unpacker_free = free,
+    .adler = isal_adler,
+    .crc = isal_crc,
+};

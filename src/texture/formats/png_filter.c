@@ -2,20 +2,18 @@
 
 #include "base/vectorize.h"
 
-static ALWAYS_INLINE int16_t magnitude(int16_t value)
-{
-    return (int16_t)(value < 0 ? -value : value);
-}
+enum { TEXEL_MOST_SIZE = 8 };
 
-/* Whichever neighbour is nearest to left + above - corner. */
+/* Whichever neighbour is nearest to left + above - corner (section 9.4). With the first two sorted
+ * into low and high, that is high until the corner is a third of the way from low to high, low
+ * from two thirds on, and the corner itself in between. Masks stand in for branches, which would
+ * be guessed wrong half of the time. */
 static ALWAYS_INLINE uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner)
 {
-    const int16_t across = (int16_t)(above - corner), down = (int16_t)(left - corner);
-    const int16_t to_left = magnitude(across), to_above = magnitude(down);
-    const int16_t to_corner = magnitude((int16_t)(across + down));
-    const uint8_t other = to_above <= to_corner ? above : corner;
-    const int16_t to_other = (int16_t)(to_above <= to_corner ? to_above : to_corner);
-    return to_left <= to_other ? left : other;
+    const uint8_t low = left < above ? left : above, high = left < above ? above : left;
+    const int16_t lean = (int16_t)(3 * corner - above - left);
+    const uint8_t far = corner ^ ((corner ^ low) & -(lean >= high));
+    return far ^ ((far ^ high) & -(lean <= low));
 }
 
 static ALWAYS_INLINE uint8_t predict(PngFilter filter, uint8_t left, uint8_t above, uint8_t corner)
@@ -63,4 +61,49 @@ VECTORIZED static void row_filter(PngFilter filter, RowPair rows, uint8_t *diffe
 void png_filter_apply(PngFilter filter, RowPair rows, uint8_t *differences)
 {
     row_filter(filter, rows, differences);
+}
+
+/* Each texel waits for the one to its left, which a constant `step` keeps in registers. */
+static ALWAYS_INLINE void texels_add(PngFilter filter, RowPair rows, size_t step)
+{
+    uint8_t left[TEXEL_MOST_SIZE] = {0}, corner[TEXEL_MOST_SIZE] = {0};
+    for (size_t i = 0; i < rows.size; i += step) {
+#pragma GCC unroll 8
+        for (size_t k = 0; k < step; k++) {
+            const uint8_t above = rows.above[i + k];
+            left[k] = rows.row[i + k] += predict(filter, left[k], above, corner[k]);
+            corner[k] = above;
+        }
+    }
+}
+
+static ALWAYS_INLINE void row_add(PngFilter filter, RowPair rows)
+{
+    if (rows.texel_size == 1)
+        texels_add(filter, rows, 1);
+    else if (rows.texel_size == 2)
+        texels_add(filter, rows, 2);
+    else if (rows.texel_size == 3)
+        texels_add(filter, rows, 3);
+    else if (rows.texel_size == 4)
+        texels_add(filter, rows, 4);
+    else if (rows.texel_size == 6)
+        texels_add(filter, rows, 6);
+    else
+        texels_add(filter, rows, TEXEL_MOST_SIZE);
+}
+
+void png_filter_undo(PngFilter filter, RowPair rows)
+{
+    if (filter == FILTER_PAETH) {
+        row_add(FILTER_PAETH, rows);
+    } else if (filter == FILTER_AVERAGE) {
+        row_add(FILTER_AVERAGE, rows);
+    } else if (filter == FILTER_SUB) {
+        row_add(FILTER_SUB, rows);
+    } else if (filter == FILTER_UP) {
+#pragma omp simd
+        for (size_t i = 0; i < rows.size; i++)
+            rows.row[i] += rows.above[i];
+    }
 }

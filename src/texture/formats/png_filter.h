@@ -17,4 +17,7 @@ typedef struct {
 /* Stores rows.size differences. */
 void png_filter_apply(PngFilter filter, RowPair rows, uint8_t *differences);
 
+/* Turns the differences in rows.row back into the row. */
+void png_filter_undo(PngFilter filter, RowPair rows);
+
 #endif
