@@ -11,7 +11,7 @@
 #include "texture/formats/formats.h"
 #include "texture/formats/rows.h"
 
-#define EXR_FAULT "cannot be read as EXR (%s)"
+#define DAMAGED "is cut off or damaged (%s)"
 
 enum { PART = 0, NO_CHANNEL = -1, LONGEST_NAME = 255, DWAB_ROWS = 256 };
 
@@ -20,7 +20,6 @@ enum { CHUNK_OVERHEAD = 8 + 4 + 4 };
 
 typedef struct {
     const Source *source;
-    bool cut_off; /* a read began at the file's end */
     exr_context_t context;
     exr_compression_t compression;
     exr_attr_box2i_t window;
@@ -35,13 +34,7 @@ static int64_t on_read(exr_const_context_t context, void *handle, void *bytes, u
                        uint64_t position, exr_stream_error_func_ptr_t report)
 {
     (void)context, (void)report;
-    Reader *reader = handle;
-    const size_t count = source_read_at(reader->source, position, bytes, size);
-    if (count == 0 && size > 0) {
-#pragma omp atomic write
-        reader->cut_off = true;
-    }
-    return (int64_t)count;
+    return (int64_t)source_read_at(((const Reader *)handle)->source, position, bytes, size);
 }
 
 static int64_t on_size(exr_const_context_t context, void *handle)
@@ -58,10 +51,9 @@ static void on_error(exr_const_context_t context, exr_result_t code, const char 
 
 static bool result_check(exr_result_t result, Error *error)
 {
-    if (result == EXR_ERR_READ_IO)
-        return FAIL(error, CUT_OFF);
-    return result == EXR_ERR_SUCCESS ||
-           FAIL(error, EXR_FAULT, exr_get_default_error_message(result));
+    if (result == EXR_ERR_OUT_OF_MEMORY)
+        return FAIL(error, "out of memory");
+    return result == EXR_ERR_SUCCESS || FAIL(error, DAMAGED, exr_get_default_error_message(result));
 }
 
 static bool header_read(Reader *reader, Error *error)
@@ -72,12 +64,8 @@ static bool header_read(Reader *reader, Error *error)
     settings.read_fn = on_read;
     settings.size_fn = on_size;
     settings.flags = EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
-    const exr_result_t opened = exr_start_read(&reader->context, "EXR", &settings);
-    if (reader->cut_off)
-        return FAIL(error, CUT_OFF);
-
     exr_storage_t storage;
-    if (!result_check(opened, error) ||
+    if (!result_check(exr_start_read(&reader->context, "EXR", &settings), error) ||
         !result_check(exr_get_storage(reader->context, PART, &storage), error) ||
         !result_check(exr_get_compression(reader->context, PART, &reader->compression), error) ||
         !result_check(exr_get_data_window(reader->context, PART, &reader->window), error) ||
@@ -195,7 +183,7 @@ static bool chunks_check(const Reader *reader, Error *error)
     for (int i = reader->columns * reader->rows - 1; i >= 0; i--) {
         exr_chunk_info_t chunk;
         if (chunk_find(reader, i, &chunk) != EXR_ERR_SUCCESS)
-            return FAIL(error, "is cut off or damaged: a part of its picture is missing");
+            return FAIL(error, DAMAGED, "a part of its picture is missing");
         if (chunk.data_offset + chunk.packed_size > size ||
             chunk.unpacked_size > chunk.packed_size * (uint64_t)best_ratios[reader->compression])
             return FAIL(error, CUT_OFF);
@@ -233,7 +221,8 @@ static ALWAYS_INLINE void planes_interleave(float planes[4][SPAN_TEXELS], size_t
     }
 }
 
-/* A stored row holds all the samples of one channel, then of the next. Returns its size. */
+/* A stored row holds all the samples of one channel, then of the next. Returns where this
+ * channel's begin, or the row's size for the one past the last. */
 static size_t row_locate(const exr_decode_pipeline_t *decoder, int channel)
 {
     size_t offset = 0;
@@ -258,12 +247,14 @@ VECTORIZED static void exr_span_store(const Reader *reader, const exr_decode_pip
         else
             samples_convert(samples, EXR_PIXEL_UINT, count, planes[c]);
     }
-    if (reader->channels == 3)
+    if (reader->channels == 1)
+        planes_interleave(planes, 1, count, texels);
+    else if (reader->channels == 2)
+        planes_interleave(planes, 2, count, texels);
+    else if (reader->channels == 3)
         planes_interleave(planes, 3, count, texels);
     else if (reader->channels == 4)
         planes_interleave(planes, 4, count, texels);
-    else
-        planes_interleave(planes, (size_t)reader->channels, count, texels);
 }
 
 static bool chunk_decompress(const Reader *reader, int index, exr_decode_pipeline_t *decoder,
@@ -342,10 +333,11 @@ static bool rgba_rows_read(const Reader *reader, Image *image, Error *error)
 {
     ImfRgba *row = memory_alloc((size_t)image->width, sizeof *row, error);
     ImfInputFile *file = row ? ImfOpenInputFile(reader->source->path) : NULL;
-    /* The library adds each texel's x to this address. */
-    const uintptr_t origin = (uintptr_t)row - (uintptr_t)reader->window.min.x * sizeof *row;
-    bool ok = file && rgba_has_window(file, reader->window) &&
-              ImfInputSetFrameBuffer(file, (ImfRgba *)origin, 1, 0);
+    /* The library adds each texel's x to this address, which may lie outside the row. */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    ImfRgba *origin = (ImfRgba *)((uintptr_t)row - (uintptr_t)reader->window.min.x * sizeof *row);
+    bool ok =
+        file && rgba_has_window(file, reader->window) && ImfInputSetFrameBuffer(file, origin, 1, 0);
 #pragma omp for schedule(static, DWAB_ROWS)
     for (int y = 0; y < image->height; y++) {
         ok = ok && ImfInputReadPixels(file, reader->window.min.y + y, reader->window.min.y + y);
@@ -357,7 +349,7 @@ static bool rgba_rows_read(const Reader *reader, Image *image, Error *error)
         }
     }
     if (row && !ok)
-        error_set(error, EXR_FAULT, "it is damaged");
+        error_set(error, DAMAGED, "its picture does not decompress");
     if (file)
         ImfCloseInputFile(file);
     free(row);

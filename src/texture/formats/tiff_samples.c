@@ -1,5 +1,6 @@
 #include "texture/formats/tiff_samples.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "texture/blocks/bits.h"
@@ -18,8 +19,9 @@ bool tiff_samples_known(const TiffSamples *samples)
     const int bits = samples->bits;
     if (samples->kind == NUMBER_FLOAT)
         return !samples->palette[0] && (bits == 16 || bits == 32 || bits == 64);
-    return (samples->kind == NUMBER_UNSIGNED || samples->kind == NUMBER_SIGNED) && bits >= 1 &&
-           bits <= (samples->palette[0] ? 16 : 32);
+    /* Programs disagree on the byte order of 24 bits. */
+    return (samples->kind == NUMBER_UNSIGNED || samples->kind == NUMBER_SIGNED) &&
+           ((bits >= 1 && bits <= 16) || (bits == 32 && !samples->palette[0]));
 }
 
 static bool palette_fits_bytes(const TiffSamples *samples)
@@ -64,8 +66,6 @@ static void run_words(Run run, int bits, uint32_t *words)
         words_gather(run, 1, words);
     else if (bits == 16)
         words_gather(run, 2, words);
-    else if (bits == 24)
-        words_gather(run, 3, words);
     else if (bits == 32)
         words_gather(run, 4, words);
     else if (bits == 64)
@@ -86,6 +86,7 @@ VECTORIZED static void words_to_values(const TiffSamples *samples, int channel,
         for (int i = 0; i < count; i++)
             values[i] = (float)samples->palette[channel][words[i]] / UINT16_MAX;
     } else if (samples->kind != NUMBER_FLOAT) {
+        assert(samples->bits <= 32);
         /* Flipping the sign bit of a two's complement number counts from its lowest value. */
         const uint32_t sign = (uint32_t)(samples->kind == NUMBER_SIGNED) << (samples->bits - 1);
         const double unit = 1 / (double)(UINT32_MAX >> (32 - samples->bits));
