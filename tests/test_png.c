@@ -22,7 +22,7 @@ static Image image_varied(int width, int height, int channels, SampleType type, 
     for (int y = height / 4; y < height; y++)
         for (int x = 0; x < width; x++)
             for (int c = 0; c < channels; c++) {
-                const int levels[] = {x * y / 16 + c, x * x * 31 + y, 255};
+                const int levels[] = {x * y / 16 + c, x * x + y, 255};
                 texel_set(&image, x, y, c, levels[(4 * y / height + 2) % 3] % 256 / 255.0);
             }
     return image;
