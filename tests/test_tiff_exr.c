@@ -9,6 +9,7 @@
 #endif
 
 #include "base/input.h"
+#include "support/sky.h"
 #include "support/support.h"
 #include "support/texels.h"
 #include "texture/file.h"
@@ -406,6 +407,24 @@ static void exr_channels_are_picked_by_name(void **state)
     }
 }
 
+static void exr_cube_is_the_sky_that_it_was_made_from(void **state)
+{
+    (void)state;
+    need_exr();
+    if (run("command -v exrenvmap").status != 0)
+        test_skip("exrenvmap, of Debian's openexr, is not installed");
+    Error error;
+    Image panorama = sky_panorama(256, SAMPLE_U16);
+    assert_ok(image_save(scratch("sky.ppm"), &panorama, &error));
+    image_free(&panorama);
+    assert_runs(FFMPEG "sky.ppm sky.exr && exrenvmap -li -c -w 33 sky.exr cube.exr");
+    Image cube = load("cube.exr"), expected = sky_grid(&(SkyGrid){"vstrip", 1, "012345"}, 33);
+    const double apart = images_apart(&cube, &expected, 3);
+    assert_that(apart < 6, "%g steps apart", apart);
+    image_free(&cube);
+    image_free(&expected);
+}
+
 static const struct {
     int width, height;
     const char *words;
@@ -458,6 +477,7 @@ int main(void)
         cmocka_unit_test(exr_from_ffmpeg_keeps_its_precision),
         cmocka_unit_test(exr_loads_in_every_compression),
         cmocka_unit_test(exr_channels_are_picked_by_name),
+        cmocka_unit_test(exr_cube_is_the_sky_that_it_was_made_from),
         cmocka_unit_test(oversized_exr_is_refused),
     };
     return cmocka_run_group_tests(tests, pictures_make, NULL);

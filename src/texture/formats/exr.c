@@ -356,6 +356,32 @@ static bool rgba_rows_read(const Reader *reader, Image *image, Error *error)
     return ok;
 }
 
+static void texels_swap(Image *image, int x, int y, int other_x, int other_y)
+{
+    float held[4];
+    const size_t size = image_texel_size(image);
+    memcpy(held, image_texel(image, x, y), size);
+    memmove(image_texel(image, x, y), image_texel(image, other_x, other_y), size);
+    memcpy(image_texel(image, other_x, other_y), held, size);
+}
+
+/* OpenEXR's cube is a vertical strip too, but in a right-handed space (ImfEnvmap.h): its first two
+ * faces have changed places, and its top and bottom are turned by 180 degrees. */
+static void cube_rearrange(const Reader *reader, Image *image)
+{
+    const int side = image->width;
+    exr_envmap_t kind;
+    if (exr_attr_get_envmap(reader->context, PART, "envmap", &kind) != EXR_ERR_SUCCESS ||
+        kind != EXR_ENVMAP_CUBE || image->height != 6 * side)
+        return;
+    for (int i = 0; i < side * side; i++) {
+        const int x = i % side, y = i / side;
+        texels_swap(image, x, y, x, side + y);
+        for (int top = 2 * side; top < 4 * side && i < side * side / 2; top += side)
+            texels_swap(image, x, top + y, side - 1 - x, top + side - 1 - y);
+    }
+}
+
 static bool picture_read(Reader *reader, Image *image, Error *error)
 {
     channels_pick(reader);
@@ -370,6 +396,8 @@ static bool picture_read(Reader *reader, Image *image, Error *error)
         if (!(rgba ? rgba_rows_read : chunks_read)(reader, image, &own))
             thread_fail(&own, &ok, error);
     }
+    if (ok)
+        cube_rearrange(reader, image);
     return ok;
 }
 
