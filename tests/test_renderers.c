@@ -237,6 +237,18 @@ static void compare_tells_a_wrong_shader_from_a_right_one(void **state)
     assert_refused("#version 120", "embm render --renderer core --shaders mine/glsl120 -o a.png");
 }
 
+static void compare_forgives_what_drivers_may_differ_in(void **state)
+{
+    (void)state;
+    need_gl();
+    static const char *const scenes[] = {"--height hammered", "--anisotropy 16",
+                                         "--filter nearest-mip-nearest --shape teapot"};
+    for (size_t i = 0; i < 2 * COUNT_OF(scenes); i++)
+        assert_runs("GALLIUM_DRIVER=%s embm compare legacy cpu --size 200x150 --samples 1 "
+                    "--material mirror --distance 1.7 %s",
+                    i % 2 ? "softpipe" : "llvmpipe", scenes[i / 2]);
+}
+
 static void broken_shader_is_reported_at_its_line(void **state)
 {
     (void)state;
@@ -266,6 +278,7 @@ int main(void)
         cmocka_unit_test(lacking_contexts_are_named),
         cmocka_unit_test(cpu_steps_in_when_no_renderer_was_named),
         cmocka_unit_test(compare_tells_a_wrong_shader_from_a_right_one),
+        cmocka_unit_test(compare_forgives_what_drivers_may_differ_in),
         cmocka_unit_test(broken_shader_is_reported_at_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,6 @@
 /* embm compare */
+#include <stdlib.h>
+
 #include "app/commands.h"
 #include "render/supersample.h"
 #include "texture/difference.h"
@@ -12,12 +14,45 @@ const OptionGroup compare_groups[] = {SCENE_GROUPS,
                                       {"Reports", json_options, 0},
                                       {0}};
 
-/* Correct drivers choose mipmap levels and round weights differently, and a bump throws the
- * reflection of such a pixel far off. So single pixels prove nothing, and the limits are on the
- * mean and a percentile. */
-static bool drivers_agree(const Difference *difference)
+/* How far a sample of `a` lies outside the range of the 3 x 3 pixels around it in `b`. */
+static int distance_from_neighbours(const Image *a, const Image *b, int x, int y, int channel)
 {
-    return difference->mean <= 1.5 && difference->percentile_999 <= 64;
+    const int value = ((const uint8_t *)image_row(a, y))[3 * x + channel];
+    int low = UINT8_MAX, high = 0;
+    for (int row = y - (y > 0); row <= y + (y + 1 < b->height); row++) {
+        for (int column = x - (x > 0); column <= x + (x + 1 < b->width); column++) {
+            const int other = ((const uint8_t *)image_row(b, row))[3 * column + channel];
+            low = other < low ? other : low;
+            high = other > high ? other : high;
+        }
+    }
+    return value < low ? low - value : value > high ? value - high : 0;
+}
+
+/* Correct drivers choose mipmap levels and round weights differently, and a bump throws the
+ * reflection of such a pixel far off. On a rough mirror they are further apart, by any plain
+ * measure, than a wrong shader is on a dull one. But what they differ in is blur, or a shift of
+ * less than a pixel, so one picture's pixel lies within the range of the other's neighbours. Only
+ * the rest counts, by its mean and its 99.9th percentile. */
+static bool drivers_agree(const Image *a, const Image *b)
+{
+    enum { ROUNDING = 2, OUTLIER = 10 };
+    int64_t sum = 0, outliers = 0;
+#pragma omp parallel for reduction(+ : sum, outliers)
+    for (int y = 0; y < a->height; y++) {
+        const uint8_t *row_a = image_row(a, y), *row_b = image_row(b, y);
+        for (int i = 0; i < 3 * a->width; i++) {
+            if (abs(row_a[i] - row_b[i]) <= ROUNDING)
+                continue;
+            const int there = distance_from_neighbours(a, b, i / 3, y, i % 3);
+            const int back = distance_from_neighbours(b, a, i / 3, y, i % 3);
+            const int rest = there < back ? there : back;
+            sum += rest > ROUNDING ? rest : 0;
+            outliers += rest > OUTLIER;
+        }
+    }
+    const int64_t samples = (int64_t)3 * a->width * a->height;
+    return sum * 20 <= samples && outliers * 1000 <= samples;
 }
 
 static bool picture_draw(const Arguments *given, const Scene *scene, int kind, Image *picture,
@@ -51,9 +86,8 @@ static bool sheet_save(const char *path, const Image pictures[2], const int kind
     return ok;
 }
 
-static void report(const Difference *difference, const int kinds[2], bool json)
+static void report(const Difference *difference, const int kinds[2], bool agree, bool json)
 {
-    const bool agree = drivers_agree(difference);
     const char *a = renderer_kinds[kinds[0]].name, *b = renderer_kinds[kinds[1]].name;
     if (json)
         printf("{\"a\": \"%s\", \"b\": \"%s\", \"agree\": %s, ", a, b, agree ? "true" : "false");
@@ -88,11 +122,12 @@ Status compare_run(void *arguments, const TextList *operands, Error *error)
                     picture_draw(given, &scene, kinds[1], &pictures[1], error) &&
                     difference_measure(&pictures[0], &pictures[1], &difference, error) &&
                     (!given->output || sheet_save(given->output, pictures, kinds, error));
+    const bool agree = ok && drivers_agree(&pictures[0], &pictures[1]);
     image_free(&pictures[0]);
     image_free(&pictures[1]);
     scene_free(&scene);
     if (!ok)
         return STATUS_ERROR;
-    report(&difference, kinds, given->json);
-    return drivers_agree(&difference) ? STATUS_OK : STATUS_DIFFERENT;
+    report(&difference, kinds, agree, given->json);
+    return agree ? STATUS_OK : STATUS_DIFFERENT;
 }
