@@ -82,6 +82,15 @@ static void each_mistake_is_named(void **state)
             assert_found(drivers[driver], kit_for(row), "p.png", catalogue[row].name, 1U << row);
 }
 
+static void reflection_mistakes_are_named_under_dudv_too(void **state)
+{
+    static const char *const names[] = {"view-vector-negated", "reflection-in-object-space"};
+    (void)state;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        assert_found("llvmpipe", kit_for(MISTAKE_COUNT - 1), "p.png", names[i],
+                     1U << choices_find((Choices)CHOICES(catalogue), names[i]));
+}
+
 static void other_forms_have_the_same_name(void **state)
 {
     static const char *const forms[][2] = {
@@ -132,6 +141,7 @@ int main(void)
         cmocka_unit_test(a_correct_port_matches),
         cmocka_unit_test(a_jpeg_is_judged_like_its_original),
         cmocka_unit_test(each_mistake_is_named),
+        cmocka_unit_test(reflection_mistakes_are_named_under_dudv_too),
         cmocka_unit_test(other_forms_have_the_same_name),
         cmocka_unit_test(random_pairs_are_named),
     };

@@ -322,7 +322,7 @@ static void every_technique_follows_its_formula(void **state)
         Frame *frame = &slope.frame;
         frame->view = VIEW_SHADED;
         frame->technique = (Technique)(round / 8);
-        frame->quirks = (Quirks){round & 1, round & 2};
+        frame->quirks = (Quirks){.reflect_swapped = round & 1, .basis_transposed = round & 2};
         frame->projection.m00 *= round & 4 ? -1 : 1;
         frame->light = (vec3s){{1, 2, 3}};
         frame->material = (Material){{{0.1f, 0, 0.2f}}, {{0.5f, 0.7f, 0.1f}}, {{0.6f, 0.3f, 0.8f}}};

@@ -38,7 +38,8 @@ static bool mistakes_accept(Arguments *given, Change *change, Error *error)
         if (!mistake_applies(mistake, technique))
             return FAIL(error, "--mistake %s: does not apply to technique %s", mistake->name,
                         technique_names[technique]);
-        if (change_needs_quirks(mistake->variants[0].change) && renderer->kind != RENDERER_CPU)
+        if (change_needs_quirks(mistake->variants[0].change, technique) &&
+            renderer->kind != RENDERER_CPU)
             return FAIL(error, "--mistake %s: the shaders are free of it; use --renderer cpu",
                         mistake->name);
         *change = change_join(*change, mistake->variants[0].change);

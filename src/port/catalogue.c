@@ -20,7 +20,7 @@ const Mistake catalogue[] = {
      MORE_REFLECTION,
      {{"`reflect(N, -normalize(position))`", {.frame = FRAME_SWAP_REFLECT}}}},
 
-    {"view-vector-negated", REFLECT,
+    {"view-vector-negated", REFLECT | DUDV,
      "The ceiling is reflected at the bottom, and the middle of a ball shows the wall behind it.",
      "The ray runs from the eye to the surface: `R = reflect(normalize(position), N);`",
      MORE_REFLECTION,
@@ -110,7 +110,7 @@ const Mistake catalogue[] = {
       {"both pairs of walls", {.cube = EDIT_SWAP_X_FACES | EDIT_SWAP_Z_FACES}},
       {"all three pairs", {.cube = EDIT_SWAP_X_FACES | EDIT_SWAP_Y_FACES | EDIT_SWAP_Z_FACES}}}},
 
-    {"reflection-in-object-space", REFLECT,
+    {"reflection-in-object-space", REFLECT | DUDV,
      "The reflection turns with the object, as if painted on.",
      "Reflect in eye space: `n = normalize(normalMatrix * normal);`, the same for t, and "
      "`position = (modelView * vertex).xyz;`",

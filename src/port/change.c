@@ -21,9 +21,13 @@ Change change_join(Change a, Change b)
     };
 }
 
-bool change_needs_quirks(Change change)
+/* A cube's matrix can make these, but a sphere map has none. */
+enum { TURNS_OF_R = FRAME_NEGATE_VIEW | FRAME_NEGATE_REFLECTION | FRAME_REFLECT_IN_OBJECT };
+
+bool change_needs_quirks(Change change, Technique technique)
 {
-    return change.frame & (FRAME_SWAP_REFLECT | FRAME_TRANSPOSE_BASIS);
+    return change.frame & (FRAME_SWAP_REFLECT | FRAME_TRANSPOSE_BASIS |
+                           (technique == TECHNIQUE_DUDV ? TURNS_OF_R : 0));
 }
 
 /* ---- The frame and the mesh ---- */
@@ -33,17 +37,20 @@ static mat3s eye_to_object(const Frame *frame)
     return glms_mat3_transpose(glms_mat4_pick3(frame->model_view));
 }
 
+static mat3s reflection_turn(const Frame *frame, unsigned edits)
+{
+    const mat3s turn = edits & FRAME_REFLECT_IN_OBJECT ? eye_to_object(frame) : GLMS_MAT3_IDENTITY;
+
+    /* reflect() changes sign with its first argument, and not with its second. */
+    const bool view_counts = (edits & FRAME_NEGATE_VIEW) && !(edits & FRAME_SWAP_REFLECT);
+    return glms_mat3_scale(turn, view_counts || (edits & FRAME_NEGATE_REFLECTION) ? -1 : 1);
+}
+
 static void cube_matrices_edit(Frame *frame, unsigned edits)
 {
     const mat3s flip = {{{1, 0, 0}, {0, 1, 0}, {0, 0, -1}}};
     mat3s *reflection = &frame->reflection_to_cube;
-
-    /* reflect() changes sign with its first argument, and not with its second. */
-    const bool view_counts = (edits & FRAME_NEGATE_VIEW) && !(edits & FRAME_SWAP_REFLECT);
-    if (view_counts || (edits & FRAME_NEGATE_REFLECTION))
-        *reflection = glms_mat3_scale(*reflection, -1);
-    if (edits & FRAME_REFLECT_IN_OBJECT)
-        *reflection = glms_mat3_mul(*reflection, eye_to_object(frame));
+    *reflection = glms_mat3_mul(*reflection, reflection_turn(frame, edits));
     if (edits & FRAME_UNFLIP_REFLECTION)
         *reflection = glms_mat3_mul(flip, *reflection);
     if (edits & FRAME_UNFLIP_BACKGROUND)
@@ -65,6 +72,8 @@ void frame_edit(Frame *frame, unsigned edits)
     frame->quirks = (Quirks){
         .reflect_swapped = edits & FRAME_SWAP_REFLECT,
         .basis_transposed = (edits & FRAME_TRANSPOSE_BASIS) && !(edits & FRAME_IGNORE_BUMPS),
+        .sphere_turned = edits & TURNS_OF_R,
+        .sphere_turn = reflection_turn(frame, edits),
     };
     cube_matrices_edit(frame, edits);
     bump_matrix_edit(frame->dudv.matrix, edits);

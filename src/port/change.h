@@ -60,7 +60,7 @@ typedef struct {
 Change change_join(Change a, Change b);
 
 /* Whether it needs Frame.quirks, and so the CPU renderer. */
-bool change_needs_quirks(Change change);
+bool change_needs_quirks(Change change, Technique technique);
 
 /* Applies FRAME_ bits. */
 void frame_edit(Frame *frame, unsigned edits);

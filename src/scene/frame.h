@@ -77,6 +77,8 @@ typedef struct {
 typedef struct {
     bool reflect_swapped;  /* R = reflect(N, -normalize(p)) */
     bool basis_transposed; /* N = normalize(transpose(mat3(t, b, n)) * m) */
+    bool sphere_turned;    /* the sphere map is looked up along sphere_turn * R */
+    mat3s sphere_turn;
 } Quirks;
 
 /* cglm aligns a mat4s to 32 bytes in files compiled for AVX. All files must see the same Frame. */

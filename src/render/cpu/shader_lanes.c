@@ -102,9 +102,11 @@ static void environment_phong(Fragments *f)
 
 static void sphere_map_coordinates(Fragments *f, Floats *u, Floats *v)
 {
+    const Quirks *quirks = &f->job->frame->quirks;
     reflections_find(f);
     for (int i = 0; i < f->count; i++) {
-        const Vec3 R = f->R[i];
+        const Vec3 R =
+            quirks->sphere_turned ? vec3_transform(&quirks->sphere_turn, f->R[i]) : f->R[i];
         const Floats inverse_m =
             0.5f * floats_rsqrt(vec3_length_squared((Vec3){R.x, R.y, R.z + 1}));
         u[i] = 0.5f + R.x * inverse_m;
