@@ -1,6 +1,6 @@
 #include "app/arguments.h"
 
-#include "base/system.h"
+#include "base/input.h"
 
 #define SETTING(field) offsetof(Settings, field)
 #define ARGUMENT(field) offsetof(Arguments, field)
@@ -140,18 +140,28 @@ Arguments arguments_default(void)
     return (Arguments){.settings = default_settings, .renderer = {.kind = -1}, .frames = 100};
 }
 
-bool arguments_check_files(const Arguments *arguments, Error *error)
+static bool list_check(const Option *option, const PathList *list, Error *error)
 {
-    for (const OptionGroup *group = scene_groups; group->options; group++) {
-        for (const Option *option = group->options; option->name; option++) {
-            const PathList *list =
-                (const void *)((const char *)arguments + group->offset + option->offset);
-            for (int i = 0; option->kind == OPTION_PATHS && i < list->count; i++)
-                if (choices_find(option->choices, list->items[i]) < 0 &&
-                    system_status(list->items[i]).kind == FILE_MISSING)
-                    return FAIL(error, "%s: no such file, named by --%s", list->items[i],
-                                option->name);
-        }
+    for (int i = 0; i < list->count; i++) {
+        const char *path = list->items[i];
+        if (choices_find(option->choices, path) >= 0 || system_status(path).kind == FILE_FOLDER)
+            continue;
+        FILE *file = input_open(path, &(uint64_t){0}, error);
+        if (!file)
+            return false;
+        fclose(file);
+    }
+    return true;
+}
+
+bool arguments_check_files(const OptionGroup *groups, const Arguments *arguments, Error *error)
+{
+    for (const OptionGroup *group = groups; group->options; group++) {
+        const char *values = (const char *)arguments + group->offset;
+        for (const Option *option = group->options; option->name; option++)
+            if (option->kind == OPTION_PATHS &&
+                !list_check(option, (const PathList *)(values + option->offset), error))
+                return false;
     }
     return true;
 }

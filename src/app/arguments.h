@@ -50,7 +50,8 @@ extern const Option renderer_options[], gl_options[], output_options[], json_opt
 /* The scene and the renderer. */
 extern const OptionGroup scene_groups[];
 
-/* Fails if a file in one of the lists is missing, though only the first of each is loaded. */
-bool arguments_check_files(const Arguments *arguments, Error *error);
+/* Only the first file of each list is loaded. This fails if any is missing, and makes them all
+ * count as inputs, which no output replaces. */
+bool arguments_check_files(const OptionGroup *groups, const Arguments *arguments, Error *error);
 
 #endif

@@ -111,20 +111,6 @@ bool play_picture(Play *play, Image *picture, Error *error)
     return play_draw(play, error) && player_read(play->player, picture, error);
 }
 
-/* A file that is opened counts as an input, which no output replaces, even if it is not loaded. */
-static bool inputs_open(const PathList *paths, Choices built_in, Error *error)
-{
-    for (int i = 0; i < paths->count; i++) {
-        if (choices_find(built_in, paths->items[i]) >= 0)
-            continue;
-        FILE *file = input_open(paths->items[i], &(uint64_t){0}, error);
-        if (!file)
-            return false;
-        fclose(file);
-    }
-    return true;
-}
-
 static bool play_into_file(Play *play, const char *output, Error *error)
 {
     Image picture = {0};
@@ -146,10 +132,8 @@ Status play_run(void *arguments, const TextList *operands, Error *error)
         .time = given->time,
     };
     settings_complete(&play.settings, 1);
-    const bool ok = shader_find(&play, operands, error) && arguments_check_files(given, error) &&
-                    inputs_open(play.textures, (Choices)CHOICES(color_names), error) &&
-                    inputs_open(&play.settings.heights, (Choices)CHOICES(height_names), error) &&
-                    inputs_open(&play.settings.normals, (Choices){0}, error) &&
+    const bool ok = shader_find(&play, operands, error) &&
+                    arguments_check_files(play_groups, given, error) &&
                     (given->output ? play_into_file(&play, given->output, error)
                                    : play_in_window(&play, error));
     player_destroy(play.player);

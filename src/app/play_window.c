@@ -7,12 +7,9 @@
 
 static const double frame_seconds = 1.0 / 60; /* not every driver waits for the display */
 
-typedef enum { PROBLEM_SHADER, PROBLEM_MAPS, PROBLEM_FRAME, PROBLEM_COUNT } Problem;
-
 typedef struct {
     Play *play;
     Overlay overlay;
-    Error problems[PROBLEM_COUNT]; /* each is empty while all is well */
     bool paused;
     double time_zero;   /* on the system's clock, when uTime was 0 */
     double frame_start; /* when the last frame began */
@@ -34,25 +31,12 @@ static void time_advance(PlayWindow *window)
         window->play->time = (float)(system_seconds() - window->time_zero);
 }
 
-/* Shows a new error. NULL ends this kind of problem, and shows another if one is left. */
-static void problem_set(PlayWindow *window, Problem kind, const Error *error)
-{
-    window->problems[kind] = error ? *error : (Error){""};
-    for (Problem other = 0; !error && other < PROBLEM_COUNT; other++)
-        if (*window->problems[other].message)
-            error = &window->problems[other];
-    overlay_complain(&window->overlay, error);
-}
-
 static void maps_refresh(PlayWindow *window)
 {
     Error error;
-    const uint64_t before = window->play->scene.attempts;
     const bool ok = play_load_maps(window->play, &error);
-    if (window->play->scene.attempts != before) {
-        problem_set(window, PROBLEM_MAPS, ok ? NULL : &error);
-        redraw_soon(window);
-    }
+    overlay_complain(&window->overlay, PROBLEM_FILES, ok ? NULL : &error);
+    redraw_soon(window);
 }
 
 static void reload_act(void *state, int step)
@@ -61,10 +45,10 @@ static void reload_act(void *state, int step)
     PlayWindow *window = state;
     Error error;
     const bool ok = play_load_shader(window->play, window_context, &error);
-    problem_set(window, PROBLEM_SHADER, ok ? NULL : &error);
+    overlay_complain(&window->overlay, PROBLEM_SHADER, ok ? NULL : &error);
     if (ok)
         overlay_say(&window->overlay, "shader reloaded");
-    redraw_soon(window);
+    maps_refresh(window); /* it may read others than before */
 }
 
 static void pause_act(void *state, int step)
@@ -182,7 +166,6 @@ static void on_key(void *state, int key, bool down)
         overlay_say_setting(&window->overlay, keys_press(bindings, window, key));
     }
     maps_refresh(window);
-    redraw_soon(window);
 }
 
 static void on_move(void *state, int x, int y)
@@ -216,10 +199,9 @@ static void on_draw(void *state, int width, int height)
 
     Error error;
     const bool ok = play_draw(play, &error);
-    if (!ok || *window->problems[PROBLEM_FRAME].message)
-        problem_set(window, PROBLEM_FRAME, ok ? NULL : &error);
-    snprintf(window->overlay.footer, sizeof window->overlay.footer, "%.1f ms a frame, %s",
-             (system_seconds() - window->frame_start) * 1000, player_description(play->player));
+    overlay_complain(&window->overlay, PROBLEM_FRAME, ok ? NULL : &error);
+    snprintf(window->overlay.footer, sizeof window->overlay.footer, "%.1f ms a frame",
+             (system_seconds() - window->frame_start) * 1000);
     overlay_draw(&window->overlay, width, height);
     window_swap();
     if (ok && !window->paused && player_uses(play->player, INPUT_TIME))
@@ -231,7 +213,8 @@ static void on_poll(void *state)
     PlayWindow *window = state;
     if (watch_changed(&window->play->shader_file))
         reload_act(window, 1);
-    maps_refresh(window);
+    if (scene_files_changed(&window->play->scene))
+        maps_refresh(window);
     if (overlay_poll(&window->overlay))
         redraw_soon(window);
 }

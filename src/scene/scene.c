@@ -19,6 +19,26 @@ static bool origin_renew(Origin *origin, char *recipe)
     return stale;
 }
 
+static bool origin_is_sound(const Origin *origin, Error *error)
+{
+    return !*origin->failure.message || FAIL(error, "%s", origin->failure.message);
+}
+
+static void origin_begin(Origin *origin)
+{
+    *origin->failure.message = '\0';
+    watch_begin(&origin->files);
+}
+
+/* Returns `ok`. */
+static bool origin_end(Origin *origin, bool ok, const Error *error)
+{
+    watch_end();
+    if (!ok)
+        origin->failure = *error;
+    return ok;
+}
+
 static void origin_free(Origin *origin)
 {
     free(origin->recipe);
@@ -35,13 +55,11 @@ bool scene_update_map(Scene *scene, Map map, const Settings *settings, Error *er
     Origin *origin = &scene->map_origins[map];
     char *recipe = map_recipe(map, scene, settings, error);
     if (!recipe || !origin_renew(origin, recipe))
-        return recipe != NULL;
+        return recipe && origin_is_sound(origin, error);
 
     Texture texture = {0};
-    scene->attempts++;
-    watch_begin(&origin->files);
-    const bool ok = map_make(map, scene, settings, &texture, error);
-    watch_end();
+    origin_begin(origin);
+    const bool ok = origin_end(origin, map_make(map, scene, settings, &texture, error), error);
     texture_free(ok ? &scene->maps[map] : &texture);
     if (ok) {
         scene->maps[map] = texture;
@@ -55,7 +73,7 @@ static bool mesh_update(Scene *scene, const Settings *settings, Error *error)
     char *recipe = settings->mesh ? text_format(error, "file %s", settings->mesh)
                                   : text_format(error, "%d", settings->shape);
     if (!recipe || !origin_renew(&scene->mesh_origin, recipe))
-        return recipe != NULL;
+        return recipe && origin_is_sound(&scene->mesh_origin, error);
 
     const MeshParams params = {
         .skip_normal_maps = bumps_named(settings),
@@ -63,11 +81,9 @@ static bool mesh_update(Scene *scene, const Settings *settings, Error *error)
         .normals = settings->bump,
     };
     Mesh mesh = {0};
-    scene->attempts++;
-    watch_begin(&scene->mesh_origin.files);
+    origin_begin(&scene->mesh_origin);
     const bool ok = settings->mesh ? mesh_load(settings->mesh, &params, &mesh, error)
                                    : mesh_of_shape(settings->shape, &mesh, error);
-    watch_end();
     Part *parts = ok ? memory_alloc((size_t)mesh.part_count, sizeof *parts, error) : NULL;
     mesh_free(parts ? &scene->mesh : &mesh);
     if (parts) {
@@ -75,7 +91,7 @@ static bool mesh_update(Scene *scene, const Settings *settings, Error *error)
         scene->mesh = mesh;
         scene->parts = parts;
     }
-    return parts != NULL;
+    return origin_end(&scene->mesh_origin, parts != NULL, error);
 }
 
 static void parts_assign(Scene *scene, const Settings *settings)
@@ -135,12 +151,17 @@ static bool level_maps_update(Scene *scene, const Settings *settings, Error *err
 
 bool scene_update(Scene *scene, const Settings *settings, Error *error)
 {
+    /* The first failure is the one to report. A whole scene goes on with what it has. */
+    const bool whole = scene->parts != NULL;
+    Error later;
     bool ok = true;
-    for (Map map = 0; ok && map < MAP_COUNT; map++)
-        ok = scene_update_map(scene, map, settings, error);
-    ok = ok && mesh_update(scene, settings, error);
+    for (Map map = 0; (ok || whole) && map < MAP_COUNT; map++)
+        ok = scene_update_map(scene, map, settings, ok ? error : &later) && ok;
+    if (!ok && !whole)
+        return false;
+    ok = mesh_update(scene, settings, ok ? error : &later) && ok;
     parts_assign(scene, settings);
-    return ok && level_maps_update(scene, settings, error);
+    return scene->parts && level_maps_update(scene, settings, ok ? error : &later) && ok;
 }
 
 bool scene_files_changed(const Scene *scene)
@@ -154,6 +175,15 @@ bool scene_files_changed(const Scene *scene)
 static vec3s color_or(const float given[3], vec3s otherwise)
 {
     return isnan(given[0]) ? otherwise : (vec3s){{given[0], given[1], given[2]}};
+}
+
+/* Rounded here, since drivers differ on a value such as 0.3 that lies between two bytes. */
+static vec3s background_color(const float given[3])
+{
+    vec3s color = color_or(given, (vec3s){{0, 0, 0}});
+    for (int i = 0; i < 3; i++)
+        color.raw[i] = rintf(color.raw[i] * 255) / 255;
+    return color;
 }
 
 static Dudv dudv_of(const Scene *scene, const Settings *settings)
@@ -187,7 +217,7 @@ Frame scene_frame(const Scene *scene, const Settings *settings)
         .sampler = settings->sampler,
         .environment = &scene->maps[MAP_ENVIRONMENT],
         .plain_background = !isnan(settings->background[0]),
-        .background_color = color_or(settings->background, (vec3s){{0, 0, 0}}),
+        .background_color = background_color(settings->background),
         .dudv = dudv_of(scene, settings),
     };
     if (frame.technique == TECHNIQUE_DUDV && !(frame.dudv.map->faces && frame.dudv.picture->faces))

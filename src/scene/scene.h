@@ -20,6 +20,7 @@ typedef enum {
 typedef struct {
     char *recipe;
     Watch files;
+    Error failure; /* empty if the last attempt succeeded */
 } Origin;
 
 /* All zeros is an empty scene. */
@@ -30,12 +31,11 @@ typedef struct {
     Texture *level_maps;     /* for the lod view: one for each of the mesh's textures, and one */
     int level_map_count;
     Origin mesh_origin, map_origins[MAP_COUNT], level_maps_origin;
-    uint64_t attempts; /* how often a map or the mesh was made, or failed to be */
 } Scene;
 
 /* Makes whatever has changed since the last call, in the settings or on disk. What fails stays as
- * it was, and is not tried again until it changes again. So a scene that was once whole stays so.
- */
+ * it was, so a scene that was once whole can always be drawn. Each call reports the failure, but
+ * tries again only after another change. */
 bool scene_update(Scene *scene, const Settings *settings, Error *error);
 
 /* The same for one map alone. Those that it is made from must be up to date. */

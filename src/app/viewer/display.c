@@ -17,10 +17,8 @@ static void scene_refresh(Viewer *viewer)
     viewer->stale = false;
     shelves_apply(viewer->shelves, &viewer->now.settings);
     Error error;
-    const uint64_t before = viewer->scene.attempts;
     const bool ok = scene_update(&viewer->scene, &viewer->now.settings, &error);
-    if (viewer->scene.attempts != before)
-        overlay_complain(&viewer->overlay, ok ? NULL : &error);
+    overlay_complain(&viewer->overlay, PROBLEM_FILES, ok ? NULL : &error);
 }
 
 static Renderer *renderer_on_show(Viewer *viewer)
@@ -136,8 +134,7 @@ void viewer_draw(void *state, int width, int height)
         show = !ok || worth_showing(sampler->count, samples);
         ok = ok && (!show || mean_show(viewer, &frame, &error));
     }
-    if (!ok)
-        overlay_complain(&viewer->overlay, &error);
+    overlay_complain(&viewer->overlay, PROBLEM_FRAME, ok ? NULL : &error);
     if (show)
         overlay_show(viewer, width, height);
 

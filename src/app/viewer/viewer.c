@@ -35,7 +35,7 @@ void viewer_load_shaders(Viewer *viewer, bool all)
     }
     if (!tried)
         return;
-    overlay_complain(&viewer->overlay, ok ? NULL : &error);
+    overlay_complain(&viewer->overlay, PROBLEM_SHADER, ok ? NULL : &error);
     if (ok)
         overlay_say(&viewer->overlay, "shaders reloaded");
     viewer_change(viewer);
@@ -53,7 +53,7 @@ static bool renderer_ready(Viewer *viewer, int kind)
         return false;
     if (settings->shaders && renderer_takes_shaders(kind, settings->shaders, &error) &&
         !shaders_load(viewer, kind, &error))
-        overlay_complain(&viewer->overlay, &error);
+        overlay_complain(&viewer->overlay, PROBLEM_SHADER, &error);
     return true;
 }
 

@@ -47,11 +47,12 @@ void overlay_save_picture(Overlay *overlay, bool drawn, Image *picture, Error *e
     image_free(picture);
 }
 
-void overlay_complain(Overlay *overlay, const Error *error)
+void overlay_complain(Overlay *overlay, Problem kind, const Error *error)
 {
-    if (error && strcmp(error->message, overlay->problem.message) != 0)
+    Error *problem = &overlay->problems[kind];
+    if (error && strcmp(error->message, problem->message) != 0)
         fprintf(stderr, "embm: %s\n", error->message);
-    overlay->problem = error ? *error : (Error){""};
+    *problem = error ? *error : (Error){""};
 }
 
 bool overlay_poll(Overlay *overlay)
@@ -168,5 +169,6 @@ void overlay_draw(const Overlay *overlay, int width, int height)
     int bottom = height - MARGIN - LETTER_HEIGHT;
     bottom = banner_draw(overlay->hint ? overlay->hint : "", dark, bottom, width, height);
     bottom = banner_draw(overlay->message.message, dark, bottom, width, height);
-    banner_draw(overlay->problem.message, dark_red, bottom, width, height);
+    for (Problem kind = 0; kind < PROBLEM_COUNT; kind++)
+        bottom = banner_draw(overlay->problems[kind].message, dark_red, bottom, width, height);
 }

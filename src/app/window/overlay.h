@@ -5,14 +5,16 @@
 #include "app/window/keys.h"
 #include "texture/image.h"
 
+typedef enum { PROBLEM_SHADER, PROBLEM_FILES, PROBLEM_FRAME, PROBLEM_COUNT } Problem;
+
 typedef struct {
     const Binding *bindings;
     const void *state; /* for the bindings */
     const char *hint;  /* shown while it is not NULL */
     bool help;
-    char footer[256]; /* ends the help */
-    Error problem;    /* shown while it is not empty */
-    Error message;    /* shown for a few seconds */
+    char footer[256];              /* ends the help */
+    Error problems[PROBLEM_COUNT]; /* each is shown while it is not empty */
+    Error message;                 /* shown for a few seconds */
     double message_end;
 } Overlay;
 
@@ -27,8 +29,8 @@ void overlay_say_saved(Overlay *overlay, bool ok, const char *name, const Error 
 /* Saves a screenshot under a new name if it was `drawn`, says how that went, and frees it. */
 void overlay_save_picture(Overlay *overlay, bool drawn, Image *picture, Error *error);
 
-/* Shows an error until the next call, and prints it. NULL clears it. */
-void overlay_complain(Overlay *overlay, const Error *error);
+/* Prints a new error, and shows it until the next call for its kind. NULL clears it. */
+void overlay_complain(Overlay *overlay, Problem kind, const Error *error);
 
 /* Whether a message has just run out, so that the window needs drawing. */
 bool overlay_poll(Overlay *overlay);

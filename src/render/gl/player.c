@@ -245,8 +245,3 @@ bool player_read(Player *player, Image *picture, Error *error)
     const Image *drawn = device_read(&player->device, error);
     return drawn && image_convert(drawn, 3, SAMPLE_U8, picture, error);
 }
-
-const char *player_description(const Player *player)
-{
-    return player->device.driver.name;
-}

@@ -43,7 +43,4 @@ bool player_draw(Player *player, const PlayerFrame *frame, Error *error);
 /* The last frame as RGB, which the caller frees. */
 bool player_read(Player *player, Image *picture, Error *error);
 
-/* The driver's name and version. */
-const char *player_description(const Player *player);
-
 #endif
