@@ -6,25 +6,26 @@ PKG_CONFIG ?= pkg-config
 
 all: $(BUILD)/embm $(BUILD)/embm-tex
 
-# Optional libraries: pkg-config name, the macro that says it was found, the one file that uses it.
-# `make OPTIONAL=` builds with none of them.
-OPTIONAL ?= egl:EGL:src/render/gl/context_egl.c \
-	assimp:ASSIMP:src/scene/import.c \
-	libisal:ISAL:src/texture/formats/deflate_isal.c \
-	libtiff-4:TIFF:src/texture/formats/tiff.c \
-	OpenEXR:EXR:src/texture/formats/exr.c \
-	libjpeg:JPEG:src/texture/formats/jpeg.c
-field = $(word $1,$(subst :, ,$2))
-FOUND := $(foreach o,$(OPTIONAL),$(if $(shell $(PKG_CONFIG) --exists $(call field,1,$o) && echo y),$o))
-ABSENT := $(filter-out $(foreach o,$(FOUND),$(call field,3,$o)),src/render/gl/context_egl.c \
-	src/scene/import.c $(addprefix src/texture/formats/,deflate_isal.c tiff.c exr.c jpeg.c))
-PACKAGES := glut glew x11 cglm libpng zlib $(foreach o,$(FOUND),$(call field,1,$o))
+# Optional libraries: pkg-config name, least version, the macro that says it was found, and the one
+# file that uses it. `make OPTIONAL=` builds with none of them.
+KNOWN = egl:1.4:EGL:src/render/gl/context_egl.c \
+	assimp:5.2:ASSIMP:src/scene/import/assimp.c \
+	libisal:2:ISAL:src/texture/formats/deflate_isal.c \
+	libjpeg:1:JPEG:src/texture/formats/jpeg.c \
+	libtiff-4:4.5:TIFF:src/texture/formats/tiff.c \
+	OpenEXR:3.1:EXR:src/texture/formats/exr.c
+OPTIONAL ?= $(KNOWN)
+field = $(foreach o,$2,$(word $1,$(subst :, ,$o)))
+FOUND := $(foreach o,$(OPTIONAL),$(shell \
+	$(PKG_CONFIG) --atleast-version=$(call field,2,$o) $(call field,1,$o) && echo $o))
+ABSENT := $(call field,4,$(filter-out $(FOUND),$(KNOWN)))
+PACKAGES := glew x11 cglm libpng zlib $(call field,1,$(FOUND))
 
 FLAGS := -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -fopenmp \
 	-fno-math-errno -Isrc -DCGLM_ALL_UNALIGNED -DEMBM_VERSION='"$(VERSION)"' \
-	$(foreach o,$(FOUND),-DHAVE_$(call field,2,$o)) \
+	$(addprefix -DHAVE_,$(call field,3,$(FOUND))) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
-LIBS := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
+LIBS := -Wl,--as-needed -lglut $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
 COMPILE = $(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 # gcc's OpenMP reads its settings as it loads. Linked statically, it lets base/system.c go first.
 LIBS += $(if $(findstring clang,$(shell $(CC) --version)),,$(shell $(CC) -print-file-name=libgomp.a))

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "scene/mesh_draft.h"
+#include "scene/import/draft.h"
 
 #define CREASE_COSINE 0.766f /* 40 degrees: a chamfer is a crease, a ten-sided tube is round */
 

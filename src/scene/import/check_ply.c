@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "scene/import/check.h"
 #include "scene/mesh.h"
-#include "scene/mesh_check.h"
 
 enum { ELEMENT_LIMIT = 32, PROPERTY_LIMIT = 128, WORD_SIZE = 32 };
 

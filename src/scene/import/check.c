@@ -1,4 +1,4 @@
-#include "scene/mesh_check.h"
+#include "scene/import/check.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "scene/import.h"
+#include "scene/import/assimp.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -9,8 +9,8 @@
 #include <string.h>
 
 #include "base/input.h"
-#include "scene/mesh_check.h"
-#include "scene/mesh_paths.h"
+#include "scene/import/check.h"
+#include "scene/import/paths.h"
 
 _Static_assert(sizeof(struct aiVector3D) == sizeof(vec3s), "Assimp is built with floats");
 

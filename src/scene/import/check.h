@@ -1,8 +1,8 @@
 /* Judges a mesh file before Assimp sees it. Assimp allocates whatever a header asks for, and reads
  * some cut-off files as if they were whole. These checks stream the file in constant memory, bar
  * glTF's JSON. */
-#ifndef EMBM_SCENE_MESH_CHECK_H
-#define EMBM_SCENE_MESH_CHECK_H
+#ifndef EMBM_SCENE_IMPORT_CHECK_H
+#define EMBM_SCENE_IMPORT_CHECK_H
 
 #include <stdint.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "scene/mesh_paths.h"
+#include "scene/import/paths.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "scene/mesh_check.h"
+#include "scene/import/check.h"
 
 void scanner_seek(Scanner *scanner, uint64_t position)
 {

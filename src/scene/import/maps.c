@@ -1,10 +1,10 @@
-#include "scene/mesh_maps.h"
+#include "scene/import/maps.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/input.h"
-#include "scene/mesh_paths.h"
+#include "scene/import/paths.h"
 #include "texture/file.h"
 #include "texture/prepare.h"
 

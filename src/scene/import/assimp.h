@@ -1,9 +1,9 @@
 /* What Assimp finds in a mesh file, in our own types. */
-#ifndef EMBM_SCENE_IMPORT_H
-#define EMBM_SCENE_IMPORT_H
+#ifndef EMBM_SCENE_IMPORT_ASSIMP_H
+#define EMBM_SCENE_IMPORT_ASSIMP_H
 
 #include "base/text.h"
-#include "scene/mesh_piece.h"
+#include "scene/import/piece.h"
 
 /* A picture that a material names. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "scene/mesh_piece.h"
+#include "scene/import/piece.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "scene/mesh_draft.h"
+#include "scene/import/draft.h"
 
 #define TILE_SIDE 0.55f
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "scene/mesh_draft.h"
+#include "scene/import/draft.h"
 
 typedef struct {
     const uint32_t *indices, *points;

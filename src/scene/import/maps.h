@@ -1,8 +1,8 @@
 /* The colour and normal maps that a mesh's file names. */
-#ifndef EMBM_SCENE_MESH_MAPS_H
-#define EMBM_SCENE_MESH_MAPS_H
+#ifndef EMBM_SCENE_IMPORT_MAPS_H
+#define EMBM_SCENE_IMPORT_MAPS_H
 
-#include "scene/import.h"
+#include "scene/import/assimp.h"
 
 /* Loads each map that a piece uses into mesh->textures, once, and points the pieces at them. A
  * missing file is only a notice. The error begins with the name of the file at fault. */

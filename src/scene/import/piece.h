@@ -1,8 +1,8 @@
 /* Triangles as a file gives them, and the step that joins them into one mesh. */
-#ifndef EMBM_SCENE_MESH_PIECE_H
-#define EMBM_SCENE_MESH_PIECE_H
+#ifndef EMBM_SCENE_IMPORT_PIECE_H
+#define EMBM_SCENE_IMPORT_PIECE_H
 
-#include "scene/mesh_draft.h"
+#include "scene/import/draft.h"
 
 /* One placed copy of a file's mesh. Any value but an index may be nonsense. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "scene/mesh_draft.h"
+#include "scene/import/draft.h"
 
 #include <stdlib.h>
 

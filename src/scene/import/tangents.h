@@ -1,9 +1,9 @@
 /* Tangents in the manner that glTF prescribes, which is what normal maps are baked against: Morten
  * Mikkelsen's, from "Simulation of Wrinkled Surfaces Revisited" (2008). */
-#ifndef EMBM_SCENE_TANGENTS_H
-#define EMBM_SCENE_TANGENTS_H
+#ifndef EMBM_SCENE_IMPORT_TANGENTS_H
+#define EMBM_SCENE_IMPORT_TANGENTS_H
 
-#include "scene/mesh_draft.h"
+#include "scene/import/draft.h"
 
 /* Makes the tangents that are lacking, and leaves every tangent a unit vector across its normal.
  * A vertex that is shared by mirrored and unmirrored triangles becomes two. */

@@ -1,8 +1,8 @@
 /* A mesh on its way from a file to the renderers, and the steps that complete it.
  *
  * A corner is a place in mesh->indices, so corner / 3 is its triangle. */
-#ifndef EMBM_SCENE_MESH_DRAFT_H
-#define EMBM_SCENE_MESH_DRAFT_H
+#ifndef EMBM_SCENE_IMPORT_DRAFT_H
+#define EMBM_SCENE_IMPORT_DRAFT_H
 
 #include <cglm/struct.h>
 #include <float.h>

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "scene/mesh_maps.h"
-#include "scene/tangents.h"
+#include "scene/import/maps.h"
+#include "scene/import/tangents.h"
 
 static int serials_compare(const Texture *a, const Texture *b)
 {

@@ -1,4 +1,4 @@
-#include "scene/tangents.h"
+#include "scene/import/tangents.h"
 
 /* Each range of vertices is summed by one thread, so the result does not depend on their number. */
 typedef struct {

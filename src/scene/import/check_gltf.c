@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "scene/import/check.h"
 #include "scene/mesh.h"
-#include "scene/mesh_check.h"
 #include "texture/formats/source.h"
 
 enum { MODE_TRIANGLES = 4 };

@@ -1,6 +1,6 @@
 /* Finds the files that a mesh names, as its author's machine spelled them. */
-#ifndef EMBM_SCENE_MESH_PATHS_H
-#define EMBM_SCENE_MESH_PATHS_H
+#ifndef EMBM_SCENE_IMPORT_PATHS_H
+#define EMBM_SCENE_IMPORT_PATHS_H
 
 #include "base/error.h"
 
