@@ -279,6 +279,19 @@ static void hdr_stays_hdr_or_looks_as_in_the_viewer(void **state)
     texture_free(&shown);
 }
 
+static void floats_clipped_at_one_keep_their_white(void **state)
+{
+    Error error;
+    (void)state;
+    Texture picture = texture_of_image(image_filled(32, 32, 3, SAMPLE_F32, 0.4));
+    for (int i = 0; i < 3 * 32 * 8; i++)
+        ((float *)picture.images[0][0].data)[i] = 1;
+    assert_ok(prepare_environment(&picture, 0, &error));
+    assert_int_equal(texel_byte(&picture.images[0][0], 0, 0, 1), 255);
+    assert_int_equal(texel_byte(&picture.images[0][0], 0, 31, 1), 102);
+    texture_free(&picture);
+}
+
 static void other_peoples_environments_are_well_exposed(void **state)
 {
     static const char *const names[] = {"env/dresden_square_1k.hdr",
@@ -317,6 +330,7 @@ int main(void)
         cmocka_unit_test(the_sphere_map_is_a_mirror_ball),
         cmocka_unit_test(a_small_cube_does_not_alias),
         cmocka_unit_test(hdr_stays_hdr_or_looks_as_in_the_viewer),
+        cmocka_unit_test(floats_clipped_at_one_keep_their_white),
         cmocka_unit_test(other_peoples_environments_are_well_exposed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -39,9 +39,17 @@ static int compare_floats(const void *a, const void *b)
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-/* The geometric mean of the luma, less the darkest quarter and the brightest twentieth, so that
- * neither a black floor nor the sun sets the exposure. */
-static float typical_light(const Texture *texture)
+typedef struct {
+    /* The geometric mean of the luma, less the darkest quarter and the brightest twentieth, so that
+     * neither a black floor nor the sun sets the exposure. */
+    float typical_light;
+
+    /* The highlights pile up at 1, with nothing beyond: a finished picture that is only stored in
+     * floats. The tone curve would turn its white into grey. */
+    bool is_clipped;
+} Reading;
+
+static Reading meter_read(const Texture *texture)
 {
     float lights[CUBE_FACES * METER_GRID * METER_GRID];
     size_t count = 0;
@@ -55,13 +63,16 @@ static float typical_light(const Texture *texture)
         }
     }
     if (count == 0)
-        return MIDDLE_GREY;
+        return (Reading){.typical_light = MIDDLE_GREY};
     qsort(lights, count, sizeof lights[0], compare_floats);
     size_t first = count / 4, end = count - count / 20;
     double sum = 0;
     for (size_t i = first; i < end; i++)
         sum += log2f(lights[i]);
-    return (float)exp2(sum / (double)(end - first));
+    return (Reading){
+        .typical_light = (float)exp2(sum / (double)(end - first)),
+        .is_clipped = lights[count - 1 - count / 50] > 0.99f && lights[count - 1] < 1.1f,
+    };
 }
 
 /* x / sqrt(x^2 + 1) is linear in the shadows and bends smoothly towards 1. Its square root is the
@@ -122,9 +133,11 @@ bool exposure_brighten(Texture *texture, float stops, Error *error)
 
 bool exposure_develop(Texture *texture, float stops, int channels, SampleType type, Error *error)
 {
-    if (texture->images[0][0].type != SAMPLE_F32)
+    const bool floats = texture->images[0][0].type == SAMPLE_F32;
+    const Reading reading = floats ? meter_read(texture) : (Reading){.is_clipped = true};
+    if (reading.is_clipped)
         return exposure_brighten(texture, stops, error) &&
                texture_convert(texture, channels, type, error);
-    float gain = fminf(exp2f(stops) * MIDDLE_GREY / typical_light(texture), LIGHT_LIMIT);
+    float gain = fminf(exp2f(stops) * MIDDLE_GREY / reading.typical_light, LIGHT_LIMIT);
     return texture_map(texture, channels, type, (TexelMap){lights_tone_map, &gain}, error);
 }

@@ -1,3 +1,4 @@
+/* Reads a mesh file piece by piece, for the checks in check.h. */
 #include <string.h>
 
 #include "base/text.h"
