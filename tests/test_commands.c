@@ -67,11 +67,11 @@ static void option_files_read_the_same_in_any_locale(void **state)
     assert_runs(
         "mkdir -p 'in side' && cp $ROOT/data/tiles.raw \"in side/\xE5\x9B\xB3 100%%s's.RAW\" && "
         "printf '\\357\\273\\277# mine\\r\\n--height %%s\\r\\n\\r\\n--depth 0.25\\r\\n' "
-        "\"\xE5\x9B\xB3 100%%s's.RAW\" >'in side/a.opts' && "
-        "LC_ALL=de_DE.UTF-8 " RENDER "--size 64x48 '@in side/a.opts' -o file.png && " RENDER
+        "\"\xE5\x9B\xB3 100%%s's.RAW\" >'in side/a.options' && "
+        "LC_ALL=de_DE.UTF-8 " RENDER "--size 64x48 '@in side/a.options' -o file.png && " RENDER
         "--size 64x48 --height tiles --depth 0.25 -o plain.png && cmp file.png plain.png");
-    assert_refused("UTF-8",
-                   "printf '\\377\\376-\\000-\\000' >wide.opts; " RENDER "@wide.opts -o a.png");
+    assert_refused("UTF-8", "printf '\\377\\376-\\000-\\000' >wide.options; " RENDER
+                            "@wide.options -o a.png");
 }
 
 static void earlier_output_begin(void)

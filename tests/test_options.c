@@ -33,9 +33,9 @@ static const OptionGroup groups[] = {{"", table, 0}, {0}};
 
 static bool file_parse(const char *text, Values *values, Parsed *parsed, Error *error)
 {
-    write_file(scratch("a.opts"), text, strlen(text));
+    write_file(scratch("a.options"), text, strlen(text));
     *values = (Values){0};
-    return options_parse(groups, values, 1, (char *[]){(char *)format("@%s", scratch("a.opts"))},
+    return options_parse(groups, values, 1, (char *[]){(char *)format("@%s", scratch("a.options"))},
                          parsed, error);
 }
 
@@ -83,8 +83,8 @@ static void mistakes_are_named(void **state)
         {"--choice three", "one, two"},
         {"--path ''", "empty"},
         {"--path 'open", "never closed"},
-        {"@a.opts", "name itself"},
-        {"@none.opts", "none.opts"},
+        {"@a.options", "name itself"},
+        {"@none.options", "none.options"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Error error;

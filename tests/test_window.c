@@ -133,10 +133,10 @@ static void printed_command_and_screenshot_give_the_windows_picture(void **state
         "mousemove 40 30 mouseup 3 key shift+p key s",
         &picture);
     assert_runs("eval \"$(sed 's/^embm/embm render -o printed.png/' stdout)\" && "
-                "embm render @embm-001.opts -o saved.png && cmp printed.png saved.png && "
+                "embm render @embm-001.options -o saved.png && cmp printed.png saved.png && "
                 "embm-tex diff saved.png embm-002.png && grep -q taken embm-001.png");
     assert_non_null(strstr(assert_runs("cat stdout"), "--shape torus"));
-    assert_true(distance_from_render(&picture, "@embm-001.opts") < 0.5);
+    assert_true(distance_from_render(&picture, "@embm-001.options") < 0.5);
     image_free(&picture);
     quit_cleanly();
 }

@@ -41,8 +41,9 @@ input_make() {
     *)
         input_make "photo_$size.ppm"
         case $1 in
-        bc*.dds) nvcompress -fast -nocuda -nomips "-${1%%_*}" "photo_$size.ppm" "$1" >/dev/null ;;
-        *.raw | *.dds) embm-tex convert "photo_$size.ppm" -o "$1" ;;
+        bc*.dds) input_make "photo_$size.tga" &&
+            nvcompress -fast -nocuda -nomips "-${1%%_*}" "photo_$size.tga" "$1" >/dev/null ;;
+        *.raw | *.hdr | *.dds) embm-tex convert "photo_$size.ppm" -o "$1" ;;
         *.exr) $ffmpeg "photo_$size.ppm" -compression zip16 -format half "$1" ;;
         *) $ffmpeg "photo_$size.ppm" -q:v 2 "$1" ;;
         esac

@@ -214,7 +214,7 @@ static void print_act(void *state, int step)
         return;
 
     char name[32];
-    name_not_taken("opts", name, sizeof name);
+    name_not_taken("options", name, sizeof name);
     Error error;
     Outputs outputs = {0};
     FILE *file = outputs_open(&outputs, name, &error);

@@ -7,7 +7,7 @@
 
 #include <GL/freeglut.h>
 
-enum { POLL_MS = 200 };
+enum { POLL_MS = 100 };
 
 /* GLUT's callbacks carry no pointer of ours. */
 static struct {

@@ -17,7 +17,7 @@ typedef struct {
     void (*key)(void *state, int key, bool down);                        /* a held key repeats */
     void (*button)(void *state, Button button, bool down, int x, int y); /* optional */
     void (*move)(void *state, int x, int y);
-    void (*poll)(void *state);  /* five times a second */
+    void (*poll)(void *state);  /* ten times a second */
     void (*close)(void *state); /* the last moment at which GL can be called */
 } WindowClient;
 
