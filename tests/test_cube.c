@@ -123,6 +123,8 @@ static void faces_of_mixed_kinds_are_unified(void **state)
     assert_runs(
         "cd mixed && rm py.png && embm-tex convert nx.png -o nx.dds --bits 16 && rm nx.png");
     assert_is_sky("mixed", 0, 0.51);
+    assert_runs("embm-tex cube mixed --raw-size 5x3 -o other_size.png");
+    assert_is_sky("other_size.png", 0, 0.51);
 }
 
 static void a_panorama_named_like_a_face_is_a_panorama(void **state)

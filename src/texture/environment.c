@@ -60,15 +60,16 @@ static bool faces_join(Texture *faces, Texture *cube, Error *error)
     return true;
 }
 
-static bool cube_of_faces(const TextList *paths, const ReadParams *params, Texture *cube,
-                          Error *error)
+/* A face is square, so --raw-size is meant for another file. */
+static bool cube_of_faces(const TextList *paths, ReadParams params, Texture *cube, Error *error)
 {
+    params.raw_size[0] = params.raw_size[1] = 0;
     Texture faces[CUBE_FACES] = {0};
     Error errors[CUBE_FACES];
     bool loaded[CUBE_FACES], ok = true;
 #pragma omp parallel for schedule(dynamic)
     for (int face = 0; face < CUBE_FACES; face++)
-        loaded[face] = light_load(paths->items[face], params, &faces[face], &errors[face]);
+        loaded[face] = light_load(paths->items[face], &params, &faces[face], &errors[face]);
     for (int face = 0; ok && face < CUBE_FACES; face++) {
         ok = loaded[face];
         if (!ok)
@@ -144,7 +145,7 @@ bool environment_load(const char *path, const ReadParams *params, int side, Text
     TextList paths = {0};
     Error no_faces;
     if (may_be_faces && faces_find(path, &paths, &no_faces))
-        ok = cube_of_faces(&paths, &as_color, cube, error);
+        ok = cube_of_faces(&paths, as_color, cube, error);
     else if (is_folder)
         *error = no_faces;
     else
