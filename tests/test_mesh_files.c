@@ -231,7 +231,9 @@ static void other_spellings_read_the_same(void **state)
     (void)state;
     const char *const files[][2] = {
         {"T.OBJ", "v 0 0 0\nv 1 0 0\nv 0 1 0\nmtllib gone.mtl\nf 1 2 3"},
+        {"indented.obj", " v 0 0 0\n\tv 1 0 0\nv 0 1 0\n  f 1 2 3 # one face\n"},
         {"T.PLY", text_ply()},
+        {"unended.ply", format(PLY_HEADER "0 0 0\n1 0 0\n0 1 0.00000\n3 0 1 2", "ascii", "3", "1")},
         {"T.Stl", text_stl},
     };
     const char *const line_ends[] = {"\n", "\r\n", "\r"};
@@ -242,6 +244,7 @@ static void other_spellings_read_the_same(void **state)
                 *c == '\n' ? strlen(line_ends[i % 3]) : 1);
         assert_is_the_triangle(saved(files[i / 3][0], buffer));
     }
+    assert_is_the_triangle(saved("long.obj", buffer_of(TRIANGLE "f 1 2 \\\r\n  3\r\n")));
     const char *empty_face =
         format(PLY_HEADER "0 0 0\n1 0 0\n0 1 0\n0\n3 0 1 2\n", "ascii", "3", "2");
     assert_is_the_triangle(saved("empty_face.ply", buffer_of(empty_face)));
@@ -275,6 +278,46 @@ static void a_file_cut_anywhere_is_refused(void **state)
     }
     assert_mesh_refused(saved("cut.obj", buffer_of(TRIANGLE FACE "f 1/1 2")), "cut off");
     assert_mesh_refused(saved("cut.gltf", buffer_of("{\"asset\": {\"version\"")), "cut off");
+}
+
+/* A binary X file of one mesh. Words of 16 bits are tokens, and pairs of them numbers. */
+static Buffer binary_x(void)
+{
+    const uint16_t name[] = {1, 4, 0}, vertices[] = {10, 6, 1, 0, 3, 0, 7, 9, 0};
+    const uint16_t faces[] = {6, 5, 0, 1, 0, 3, 0, 0, 0, 1, 0, 2, 0, 11};
+    const float mirrored[9] = {0, 1, 0, 1, 0, 0, 0, 0, 0}; /* Direct3D's are clockwise */
+    Buffer buffer = buffer_of("xof 0303bin 0032");
+    put(&buffer, name, sizeof name);
+    put(&buffer, "Mesh", 4);
+    put(&buffer, vertices, sizeof vertices);
+    put(&buffer, mirrored, sizeof mirrored);
+    put(&buffer, faces, sizeof faces);
+    return buffer;
+}
+
+static void rarer_formats_that_are_cut_off_are_refused(void **state)
+{
+    (void)state;
+    needs_assimp();
+    const char *opengex =
+        "GeometryNode $n {Name {string {\"}\"}} ObjectRef {ref {$g}}} // }\n"
+        "GeometryObject $g {Mesh (primitive = \"triangles\") {\n"
+        "VertexArray (attrib = \"position\") {float[3] {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}}\n"
+        "IndexArray {unsigned_int32[3] {{0, 1, 2}}}}}";
+    const struct {
+        const char *name;
+        Buffer buffer;
+    } files[] = {{"cut.ogex", buffer_of(opengex)}, {"cut.x", binary_x()}};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        Buffer buffer = files[i].buffer;
+        Mesh mesh = mesh_from_file(saved(files[i].name, buffer));
+        assert_int_equal(mesh.index_count, 3);
+        mesh_free(&mesh);
+        while (buffer.size-- > 0)
+            assert_mesh_refused(saved(files[i].name, buffer), "");
+    }
+    Buffer half_life = {.bytes = {'I', 'D', 'S', 'T', 10, [72] = 250}, .size = 249};
+    assert_mesh_refused(saved("cut.mdl", half_life), "cut off");
 }
 
 static void false_promises_and_the_limit_are_refused(void **state)
@@ -356,6 +399,7 @@ int main(void)
         cmocka_unit_test(a_missing_texture_is_watched_and_a_broken_one_refused),
         cmocka_unit_test(other_spellings_read_the_same),
         cmocka_unit_test(a_file_cut_anywhere_is_refused),
+        cmocka_unit_test(rarer_formats_that_are_cut_off_are_refused),
         cmocka_unit_test(false_promises_and_the_limit_are_refused),
         cmocka_unit_test(other_faults_are_named),
         cmocka_unit_test(corpus_meshes_load),

@@ -25,6 +25,7 @@ typedef struct {
     FILE *stream;
     Extent extent;
     uint64_t position;
+    ObjLine line;
 } File;
 
 static size_t file_tell(struct aiFile *handle)
@@ -35,7 +36,7 @@ static size_t file_tell(struct aiFile *handle)
 static size_t file_size(struct aiFile *handle)
 {
     const Extent extent = ((File *)handle)->extent;
-    return extent.size + (extent.doubled != 0);
+    return extent.size + (extent.doubled != 0) + extent.unended;
 }
 
 /* A step backwards arrives as a huge offset, and wraps round to its place. */
@@ -49,6 +50,8 @@ static enum aiReturn file_seek(struct aiFile *handle, size_t offset, enum aiOrig
     if (position > file_size(handle) ||
         fseek(file->stream, (long)(file->extent.start + position - shifted), SEEK_SET) != 0)
         return aiReturn_FAILURE;
+    if (position != file->position)
+        file->line = (ObjLine){0};
     file->position = position;
     return aiReturn_SUCCESS;
 }
@@ -67,6 +70,10 @@ static size_t file_read(struct aiFile *handle, char *bytes, size_t size, size_t 
         fseek(file->stream, -1, SEEK_CUR);
     }
     read += fread(bytes + read, 1, wanted - read, file->stream);
+    if (file->extent.unended && read + 1 == left && read < wanted)
+        bytes[read++] = '\n';
+    if (file->extent.is_obj)
+        obj_tidy(&file->line, bytes, read);
     file->position += read;
     return read / size;
 }

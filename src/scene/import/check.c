@@ -43,8 +43,30 @@ static bool obj_face_is_whole(const Line *line)
            (corners >= 3 && slashes % corners == 0 && line->text[line->length - 1] != '/');
 }
 
+void obj_tidy(ObjLine *line, char *bytes, size_t size)
+{
+    ObjLine at = *line;
+    for (size_t i = 0; i < size; i++) {
+        const char c = bytes[i];
+        if (c == '\n' || c == '\r') {
+            at = at.last == '\\' && at.keyword != '#' ? at : (ObjLine){0}; /* it may go on */
+        } else if (at.in_comment || (c == '#' && at.keyword == 'f')) {
+            at.in_comment = true;
+            bytes[i] = ' ';
+        } else if (c != ' ' && c != '\t') {
+            at.last = c;
+            if (!at.keyword)
+                at.keyword = c;
+        } else if (!at.keyword) {
+            bytes[i] = '\n';
+        }
+    }
+    *line = at;
+}
+
 static bool obj_check(Scanner *scanner, Error *error)
 {
+    scanner->extent.is_obj = scanner->extent.unended = true;
     Line line;
     uint64_t triangles = 0;
     const bool may_be_over = scanner->extent.size / 2 > MESH_TRIANGLE_LIMIT;
@@ -130,7 +152,7 @@ static bool ending_check(Scanner *scanner, const char *ending, Error *error)
 }
 
 static const struct {
-    const char *extension;
+    const char *extension; /* NULL if other formats have it too */
     const char *signature; /* for a file with another name */
     bool (*check)(Scanner *scanner, Error *error);
     const char *ending; /* in place of a check: what every whole file has near its end */
@@ -141,6 +163,9 @@ static const struct {
     {"obj", .check = obj_check},
     {"stl", .check = stl_check},
     {"off", "OFF", .check = off_check},
+    {"ogex", .check = mesh_check_opengex},
+    {"x", "xof ", .check = mesh_check_x},
+    {NULL, "IDST", .check = mesh_check_half_life},
     {"cob", .ending = "END "},
     {"dxf", .ending = "EOF"},
     {"md5mesh", .ending = "}"},
@@ -164,7 +189,7 @@ static bool format_check(const char *extension, Scanner *scanner, Error *error)
     const bool utf16 = memcmp(head, "\xFF\xFE", 2) == 0 || memcmp(head, "\xFE\xFF", 2) == 0;
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         const char *signature = formats[i].signature;
-        if (!text_same(extension, formats[i].extension) &&
+        if (!(formats[i].extension && text_same(extension, formats[i].extension)) &&
             !(signature && strncmp(head, signature, strlen(signature)) == 0))
             continue;
         if (utf16)

@@ -15,6 +15,8 @@
 typedef struct {
     uint64_t start, size;
     uint64_t doubled; /* unless 0, the position of a byte that Assimp must be given twice */
+    bool unended;     /* Assimp must be given a line break after it, or it misreads the last line */
+    bool is_obj;      /* it must go through obj_tidy() */
 } Extent;
 
 /* The error begins with the path. */
@@ -25,6 +27,17 @@ bool mesh_check_count(uint64_t triangles, Error *error);
 
 /* Reads the start of a stream of this size. */
 Extent extent_of_text(FILE *stream, uint64_t size);
+
+/* How far obj_tidy() has come in a line. All zeros at the start of a file. */
+typedef struct {
+    char keyword; /* the line's first character, or 0 in its indentation */
+    char last;    /* that is not blank */
+    bool in_comment;
+} ObjLine;
+
+/* Assimp drops an indented line, and refuses a comment after a face. This overwrites both with
+ * blanks that it takes, in each piece of a file in turn. */
+void obj_tidy(ObjLine *line, char *bytes, size_t size);
 
 /* The rest serves the checks of single formats. */
 
@@ -60,5 +73,8 @@ size_t line_count_words(const Line *line);
 
 bool mesh_check_ply(Scanner *scanner, Error *error);
 bool mesh_check_gltf(Scanner *scanner, Error *error);
+bool mesh_check_half_life(Scanner *scanner, Error *error);
+bool mesh_check_opengex(Scanner *scanner, Error *error);
+bool mesh_check_x(Scanner *scanner, Error *error);
 
 #endif

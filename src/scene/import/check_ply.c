@@ -195,6 +195,7 @@ bool mesh_check_ply(Scanner *scanner, Error *error)
     Header header = {0};
     if (!header_read(scanner, &header, error))
         return false;
+    scanner->extent.unended = !header.binary;
     if (header.binary)
         data_start_protect(scanner);
     for (int i = 0; i < header.element_count; i++)
