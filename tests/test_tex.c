@@ -256,6 +256,7 @@ static void mistakes_are_refused_in_one_line(void **state)
     assert_refused("no.xyz", "embm-tex diff absent.png absent.png -o no.xyz");
     assert_refused("--format", "embm-tex convert hills.png -o no.png --format bc1");
     assert_refused("--bits 16", "embm-tex normal hills.png -o no.tga --bits 16");
+    assert_refused("--bits 16", "embm-tex normal hills.png -o no.raw --bits 16");
     assert_refused("--normal-y", "embm-tex dudv hills.png -o no.png --normal-y down");
     assert_refused("--size", "embm-tex cube absent.png -o no.png --layout strip --size 6000");
     assert_refused("--size", "embm-tex cube absent.png -o no.dds --size 30000");

@@ -93,6 +93,9 @@ bool output_add(Outputs *outputs, const char *path, const Arguments *args, Textu
 {
     WriteParams params = {.dds_format = format_name(args)};
     bool is_dds = output_is_dds(args), ok = true;
+    if (args->bits == SAMPLE_U16 && output_has_extension(args, "raw") &&
+        texture->images[0][0].channels > 1)
+        return FAIL(error, "--bits 16: a raw file in colour holds only 8; write PNG, PNM or DDS");
     if (!is_dds || args->no_mips)
         texture_drop_mipmaps(texture);
 
