@@ -20,6 +20,7 @@ typedef struct {
     uint32_t compression;
     uint32_t masks[4]; /* red, green, blue, alpha */
     uint8_t palette[256][3];
+    bool is_grey; /* all of the palette */
 } Bmp;
 
 static bool compression_suits(uint32_t compression, int bits)
@@ -69,6 +70,7 @@ static bool header_read(Source *source, Bmp *bmp, Error *error)
         .bits = (int)little_endian_16(info + (is_core ? 10 : 14)),
         .compression = is_core ? BI_RGB : little_endian_32(info + 16),
     };
+    bmp->is_grey = bmp->bits <= 8;
     if (!compression_suits(bmp->compression, bmp->bits))
         return FAIL(
             error, "is a kind of BMP that cannot be read (%d bits, compression %u); save it as PNG",
@@ -80,6 +82,7 @@ static bool header_read(Source *source, Bmp *bmp, Error *error)
         uint8_t entry[4] = {0};
         source_read(source, entry, is_core ? 3 : 4);
         texels_reorder(entry, 1, (RowLayout){.channels = 3, .blue_first = true}, bmp->palette[i]);
+        bmp->is_grey &= entry[0] == entry[1] && entry[1] == entry[2];
     }
     source_seek(source, texels_at);
     return true;
@@ -90,25 +93,27 @@ static uint8_t *row_of(const Bmp *bmp, Image *image, int row_in_file)
     return image_row(image, bmp->bottom_up ? image->height - 1 - row_in_file : row_in_file);
 }
 
-static void indices_unpack(const Bmp *bmp, const uint8_t *stored, size_t count, uint8_t *rgb)
+/* Fields of over 8 bits keep their precision. */
+static bool picture_alloc(const Bmp *bmp, Image *image, Error *error)
 {
-    for (size_t x = 0; x < count; x++)
-        memcpy(rgb + 3 * x,
-               bmp->palette[bmp->bits == 8 ? stored[x] : packed_number(stored, x, bmp->bits)], 3);
+    const bool is_deep = __builtin_popcount(bmp->masks[0]) > 8;
+    return image_alloc(image, (int)bmp->width, (int)bmp->height,
+                       bmp->is_grey    ? 1
+                       : bmp->masks[3] ? 4
+                                       : 3,
+                       is_deep ? SAMPLE_U16 : SAMPLE_U8, error);
 }
 
-static void fields_unpack(const Bmp *bmp, const uint8_t *stored, const Image *image, uint8_t *row)
+static void indices_unpack(const Bmp *bmp, const uint8_t *stored, size_t count, uint8_t *texels)
 {
-    const size_t channels = (size_t)image->channels;
-    for (size_t c = 0; c < channels; c++) {
-        const uint32_t mask = bmp->masks[c];
-        const float scale = mask ? (float)UINT8_MAX / (float)mask : 0;
-        for (size_t x = 0; x < (size_t)image->width; x++) {
-            const uint32_t texel = bmp->bits == 16 ? little_endian_16(stored + 2 * x)
-                                                   : little_endian_32(stored + 4 * x);
-            const float rounded_up = (float)(texel & mask) * scale + 0.5f;
-            row[x * channels + c] = (uint8_t)rounded_up;
-        }
+    const int bits = bmp->bits;
+    const bool is_grey = bmp->is_grey;
+    for (size_t x = 0; x < count; x++) {
+        const uint8_t *color = bmp->palette[bits == 8 ? stored[x] : packed_number(stored, x, bits)];
+        if (is_grey)
+            texels[x] = color[0];
+        else
+            memcpy(texels + 3 * x, color, 3);
     }
 }
 
@@ -125,8 +130,7 @@ static bool plain_read(Source *source, const Bmp *bmp, Image *image, Error *erro
         return rows_read(source, bmp->width, bmp->height, layout, image, error);
     }
     if (!source_check_promise(source, bmp->width, bmp->height, bmp->bits, error) ||
-        !image_alloc(image, (int)bmp->width, (int)bmp->height, bmp->masks[3] ? 4 : 3, SAMPLE_U8,
-                     error))
+        !picture_alloc(bmp, image, error))
         return false;
     uint8_t *stored = memory_alloc(row_size, 1, error);
     bool ok = stored != NULL;
@@ -136,7 +140,7 @@ static bool plain_read(Source *source, const Bmp *bmp, Image *image, Error *erro
         if (ok && bmp->bits <= 8)
             indices_unpack(bmp, stored, (size_t)image->width, row_of(bmp, image, y));
         else if (ok)
-            fields_unpack(bmp, stored, image, row_of(bmp, image, y));
+            bit_fields_unpack(stored, bmp->bits / 8, bmp->masks, image, row_of(bmp, image, y));
     }
     free(stored);
     return ok;
@@ -175,7 +179,7 @@ static bool runs_decode(Source *source, const Bmp *bmp, Image *image, Error *err
         if (count > 0 && x < image->width)
             indices_unpack(bmp, indices,
                            (size_t)(count < image->width - x ? count : image->width - x),
-                           row_of(bmp, image, y) + 3 * (size_t)x);
+                           row_of(bmp, image, y) + (size_t)x * image_texel_size(image));
         x += count;
     }
     return true;
@@ -189,7 +193,7 @@ bool bmp_read(Source *source, Image *image, Error *error)
     if (bmp.compression != BI_RLE8 && bmp.compression != BI_RLE4)
         return plain_read(source, &bmp, image, error);
     if (!source_check_promise(source, bmp.width, bmp.height, 16.0 / UINT8_MAX, error) ||
-        !image_alloc(image, (int)bmp.width, (int)bmp.height, 3, SAMPLE_U8, error))
+        !picture_alloc(&bmp, image, error))
         return false;
     memset(image->data, 0, image_row_size(image) * (size_t)image->height); /* for skipped texels */
     return runs_decode(source, &bmp, image, error);

@@ -10,8 +10,9 @@
 #include "texture/formats/formats.h"
 #include "texture/formats/unpack.h"
 
-/* libjpeg would search any length of junk for its next marker. */
-enum { HEADER_LIMIT = 256 << 20 };
+/* libjpeg would search any length of junk for its next marker. A file may hold this much that is
+ * not picture, and this much for each texel. */
+enum { METADATA_LIMIT = 128 << 20, TEXEL_SIZE_LIMIT = 16 };
 enum { EXIF_MARKER = JPEG_APP0 + 1, EXIF_ORIENTATION = 0x112, EXIF_ENTRY_SIZE = 12 };
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     jmp_buf on_failure;
     Source *source;
     Error *error;
+    uint32_t orientation; /* Exif's tag, or 0 */
 } Reader;
 
 static void on_error(j_common_ptr jpeg)
@@ -29,6 +31,12 @@ static void on_error(j_common_ptr jpeg)
     char message[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, message);
     error_set(reader->error, "cannot be read as JPEG (%s)", message);
+    longjmp(reader->on_failure, 1);
+}
+
+static _Noreturn void reader_fail(Reader *reader, const char *message)
+{
+    error_set(reader->error, "%s", message);
     longjmp(reader->on_failure, 1);
 }
 
@@ -46,12 +54,11 @@ static boolean on_fill(j_decompress_ptr jpeg)
 {
     Reader *reader = (Reader *)jpeg;
     Source *source = reader->source;
-    if (jpeg->input_scan_number == 0 && source_position(source) > HEADER_LIMIT)
-        ERREXIT(jpeg, JERR_NO_IMAGE);
-    if (!source_fill(source)) {
-        error_set(reader->error, CUT_OFF);
-        longjmp(reader->on_failure, 1);
-    }
+    const uint64_t texels = (uint64_t)jpeg->image_width * jpeg->image_height;
+    if (source_position(source) > METADATA_LIMIT + texels * TEXEL_SIZE_LIMIT)
+        reader_fail(reader, "is a damaged JPEG file (its picture has no end)");
+    if (!source_fill(source))
+        reader_fail(reader, CUT_OFF);
     reader->bytes.next_input_byte = source->next;
     reader->bytes.bytes_in_buffer = (size_t)(source->end - source->next);
     source->next = source->end;
@@ -81,24 +88,33 @@ static uint32_t exif_number(const uint8_t *tiff, size_t size, uint64_t at, size_
     return number;
 }
 
-/* Exif 2.3, sections 4.5.4 and 4.6.2. */
-static uint32_t exif_orientation(jpeg_saved_marker_ptr marker)
+/* Exif 2.3, section 4.6.2. */
+static uint32_t exif_orientation(const uint8_t *tiff, size_t size)
+{
+    const uint64_t directory = exif_number(tiff, size, 4, 4);
+    const uint64_t count = exif_number(tiff, size, directory, 2);
+    for (uint64_t i = 0, entry = directory + 2; i < count && entry < size;
+         i++, entry += EXIF_ENTRY_SIZE)
+        if (exif_number(tiff, size, entry, 2) == EXIF_ORIENTATION)
+            return exif_number(tiff, size, entry + 8, 2);
+    return 0;
+}
+
+/* Section 4.5.4: a length that counts itself, a signature, and the TIFF structure. */
+static boolean on_exif_marker(j_decompress_ptr jpeg)
 {
     static const char signature[6] = "Exif\0";
-    for (; marker; marker = marker->next) {
-        if (marker->data_length < sizeof signature ||
-            memcmp(marker->data, signature, sizeof signature) != 0)
-            continue;
-        const uint8_t *tiff = marker->data + sizeof signature;
-        const size_t size = marker->data_length - sizeof signature;
-        const uint64_t directory = exif_number(tiff, size, 4, 4);
-        for (uint64_t i = 0; i < exif_number(tiff, size, directory, 2); i++) {
-            const uint64_t entry = directory + 2 + i * EXIF_ENTRY_SIZE;
-            if (exif_number(tiff, size, entry, 2) == EXIF_ORIENTATION)
-                return exif_number(tiff, size, entry + 8, 2);
-        }
-    }
-    return 0;
+    Reader *reader = (Reader *)jpeg;
+    uint8_t data[UINT16_MAX];
+    on_skip(jpeg, 0);
+    if (source_read(reader->source, data, 2) != 2)
+        reader_fail(reader, CUT_OFF);
+    const size_t length = (size_t)data[0] * 256 + data[1];
+    const size_t size = source_read(reader->source, data, length > 2 ? length - 2 : 0);
+    if (!reader->orientation && size >= sizeof signature &&
+        memcmp(data, signature, sizeof signature) == 0)
+        reader->orientation = exif_orientation(data + sizeof signature, size - sizeof signature);
+    return TRUE;
 }
 
 /* Files hold inks inverted, as Adobe's programs write them: 255 is no ink. */
@@ -114,10 +130,9 @@ static bool picture_read(Reader *reader, Image *image)
     j_decompress_ptr jpeg = &reader->jpeg;
     jpeg_create_decompress(jpeg);
     jpeg->src = &reader->bytes;
-    jpeg_save_markers(jpeg, EXIF_MARKER, UINT16_MAX);
+    jpeg_set_marker_processor(jpeg, EXIF_MARKER, on_exif_marker);
     jpeg_read_header(jpeg, TRUE);
     on_skip(jpeg, 0);
-    const Orientation orientation = orientation_of_tag(exif_orientation(jpeg->marker_list));
     if (jpeg->out_color_space == JCS_UNKNOWN)
         ERREXIT(jpeg, JERR_BAD_J_COLORSPACE);
 
@@ -142,7 +157,7 @@ static bool picture_read(Reader *reader, Image *image)
             inks_to_rgb(inks[0], jpeg->output_width, row);
     }
     jpeg_finish_decompress(jpeg);
-    return image_orient(image, orientation, reader->error);
+    return image_orient(image, orientation_of_tag(reader->orientation), reader->error);
 }
 
 static bool picture_try(Reader *reader, Image *image)

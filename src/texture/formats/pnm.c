@@ -1,5 +1,6 @@
 /* The Netpbm family: PBM, PGM and PPM as text (P1 to P3) or bytes (P4 to P6), PAM (P7), and the
  * floats of PFM (Pf, PF). */
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -8,6 +9,8 @@
 #include "texture/formats/unpack.h"
 
 #define DAMAGED(cause) "is a damaged PNM file (" cause ")"
+#define NOT_A_NUMBER DAMAGED("something else stands in place of a whole number")
+#define OVER_MAXIMUM DAMAGED("a sample is over its maximum value, %d")
 
 enum { WORD_SIZE = 64, NUMBER_CEILING = 1 << 30 };
 
@@ -25,6 +28,11 @@ static bool is_space(int c)
 static bool is_digit(int c)
 {
     return c >= '0' && c <= '9';
+}
+
+static bool ends_word(int c)
+{
+    return is_space(c) || c == '#' || c == EOF;
 }
 
 /* Stops before the end of the line. */
@@ -53,15 +61,14 @@ static inline bool number_read(Source *source, int *number, Error *error)
 {
     const int first = blanks_skip(source);
     if (!is_digit(first))
-        return FAIL(error,
-                    first == EOF ? CUT_OFF : DAMAGED("something else stands in place of a number"));
+        return FAIL(error, first == EOF ? CUT_OFF : NOT_A_NUMBER);
     int64_t value = 0;
     while (is_digit(source_peek(source))) {
         value = value * 10 + (source_byte(source) - '0');
         value = value < NUMBER_CEILING ? value : NUMBER_CEILING;
     }
     *number = (int)value;
-    return true;
+    return ends_word(source_peek(source)) || FAIL(error, NOT_A_NUMBER);
 }
 
 static bool word_read(Source *source, char word[WORD_SIZE], Error *error)
@@ -103,7 +110,7 @@ static bool header_read(Source *source, Pnm *pnm, Error *error)
     const char *magic = text_after_bom(start);
     source_seek(source, (uint64_t)(magic - start) + 2);
     *pnm = (Pnm){.kind = (uint8_t)magic[1], .channels = strchr("36F", magic[1]) ? 3 : 1, .max = 1};
-    if (!pnm->kind || !strchr("1234567fF", pnm->kind))
+    if (!pnm->kind || !strchr("1234567fF", pnm->kind) || !ends_word(source_peek(source)))
         return FAIL(error, "is not a PNM file");
     if (pnm->kind == '7')
         return pam_header_read(source, pnm, error);
@@ -159,45 +166,85 @@ static inline bool text_sample_read(Source *source, const Pnm *pnm, int *sample,
     return true;
 }
 
-/* `byte` keeps the bits of a P4 file that are still to come. */
-static inline bool sample_read(Source *source, const Pnm *pnm, size_t index, int *byte, int *sample,
-                               Error *error)
+static bool text_read(Source *source, const Pnm *pnm, Image *image, Error *error)
 {
-    if (pnm->kind <= '3')
-        return text_sample_read(source, pnm, sample, error);
-    if (pnm->kind == '4') {
-        if (index % 8 == 0)
-            *byte = source_byte(source);
-        *sample = !(*byte & 0x80 >> index % 8);
-    } else {
-        const int high = pnm->max > UINT8_MAX ? source_byte(source) : 0;
-        *byte = source_byte(source);
-        *sample = high * 256 + *byte;
-    }
-    return *byte != EOF || FAIL(error, CUT_OFF);
-}
-
-/* Takes samples one by one, and stretches them to the range of the image's type. */
-static bool samples_read(Source *source, const Pnm *pnm, Image *image, Error *error)
-{
-    const size_t count = (size_t)image->width * (size_t)image->channels;
-    const double scale = (image->type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX) / (double)pnm->max;
-    for (int y = 0; y < image->height; y++) {
-        void *row = image_row(image, y);
-        int byte = 0, sample = 0;
-        for (size_t i = 0; i < count; i++) {
-            if (!sample_read(source, pnm, i, &byte, &sample, error))
-                return false;
-            if (sample > pnm->max)
-                return FAIL(error, DAMAGED("a sample is over its maximum value, %d"), pnm->max);
-            const double rounded_up = sample * scale + 0.5;
-            if (image->type == SAMPLE_U8)
-                ((uint8_t *)row)[i] = (uint8_t)rounded_up;
-            else
-                ((uint16_t *)row)[i] = (uint16_t)rounded_up;
-        }
+    const size_t count = (size_t)image->width * (size_t)image->height * (size_t)image->channels;
+    for (size_t i = 0; i < count; i++) {
+        int sample = 0;
+        if (!text_sample_read(source, pnm, &sample, error))
+            return false;
+        if (sample > pnm->max)
+            return FAIL(error, OVER_MAXIMUM, pnm->max);
+        if (image->type == SAMPLE_U8)
+            ((uint8_t *)image->data)[i] = (uint8_t)sample;
+        else
+            ((uint16_t *)image->data)[i] = (uint16_t)sample;
     }
     return true;
+}
+
+/* Eight texels a byte, and 1 is black. */
+static bool bits_read(Source *source, Image *image, Error *error)
+{
+    uint8_t texels_of[256][8];
+    for (int i = 0; i < 256 * 8; i++)
+        texels_of[i / 8][i % 8] = i / 8 & 0x80 >> i % 8 ? 0 : UINT8_MAX;
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x += 8) {
+            const int byte = source_byte(source);
+            if (byte == EOF)
+                return FAIL(error, CUT_OFF);
+            memcpy(image_texel(image, x, y), texels_of[byte], 8); /* the image has bytes to spare */
+        }
+    return true;
+}
+
+/* Looks each sample up. The two images may be one. Returns the largest sample. */
+static int row_stretch(const Image *from, int y, const uint16_t *table, const Image *to)
+{
+    const size_t count = (size_t)from->width * (size_t)from->channels;
+    const void *samples = image_row(from, y);
+    void *stretched = image_row(to, y);
+    const bool from_bytes = from->type == SAMPLE_U8, to_bytes = to->type == SAMPLE_U8;
+    int largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const int sample =
+            from_bytes ? ((const uint8_t *)samples)[i] : ((const uint16_t *)samples)[i];
+        largest = sample > largest ? sample : largest;
+        if (to_bytes)
+            ((uint8_t *)stretched)[i] = (uint8_t)table[sample];
+        else
+            ((uint16_t *)stretched)[i] = table[sample];
+    }
+    return largest;
+}
+
+/* Makes `max` white, in 8 bits if that is exact. */
+static bool samples_stretch(Image *image, int max, Error *error)
+{
+    if (max == UINT8_MAX || max == UINT16_MAX)
+        return true;
+    const SampleType type = UINT8_MAX % max == 0 ? SAMPLE_U8 : SAMPLE_U16;
+    Image result = *image;
+    uint16_t *table = memory_zeroed(UINT16_MAX + 1, sizeof *table, error);
+    if (!table || (type != image->type && !image_alloc(&result, image->width, image->height,
+                                                       image->channels, type, error))) {
+        free(table);
+        return false;
+    }
+    for (int i = 0; i <= max; i++)
+        table[i] = (uint16_t)value_rescale(i, max, type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX);
+    int largest = 0;
+#pragma omp parallel for reduction(max : largest) if (worth_threads(image->width, image->height))
+    for (int y = 0; y < image->height; y++) {
+        const int in_row = row_stretch(image, y, table, &result);
+        largest = in_row > largest ? in_row : largest;
+    }
+    free(table);
+    if (result.data != image->data)
+        image_free(image);
+    *image = result;
+    return largest <= max || FAIL(error, OVER_MAXIMUM, max);
 }
 
 static bool texels_read(Source *source, const Pnm *pnm, Image *image, Error *error)
@@ -215,17 +262,18 @@ static bool texels_read(Source *source, const Pnm *pnm, Image *image, Error *err
         pnm->kind == '4' ? (size_t)(pnm->width + 7) / 8 : row_layout_size(layout, pnm->width);
     if (!is_text && !header_end(source, row_size * (uint64_t)pnm->height, error))
         return false;
-    if (is_float || (!is_text && (pnm->max == UINT8_MAX || pnm->max == UINT16_MAX)))
-        return rows_read(source, pnm->width, pnm->height, layout, image, error);
+    if (pnm->kind > '4')
+        return rows_read(source, pnm->width, pnm->height, layout, image, error) &&
+               (is_float || samples_stretch(image, pnm->max, error));
 
     /* Bits a sample: a digit in P1, a space and a digit in P2 and P3. */
-    static const int fixed_bits[] = {[1] = 8, [2] = 16, [3] = 16, [4] = 1};
-    const int least_bits = pnm->kind <= '4' ? fixed_bits[pnm->kind - '0'] : 8 << layout.type;
-    const SampleType exact_type = UINT8_MAX % pnm->max == 0 ? SAMPLE_U8 : SAMPLE_U16;
-    return source_check_promise(source, pnm->width, pnm->height, least_bits * pnm->channels,
-                                error) &&
-           image_alloc(image, pnm->width, pnm->height, pnm->channels, exact_type, error) &&
-           samples_read(source, pnm, image, error);
+    static const int least_bits[] = {[1] = 8, [2] = 16, [3] = 16, [4] = 1};
+    if (!source_check_promise(source, pnm->width, pnm->height,
+                              least_bits[pnm->kind - '0'] * pnm->channels, error) ||
+        !image_alloc(image, pnm->width, pnm->height, pnm->channels, layout.type, error))
+        return false;
+    return is_text ? text_read(source, pnm, image, error) && samples_stretch(image, pnm->max, error)
+                   : bits_read(source, image, error);
 }
 
 bool pnm_read(Source *source, Image *image, Error *error)

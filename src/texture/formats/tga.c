@@ -100,12 +100,7 @@ static bool colors_look_up(const Tga *tga, const uint8_t *indices, uint8_t *colo
 }
 
 /* The top bit is left out: writers disagree on what it means. */
-static void colors_unpack_555(const uint8_t *colors, int count, uint8_t *rgb)
-{
-    for (int x = 0; x < count; x++, colors += 2)
-        for (int shift = 10; shift >= 0; shift -= 5)
-            *rgb++ = (uint8_t)value_rescale(little_endian_16(colors) >> shift & 31, 31, UINT8_MAX);
-}
+static const uint32_t masks_555[4] = {0x7c00, 0x3e0, 0x1f};
 
 static bool texels_read(Source *source, const Tga *tga, Image *image, Error *error)
 {
@@ -136,7 +131,7 @@ static bool texels_read(Source *source, const Tga *tga, Image *image, Error *err
         ok = ok && (tga->type != TYPE_MAPPED || colors_look_up(tga, stored, colors, error));
         uint8_t *row = image_row(image, layout.bottom_up ? tga->height - 1 - y : y);
         if (ok && is_555)
-            colors_unpack_555(colors, tga->width, row);
+            bit_fields_unpack(colors, 2, masks_555, image, row);
         else if (ok)
             texels_reorder(colors, tga->width, layout, row);
     }

@@ -20,6 +20,11 @@ static inline uint32_t value_rescale(uint32_t value, uint32_t max, uint32_t new_
     return (uint32_t)(((uint64_t)value * new_max + max / 2) / max);
 }
 
+/* Fills `row`, a row of an RGB or RGBA image, from little-endian texels of 2 or 4 bytes. Each
+ * channel's mask picks its bits. */
+void bit_fields_unpack(const uint8_t *stored, int texel_size, const uint32_t masks[4],
+                       const Image *image, void *row);
+
 /* Makes RGBA of two channels that mean grey and alpha. Other images stay as they are. */
 bool image_spread_grey_alpha(Image *image, Error *error);
 
