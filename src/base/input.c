@@ -18,13 +18,20 @@ static uint64_t fingerprint_add(uint64_t fingerprint, FileStatus status)
     return ((fingerprint * odd + status.inode) * odd + status.size) * odd + status.changed_ns;
 }
 
+static bool watch_add(const char *path, FileStatus status, Error *error)
+{
+    if (!journal.watch)
+        return true;
+    if (!text_list_add(&journal.watch->paths, text_format(error, "%s", path), error))
+        return false;
+    journal.watch->fingerprint = fingerprint_add(journal.watch->fingerprint, status);
+    return true;
+}
+
 static bool journal_add(const char *path, FileStatus status, Error *error)
 {
-    if (journal.watch) {
-        if (!text_list_add(&journal.watch->paths, text_format(error, "%s", path), error))
-            return false;
-        journal.watch->fingerprint = fingerprint_add(journal.watch->fingerprint, status);
-    }
+    if (!watch_add(path, status, error))
+        return false;
     for (size_t i = 0; i < journal.paths.count; i++)
         if (strcmp(journal.paths.items[i], path) == 0)
             return true;
@@ -110,6 +117,11 @@ void watch_begin(Watch *watch)
 void watch_end(void)
 {
     journal.watch = NULL;
+}
+
+void watch_add_folder(const char *path)
+{
+    watch_add(path, system_status(path), &(Error){0});
 }
 
 bool watch_changed(const Watch *watch)

@@ -30,6 +30,9 @@ typedef struct {
 void watch_begin(Watch *watch);
 void watch_end(void);
 
+/* Adds a folder, which counts as changed when a name in it comes or goes. */
+void watch_add_folder(const char *path);
+
 /* Whether a file has changed, come or gone since it was opened. */
 bool watch_changed(const Watch *watch);
 void watch_free(Watch *watch);

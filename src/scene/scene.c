@@ -68,18 +68,34 @@ bool scene_update_map(Scene *scene, Map map, const Settings *settings, Error *er
     return ok;
 }
 
+/* Loading a large mesh is slow, so it is done again only for maps that it would now have. */
+static bool mesh_maps_are_stale(const Scene *scene, const MeshParams *wanted)
+{
+    const MeshParams *had = &scene->mesh_params;
+    bool bumpy = false;
+    for (int i = 0; i < scene->mesh.part_count; i++)
+        bumpy = bumpy || scene->mesh.parts[i].normal_map;
+    return (had->skip_color_maps && !wanted->skip_color_maps) ||
+           (!wanted->skip_normal_maps &&
+            (had->skip_normal_maps || (bumpy && had->normals.depth != wanted->normals.depth)));
+}
+
 static bool mesh_update(Scene *scene, const Settings *settings, Error *error)
 {
-    char *recipe = settings->mesh ? text_format(error, "file %s", settings->mesh)
-                                  : text_format(error, "%d", settings->shape);
-    if (!recipe || !origin_renew(&scene->mesh_origin, recipe))
-        return recipe && origin_is_sound(&scene->mesh_origin, error);
-
     const MeshParams params = {
         .skip_normal_maps = bumps_named(settings),
         .skip_color_maps = settings->colors.count > 0,
         .normals = settings->bump,
     };
+    char *recipe = settings->mesh ? text_format(error, "file %s", settings->mesh)
+                                  : text_format(error, "%d", settings->shape);
+    if (!recipe)
+        return false;
+    if (!origin_renew(&scene->mesh_origin, recipe) &&
+        !(settings->mesh && mesh_maps_are_stale(scene, &params)))
+        return origin_is_sound(&scene->mesh_origin, error);
+
+    scene->mesh_params = params;
     Mesh mesh = {0};
     origin_begin(&scene->mesh_origin);
     const bool ok = settings->mesh ? mesh_load(settings->mesh, &params, &mesh, error)

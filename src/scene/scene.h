@@ -26,6 +26,7 @@ typedef struct {
 /* All zeros is an empty scene. */
 typedef struct {
     Mesh mesh;
+    MeshParams mesh_params;  /* of the last attempt to load it */
     Texture maps[MAP_COUNT]; /* empty where the settings need none */
     Part *parts;             /* the mesh's, with the maps that they are drawn with */
     Texture *level_maps;     /* for the lod view: one for each of the mesh's textures, and one */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/input.h"
 #include "base/memory.h"
 #include "base/system.h"
 #include "texture/file.h"
@@ -201,6 +202,8 @@ static bool faces_find_in(const char *folder, const char *given, TextList *paths
     qsort(files, count, sizeof *files, compare_files);
     ok = set_choose(files, count, given, &set, error) && set_list(&set, folder, paths, error);
 done:
+    if (!ok)
+        watch_add_folder(*folder ? folder : "."); /* the missing faces may yet come */
     free(files);
     text_list_free(&names);
     return ok;

@@ -249,8 +249,8 @@ static bool map_find(Import *import, int material, enum aiTextureType type, MapS
         return false;
     map->name = import->names.items[import->names.count - 1];
     map->maybe_heights = type == aiTextureType_HEIGHT;
-    aiGetMaterialInteger(import->scene->mMaterials[material], AI_MATKEY_UVWSRC(type, 0),
-                         &map->uv_set);
+    aiGetMaterialIntegerArray(import->scene->mMaterials[material], AI_MATKEY_UVWSRC(type, 0),
+                              &map->uv_set, NULL);
     map->uv_transform = import->is_gltf
                             ? gltf_uv_transform(import->scene->mMaterials[material], type)
                             : glms_mat3_identity();
