@@ -234,6 +234,9 @@ static void compare_tells_a_wrong_shader_from_a_right_one(void **state)
                 "mine/glsl330/embm.frag");
     assert_int_equal(run("embm compare legacy core --shaders mine --size 200x150").status, 1);
     assert_int_equal(run("embm compare es cpu --shaders mine/glsl330 --size 200x150").status, 1);
+    assert_runs("sed -i 's/2.0 - 1.0;/& bump.y = -bump.y;/' mine/glsl120/embm.frag");
+    assert_int_equal(run("embm compare legacy cpu --shaders mine --distance 8 --samples 2").status,
+                     1);
     assert_refused("#version 120", "embm render --renderer core --shaders mine/glsl120 -o a.png");
 }
 

@@ -1,4 +1,5 @@
 /* embm compare */
+#include <math.h>
 #include <stdlib.h>
 
 #include "app/commands.h"
@@ -33,8 +34,8 @@ static int distance_from_neighbours(const Image *a, const Image *b, int x, int y
  * reflection of such a pixel far off. On a rough mirror they are further apart, by any plain
  * measure, than a wrong shader is on a dull one. But what they differ in is blur, or a shift of
  * less than a pixel, so one picture's pixel lies within the range of the other's neighbours. Only
- * the rest counts, by its mean and its 99.9th percentile. */
-static bool drivers_agree(const Image *a, const Image *b)
+ * the rest counts, by its mean and its 99.9th percentile over as many pixels as the object has. */
+static bool drivers_agree(const Image *a, const Image *b, double object_pixels)
 {
     enum { ROUNDING = 2, OUTLIER = 10 };
     int64_t sum = 0, outliers = 0;
@@ -51,8 +52,16 @@ static bool drivers_agree(const Image *a, const Image *b)
             outliers += rest > OUTLIER;
         }
     }
-    const int64_t samples = (int64_t)3 * a->width * a->height;
-    return sum * 20 <= samples && outliers * 1000 <= samples;
+    const double samples = 3 * fmin(fmax(object_pixels, 64 * 64), (double)a->width * a->height);
+    return (double)sum <= 0.1 * samples && (double)outliers <= 0.001 * samples;
+}
+
+/* Of the sphere that holds it. */
+static double object_pixels(const Settings *settings, double radius)
+{
+    const double pi = acos(-1), beyond = pow(settings->distance, 2) - radius * radius;
+    const double focal_length = settings->size[1] / 2.0 / tan(settings->fov * pi / 360);
+    return beyond > 0 ? pi * pow(radius * focal_length, 2) / beyond : INFINITY;
 }
 
 static bool picture_draw(const Arguments *given, const Scene *scene, int kind, Image *picture,
@@ -122,7 +131,8 @@ Status compare_run(void *arguments, const TextList *operands, Error *error)
                     picture_draw(given, &scene, kinds[1], &pictures[1], error) &&
                     difference_measure(&pictures[0], &pictures[1], &difference, error) &&
                     (!given->output || sheet_save(given->output, pictures, kinds, error));
-    const bool agree = ok && drivers_agree(&pictures[0], &pictures[1]);
+    const bool agree = ok && drivers_agree(&pictures[0], &pictures[1],
+                                           object_pixels(&given->settings, scene.mesh.radius));
     image_free(&pictures[0]);
     image_free(&pictures[1]);
     scene_free(&scene);
