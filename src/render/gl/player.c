@@ -66,18 +66,6 @@ static GLuint program_link(ShaderText shader, ShaderVersion version, Error *erro
     return program;
 }
 
-/* A sampler with a name of the shader's own gets the texture or the environment, by its type.
- * Returns INPUT_COUNT for a uniform that gets nothing. */
-static PlayerInput input_find(const char *name, GLenum type)
-{
-    for (PlayerInput input = 0; input < INPUT_COUNT; input++)
-        if (strcmp(name, input_names[input]) == 0)
-            return input;
-    return type == GL_SAMPLER_2D     ? INPUT_TEXTURE
-           : type == GL_SAMPLER_CUBE ? INPUT_ENVIRONMENT
-                                     : INPUT_COUNT;
-}
-
 static int component_count(GLenum type)
 {
     static const GLenum types[] = {GL_FLOAT, GL_FLOAT_VEC2, GL_FLOAT_VEC3, GL_FLOAT_VEC4};
@@ -85,6 +73,27 @@ static int component_count(GLenum type)
         if (types[i] == type)
             return i + 1;
     return 0;
+}
+
+/* Tutorials write uTime as u_time, iTime or just time. */
+static bool name_means(const char *name, const char *ours)
+{
+    const bool prefixed = name[0] == 'u' || name[0] == 'i';
+    return text_same(name + prefixed + (prefixed && name[1] == '_'), ours + 1);
+}
+
+/* A sampler with a name of the shader's own gets the texture or the environment, by its type.
+ * Returns INPUT_COUNT for a uniform that gets nothing. */
+static PlayerInput input_find(const char *name, GLenum type)
+{
+    for (PlayerInput input = 0; input < INPUT_COUNT; input++)
+        if (strcmp(name, input_names[input]) == 0 ||
+            (input >= INPUT_SAMPLER_COUNT && component_count(type) &&
+             name_means(name, input_names[input])))
+            return input;
+    return type == GL_SAMPLER_2D     ? INPUT_TEXTURE
+           : type == GL_SAMPLER_CUBE ? INPUT_ENVIRONMENT
+                                     : INPUT_COUNT;
 }
 
 static bool uniform_connect(Player *player, const char *name, GLenum type, Error *error)

@@ -97,5 +97,7 @@ void player_vertex_match(char *fragment, ShaderVersion version, char vertex[PLAY
              "}\n",
              version.number, profile, old ? "attribute" : "in", old ? "varying" : "out", uv.name,
              uv.name,
-             compatible ? "gl_TexCoord[0] = gl_Position * 0.5 + vec4(0.5, 0.5, 0, 0.5);" : "");
+             compatible ? "gl_TexCoord[0] = gl_Position * 0.5 + vec4(0.5, 0.5, 0, 0.5);\n"
+                          "    gl_FrontColor = vec4(1.0);"
+                        : "");
 }
