@@ -219,6 +219,52 @@ static void broken_files_leave_the_old_picture_and_mended_ones_arrive(void **sta
     assert_int_equal(desktop_quit(), 0);
 }
 
+static void faces_that_go_and_come_back_are_loaded(void **state)
+{
+    (void)state;
+    assert_runs(
+        "mkdir sky && embm-tex cube $ROOT/data/room_px.raw --size 32 --layout faces -o sky/s.png");
+    desktop_launch(EMBM "--samples 1 --env sky");
+    Image picture = {0};
+    change_after("key Home", &picture);
+    assert_runs("mv sky/s_px.png away.png");
+    assert_true(change_after("sleep 0.3", &picture) > 3);
+    assert_runs("mv away.png sky/s_px.png");
+    change_after("sleep 0.3", &picture);
+    assert_true(distance_from_render(&picture, "--samples 1 --env sky") < 0.5);
+    image_free(&picture);
+    assert_int_equal(desktop_quit(), 0);
+}
+
+static void a_meshs_own_maps_follow_the_keys(void **state)
+{
+    (void)state;
+#ifndef HAVE_ASSIMP
+    test_skip("built without Assimp");
+#endif
+    assert_runs("rm -f embm-0* && cp $ROOT/data/room_pz.raw c.raw && embm-tex convert "
+                "$ROOT/data/studs.raw -o own.png && "
+                "printf 'newmtl m\\nmap_Kd c.raw\\nmap_bump own.png\\n' >q.mtl && "
+                "printf 'mtllib q.mtl\\nusemtl m\\nv 0 0 0\\nv 1 0 0\\nv 1 1 0\\nvt 0 0\\nvt 1 "
+                "0\\nvt 1 1\\nf 1/1 2/2 3/3\\n' >q.obj");
+    desktop_launch(EMBM "--samples 1 --mesh q.obj --color test");
+    desktop_do("key c sleep 0.2 key plus key plus key plus key shift+p key s");
+    desktop_wait_for_rest();
+    assert_runs(
+        "grep -q 'depth 0.08' embm-001.options && embm render @embm-001.options -o saved.png && "
+        "embm-tex diff saved.png embm-001.png");
+    quit_cleanly();
+}
+
+static void held_keys_and_caps_lock_act_once_and_forwards(void **state)
+{
+    (void)state;
+    desktop_launch(EMBM "--samples 1");
+    desktop_do("keydown m sleep 1.2 keyup m key Caps_Lock key m sleep 0.3 key Caps_Lock");
+    assert_memory_equal(printed("--material "), "gold", 4);
+    quit_cleanly();
+}
+
 static void digits_pick_maps_and_resizing_keeps_the_aspect(void **state)
 {
     (void)state;
@@ -275,6 +321,9 @@ int main(void)
         cmocka_unit_test(tab_and_the_divider_show_each_renderer),
         cmocka_unit_test(poor_and_strict_drivers_show_the_picture_and_the_help),
         cmocka_unit_test(broken_files_leave_the_old_picture_and_mended_ones_arrive),
+        cmocka_unit_test(faces_that_go_and_come_back_are_loaded),
+        cmocka_unit_test(a_meshs_own_maps_follow_the_keys),
+        cmocka_unit_test(held_keys_and_caps_lock_act_once_and_forwards),
         cmocka_unit_test(digits_pick_maps_and_resizing_keeps_the_aspect),
         cmocka_unit_test(random_input_breaks_nothing),
     };

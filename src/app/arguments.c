@@ -10,7 +10,7 @@ static const char *const env_word[] = {"env", NULL};
 /* clang-format off */
 const Option object_options[] = {
     {"shape", "NAME", "the object", OPTION_CHOICE, SETTING(shape), .choices = CHOICES(shape_names)},
-    {"mesh", "FILE", "an object of your own, centred and scaled to radius 1",
+    {"mesh", "FILE", "an object of your own in place of any shape, centred and scaled to radius 1",
      OPTION_PATH, .offset = SETTING(mesh)},
     {"tiles", "UxV", "how often the maps repeat; each shape has its own default",
      OPTION_NUMBERS, SETTING(tiles), .min = 0.001, .max = 4096, .count = 2, .separator = 'x'},
@@ -108,7 +108,7 @@ const Option sampler_options[] = {
 };
 
 const Option renderer_options[] = {
-    {"renderer", "NAME", "by default the first of these that the machine can run",
+    {"renderer", "NAME", "unless named, legacy, or failing that core or cpu",
      OPTION_CHOICE, ARGUMENT(renderer.kind), .choices = CHOICES(renderer_kinds)},
     {0},
 };

@@ -142,7 +142,7 @@ static const Binding bindings[] = {
     {"R", "reload the shader, as saving it does", {'r'}, .act = reload_act},
     {"S", "save a screenshot", {'s'}, .act = screenshot_act},
     {"F11", "full screen", {KEY_F11}, .act = act_full_screen},
-    {"H", "help; Shift steps any list backwards", {'h', '?'}, .act = help_act},
+    {"H", "help; Shift + a letter steps backwards", {'h', '?'}, .act = help_act},
     {"Esc, Q", "quit", {KEY_ESCAPE, 'q'}, .act = act_quit},
     {0},
 };

@@ -52,7 +52,9 @@ static const Option *option_find(const Parser *parser, const char *name, void **
             *values = (char *)parser->values + group->offset;
             if (is_long ? strcmp(name + 2, option->name) == 0 : name[1] == option->letter)
                 return option;
-            const int distance = spelling_distance(name + 2, option->name);
+            const bool begins =
+                strlen(name) > 4 && strncmp(name + 2, option->name, strlen(name + 2)) == 0;
+            const int distance = begins ? 0 : spelling_distance(name + 2, option->name);
             if (is_long && distance < nearest_distance) {
                 nearest = option;
                 nearest_distance = distance;
@@ -62,7 +64,7 @@ static const Option *option_find(const Parser *parser, const char *name, void **
     if (nearest)
         error_set(error, "%s: unknown option; did you mean --%s?", name, nearest->name);
     else
-        error_set(error, "%s: unknown option; --help lists them", name);
+        error_set(error, "%s: unknown option for this command; see --help", name);
     return NULL;
 }
 

@@ -122,7 +122,10 @@ static void depth_act(void *state, int step)
 
 static void depth_describe(const void *state, char *text, size_t size)
 {
-    snprintf(text, size, "%g", settings_of(state)->bump.depth + 0.0);
+    snprintf(text, size, "%g%s", settings_of(state)->bump.depth + 0.0,
+             settings_of(state)->normals.count && !settings_of(state)->heights.count
+                 ? ", for heights only"
+                 : "");
 }
 
 static void samples_act(void *state, int step)
@@ -168,12 +171,21 @@ static void renderer_act(void *state, int step)
     *kind = viewer_next_renderer(viewer, *kind, step);
 }
 
+static void renderer_append(const Viewer *viewer, int kind, char *text, size_t size)
+{
+    const bool built_in =
+        viewer->now.renderer.shaders && viewer->shader_files[kind].paths.count == 0;
+    text_append(text, size, "%s%s%s", *text ? " | " : "", renderer_kinds[kind].name,
+                built_in ? ", not your shaders" : "");
+}
+
 static void renderer_describe(const void *state, char *text, size_t size)
 {
     const Viewer *viewer = state;
-    snprintf(text, size, "%s", renderer_kinds[viewer->now.renderer.kind].name);
+    *text = '\0';
+    renderer_append(viewer, viewer->now.renderer.kind, text, size);
     if (viewer->right_kind >= 0)
-        text_append(text, size, " | %s", renderer_kinds[viewer->right_kind].name);
+        renderer_append(viewer, viewer->right_kind, text, size);
 }
 
 static void split_act(void *state, int step)
@@ -267,7 +279,7 @@ const Binding viewer_bindings[] = {
     {"P", "print the command line; Shift saves it", {'p'}, .act = print_act},
     {"S", "save a screenshot", {'s'}, .act = screenshot_act},
     {"F11", "full screen", {KEY_F11}, .act = act_full_screen},
-    {"H", "help; Shift steps any list backwards", {'h', '?'}, .act = help_act},
+    {"H", "help; Shift + a letter steps backwards", {'h', '?'}, .act = help_act},
     {"Esc, Q", "quit", {KEY_ESCAPE, 'q'}, .act = act_quit},
     {0},
 };

@@ -114,9 +114,13 @@ void viewer_draw(void *state, int width, int height)
     Supersampler *sampler = &viewer->supersampler;
     const double start = system_seconds();
     const bool moving = motion_advance(&viewer->motion, settings, start);
-    const bool changed =
-        viewer->changed || moving || width != settings->size[0] || height != settings->size[1];
-    viewer->changed = false;
+
+    /* A draw that nobody asked for means that the window was uncovered, and GL does not define
+     * what was read from the covered part. */
+    const bool uncovered = sampler->count == settings->samples && !viewer->overlay_changed;
+    const bool changed = viewer->changed || moving || uncovered || width != settings->size[0] ||
+                         height != settings->size[1];
+    viewer->changed = viewer->overlay_changed = false;
     settings->size[0] = width;
     settings->size[1] = height;
     scene_refresh(viewer);

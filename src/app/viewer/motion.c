@@ -8,8 +8,7 @@
 
 static const float arrow_speed = GLM_PI_2f; /* radians a second, as are the next three */
 static const float spin_speed = 0.5f, flick_least = 0.5f, flick_most = 8;
-static const double tap_seconds = 0.05;     /* a shorter press counts as this long */
-static const double repeat_seconds = 0.005; /* X repeats a held key as a release and a press */
+static const double tap_seconds = 0.05; /* a shorter press counts as this long */
 static const double flick_seconds = 0.1;
 
 static const vec3s arrow_axes[ARROW_COUNT] = {{{0, -1, 0}}, {{-1, 0, 0}}, {{0, 1, 0}}, {{1, 0, 0}}};
@@ -33,14 +32,11 @@ void motion_arrow(Motion *motion, Settings *settings, int arrow, bool down, doub
     if (motion->held[arrow] == down)
         return;
     motion_advance(motion, settings, now);
-    motion->held[arrow] = down;
     const double owed = tap_seconds - (now - motion->held_since[arrow]);
-    if (down && now - motion->released[arrow] > repeat_seconds)
-        motion->held_since[arrow] = now;
-    else if (!down && owed > 0)
+    if (!down && owed > 0)
         camera_turn_object(settings, glms_vec3_scale(arrow_axes[arrow], arrow_speed * (float)owed));
-    else if (!down)
-        motion->released[arrow] = now;
+    motion->held[arrow] = down;
+    motion->held_since[arrow] = now;
 }
 
 void motion_toggle_spin(Motion *motion, Settings *settings, double now)

@@ -10,7 +10,7 @@ enum { ARROW_COUNT = 4, TRAIL_LENGTH = 16 };
 typedef struct {
     double now;             /* up to which the settings have been advanced */
     bool held[ARROW_COUNT]; /* left, up, right, down */
-    double held_since[ARROW_COUNT], released[ARROW_COUNT];
+    double held_since[ARROW_COUNT];
     bool spinning;
     vec3s spin; /* radians a second, about this eye-space vector */
 

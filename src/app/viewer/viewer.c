@@ -22,19 +22,19 @@ static bool shaders_load(Viewer *viewer, int kind, Error *error)
     return ok;
 }
 
-void viewer_load_shaders(Viewer *viewer, bool all)
+/* All are loaded together, so that an error in any of them stays on show. */
+void viewer_load_shaders(Viewer *viewer, bool always)
 {
-    bool ok = true, tried = false;
-    Error error;
-    for (int kind = 0; kind < RENDERER_COUNT; kind++) {
-        const Watch *files = &viewer->shader_files[kind];
-        if (files->paths.count > 0 && (all || watch_changed(files))) {
-            ok = shaders_load(viewer, kind, &error) && ok;
-            tried = true;
-        }
-    }
-    if (!tried)
+    bool due = always && viewer->now.renderer.shaders;
+    for (int kind = 0; kind < RENDERER_COUNT; kind++)
+        due = due || watch_changed(&viewer->shader_files[kind]);
+    if (!due)
         return;
+    bool ok = true;
+    Error error;
+    for (int kind = 0; kind < RENDERER_COUNT; kind++)
+        if (viewer->shader_files[kind].paths.count > 0)
+            ok = shaders_load(viewer, kind, &error) && ok;
     overlay_complain(&viewer->overlay, PROBLEM_SHADER, ok ? NULL : &error);
     if (ok)
         overlay_say(&viewer->overlay, "shaders reloaded");
@@ -152,8 +152,10 @@ static void on_poll(void *state)
         viewer->stale = true;
         viewer_change(viewer);
     }
-    if (overlay_poll(&viewer->overlay))
+    if (overlay_poll(&viewer->overlay)) {
+        viewer->overlay_changed = true;
         window_redraw(0);
+    }
 }
 
 static void on_close(void *state)

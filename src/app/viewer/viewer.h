@@ -30,6 +30,7 @@ typedef struct {
 
     bool stale;   /* the scene may need loading */
     bool changed; /* the picture on screen is out of date */
+    bool overlay_changed;
     Supersampler supersampler;
     double frame_ms;
 } Viewer;
@@ -42,8 +43,8 @@ void viewer_change(Viewer *viewer);
 /* The next renderer after `kind` that works, opened; `kind` again if there is no other. */
 int viewer_next_renderer(Viewer *viewer, int kind, int step);
 
-/* Loads the user's shaders into every open renderer whose files have changed, or into all. */
-void viewer_load_shaders(Viewer *viewer, bool all);
+/* Loads the user's shaders again if a file has changed, or `always`. */
+void viewer_load_shaders(Viewer *viewer, bool always);
 
 void viewer_draw(void *state, int width, int height);
 

@@ -1,13 +1,18 @@
 #include "app/window/window.h"
 
+#include <ctype.h>
 #include <setjmp.h>
 #include <stdio.h>
 
+#include "app/window/x11.h"
+#include "base/system.h"
 #include "render/gl/pixels.h"
 
 #include <GL/freeglut.h>
 
-enum { POLL_MS = 100 };
+enum { POLL_MS = 100, POLLS_A_SECOND = 1000 / POLL_MS };
+
+static const double repeats_begin = 0.15; /* seconds after a key goes down, at the earliest */
 
 /* GLUT's callbacks carry no pointer of ours. */
 static struct {
@@ -16,6 +21,10 @@ static struct {
     int redraw_ticket; /* only the latest request's timer counts */
     Context *context;  /* the one that GLUT made */
     Driver driver;     /* of that context */
+    struct {
+        int key; /* 0 while it is up */
+        double since;
+    } held[KEY_CODE_COUNT];
     jmp_buf open_failed;
     Error glut_error;
 } window;
@@ -45,6 +54,7 @@ bool window_open(const char *title, int width, int height, Error *error)
     if (setjmp(window.open_failed))
         return FAIL(error, "no window: %s; `embm render -o FILE` and `embm play -o FILE` need none",
                     window.glut_error.message);
+    x11_ignore_errors();
     glutInitErrorFunc(on_glut_error);
     glutInit(&(int){1}, (char *[]){"embm", NULL});
     glutSetOption(GLUT_ACTION_ON_WINDOW_CLOSE, GLUT_ACTION_GLUTMAINLOOP_RETURNS);
@@ -70,10 +80,29 @@ static void on_reshape(int width, int height)
     glutPostRedisplay();
 }
 
+/* X repeats a held key as a release and a press. GLUT can hide those, but then also loses the
+ * second of two quick presses that come during one slow frame. */
 static void key_send(int key, bool down)
 {
-    if (key)
-        window.client.key(window.client.state, key, down);
+    if (!key)
+        return;
+    own_context_use();
+    const int code = x11_key_code(key);
+    const double now = system_seconds();
+    if (code && (down ? window.held[code].key != 0
+                      : now - window.held[code].since > repeats_begin && x11_key_is_down(code)))
+        return;
+    window.held[code].key = down ? key : 0;
+    window.held[code].since = now;
+    window.client.key(window.client.state, key, down);
+}
+
+/* When the focus moves, a key's release goes to another window. */
+static void lost_releases_send(void)
+{
+    for (int code = 1; code < KEY_CODE_COUNT; code++)
+        if (window.held[code].key && !x11_key_is_down(code))
+            key_send(window.held[code].key, false);
 }
 
 static int special_key(int key)
@@ -87,7 +116,14 @@ static int special_key(int key)
 static void on_key(unsigned char key, int x, int y)
 {
     (void)x, (void)y;
-    key_send(key, true);
+    const bool inverted = isalpha(key) && x11_caps_lock_is_on();
+    key_send(!inverted ? key : islower(key) ? toupper(key) : tolower(key), true);
+}
+
+static void on_key_up(unsigned char key, int x, int y)
+{
+    (void)x, (void)y;
+    key_send(key, false);
 }
 
 static void on_special_key(int key, int x, int y)
@@ -102,13 +138,6 @@ static void on_special_key_up(int key, int x, int y)
     key_send(special_key(key), false);
 }
 
-/* GLUT does not tell of a lost focus, and the release of a held key may go to another window. */
-static void on_pointer_crossing(int state)
-{
-    for (int key = KEY_LEFT; state == GLUT_LEFT && key <= KEY_DOWN; key++)
-        key_send(key, false);
-}
-
 static void on_button(int button, int state, int x, int y)
 {
     if (window.client.button && button <= WHEEL_DOWN)
@@ -120,10 +149,14 @@ static void on_move(int x, int y)
     window.client.move(window.client.state, x, y);
 }
 
-static void on_poll(int unused)
+static void on_poll(int count)
 {
+    own_context_use();
+    if (count == 0 && x11_window_is_gone())
+        window_quit();
+    lost_releases_send();
     window.client.poll(window.client.state);
-    glutTimerFunc(POLL_MS, on_poll, unused);
+    glutTimerFunc(POLL_MS, on_poll, (count + 1) % POLLS_A_SECOND);
 }
 
 static void on_redraw_timer(int ticket)
@@ -144,9 +177,9 @@ void window_run(const WindowClient *client)
     glutDisplayFunc(on_display);
     glutReshapeFunc(on_reshape);
     glutKeyboardFunc(on_key);
+    glutKeyboardUpFunc(on_key_up);
     glutSpecialFunc(on_special_key);
     glutSpecialUpFunc(on_special_key_up);
-    glutEntryFunc(on_pointer_crossing);
     glutMouseFunc(on_button);
     glutMotionFunc(on_move);
     glutPassiveMotionFunc(on_move);

@@ -14,7 +14,7 @@ typedef enum { BUTTON_LEFT, BUTTON_MIDDLE, BUTTON_RIGHT, WHEEL_UP, WHEEL_DOWN } 
 typedef struct {
     void *state;
     void (*draw)(void *state, int width, int height);
-    void (*key)(void *state, int key, bool down);                        /* a held key repeats */
+    void (*key)(void *state, int key, bool down); /* a held key does not repeat */
     void (*button)(void *state, Button button, bool down, int x, int y); /* optional */
     void (*move)(void *state, int x, int y);
     void (*poll)(void *state);  /* ten times a second */

@@ -69,7 +69,8 @@ static bool config_choose(GlxContext *self)
     /* clang-format on */
     int screen = DefaultScreen(self->display), count = 0, red_bits = 0;
     if (!self->off_screen) {
-        wanted[0] = GLX_FBCONFIG_ID; /* which overrides the rest (GLX 1.4, section 3.3.3) */
+        wanted[0] = GLX_FBCONFIG_ID;
+        wanted[2] = None;
         glXQueryContext(self->display, glXGetCurrentContext(), GLX_FBCONFIG_ID, &wanted[1]);
         glXQueryContext(self->display, glXGetCurrentContext(), GLX_SCREEN, &screen);
     }

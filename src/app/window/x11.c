@@ -1,0 +1,56 @@
+#include "app/window/x11.h"
+
+#include <GL/glx.h>
+#include <X11/XKBlib.h>
+#include <X11/keysym.h>
+
+#include "app/window/window.h"
+
+static int error_ignore(Display *display, XErrorEvent *event)
+{
+    (void)display, (void)event;
+    return 0;
+}
+
+void x11_ignore_errors(void)
+{
+    XSetErrorHandler(error_ignore);
+}
+
+/* There is no display if GLUT was built for Wayland. */
+
+bool x11_window_is_gone(void)
+{
+    Display *display = glXGetCurrentDisplay();
+    return display &&
+           !XGetWindowAttributes(display, glXGetCurrentDrawable(), &(XWindowAttributes){0});
+}
+
+int x11_key_code(int key)
+{
+    static const KeySym special[] = {XK_Left, XK_Up, XK_Right, XK_Down, XK_Home, XK_F11};
+
+    /* A Latin-1 character is its own symbol, and a control key's is its code plus 0xFF00. */
+    const KeySym symbol =
+        key >= KEY_LEFT ? special[key - KEY_LEFT] : (KeySym)(key < ' ' ? 0xFF00 + key : key);
+    Display *display = glXGetCurrentDisplay();
+    return display ? XKeysymToKeycode(display, symbol) : 0;
+}
+
+bool x11_key_is_down(int code)
+{
+    char bits[KEY_CODE_COUNT / 8] = {0};
+    Display *display = glXGetCurrentDisplay();
+    if (display)
+        XQueryKeymap(display, bits);
+    return bits[code / 8] >> code % 8 & 1;
+}
+
+bool x11_caps_lock_is_on(void)
+{
+    XkbStateRec state = {0};
+    Display *display = glXGetCurrentDisplay();
+    if (display)
+        XkbGetState(display, XkbUseCoreKbd, &state);
+    return state.locked_mods & LockMask;
+}
