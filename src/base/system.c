@@ -72,13 +72,18 @@ char *system_real_path(const char *path, Error *error)
 /* A signal handler can reach nothing but static storage. */
 static _Atomic(char *) temporaries[512];
 
-static void on_fatal_signal(int number)
+static void temporaries_remove(void)
 {
     for (size_t i = 0; i < COUNT_OF(temporaries); i++) {
         const char *path = temporaries[i];
         if (path)
             unlink(path);
     }
+}
+
+static void on_fatal_signal(int number)
+{
+    temporaries_remove();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -142,6 +147,7 @@ __attribute__((constructor(101))) static void openmp_wait_briefly(void)
 
 void system_start(void)
 {
+    atexit(temporaries_remove); /* OpenMP exits if it cannot start a thread */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }

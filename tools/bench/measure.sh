@@ -18,10 +18,13 @@ least() {
 
 # These two run a command, and print its milliseconds and its peak memory in megabytes.
 whole_command() {
-    local start=$EPOCHREALTIME
-    eval "/usr/bin/time -q -f %M -o memory $1" >output 2>errors </dev/null ||
-        [ $? = 1 ] && ! grep -qiE 'error|exhausted|exceeds|improper|no decode' errors || return 1
-    awk -v a="$start" -v b="$EPOCHREALTIME" '{ print (b - a) * 1000, $1 / 1024 }' memory
+    [[ $1 =~ ^sh || ! $1 =~ (ours|peer)\.[a-z]+ ]] || rm -f "${BASH_REMATCH[0]}"
+    local start=$EPOCHREALTIME status=0
+    eval "/usr/bin/time -q -f %M -o memory $1" >output 2>errors </dev/null || status=$?
+    local end=$EPOCHREALTIME
+    # Status 1 from a comparison means that it found a difference.
+    ((status == 0)) || [[ $status = 1 && $1 =~ ^(embm|compare) && $(cat errors) != *error* ]] || return 1
+    awk -v a="$start" -v b="$end" '{ print (b - a) * 1000, $1 / 1024 }' memory
 }
 
 median_frame() {
@@ -34,7 +37,7 @@ row() {
     local name=$1 measure=$2 ours=$3 best='' memory='' peer='' peer_best='' round result i
     wanted "$name" || return 0
     local peers=("${@:4}") start=$SECONDS
-    for round in 1 2 3 4 5 6 7; do
+    for ((round = 1; round <= 25; round++)); do
         result=$("$measure" "$ours") || { cat errors >&2; exit 1; }
         best=$(least "$best" "${result% *}")
         memory=${result#* }
@@ -45,7 +48,7 @@ row() {
             peer_best=$(least "$peer_best" "${result% *}")
             [ "$peer_best" != "${result% *}" ] || peer=${peers[i]}
         done
-        ((round < 2 || SECONDS - start < 6)) || break
+        ((round < 2 || SECONDS - start < 5)) || break
     done
     report "$name" "$best" "$memory" "$peer" "$peer_best"
 }
@@ -65,14 +68,14 @@ window() {
         : >frames
         start=$EPOCHREALTIME
         eval "LD_PRELOAD=$build/swap_log.so exec embm $2" >frames &
-        until [ -s frames ]; do sleep 0.05; done
+        until [ -s frames ]; do sleep 0.05 && kill -0 $! || exit 1; done
         if [ $# -gt 2 ]; then
             sleep 1
             start=$EPOCHREALTIME
             eval "$3"
         fi
         until shown=$(awk -v start="$start" '$1 / 1e9 > start { print ($1 / 1e9 - start) * 1000; exit }' frames) &&
-            [ -n "$shown" ]; do sleep 0.2; done
+            [ -n "$shown" ]; do sleep 0.2 && kill -0 $! || exit 1; done
         best=$(least "$best" "$shown")
         memory=$(awk '/VmHWM/ { print $2 / 1024 }' "/proc/$!/status")
         xdotool key q
