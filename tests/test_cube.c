@@ -305,6 +305,9 @@ static void other_peoples_environments_are_well_exposed(void **state)
                                         "dds/bcdec/lythwood_room_1k_bc6h_signed.dds"};
     Error error;
     (void)state;
+#if !defined HAVE_JPEG || !defined HAVE_EXR
+    test_skip("built without libjpeg or OpenEXR");
+#endif
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         Texture cube;
         assert_ok(environment_load(corpus(format("corpus/%s", names[i])), &(ReadParams){0}, 0,

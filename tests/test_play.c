@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "support/desktop.h"
+#include "support/drivers.h"
 #include "support/play.h"
 #include "support/support.h"
 #include "support/texels.h"
@@ -189,6 +190,7 @@ static void the_scenes_maps_are_there(void **state)
 
 static void a_map_that_the_shader_does_not_use_is_not_loaded(void **state)
 {
+    need_gl();
     (void)state;
     write_file(scratch("broken.png"), "no picture", 10);
     assert_runs("embm play --size 4x4 --env broken.png --height broken.png -o out.png");
@@ -230,6 +232,7 @@ static void a_checker_of_single_texels_is_gone_at_level_1(void **state)
 
 static void errors_name_the_file_and_the_line(void **state)
 {
+    need_gl();
     static const char *const cases[][2] = {
         {"void main() {\n gl_FragColor = oops;\n}\n", "s.frag:2:"},
         {"#version 120\n\nvoid main() { oops(); }\n", "s.frag:3:"},
@@ -255,6 +258,7 @@ static void errors_name_the_file_and_the_line(void **state)
 
 static void a_version_that_the_driver_lacks_is_refused(void **state)
 {
+    need_gl();
     (void)state;
     shader_save("#version 330\n" NEW_SHADER);
     assert_refused("s.frag: needs OpenGL 3.3 core, but the driver has OpenGL 2.1",
@@ -266,6 +270,7 @@ static void a_version_that_the_driver_lacks_is_refused(void **state)
 
 static void mistakes_on_the_command_line_are_refused(void **state)
 {
+    need_gl();
     (void)state;
     assert_refused("the examples are bilinear, blur", "embm play nothing -o out.png");
     assert_refused("is a folder", "embm play . -o out.png");

@@ -76,6 +76,9 @@ static void one_height_map_in_every_format_gives_the_same_normals(void **state)
         {"a.hdr", "embm-tex convert hills.png -o "},
     };
     (void)state;
+#if !defined HAVE_JPEG || !defined HAVE_TIFF
+    test_skip("built without libjpeg or libtiff");
+#endif
     assert_runs("embm-tex normal hills.png -o wanted.png --depth 0.02");
     for (size_t i = 0; i < COUNT_OF(saves); i++) {
         assert_runs("%s%s && embm-tex normal %s -o got.png --depth 0.02 --raw-size 48x30",

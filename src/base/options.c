@@ -52,8 +52,7 @@ static const Option *option_find(const Parser *parser, const char *name, void **
             *values = (char *)parser->values + group->offset;
             if (is_long ? strcmp(name + 2, option->name) == 0 : name[1] == option->letter)
                 return option;
-            const bool begins =
-                strlen(name) > 4 && strncmp(name + 2, option->name, strlen(name + 2)) == 0;
+            const bool begins = strlen(name) > 4 && strstr(option->name, name + 2) == option->name;
             const int distance = begins ? 0 : spelling_distance(name + 2, option->name);
             if (is_long && distance < nearest_distance) {
                 nearest = option;

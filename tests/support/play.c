@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "drivers.h"
 #include "support.h"
 #include "texels.h"
 #include "texture/file.h"
@@ -30,6 +31,7 @@ Image scratch_image_load(const char *name)
 
 Image play_image(const char *arguments)
 {
+    need_gl();
     assert_runs("embm play %s -o played.png", arguments);
     return scratch_image_load("played.png");
 }
