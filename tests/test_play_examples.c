@@ -27,6 +27,7 @@ static void assert_same_texel(const Image *picture, int x, int y, const Image *t
 
 static void each_is_listed_and_runs_on_a_driver_of_2004(void **state)
 {
+    need_gl();
     (void)state;
     Error error;
     TextList files = {0};
