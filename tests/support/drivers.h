@@ -4,10 +4,9 @@
 
 #include "texture/image.h"
 
-/* Put before a command: Mesa as a driver of 2004, without even framebuffer objects. */
+/* Put before a command: Mesa as a driver of 2004, or no driver. */
 #define DRIVER_2004                                                                                \
-    "MESA_GL_VERSION_OVERRIDE=2.1 MESA_GLSL_VERSION_OVERRIDE=120 MESA_EXTENSION_MAX_YEAR=2004 "    \
-    "MESA_EXTENSION_OVERRIDE=-GL_EXT_framebuffer_object "
+    "MESA_GL_VERSION_OVERRIDE=2.1 MESA_GLSL_VERSION_OVERRIDE=120 MESA_EXTENSION_MAX_YEAR=2004 "
 #define DRIVER_NONE "DISPLAY= __EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent "
 
 typedef struct {
