@@ -47,8 +47,9 @@ static double distance_from_render(const Image *window, const char *options)
 
 static void quit_cleanly(void)
 {
-    assert_int_equal(desktop_quit(), 0);
-    assert_string_equal(assert_runs("cat stderr"), "");
+    const int status = desktop_quit();
+    const char *complaints = assert_runs("cat stderr");
+    assert_that(status == 0 && !*complaints, "status %d: %s", status, complaints);
 }
 
 static void keys_and_drags_turn_it_on_the_2004_driver(void **state)

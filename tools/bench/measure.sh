@@ -48,7 +48,7 @@ row() {
             peer_best=$(least "$peer_best" "${result% *}")
             [ "$peer_best" != "${result% *}" ] || peer=${peers[i]}
         done
-        ((round < 2 || SECONDS - start < 5)) || break
+        ((round < 2 || SECONDS - start < 4)) || break
     done
     report "$name" "$best" "$memory" "$peer" "$peer_best"
 }
