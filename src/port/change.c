@@ -232,20 +232,6 @@ static void image_recode(Image *image, const Recoding *recoding, const Offsets o
     }
 }
 
-static void rows_reverse(Image *image)
-{
-    const size_t size = image_row_size(image);
-    for (int y = 0; y < image->height / 2; y++) {
-        uint8_t *upper = image_row(image, y), *lower = image_row(image, image->height - 1 - y);
-#pragma omp simd
-        for (size_t i = 0; i < size; i++) {
-            const uint8_t kept = upper[i];
-            upper[i] = lower[i];
-            lower[i] = kept;
-        }
-    }
-}
-
 void image_edit(Image *image, unsigned edits, const Image *mask)
 {
     if (edits & ~(unsigned)EDIT_REVERSE_ROWS) {
@@ -253,7 +239,7 @@ void image_edit(Image *image, unsigned edits, const Image *mask)
         image_recode(image, &recoding, rounding, mask);
     }
     if (edits & EDIT_REVERSE_ROWS)
-        rows_reverse(image);
+        image_flip(image);
 }
 
 bool texture_edited(const Texture *from, int first, unsigned edits, Texture *to, Error *error)
@@ -275,7 +261,7 @@ bool texture_edited(const Texture *from, int first, unsigned edits, Texture *to,
             memcpy(image->data, source->data, image_row_size(source) * source->height);
             image_recode(image, &recoding, dithering, NULL);
             if (edits & EDIT_REVERSE_ROWS)
-                rows_reverse(image);
+                image_flip(image);
         }
     }
     return !remake || mipmaps_complete(to, MEAN_OF_VALUES, error);

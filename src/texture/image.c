@@ -197,14 +197,14 @@ bool image_convert(const Image *from, int channels, SampleType type, Image *to, 
 
 void image_flip(Image *image)
 {
-    const int width = image->width;
+    const size_t size = image_row_size(image);
     for (int y = 0; y < image->height / 2; y++) {
-        uint32_t *upper = image_row(image, y), *lower = image_row(image, image->height - 1 - y);
+        uint8_t *upper = image_row(image, y), *lower = image_row(image, image->height - 1 - y);
 #pragma omp simd
-        for (int x = 0; x < width; x++) {
-            const uint32_t texel = upper[x];
-            upper[x] = lower[x];
-            lower[x] = texel;
+        for (size_t i = 0; i < size; i++) {
+            const uint8_t kept = upper[i];
+            upper[i] = lower[i];
+            lower[i] = kept;
         }
     }
 }

@@ -57,7 +57,7 @@ static inline void *image_texel(const Image *image, int x, int y)
  * Rec. 709 luma, a missing blue is 0 and a missing alpha 1. Integers are clamped and rounded. */
 bool image_convert(const Image *from, int channels, SampleType type, Image *to, Error *error);
 
-/* Turns an image with four channels of SAMPLE_U8 upside down. */
+/* Reverses the order of the rows. */
 void image_flip(Image *image);
 
 /* Four channels of SAMPLE_U8 as one word, which is how a loop over them vectorises best. */
