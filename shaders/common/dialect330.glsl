@@ -10,7 +10,7 @@
 
 layout(std140) uniform Shading {
     vec3 lightPosition;
-    vec3 materialAmbient, materialDiffuse, materialSpecular;
+    vec3 ambient, diffuse, specular;
     mat3 eyeToCube;
 };
 out vec4 fragColor;

@@ -63,8 +63,8 @@ void main()
 #elif defined VIEW_uv
     vec3 color = vec3(fract(st.s), fract(1.0 - st.t), 0.0);
 #else
-    vec3 color = base * (materialAmbient + materialDiffuse * max(dot(N, L), 0.0)) +
-                 materialSpecular * highlight(st, N, L, R);
+    vec3 color = base * (ambient + diffuse * max(dot(N, L), 0.0)) +
+                 specular * highlight(st, N, L, R);
 #endif
     fragColor = vec4(color, 1.0);
 }

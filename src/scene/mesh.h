@@ -36,6 +36,7 @@ typedef struct {
     Texture *textures; /* what the parts point to, ready to draw */
     int texture_count;
     bool closed;     /* no back face can be seen from outside */
+    bool convex;     /* no front face can hide another */
     float radius;    /* of the sphere about the origin that holds it */
     vec2s tiles;     /* how often the maps repeat unless the user says otherwise */
     uint64_t serial; /* see serial_next() */

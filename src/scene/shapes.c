@@ -12,7 +12,7 @@ typedef struct {
     int sheets;
     Grid grid;
     vec2s tiles;
-    bool closed;
+    bool closed, convex;
 } Surface;
 
 typedef struct {
@@ -69,10 +69,10 @@ static Vertex plane_vertex(int sheet, double s, double t)
 }
 
 static const Surface surfaces[] = {
-    [SHAPE_SPHERE] = {sphere_vertex, 1, {64, 32}, {{8, 4}}, true},
-    [SHAPE_TORUS] = {torus_vertex, 1, {96, 48}, {{6, 3}}, true},
-    [SHAPE_CUBE] = {cube_vertex, 6, {1, 1}, {{2, 2}}, true},
-    [SHAPE_PLANE] = {plane_vertex, 1, {1, 1}, {{1, 1}}, false},
+    [SHAPE_SPHERE] = {sphere_vertex, 1, {64, 32}, {{8, 4}}, true, true},
+    [SHAPE_TORUS] = {torus_vertex, 1, {96, 48}, {{6, 3}}, true, false},
+    [SHAPE_CUBE] = {cube_vertex, 6, {1, 1}, {{2, 2}}, true, true},
+    [SHAPE_PLANE] = {plane_vertex, 1, {1, 1}, {{1, 1}}, false, true},
     [SHAPE_TEAPOT] = {.tiles = {{1, 1}}, .closed = true},
 };
 
@@ -99,6 +99,7 @@ bool mesh_of_shape(Shape shape, Mesh *mesh, Error *error)
         .parts = memory_alloc(1, sizeof(Part), error),
         .part_count = 1,
         .closed = surface->closed,
+        .convex = surface->convex,
         .tiles = surface->tiles,
         .serial = serial_next(),
     };

@@ -40,6 +40,7 @@ static void version_read(Driver *driver)
     driver->api = es ? API_ES : core ? API_CORE : API_COMPATIBILITY;
     snprintf(driver->name, sizeof driver->name, "%s%s on %s", es ? "" : "OpenGL ", text,
              gl_string(GL_RENDERER));
+    driver->llvmpipe = strncmp(gl_string(GL_RENDERER), "llvmpipe", 8) == 0;
 }
 
 static void extensions_read(Driver *driver)

@@ -11,6 +11,7 @@ typedef struct {
     Api api;
     int version; /* 21 for 2.1 */
     char name[160];
+    bool llvmpipe;
     int texture_limit, cube_limit, picture_limit; /* texels or pixels on a side */
 
     /* Nothing below is required. */

@@ -5,6 +5,14 @@
 #include "base/memory.h"
 #include "render/gl/draw.h"
 
+static void switch_set(GLenum name, bool on)
+{
+    if (on)
+        glEnable(name);
+    else
+        glDisable(name);
+}
+
 static bool gl_draw(Renderer *renderer, const Frame *frame, Error *error)
 {
     GlRenderer *gl = (GlRenderer *)renderer;
@@ -13,12 +21,10 @@ static bool gl_draw(Renderer *renderer, const Frame *frame, Error *error)
 
     const vec3s color = frame->background_color;
     glClearColor(color.x, color.y, color.z, 1);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    glEnable(GL_DEPTH_TEST);
-    if (frame->cull)
-        glEnable(GL_CULL_FACE);
-    else
-        glDisable(GL_CULL_FACE);
+    const bool depth = frame_needs_depth(frame);
+    glClear(GL_COLOR_BUFFER_BIT | (depth ? GL_DEPTH_BUFFER_BIT : 0));
+    switch_set(GL_DEPTH_TEST, depth);
+    switch_set(GL_CULL_FACE, frame->cull);
 
     const bool ok = gl->drawer->draw(gl, frame, error);
     glUseProgram(0); /* the window goes on to draw its overlay */
@@ -58,7 +64,7 @@ Renderer *gl_renderer_create(Context *context, Profile profile, Error *error)
     gl->base =
         (Renderer){.draw = gl_draw, .finish = gl_finish, .read = gl_read, .destroy = gl_destroy};
     snprintf(gl->base.description, sizeof gl->base.description, "%s", gl->device.driver.name);
-    gl->programs.api = profile.api;
+    gl->programs = (Programs){.api = profile.api, .with_constants = gl->device.driver.llvmpipe};
     gl->drawer = profile.api == API_COMPATIBILITY ? &legacy_drawer : &core_drawer;
     gl->drawer->create(gl);
     return &gl->base;

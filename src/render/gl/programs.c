@@ -54,7 +54,7 @@ static ShaderSource common_source(Api api, const char *name, const char *defines
     return (ShaderSource){
         .file = built_in("common", name),
         .version = version_line(api),
-        .before = {defines, built_in("common", dialect).text},
+        .before = {[0] = defines, [3] = built_in("common", dialect).text},
     };
 }
 
@@ -65,7 +65,7 @@ static GLuint program_make(Api api, const ShaderSource *vertex, ShaderSource fra
                                                      "dudvMap", "env2d"};
     static const char *const blocks[BLOCK_COUNT] = {"Matrices", "Shading"};
     if (api == API_ES)
-        fragment.before[2] = built_in("common", "es_bias.glsl").text;
+        fragment.before[4] = built_in("common", "es_bias.glsl").text;
     const GLuint program = shader_link(vertex, &fragment, error);
     if (!program)
         return 0;
@@ -81,28 +81,66 @@ static GLuint program_make(Api api, const ShaderSource *vertex, ShaderSource fra
     return program;
 }
 
-static GLuint reference_make(Api api, const ShaderText *users, bool dudv, bool color_map,
-                             Error *error)
+static ShaderSource reference_fragment(Api api, const ShaderText *users, bool dudv, bool color_map)
 {
-    const ShaderSource vertex = reference_source(api, users, SHADER_VERTEX);
     ShaderSource fragment = reference_source(api, users, dudv ? SHADER_DUDV : SHADER_REFLECT);
     fragment.before[0] = color_map ? "#define COLOR_MAP\n" : NULL;
-    return program_make(api, &vertex, fragment, error);
+    return fragment;
 }
 
-static GLuint study_make(Api api, const Frame *frame, bool color_map, Error *error)
+/* Whether the frame wants something that the reference shaders leave to study.frag. */
+static bool is_study(const Frame *frame)
 {
-    char defines[128];
-    snprintf(defines, sizeof defines, "#define TECHNIQUE_%s\n#define VIEW_%s\n%s%s",
+    return frame->technique == TECHNIQUE_PHONG || frame->view != VIEW_SHADED || frame->affine;
+}
+
+static GLuint surface_make(const Programs *programs, const Frame *frame, bool color_map,
+                           Error *error)
+{
+    const Api api = programs->api;
+    char study[128], constants[CONSTANTS_TEXT_SIZE];
+    snprintf(study, sizeof study, "#define TECHNIQUE_%s\n#define VIEW_%s\n%s%s",
              technique_names[frame->technique], view_names[frame->view],
              frame->affine ? "#define AFFINE\n" : "", color_map ? "#define COLOR_MAP\n" : "");
     ShaderSource vertex = reference_source(api, NULL, SHADER_VERTEX);
+    ShaderSource fragment =
+        is_study(frame)
+            ? common_source(api, "study.frag", study)
+            : reference_fragment(api, NULL, frame->technique == TECHNIQUE_DUDV, color_map);
     if (frame->affine) {
         vertex.before[0] = "#define main correctMain\n";
         vertex.after = built_in("common", "affine.vert").text;
     }
-    const ShaderSource fragment = common_source(api, "study.frag", defines);
+    if (programs->with_constants) {
+        constants_define(&programs->constants, constants);
+        fragment.before[1] = constants;
+        fragment.before[2] = built_in("common", "constants.glsl").text;
+    }
     return program_make(api, &vertex, fragment, error);
+}
+
+static void programs_delete(GLuint *names, size_t size)
+{
+    for (size_t i = 0; i < size / sizeof *names; i++)
+        glDeleteProgram(names[i]);
+    memset(names, 0, size);
+}
+
+static GLuint surface_find(Programs *programs, const Frame *frame, bool color_map, Error *error)
+{
+    const GLuint users = programs->users[frame->technique == TECHNIQUE_DUDV][color_map];
+    if (users && !is_study(frame))
+        return users;
+
+    const Constants constants = constants_of(frame);
+    if (programs->with_constants && !constants_equal(&constants, &programs->constants)) {
+        programs_delete((GLuint *)programs->surface, sizeof programs->surface);
+        programs->constants = constants;
+    }
+    GLuint *program = &programs->surface[frame->technique][frame->view][frame->affine][color_map];
+    if (!*program)
+        *program = surface_make(programs, frame, color_map, error);
+    return *program;
 }
 
 static bool program_use(GLuint program, const Frame *frame)
@@ -116,22 +154,14 @@ static bool program_use(GLuint program, const Frame *frame)
 
 bool programs_use_surface(Programs *programs, const Frame *frame, bool color_map, Error *error)
 {
-    const bool dudv = frame->technique == TECHNIQUE_DUDV;
-    const bool study =
-        frame->technique == TECHNIQUE_PHONG || frame->view != VIEW_SHADED || frame->affine;
-    GLuint *program =
-        study ? &programs->study[frame->technique][frame->view][frame->affine][color_map]
-              : &programs->reference[dudv][color_map];
-    if (!*program)
-        *program = study ? study_make(programs->api, frame, color_map, error)
-                         : reference_make(programs->api, NULL, dudv, color_map, error);
-    if (!program_use(*program, frame))
+    const GLuint program = surface_find(programs, frame, color_map, error);
+    if (!program_use(program, frame))
         return false;
-    if (dudv) {
-        glUniformMatrix2fv(glGetUniformLocation(*program, "bumpMatrix"), 1, GL_FALSE,
+    if (frame->technique == TECHNIQUE_DUDV) {
+        glUniformMatrix2fv(glGetUniformLocation(program, "bumpMatrix"), 1, GL_FALSE,
                            frame->dudv.matrix);
-        glUniform2fv(glGetUniformLocation(*program, "luminance"), 1, frame->dudv.luminance);
-        glUniform1i(glGetUniformLocation(*program, "sphereCoords"),
+        glUniform2fv(glGetUniformLocation(program, "luminance"), 1, frame->dudv.luminance);
+        glUniform1i(glGetUniformLocation(program, "sphereCoords"),
                     frame->dudv.coords == ENV_COORDS_SPHERE);
     }
     return true;
@@ -153,25 +183,22 @@ bool programs_use_background(Programs *programs, const Frame *frame, Error *erro
     return true;
 }
 
-static void programs_delete(const GLuint *names, size_t size)
-{
-    for (size_t i = 0; i < size / sizeof *names; i++)
-        glDeleteProgram(names[i]);
-}
-
 bool programs_replace(Programs *programs, const ShaderText shaders[SHADER_COUNT], Error *error)
 {
+    const Api api = programs->api;
+    const ShaderSource vertex = reference_source(api, shaders, SHADER_VERTEX);
     GLuint made[2][2] = {{0}};
     bool ok = true;
     for (int dudv = 0; dudv <= (shaders[SHADER_DUDV].text != NULL); dudv++) {
         for (int color_map = 0; ok && color_map < 2; color_map++) {
-            made[dudv][color_map] = reference_make(programs->api, shaders, dudv, color_map, error);
+            made[dudv][color_map] = program_make(
+                api, &vertex, reference_fragment(api, shaders, dudv, color_map), error);
             ok = made[dudv][color_map] != 0;
         }
     }
-    programs_delete(ok ? (GLuint *)programs->reference : (GLuint *)made, sizeof made);
+    programs_delete(ok ? (GLuint *)programs->users : (GLuint *)made, sizeof made);
     if (ok)
-        memcpy(programs->reference, made, sizeof made);
+        memcpy(programs->users, made, sizeof made);
     return ok;
 }
 
@@ -179,7 +206,6 @@ void programs_free(Programs *programs)
 {
     glUseProgram(0);
     glDeleteProgram(programs->background);
-    programs_delete((GLuint *)programs->reference, sizeof programs->reference);
-    programs_delete((GLuint *)programs->study, sizeof programs->study);
-    *programs = (Programs){.api = programs->api};
+    programs_delete((GLuint *)programs->surface, sizeof programs->surface);
+    programs_delete((GLuint *)programs->users, sizeof programs->users);
 }

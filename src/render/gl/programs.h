@@ -3,7 +3,7 @@
 #define EMBM_RENDER_GL_PROGRAMS_H
 
 #include "render/gl/shader.h"
-#include "scene/frame.h"
+#include "render/gl/shortcuts.h"
 
 /* Where each program's samplers and uniform blocks point. */
 enum { UNIT_NORMAL_MAP, UNIT_ENVIRONMENT, UNIT_COLOR_MAP, UNIT_DUDV_MAP, UNIT_ENV2D, UNIT_COUNT };
@@ -17,12 +17,14 @@ extern const char *const reference_shader_names[SHADER_COUNT]; /* "embm.vert" an
 /* "glsl120" or "glsl330". */
 const char *reference_shader_folder(Api api);
 
-/* All zeros but `api` is a fresh set. */
+/* All zeros but the first two fields is a fresh set. */
 typedef struct {
     Api api;
+    bool with_constants;
+    Constants constants; /* that `surface` was linked with, if with_constants */
+    GLuint surface[TECHNIQUE_DUDV + 1][VIEW_LOD + 1][2][2]; /* by those, affine and colour map */
+    GLuint users[2][2];                                     /* by dudv and colour map */
     GLuint background;
-    GLuint reference[2][2];                               /* by dudv and colour map */
-    GLuint study[TECHNIQUE_DUDV + 1][VIEW_LOD + 1][2][2]; /* by those, affine and colour map */
 } Programs;
 
 /* These make a program current and set its plain uniforms from the frame. */

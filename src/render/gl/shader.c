@@ -108,12 +108,13 @@ static bool shader_attach(GLuint program, GLenum stage, const ShaderSource *sour
     /* The version line goes first: ES allows nothing before it, not even a comment. */
     const char *file = source->file.text;
     const ShaderVersion own = shader_version(file);
+    const char *const *before = source->before;
     char *text =
-        text_format(error, "%.*s%s%s%s%s\n%s",
+        text_format(error, "%.*s%s%s%s%s%s%s\n%s",
                     source->version ? (int)strlen(source->version) : own.line_end - own.line_start,
-                    source->version ? source->version : file + own.line_start,
-                    or_empty(source->before[0]), or_empty(source->before[1]),
-                    or_empty(source->before[2]), file + own.line_end, or_empty(source->after));
+                    source->version ? source->version : file + own.line_start, or_empty(before[0]),
+                    or_empty(before[1]), or_empty(before[2]), or_empty(before[3]),
+                    or_empty(before[4]), file + own.line_end, or_empty(source->after));
     if (!text)
         return false;
     const int added_lines = line_count(text, strlen(text)) - line_count(file, strlen(file)) - 1 -
