@@ -104,9 +104,11 @@ fuzz: all
 
 $(BUILD)/baseline: $(BUILD)/tools/bench/baseline.o
 	$(LINK)
+$(BUILD)/stopwatch: $(BUILD)/tools/bench/stopwatch.o $(BUILD)/libembm.a
+	$(LINK)
 $(BUILD)/swap_log.so: tools/bench/swap_log.c
 	$(CC) $(FLAGS) $(CFLAGS) -shared -fPIC $< -o $@
-bench: all $(BUILD)/baseline $(BUILD)/swap_log.so
+bench: all $(BUILD)/baseline $(BUILD)/stopwatch $(BUILD)/swap_log.so
 	$(WITH_PROGRAMS) tools/bench/run $(abspath $(BUILD)) '$(BENCH)'
 
 pictures: all $(BUILD)/gallery

@@ -19,12 +19,11 @@ least() {
 # These two run a command, and print its milliseconds and its peak memory in megabytes.
 whole_command() {
     [[ $1 =~ ^sh || ! $1 =~ (ours|peer)\.[a-z]+ ]] || rm -f "${BASH_REMATCH[0]}"
-    local start=$EPOCHREALTIME status=0
-    eval "/usr/bin/time -q -f %M -o memory $1" >output 2>errors </dev/null || status=$?
-    local end=$EPOCHREALTIME
+    local status=0
+    eval "stopwatch measured $1" >output 2>errors </dev/null || status=$?
     # Status 1 from a comparison means that it found a difference.
     ((status == 0)) || [[ $status = 1 && $1 =~ ^(embm|compare) && $(cat errors) != *error* ]] || return 1
-    awk -v a="$start" -v b="$end" '{ print (b - a) * 1000, $1 / 1024 }' memory
+    cat measured
 }
 
 median_frame() {
@@ -37,7 +36,7 @@ row() {
     local name=$1 measure=$2 ours=$3 best='' memory='' peer='' peer_best='' round result i
     wanted "$name" || return 0
     local peers=("${@:4}") start=$SECONDS
-    for ((round = 1; round <= 25; round++)); do
+    for ((round = 1; round <= 40; round++)); do
         result=$("$measure" "$ours") || { cat errors >&2; exit 1; }
         best=$(least "$best" "${result% *}")
         memory=${result#* }
@@ -48,7 +47,7 @@ row() {
             peer_best=$(least "$peer_best" "${result% *}")
             [ "$peer_best" != "${result% *}" ] || peer=${peers[i]}
         done
-        ((round < 2 || SECONDS - start < 4)) || break
+        ((round < 2 || SECONDS - start < patience)) || break
     done
     report "$name" "$best" "$memory" "$peer" "$peer_best"
 }
