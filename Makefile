@@ -6,26 +6,30 @@ PKG_CONFIG ?= pkg-config
 
 all: $(BUILD)/embm $(BUILD)/embm-tex
 
-# Optional libraries: pkg-config name, least version, the macro that says it was found, and the one
-# file that uses it. `make OPTIONAL=` builds with none of them.
-KNOWN = egl:1.4:EGL:src/render/gl/context_egl.c \
-	assimp:5.2:ASSIMP:src/scene/import/assimp.c \
-	libisal:2:ISAL:src/texture/formats/deflate_isal.c \
-	libjpeg:1:JPEG:src/texture/formats/jpeg.c \
-	libtiff-4:4.5:TIFF:src/texture/formats/tiff.c \
-	OpenEXR:3.1:EXR:src/texture/formats/exr.c
+# Optional libraries: pkg-config name, least version, the macro that says it was found, the start of
+# the names of the files that use it, and the library, if any, that is loaded only when a file needs
+# it (see base/library.h). `make OPTIONAL=` builds with none of them.
+KNOWN = egl:1.4:EGL:src/render/gl/context_egl \
+	assimp:5.2:ASSIMP:src/scene/import/assimp:assimp \
+	libisal:2:ISAL:src/texture/formats/deflate_isal \
+	libjpeg:1:JPEG:src/texture/formats/jpeg \
+	libtiff-4:4.5:TIFF:src/texture/formats/tiff:tiff \
+	OpenEXR:3.1:EXR:src/texture/formats/exr:OpenEXR
 OPTIONAL ?= $(KNOWN)
 field = $(foreach o,$2,$(word $1,$(subst :, ,$o)))
 FOUND := $(foreach o,$(OPTIONAL),$(shell \
 	$(PKG_CONFIG) --atleast-version=$(call field,2,$o) $(call field,1,$o) && echo $o))
-ABSENT := $(call field,4,$(filter-out $(FOUND),$(KNOWN)))
+ABSENT := $(addsuffix %,$(call field,4,$(filter-out $(FOUND),$(KNOWN))))
+soname = $(shell objdump -p $(shell $(PKG_CONFIG) --variable=libdir $1)/lib$2.so | sed -n 's/ *SONAME *//p')
+LATE := $(foreach o,$(FOUND),$(foreach l,$(call field,5,$o),\
+	-D$(call field,3,$o)_FILE='"$(call soname,$(call field,1,$o),$l)"'))
 PACKAGES := glew x11 cglm libpng zlib $(call field,1,$(FOUND))
 
 FLAGS := -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -fopenmp \
 	-fno-math-errno -Isrc -DCGLM_ALL_UNALIGNED -DEMBM_VERSION='"$(VERSION)"' \
-	$(addprefix -DHAVE_,$(call field,3,$(FOUND))) \
+	$(addprefix -DHAVE_,$(call field,3,$(FOUND))) $(LATE) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
-LIBS := -Wl,--as-needed -lglut $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
+LIBS := -Wl,--as-needed -lglut $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -ldl
 COMPILE = $(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 # gcc's OpenMP reads its settings as it loads. Linked statically, it lets base/system.c go first.
 LIBS += $(if $(findstring clang,$(shell $(CC) --version)),,$(shell $(CC) -print-file-name=libgomp.a))
@@ -46,7 +50,7 @@ FILES ?= $(shell find src tools tests -name '*.[ch]')
 # Everything is built again when a library has come or gone.
 $(BUILD)/found: FORCE
 	@$(PKG_CONFIG) --print-errors --exists $(PACKAGES)
-	@mkdir -p $(@D) && echo $(VERSION) $(FOUND) | cmp -s - $@ || echo $(VERSION) $(FOUND) >$@
+	@mkdir -p $(@D) && echo $(VERSION) $(FOUND) $(LATE) >$@.new && { cmp -s $@.new $@ || cp $@.new $@; }
 
 $(BUILD)/%.o: %.c $(BUILD)/found
 	@mkdir -p $(@D)
@@ -88,8 +92,10 @@ test: all $(PORTER) $(BUILD)/gallery $(TESTS)
 	BUILD=$(abspath $(BUILD)) CORPUS=$(abspath $(CORPUS)) tests/run $(TESTS)
 
 SANITIZE = -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+# ASan can follow the exceptions of a library in C++ only if libstdc++ is there from the start.
 sanitize:
-	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' LDFLAGS='-rdynamic tests/keep_loaded.c' test
+	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' test \
+		LDFLAGS='-rdynamic tests/keep_loaded.c -Wl,--no-as-needed -l:libstdc++.so.6'
 
 FUZZ_SECONDS ?= 600
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tools/fuzz/*.c))

@@ -58,7 +58,7 @@ static bool file_decode(const File *file, Texture *texture, Error *error)
 {
     const Bytes bytes = file_bytes(file);
     const ReadParams params = {.dxt5nm = file->dxt5nm};
-    const bool ok = dds_decode(bytes.data, bytes.size, &params, texture, error);
+    const bool ok = texture_decode("a.dds", bytes.data, bytes.size, &params, texture, error);
     free(bytes.data);
     return ok;
 }
@@ -281,8 +281,9 @@ static void a_file_cut_anywhere_is_refused(void **state)
     for (size_t size = 0; size <= bytes.size; size++) {
         Error error;
         Texture texture;
-        assert_int_equal(dds_decode(bytes.data, size, &(ReadParams){0}, &texture, &error),
-                         size == bytes.size);
+        assert_int_equal(
+            texture_decode("a.dds", bytes.data, size, &(ReadParams){0}, &texture, &error),
+            size == bytes.size);
         texture_free(&texture);
     }
     free(bytes.data);

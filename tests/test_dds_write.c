@@ -27,7 +27,7 @@ static Texture round_trip(const Texture *texture, const char *encoding)
     Error error;
     Texture result;
     const Bytes bytes = encode(texture, encoding);
-    assert_ok(dds_decode(bytes.data, bytes.size, &(ReadParams){0}, &result, &error));
+    assert_ok(texture_decode("a.dds", bytes.data, bytes.size, &(ReadParams){0}, &result, &error));
     free(bytes.data);
     return result;
 }

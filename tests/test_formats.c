@@ -147,9 +147,7 @@ static Image picture_of(Texture *texture)
 
 static Image picture_load(const char *name)
 {
-    Error error;
-    Texture texture;
-    assert_ok(texture_load(scratch(name), NULL, &texture, &error));
+    Texture texture = scratch_texture(name);
     return picture_of(&texture);
 }
 

@@ -63,7 +63,7 @@ static void without_a_shader_the_texture_is_upright(void **state)
     assert_runs("embm play --size 256x256 -o chart.png && embm render --renderer cpu --shape plane "
                 "--color test --view color --fov 90 --distance 1 --size 256x256 --samples 1 "
                 "-o plane.png");
-    Image chart = scratch_image_load("chart.png"), plane = scratch_image_load("plane.png");
+    Image chart = scratch_image("chart.png"), plane = scratch_image("plane.png");
     assert_true(images_apart(&chart, &plane, 3) < 3.5);
     image_free(&chart);
     image_free(&plane);
@@ -161,7 +161,7 @@ static void the_scenes_maps_are_there(void **state)
     shader_save("varying vec2 vUv; uniform sampler2D uNormalMap;\n"
                 "void main() { gl_FragColor = texture2D(uNormalMap, vUv); }\n");
     assert_runs("embm-tex normal noise.png --depth 0.3 -o normals.png");
-    Image normals = scratch_image_load("normals.png");
+    Image normals = scratch_image("normals.png");
     static const char *const options[] = {"--height noise.png --depth 0.3", "--normal normals.png"};
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         Image picture = play_image(format("s.frag --size 7x5 %s", options[i]));

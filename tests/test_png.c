@@ -36,14 +36,6 @@ static Bytes file_bytes(const char *path)
     return bytes;
 }
 
-static Image png_loaded(const char *path)
-{
-    Error error;
-    Texture texture;
-    assert_ok(texture_load(path, NULL, &texture, &error));
-    return texture.images[0][0];
-}
-
 static Bytes png_saved(const Image *image, const char *name)
 {
     Error error;
@@ -138,7 +130,7 @@ static void others_read_what_we_write(void **state)
                 free(png_saved(&image, "a.png").data);
                 libpng_require(scratch("a.png"), &image);
                 magick_require(scratch("a.png"), &image);
-                Image back = png_loaded(scratch("a.png"));
+                Image back = scratch_image("a.png");
                 images_require_same(&back, &image);
                 image_free(&back);
                 image_free(&image);
@@ -207,7 +199,7 @@ static void we_read_every_filter_in_chunks_of_any_size(void **state)
             for (SampleType type = SAMPLE_U8; type <= SAMPLE_U16; type++) {
                 Image image = image_varied(333, 450, channel_counts[c], type, &seed);
                 libpng_save(scratch("a.png"), &image, filter, 6 << random_next(&seed) % 16);
-                Image back = png_loaded(scratch("a.png"));
+                Image back = scratch_image("a.png");
                 images_require_same(&back, &image);
                 image_free(&back);
                 image_free(&image);
@@ -219,7 +211,8 @@ static void corpus_agrees_with_imagemagick(void **state)
     (void)state;
     char *paths = strdup(assert_runs("ls '%s'/*.png", corpus("corpus/png")));
     for (const char *path = strtok(paths, "\n"); path; path = strtok(NULL, "\n")) {
-        Image image = png_loaded(path);
+        assert_runs("cp -f '%s' theirs.png", path);
+        Image image = scratch_image("theirs.png");
         magick_require(path, &image);
         image_free(&image);
     }
@@ -295,7 +288,7 @@ static void lines_are_judged_by_the_header(void **state)
     for (size_t size = 6; size <= 9; size += 3) { /* libpng too ignores a line too many */
         file = png_forged(2, 2, "\0ab\0cd\0ef", size);
         write_file(scratch("a.png"), file.data, file.size);
-        Image image = png_loaded(scratch("a.png"));
+        Image image = scratch_image("a.png");
         assert_memory_equal(image.data, "abcd", 4);
         image_free(&image);
     }

@@ -12,14 +12,6 @@
 
 enum { WIDTH = 48, HEIGHT = 30 };
 
-static Texture load(const char *name)
-{
-    Error error;
-    Texture texture;
-    assert_ok(texture_load(scratch(name), &(ReadParams){0}, &texture, &error));
-    return texture;
-}
-
 static void save(const char *name, Image image)
 {
     Error error;
@@ -29,7 +21,7 @@ static void save(const char *name, Image image)
 
 static double files_apart(const char *a_name, const char *b_name, int channels)
 {
-    Texture a = load(a_name), b = load(b_name);
+    Texture a = scratch_texture(a_name), b = scratch_texture(b_name);
     double apart = images_apart(&a.images[0][0], &b.images[0][0], channels);
     texture_free(&a);
     texture_free(&b);
@@ -98,7 +90,7 @@ static void a_flat_map_with_a_gamma_tag_stays_flat(void **state)
     for (size_t i = 0; i < 2 * COUNT_OF(outputs); i++) {
         const char *output = outputs[i / 2];
         assert_runs("embm-tex convert %s.png -o flat.%s", i % 2 ? "linear" : "srgb", output);
-        Texture flat = load(format("flat.%.3s", output));
+        Texture flat = scratch_texture(format("flat.%.3s", output));
         for (int level = 0; level < flat.levels; level++)
             for (int c = 0; c < 3; c++)
                 assert_int_equal(texel_byte(&flat.images[0][level], 0, 0, c), c < 2 ? 128 : 255);
@@ -120,7 +112,7 @@ static void normal_takes_its_options(void **state)
                 files_apart("8.png", "down.png", 3) > 20);
 
     assert_runs("embm-tex normal hills.png -o steep.dds --depth 1 --kernel sobel --edge clamp");
-    Texture steep = load("steep.dds");
+    Texture steep = scratch_texture("steep.dds");
     assert_int_equal(steep.levels, 6);
     for (int level = 0; level < steep.levels; level++) {
         double squares = 0;
@@ -179,7 +171,7 @@ static void dxt5nm_becomes_a_whole_normal_map(void **state)
     (void)state;
     assert_runs("convert -size 8x8 'xc:rgba(255,130,0,0.8)' -define dds:compression=dxt5 nm.dds && "
                 "embm-tex convert nm.dds --dxt5nm -o nm.png");
-    Texture map = load("nm.png");
+    Texture map = scratch_texture("nm.png");
     assert_int_equal(texel_byte(&map.images[0][0], 0, 0, 0), 204);
     assert_in_range(texel_byte(&map.images[0][0], 0, 0, 2), 229, 230);
     texture_free(&map);

@@ -2,6 +2,7 @@
 #include "base/system.h"
 
 #include <dirent.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -165,6 +166,28 @@ void *system_alloc(size_t size)
         madvise(block, size, MADV_HUGEPAGE);
 #endif
     return block;
+}
+
+size_t system_read_at(FILE *stream, uint64_t position, void *bytes, size_t size)
+{
+    size_t done = 0;
+    for (ssize_t count = 1; done < size && count > 0; done += count > 0 ? (size_t)count : 0)
+        count = pread(fileno(stream), (char *)bytes + done, size - done, (off_t)(position + done));
+    return done;
+}
+
+bool system_library_load(const char *file, const char *const *names, void *pointers, Error *error)
+{
+    bool ok = true;
+#pragma omp critical(library)
+    {
+        void *library = dlopen(file, RTLD_LAZY), **pointer = pointers;
+        for (; library && *names && (*pointer || (*pointer = dlsym(library, *names))); names++)
+            pointer++;
+        if (*names)
+            ok = FAIL(error, "needs a library that this build was made with: %s", dlerror());
+    }
+    return ok;
 }
 
 double system_seconds(void)

@@ -40,6 +40,13 @@ void system_start(void);
 /* Aligned to 64 bytes, and released with free(). Use memory_alloc(). */
 void *system_alloc(size_t size);
 
+/* Reads from any place in a file without moving the stream, so several threads may do it at once.
+ * Returns how many bytes there were. */
+size_t system_read_at(FILE *stream, uint64_t position, void *bytes, size_t size);
+
+/* Fills `pointers` with the address of each name, up to a NULL. Use LIBRARY() in library.h. */
+bool system_library_load(const char *file, const char *const *names, void *pointers, Error *error);
+
 /* A clock that never jumps. */
 double system_seconds(void);
 

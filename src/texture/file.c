@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "texture/formats/dds.h"
-#include "texture/formats/dds_header.h"
 #include "texture/formats/formats.h"
 
 #ifdef HAVE_JPEG
@@ -25,9 +24,6 @@
 #endif
 
 enum { HEAD_SIZE = 16 };
-
-/* The most that comes before the texels of a DDS file: its header and a palette. */
-enum { DDS_HEAD_SIZE = 128 + 256 * 4 };
 
 /* Raw data may begin with a shorter signature by chance. */
 enum { SURE_SIGNATURE_SIZE = 8 };
@@ -114,25 +110,6 @@ static const Format *format_of_content(Source *source, bool *sure)
                 return format;
             }
     return NULL;
-}
-
-/* Judges the header against the file's length, then reads only as much as it describes. */
-static bool dds_read(Source *source, Texture *texture, Error *error)
-{
-    if (!source->stream)
-        return dds_decode(source->next, source->size, source->params, texture, error);
-    uint8_t head[DDS_HEAD_SIZE] = {0};
-    DdsContents contents;
-    source_read_at(source, 0, head, sizeof head);
-    if (!dds_header_read(head, source->size, &contents, error))
-        return false;
-    const size_t size =
-        (size_t)(contents.texels - head) + (size_t)contents.faces * contents.face_size;
-    uint8_t *data = memory_alloc(size, 1, error);
-    const bool ok = data && source_take(source, data, size, error) &&
-                    dds_decode(data, size, source->params, texture, error);
-    free(data);
-    return ok;
 }
 
 static bool format_read(const Format *format, Source *source, Texture *texture, Error *error)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "support.h"
-#include "texture/file.h"
+#include "texels.h"
 
 const TestDriver test_drivers[DRIVER_COUNT] = {
     {"legacy on llvmpipe", "GALLIUM_DRIVER=llvmpipe embm render --gl-debug --renderer legacy"},
@@ -24,9 +24,8 @@ void need_gl(void)
 Image picture_load(const char *name)
 {
     Error error;
-    Texture texture = {0};
+    Texture texture = scratch_texture(name);
     Image rgb;
-    assert_ok(texture_load(scratch(name), &(ReadParams){0}, &texture, &error));
     assert_ok(image_convert(&texture.images[0][0], 3, SAMPLE_U8, &rgb, &error));
     texture_free(&texture);
     return rgb;

@@ -21,19 +21,11 @@ void scratch_image_save(const char *name, const Image *image)
     assert_int_equal(rename(scratch("image.new.png"), scratch(name)), 0);
 }
 
-Image scratch_image_load(const char *name)
-{
-    Error error;
-    Texture texture = {0};
-    assert_ok(texture_load(scratch(name), &(ReadParams){0}, &texture, &error));
-    return texture.images[0][0];
-}
-
 Image play_image(const char *arguments)
 {
     need_gl();
     assert_runs("embm play %s -o played.png", arguments);
-    return scratch_image_load("played.png");
+    return scratch_image("played.png");
 }
 
 void assert_pixel(const Image *image, int x, int y, int red, int green, int blue)

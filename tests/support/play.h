@@ -2,13 +2,13 @@
 #ifndef EMBM_TESTS_PLAY_H
 #define EMBM_TESTS_PLAY_H
 
+#include "texels.h"
 #include "texture/image.h"
 
 /* Writes s.frag whole, as an editor does. */
 void shader_save(const char *text);
 
 void scratch_image_save(const char *name, const Image *image);
-Image scratch_image_load(const char *name); /* the caller frees it */
 
 /* The picture that `embm play ARGUMENTS` draws. The caller frees it. */
 Image play_image(const char *arguments);

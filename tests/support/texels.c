@@ -72,3 +72,16 @@ double images_apart(const Image *a, const Image *b, int channels)
     }
     return most;
 }
+
+Texture scratch_texture(const char *name)
+{
+    Error error;
+    Texture texture;
+    assert_ok(texture_load(scratch(name), NULL, &texture, &error));
+    return texture;
+}
+
+Image scratch_image(const char *name)
+{
+    return scratch_texture(name).images[0][0];
+}

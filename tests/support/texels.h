@@ -2,7 +2,7 @@
 #ifndef EMBM_TESTS_TEXELS_H
 #define EMBM_TESTS_TEXELS_H
 
-#include "texture/image.h"
+#include "texture/file.h"
 
 double texel_get(const Image *image, int x, int y, int channel);
 void texel_set(Image *image, int x, int y, int channel, double value);
@@ -13,7 +13,9 @@ int texel_byte(const Image *image, int x, int y, int channel);
 /* The most that rounding to this type changes a value. */
 double half_step(SampleType type);
 
-/* The caller frees these. */
+/* The caller frees these. Names are those of files in the scratch folder. */
+Texture scratch_texture(const char *name);
+Image scratch_image(const char *name);
 Image image_filled(int width, int height, int channels, SampleType type, double value);
 Image image_random(int width, int height, int channels, SampleType type, uint64_t *seed);
 

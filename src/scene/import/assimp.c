@@ -9,8 +9,18 @@
 #include <string.h>
 
 #include "base/input.h"
+#include "base/library.h"
 #include "scene/import/check.h"
 #include "scene/import/paths.h"
+
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(aiApplyPostProcessing) X(aiCreatePropertyStore) X(aiGetErrorString) \
+    X(aiGetMaterialFloatArray) X(aiGetMaterialIntegerArray) X(aiGetMaterialString) \
+    X(aiImportFileExWithProperties) X(aiReleaseImport) X(aiReleasePropertyStore) \
+    X(aiSetImportPropertyInteger)
+/* clang-format on */
+LIBRARY(ASSIMP_FILE, FUNCTIONS)
 
 _Static_assert(sizeof(struct aiVector3D) == sizeof(vec3s), "Assimp is built with floats");
 
@@ -126,15 +136,15 @@ static struct aiFile *file_open(struct aiFileIO *io, const char *path, const cha
 
 static bool scene_parse(MainFile *main_file, Import *import, Error *error)
 {
-    struct aiPropertyStore *settings = aiCreatePropertyStore();
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
+    struct aiPropertyStore *settings = lib.aiCreatePropertyStore();
+    lib.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    lib.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
     struct aiFileIO io = {file_open, file_close, (aiUserData)main_file};
-    import->scene = aiImportFileExWithProperties(main_file->path, 0, &io, settings);
-    aiReleasePropertyStore(settings);
+    import->scene = lib.aiImportFileExWithProperties(main_file->path, 0, &io, settings);
+    lib.aiReleasePropertyStore(settings);
     if (import->scene)
         return true;
-    const char *reason = aiGetErrorString();
+    const char *reason = lib.aiGetErrorString();
     if (strstr(reason, "bad_alloc"))
         return FAIL(error, "is damaged, or too large for the memory");
     if (strstr(reason, "No suitable reader"))
@@ -224,8 +234,8 @@ static mat3s gltf_uv_transform(const struct aiMaterial *material, enum aiTexture
 {
     enum { X, Y, SCALE_X, SCALE_Y, ANGLE, COUNT };
     float given[COUNT];
-    if (aiGetMaterialFloatArray(material, AI_MATKEY_UVTRANSFORM(type, 0), given,
-                                &(unsigned){COUNT}) != aiReturn_SUCCESS)
+    if (lib.aiGetMaterialFloatArray(material, AI_MATKEY_UVTRANSFORM(type, 0), given,
+                                    &(unsigned){COUNT}) != aiReturn_SUCCESS)
         return glms_mat3_identity();
     const float c = cosf(given[ANGLE]), s = -sinf(given[ANGLE]);
     const float sx = given[SCALE_X], sy = given[SCALE_Y];
@@ -241,16 +251,16 @@ static bool map_find(Import *import, int material, enum aiTextureType type, MapS
 {
     struct aiString name;
     if (map->name ||
-        aiGetMaterialString(import->scene->mMaterials[material], AI_MATKEY_TEXTURE(type, 0),
-                            &name) != aiReturn_SUCCESS ||
+        lib.aiGetMaterialString(import->scene->mMaterials[material], AI_MATKEY_TEXTURE(type, 0),
+                                &name) != aiReturn_SUCCESS ||
         name.data[0] == '\0' || strcmp(name.data, "$texture_dummy.bmp") == 0)
         return true;
     if (!text_list_add(&import->names, text_format(error, "%s", name.data), error))
         return false;
     map->name = import->names.items[import->names.count - 1];
     map->maybe_heights = type == aiTextureType_HEIGHT;
-    aiGetMaterialIntegerArray(import->scene->mMaterials[material], AI_MATKEY_UVWSRC(type, 0),
-                              &map->uv_set, NULL);
+    lib.aiGetMaterialIntegerArray(import->scene->mMaterials[material], AI_MATKEY_UVWSRC(type, 0),
+                                  &map->uv_set, NULL);
     map->uv_transform = import->is_gltf
                             ? gltf_uv_transform(import->scene->mMaterials[material], type)
                             : glms_mat3_identity();
@@ -323,9 +333,9 @@ static bool pieces_read(Import *import, Prototype *prototypes, Error *error)
         return false;
 
     /* These steps cost nothing where they have nothing to do. The slow ones are ours. */
-    import->scene = aiApplyPostProcessing(import->scene,
-                                          aiProcess_Triangulate | aiProcess_GenUVCoords |
-                                              (import->is_gltf ? 0 : aiProcess_TransformUVCoords));
+    import->scene = lib.aiApplyPostProcessing(
+        import->scene, aiProcess_Triangulate | aiProcess_GenUVCoords |
+                           (import->is_gltf ? 0 : aiProcess_TransformUVCoords));
     if (!import->scene)
         return FAIL(error, "is damaged, or too large for the memory");
     import->indices = memory_alloc(stored, 3 * sizeof(uint32_t), error);
@@ -355,7 +365,7 @@ bool import_read(const char *path, Import *import, Error *error)
     MainFile main_file = {.path = path};
     if (!mesh_check_file(path, &main_file.extent, error))
         return false;
-    if (!scene_parse(&main_file, import, error))
+    if (!lib_load(error) || !scene_parse(&main_file, import, error))
         return FAIL_IN(error, path);
     import->is_gltf =
         text_same(path_extension(path), "gltf") || text_same(path_extension(path), "glb");
@@ -370,7 +380,8 @@ bool import_read(const char *path, Import *import, Error *error)
 
 void import_free(Import *import)
 {
-    aiReleaseImport(import->scene);
+    if (import->scene)
+        lib.aiReleaseImport(import->scene);
     free(import->pieces);
     free(import->materials);
     free(import->indices);

@@ -3,14 +3,13 @@
 #define EMBM_TEXTURE_FORMATS_DDS_H
 
 #include "base/options.h"
-#include "texture/file.h"
+#include "texture/formats/source.h"
 
 /* The names that WriteParams.dds_format takes. */
 extern const Choices dds_encodings;
 
 /* Reads a picture or a cube with the levels that the file has. Refuses arrays and volumes. */
-bool dds_decode(const uint8_t *data, size_t size, const ReadParams *params, Texture *texture,
-                Error *error);
+bool dds_read(const Source *source, Texture *texture, Error *error);
 
 /* Writes the faces and levels that the texture has. */
 bool dds_encode(FILE *stream, const Texture *texture, const WriteParams *params, Error *error);

@@ -266,7 +266,7 @@ bool dds_header_read(const uint8_t *data, size_t size, DdsContents *contents, Er
         !shape_read(&header, &extra, contents, error) ||
         !levels_read(&header, unread.size, contents, error))
         return false;
-    contents->texels = unread.data;
+    contents->start = (size_t)(unread.data - data);
 
     /* Some writers count a cube's faces as an array of six. */
     const bool is_one_cube = contents->faces == CUBE_FACES && extra.array_size == CUBE_FACES &&

@@ -5,6 +5,7 @@
 
 #include "base/progress.h"
 #include "texture/formats/dds_header.h"
+#include "texture/formats/rows.h"
 
 static void palette_row_decode(const uint8_t *palette, const uint8_t *row, const Image *image,
                                int y)
@@ -19,9 +20,14 @@ static void pixel_row_decode(const DdsFormat *format, const uint8_t *row, const 
 {
     const PixelLayout *from = &format->pixels, to = pixels_of_image(image);
     uint8_t *texels = image_row(image, y);
-    if (from->kind == to.kind && from->size == to.size && !memcmp(from->bits, to.bits, 4) &&
-        !memcmp(from->shifts, to.shifts, 4)) {
-        memcpy(texels, row, image_row_size(image));
+    const bool alike =
+        from->kind == to.kind && from->size == to.size && !memcmp(from->bits, to.bits, 4);
+    const bool blue_first =
+        alike && image->type == SAMPLE_U8 && image->channels >= 3 &&
+        !memcmp(from->shifts, (uint8_t[]){16, 8, 0, 24}, (size_t)image->channels);
+    if (blue_first || (alike && !memcmp(from->shifts, to.shifts, 4))) {
+        const RowLayout layout = {image->channels, image->type, .blue_first = blue_first};
+        texels_reorder(row, image->width, layout, texels);
         return;
     }
 
@@ -51,30 +57,43 @@ static void row_unpremultiply(Image *image, int y)
     }
 }
 
-/* Returns the end of the image's bytes. */
-static const uint8_t *image_decode(const DdsContents *contents, const uint8_t *bytes, Image *image,
-                                   Progress *progress)
+typedef struct {
+    const DdsContents *contents;
+    const Image *image;
+    size_t pitch;
+    Progress *progress;
+} Level;
+
+static void row_decode(const void *job, int row, const uint8_t *bytes)
+{
+    const Level *level = job;
+    const DdsContents *contents = level->contents;
+    if (contents->format.codec)
+        blocks_decode_row(contents->format.codec, bytes, level->image, 4 * row);
+    else if (contents->palette)
+        palette_row_decode(contents->palette, bytes, level->image, row);
+    else
+        pixel_row_decode(&contents->format, bytes, level->image, row);
+    progress_add(level->progress, level->pitch);
+}
+
+/* Moves `position` past the image's bytes. */
+static bool image_decode(const Source *source, const DdsContents *contents, uint64_t *position,
+                         Image *image, Progress *progress, Error *error)
 {
     const DdsFormat *format = &contents->format;
-    const size_t pitch = dds_row_size(format, image->width) + contents->row_padding;
-    const int rows = dds_row_count(format, image->height);
-#pragma omp parallel for schedule(guided) if (worth_threads(image->width, image->height))
-    for (int row = 0; row < rows; row++) {
-        if (format->codec)
-            blocks_decode_row(format->codec, bytes + row * pitch, image, 4 * row);
-        else if (contents->palette)
-            palette_row_decode(contents->palette, bytes + row * pitch, image, row);
-        else
-            pixel_row_decode(format, bytes + row * pitch, image, row);
-        progress_add(progress, pitch);
-    }
+    const size_t size = dds_row_size(format, image->width), pitch = size + contents->row_padding;
+    const StoredRows rows = {*position, size, pitch, dds_row_count(format, image->height)};
+    *position += rows.count * pitch;
+    if (!rows_visit(source, rows, row_decode, &(Level){contents, image, pitch, progress}, error))
+        return false;
 
     if (format->is_premultiplied && image->channels == 4) {
 #pragma omp parallel for if (worth_threads(image->width, image->height))
         for (int y = 0; y < image->height; y++)
             row_unpremultiply(image, y);
     }
-    return bytes + rows * pitch;
+    return true;
 }
 
 static bool images_alloc(const DdsContents *contents, Texture *texture, Error *error)
@@ -91,7 +110,8 @@ static bool images_alloc(const DdsContents *contents, Texture *texture, Error *e
 }
 
 /* Copies the blocks, if a driver would decode them to these images. */
-static bool blocks_keep(const DdsContents *contents, Texture *texture, Error *error)
+static bool blocks_keep(const Source *source, const DdsContents *contents, Texture *texture,
+                        Error *error)
 {
     const BlockCodec *codec = contents->format.codec;
     if (!codec || codec->driver_format == BLOCKS_NONE || contents->format.is_premultiplied)
@@ -104,19 +124,22 @@ static bool blocks_keep(const DdsContents *contents, Texture *texture, Error *er
         return false;
     texture->block_format = codec->driver_format;
     for (int face = 0; face < texture->faces; face++)
-        memcpy(texture->blocks + face * size, contents->texels + face * contents->face_size, size);
+        if (source_read_at(source, contents->start + face * contents->face_size,
+                           texture->blocks + face * size, size) != size)
+            return FAIL(error, CUT_OFF);
     return true;
 }
 
-bool dds_decode(const uint8_t *data, size_t size, const ReadParams *params, Texture *texture,
-                Error *error)
+bool dds_read(const Source *source, Texture *texture, Error *error)
 {
+    uint8_t head[DDS_HEAD_SIZE] = {0};
+    source_read_at(source, 0, head, sizeof head);
     DdsContents contents;
     DdsFormat *format = &contents.format;
     *texture = (Texture){0};
-    if (!dds_header_read(data, size, &contents, error))
+    if (!dds_header_read(head, source->size, &contents, error))
         return false;
-    if (params->dxt5nm && (format->codec == &codec_bc3 || format->codec == &codec_rxgb))
+    if (source->params->dxt5nm && (format->codec == &codec_bc3 || format->codec == &codec_rxgb))
         format->codec = &codec_dxt5nm;
 
     texture->faces = contents.faces;
@@ -124,17 +147,18 @@ bool dds_decode(const uint8_t *data, size_t size, const ReadParams *params, Text
     texture->is_signed = dds_channel_is_signed(format, 0);
     texture->has_luminance = format->pixels.kind == PIXELS_BUMP_LUMINANCE && format->pixels.bits[2];
     texture->serial = serial_next();
-    if (!images_alloc(&contents, texture, error) || !blocks_keep(&contents, texture, error)) {
-        texture_free(texture);
-        return false;
-    }
+    bool ok =
+        images_alloc(&contents, texture, error) && blocks_keep(source, &contents, texture, error);
 
     Progress progress = progress_begin("reading DDS", contents.faces * contents.face_size);
     for (int face = 0; face < contents.faces; face++) {
-        const uint8_t *bytes = contents.texels + face * contents.face_size;
-        for (int level = 0; level < contents.levels; level++)
-            bytes = image_decode(&contents, bytes, &texture->images[face][level], &progress);
+        uint64_t position = contents.start + face * contents.face_size;
+        for (int level = 0; ok && level < contents.levels; level++)
+            ok = image_decode(source, &contents, &position, &texture->images[face][level],
+                              &progress, error);
     }
     progress_end(&progress);
-    return true;
+    if (!ok)
+        texture_free(texture);
+    return ok;
 }

@@ -1,19 +1,17 @@
-/* Reading EXR, with OpenEXR's C interfaces. The picture is the data window of the first part, at
+/* Reading EXR, with OpenEXR's Core library. The picture is the data window of the first part, at
  * its largest level. A chunk is a tile or a few rows. */
 #include <stdlib.h>
 #include <string.h>
 
-#include <ImfCRgbaFile.h>
 #include <openexr.h>
 
 #include "base/text.h"
 #include "texture/blocks/bits.h"
+#include "texture/formats/exr_rgba.h"
 #include "texture/formats/formats.h"
 #include "texture/formats/rows.h"
 
-#define DAMAGED "is cut off or damaged (%s)"
-
-enum { PART = 0, NO_CHANNEL = -1, LONGEST_NAME = 255, DWAB_ROWS = 256 };
+enum { PART = 0, NO_CHANNEL = -1, LONGEST_NAME = 255 };
 
 /* A chunk's entry in the table of offsets, its row number and its size. */
 enum { CHUNK_OVERHEAD = 8 + 4 + 4 };
@@ -53,7 +51,8 @@ static bool result_check(exr_result_t result, Error *error)
 {
     if (result == EXR_ERR_OUT_OF_MEMORY)
         return FAIL(error, "out of memory");
-    return result == EXR_ERR_SUCCESS || FAIL(error, DAMAGED, exr_get_default_error_message(result));
+    return result == EXR_ERR_SUCCESS ||
+           FAIL(error, EXR_DAMAGED, exr_get_default_error_message(result));
 }
 
 static bool header_read(Reader *reader, Error *error)
@@ -183,7 +182,7 @@ static bool chunks_check(const Reader *reader, Error *error)
     for (int i = reader->columns * reader->rows - 1; i >= 0; i--) {
         exr_chunk_info_t chunk;
         if (chunk_find(reader, i, &chunk) != EXR_ERR_SUCCESS)
-            return FAIL(error, DAMAGED, "a part of its picture is missing");
+            return FAIL(error, EXR_DAMAGED, "a part of its picture is missing");
         if (chunk.data_offset + chunk.packed_size > size ||
             chunk.unpacked_size > chunk.packed_size * (uint64_t)best_ratios[reader->compression])
             return FAIL(error, CUT_OFF);
@@ -296,8 +295,6 @@ static bool chunks_read(const Reader *reader, Image *image, Error *error)
     return ok;
 }
 
-/* The Core library of version 3.1 knows neither DWA nor luminance with subsampled chroma. The RGBA
- * interface gives only halves, but that is all the precision that these two hold. */
 static bool needs_rgba_interface(const Reader *reader)
 {
     bool needed = reader->compression >= EXR_COMPRESSION_DWAA;
@@ -317,43 +314,6 @@ static bool rgba_check(Reader *reader, Error *error)
         if (reader->channels == 1 && strcmp(reader->stored->entries[i].name.str, "RY") == 0)
             reader->channels = 3;
     return true;
-}
-
-/* The file may have been replaced since its header was judged. */
-static bool rgba_has_window(const ImfInputFile *file, exr_attr_box2i_t expected)
-{
-    int window[4];
-    ImfHeaderDataWindow(ImfInputHeader(file), &window[0], &window[1], &window[2], &window[3]);
-    return window[0] == expected.min.x && window[1] == expected.min.y &&
-           window[2] == expected.max.x && window[3] == expected.max.y;
-}
-
-/* Fills the rows that OpenMP gives to this thread. */
-static bool rgba_rows_read(const Reader *reader, Image *image, Error *error)
-{
-    ImfRgba *row = memory_alloc((size_t)image->width, sizeof *row, error);
-    ImfInputFile *file = row ? ImfOpenInputFile(reader->source->path) : NULL;
-    /* The library adds each texel's x to this address, which may lie outside the row. */
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    ImfRgba *origin = (ImfRgba *)((uintptr_t)row - (uintptr_t)reader->window.min.x * sizeof *row);
-    bool ok =
-        file && rgba_has_window(file, reader->window) && ImfInputSetFrameBuffer(file, origin, 1, 0);
-#pragma omp for schedule(static, DWAB_ROWS)
-    for (int y = 0; y < image->height; y++) {
-        ok = ok && ImfInputReadPixels(file, reader->window.min.y + y, reader->window.min.y + y);
-        float *texel = image_row(image, y);
-        for (int x = 0; ok && x < image->width; x++) {
-            const ImfHalf halves[4] = {row[x].r, row[x].g, row[x].b, row[x].a};
-            for (int c = 0; c < image->channels; c++)
-                *texel++ = half_to_float(halves[c]);
-        }
-    }
-    if (row && !ok)
-        error_set(error, DAMAGED, "its picture does not decompress");
-    if (file)
-        ImfCloseInputFile(file);
-    free(row);
-    return ok;
 }
 
 static void texels_swap(Image *image, int x, int y, int other_x, int other_y)
@@ -382,20 +342,28 @@ static void cube_rearrange(const Reader *reader, Image *image)
     }
 }
 
-static bool picture_read(Reader *reader, Image *image, Error *error)
+static bool core_read(const Reader *reader, Image *image, Error *error)
 {
-    channels_pick(reader);
-    const bool rgba = needs_rgba_interface(reader);
-    if ((rgba && !rgba_check(reader, error)) ||
-        !image_alloc(image, reader->width, reader->height, reader->channels, SAMPLE_F32, error))
-        return false;
     bool ok = true;
 #pragma omp parallel if (worth_threads(image->width, image->height))
     {
         Error own;
-        if (!(rgba ? rgba_rows_read : chunks_read)(reader, image, &own))
+        if (!chunks_read(reader, image, &own))
             thread_fail(&own, &ok, error);
     }
+    return ok;
+}
+
+static bool picture_read(Reader *reader, Image *image, Error *error)
+{
+    channels_pick(reader);
+    const bool rgba = needs_rgba_interface(reader);
+    const exr_attr_v2i_t corner = reader->window.min;
+    const bool ok =
+        (!rgba || rgba_check(reader, error)) &&
+        image_alloc(image, reader->width, reader->height, reader->channels, SAMPLE_F32, error) &&
+        (rgba ? exr_rgba_read(reader->source->path, corner.x, corner.y, image, error)
+              : core_read(reader, image, error));
     if (ok)
         cube_rearrange(reader, image);
     return ok;

@@ -58,25 +58,50 @@ static int row_in_image(const Image *image, RowLayout layout, int row_in_file)
     return layout.bottom_up ? image->height - 1 - row_in_file : row_in_file;
 }
 
-/* Fills the bands that OpenMP gives to this thread. */
-static bool bands_read(const Source *source, RowLayout layout, Image *image, Error *error)
+/* Visits the bands that OpenMP gives to this thread. */
+static bool bands_visit(const Source *source, StoredRows rows, RowTaker *take, const void *job,
+                        Error *error)
 {
-    const size_t stride = image_row_size(image) + (size_t)layout.padding;
-    const int step = band_height(stride);
-    uint8_t *band = memory_alloc((size_t)step, stride, error);
+    const int step = band_height(rows.stride);
+    uint8_t *band = memory_alloc((size_t)step, rows.stride, error);
     bool ok = band != NULL;
 #pragma omp for schedule(static)
-    for (int first = 0; first < image->height; first += step) {
-        const int count = step < image->height - first ? step : image->height - first;
-        const uint64_t position = source_position(source) + (uint64_t)first * stride;
-        const size_t size = (size_t)count * stride - (size_t)layout.padding;
+    for (int first = 0; first < rows.count; first += step) {
+        const int count = step < rows.count - first ? step : rows.count - first;
+        const uint64_t position = rows.start + (uint64_t)first * rows.stride;
+        const size_t size = (size_t)(count - 1) * rows.stride + rows.size;
         ok = ok && (source_read_at(source, position, band, size) == size || FAIL(error, CUT_OFF));
         for (int i = 0; ok && i < count; i++)
-            texels_reorder(band + (size_t)i * stride, image->width, layout,
-                           image_row(image, row_in_image(image, layout, first + i)));
+            take(job, first + i, band + (size_t)i * rows.stride);
     }
     free(band);
     return ok;
+}
+
+bool rows_visit(const Source *source, StoredRows rows, RowTaker *take, const void *job,
+                Error *error)
+{
+    bool ok = true;
+#pragma omp parallel if (rows.count > band_height(rows.stride))
+    {
+        Error own;
+        if (!bands_visit(source, rows, take, job, &own))
+            thread_fail(&own, &ok, error);
+    }
+    return ok;
+}
+
+typedef struct {
+    RowLayout layout;
+    const Image *image;
+} Filling;
+
+static void row_take(const void *job, int row, const uint8_t *bytes)
+{
+    const Filling *filling = job;
+    const Image *image = filling->image;
+    texels_reorder(bytes, image->width, filling->layout,
+                   image_row(image, row_in_image(image, filling->layout, row)));
 }
 
 bool rows_read(const Source *source, int64_t width, int64_t height, RowLayout layout, Image *image,
@@ -86,14 +111,10 @@ bool rows_read(const Source *source, int64_t width, int64_t height, RowLayout la
                               error) ||
         !image_alloc(image, (int)width, (int)height, layout.channels, layout.type, error))
         return false;
-    bool ok = true;
-#pragma omp parallel if (worth_threads(image->width / 4, image->height / 4))
-    {
-        Error own;
-        if (!bands_read(source, layout, image, &own))
-            thread_fail(&own, &ok, error);
-    }
-    return ok;
+    const size_t size = image_row_size(image);
+    const StoredRows rows = {source_position(source), size, size + (size_t)layout.padding,
+                             image->height};
+    return rows_visit(source, rows, row_take, &(Filling){layout, image}, error);
 }
 
 void row_export(const Image *image, int y, RowLayout layout, uint8_t *bytes)

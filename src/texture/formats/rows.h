@@ -22,6 +22,19 @@ size_t row_layout_size(RowLayout layout, int width);
 /* Copies texels, turning their bytes from a file's order into an image's, or back. */
 void texels_reorder(const void *from, int count, RowLayout layout, void *to);
 
+/* Rows of `size` bytes that begin every `stride` bytes from `start` on. */
+typedef struct {
+    uint64_t start;
+    size_t size, stride;
+    int count;
+} StoredRows;
+
+typedef void RowTaker(const void *job, int row, const uint8_t *bytes);
+
+/* Hands each row to `take`, from several threads, with no more than a few in memory at once. */
+bool rows_visit(const Source *source, StoredRows rows, RowTaker *take, const void *job,
+                Error *error);
+
 /* Checks the size against the limits and the file's length, then allocates and reads. */
 bool rows_read(const Source *source, int64_t width, int64_t height, RowLayout layout, Image *image,
                Error *error);

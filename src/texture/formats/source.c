@@ -17,7 +17,6 @@ bool source_open(Source *source, const char *path, Error *error)
     source->stream = input_open(path, &source->size, error);
     if (!source->stream)
         return false;
-    setvbuf(source->stream, NULL, _IONBF, 0);
     source->next = source->end = source->buffer = memory_alloc(SOURCE_BUFFER_SIZE, 1, error);
     if (source->buffer)
         return true;
@@ -64,11 +63,7 @@ size_t source_read_at(const Source *source, uint64_t position, void *bytes, size
         memcpy(bytes, source->end - (source->size - position), size);
         return size;
     }
-#pragma omp critical(source)
-    size = fseek(source->stream, (long)position, SEEK_SET) == 0
-               ? fread(bytes, 1, size, source->stream)
-               : 0;
-    return size;
+    return system_read_at(source->stream, position, bytes, size);
 }
 
 bool source_fill(Source *source)

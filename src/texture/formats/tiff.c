@@ -5,10 +5,24 @@
 
 #include <tiffio.h>
 
+#include "base/library.h"
 #include "texture/formats/formats.h"
 #include "texture/formats/rows.h"
 #include "texture/formats/tiff_samples.h"
 #include "texture/formats/unpack.h"
+
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(TIFFClientOpenExt) X(TIFFClose) X(TIFFErrorExtR) X(TIFFGetField) X(TIFFGetFieldDefaulted) \
+    X(TIFFGetStrileByteCount) X(TIFFGetStrileOffset) X(TIFFIsTiled) X(TIFFNumberOfStrips) \
+    X(TIFFNumberOfTiles) X(TIFFOpenOptionsAlloc) X(TIFFOpenOptionsFree) \
+    X(TIFFOpenOptionsSetErrorHandlerExtR) X(TIFFOpenOptionsSetWarningHandlerExtR) \
+    X(TIFFRGBAImageBegin) X(TIFFRGBAImageEnd) X(TIFFRGBAImageGet) X(TIFFRGBAImageOK) \
+    X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) X(TIFFReadScanline) X(TIFFScanlineSize) \
+    X(TIFFSetField) X(TIFFStripSize) X(TIFFTileRowSize) X(TIFFTileSize) X(TIFFTileSize64) \
+    X(TIFFVStripSize64)
+/* clang-format on */
+LIBRARY(TIFF_FILE, FUNCTIONS)
 
 /* The most memory that a block takes beside the image, unless it must be decoded in one piece. */
 enum { BLOCK_SIZE_LIMIT = 16 << 20 };
@@ -98,7 +112,7 @@ static bool reader_check(const Reader *reader, bool succeeded, Error *error)
 static uint16_t tag_short(TIFF *tiff, uint32_t tag)
 {
     uint16_t value = 0;
-    TIFFGetFieldDefaulted(tiff, tag, &value);
+    lib.TIFFGetFieldDefaulted(tiff, tag, &value);
     return value;
 }
 
@@ -113,19 +127,19 @@ static bool jpeg_gives_rgb(TIFF *tiff)
 static bool reader_open(Reader *reader, const Source *source, Error *error)
 {
     *reader = (Reader){.source = source};
-    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+    TIFFOpenOptions *options = lib.TIFFOpenOptionsAlloc();
     if (!options)
         return FAIL(error, "out of memory");
-    TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, reader);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, reader);
+    lib.TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, reader);
+    lib.TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, reader);
     /* It insists on a function for writing, which it never calls in this mode. */
-    reader->tiff = TIFFClientOpenExt("TIFF", "rm", reader, on_read, on_read, on_seek, on_close,
-                                     on_size, NULL, NULL, options);
-    TIFFOpenOptionsFree(options);
+    reader->tiff = lib.TIFFClientOpenExt("TIFF", "rm", reader, on_read, on_read, on_seek, on_close,
+                                         on_size, NULL, NULL, options);
+    lib.TIFFOpenOptionsFree(options);
     if (reader->tiff) {
         reader->failed = false; /* a bad tag that it can do without */
         if (jpeg_gives_rgb(reader->tiff))
-            TIFFSetField(reader->tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+            lib.TIFFSetField(reader->tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     }
     return reader_check(reader, reader->tiff != NULL, error);
 }
@@ -133,21 +147,21 @@ static bool reader_open(Reader *reader, const Source *source, Error *error)
 static void reader_close(Reader *reader)
 {
     if (reader->tiff)
-        TIFFClose(reader->tiff);
+        lib.TIFFClose(reader->tiff);
 }
 
 static bool layout_read_blocks(TIFF *tiff, Layout *layout, Error *error)
 {
-    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &layout->width);
-    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &layout->height);
+    lib.TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &layout->width);
+    lib.TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &layout->height);
     if (!image_check_size(layout->width, layout->height, error))
         return false;
-    if (TIFFIsTiled(tiff)) {
-        TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &layout->block_width);
-        TIFFGetField(tiff, TIFFTAG_TILELENGTH, &layout->block_height);
+    if (lib.TIFFIsTiled(tiff)) {
+        lib.TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &layout->block_width);
+        lib.TIFFGetField(tiff, TIFFTAG_TILELENGTH, &layout->block_height);
     } else {
         layout->block_width = layout->width;
-        TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &layout->block_height);
+        lib.TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &layout->block_height);
         if (layout->block_height > layout->height)
             layout->block_height = layout->height;
     }
@@ -167,7 +181,7 @@ static bool layout_read_samples(TIFF *tiff, Layout *layout, Error *error)
         char reason[1024];
         layout->rendered = true;
         layout->channels = 3;
-        return TIFFRGBAImageOK(tiff, reason) ||
+        return lib.TIFFRGBAImageOK(tiff, reason) ||
                FAIL(error, "is a rare kind of TIFF (%s); save it as grey or RGB", reason);
     }
     const int count = tag_short(tiff, TIFFTAG_SAMPLESPERPIXEL);
@@ -182,11 +196,11 @@ static bool layout_read_samples(TIFF *tiff, Layout *layout, Error *error)
         .min_is_white = meaning == PHOTOMETRIC_MINISWHITE,
     };
     if (meaning == PHOTOMETRIC_PALETTE)
-        TIFFGetField(tiff, TIFFTAG_COLORMAP, &samples->palette[0], &samples->palette[1],
-                     &samples->palette[2]);
+        lib.TIFFGetField(tiff, TIFFTAG_COLORMAP, &samples->palette[0], &samples->palette[1],
+                         &samples->palette[2]);
 
     uint16_t extra_count = 0, *extras = NULL;
-    TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
+    lib.TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
     const int extra = extra_count ? extras[0] : EXTRASAMPLE_UNSPECIFIED;
     const bool alpha =
         count > samples->colors && (extra != EXTRASAMPLE_UNSPECIFIED || samples->colors == 3);
@@ -240,12 +254,15 @@ static bool blocks_check(const Reader *reader, const Layout *layout, Error *erro
     if (compression == COMPRESSION_JPEG &&
         !source_check_promise(reader->source, layout->width, layout->height, 1.0 / 64, error))
         return false;
-    const uint32_t count = TIFFIsTiled(tiff) ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+    const uint32_t count =
+        lib.TIFFIsTiled(tiff) ? lib.TIFFNumberOfTiles(tiff) : lib.TIFFNumberOfStrips(tiff);
     for (uint32_t i = 0; i < count; i++) {
-        const uint64_t start = TIFFGetStrileOffset(tiff, i), size = TIFFGetStrileByteCount(tiff, i);
+        const uint64_t start = lib.TIFFGetStrileOffset(tiff, i),
+                       size = lib.TIFFGetStrileByteCount(tiff, i);
         const Block block = block_at(layout, (int)(i % (uint32_t)(layout->columns * layout->rows)));
-        const uint64_t decoded = TIFFIsTiled(tiff) ? TIFFTileSize64(tiff)
-                                                   : TIFFVStripSize64(tiff, (uint32_t)block.height);
+        const uint64_t decoded = lib.TIFFIsTiled(tiff)
+                                     ? lib.TIFFTileSize64(tiff)
+                                     : lib.TIFFVStripSize64(tiff, (uint32_t)block.height);
         if (size == 0 || start > reader->source->size || size > reader->source->size - start ||
             (double)decoded > (double)size * ratio)
             return FAIL(error, CUT_OFF);
@@ -257,16 +274,16 @@ static bool block_render(TIFF *tiff, Block block, uint32_t *raster, Image *image
 {
     char reason[1024];
     TIFFRGBAImage renderer;
-    if (!TIFFRGBAImageBegin(&renderer, tiff, true, reason)) {
-        TIFFErrorExtR(tiff, NULL, "%s", reason);
+    if (!lib.TIFFRGBAImageBegin(&renderer, tiff, true, reason)) {
+        lib.TIFFErrorExtR(tiff, NULL, "%s", reason);
         return false;
     }
     renderer.req_orientation = renderer.orientation; /* as stored */
     renderer.col_offset = block.x;
     renderer.row_offset = block.y;
     const bool ok =
-        TIFFRGBAImageGet(&renderer, raster, (uint32_t)block.width, (uint32_t)block.height);
-    TIFFRGBAImageEnd(&renderer);
+        lib.TIFFRGBAImageGet(&renderer, raster, (uint32_t)block.width, (uint32_t)block.height);
+    lib.TIFFRGBAImageEnd(&renderer);
     for (int y = block.y; ok && y < block.y + block.height; y++) {
         uint8_t *rgb = image_texel(image, block.x, y);
         for (int x = 0; x < block.width; x++, raster++) {
@@ -280,29 +297,29 @@ static bool block_render(TIFF *tiff, Block block, uint32_t *raster, Image *image
 
 static bool strips_go_in_place(TIFF *tiff, const Layout *layout, const Image *image)
 {
-    return !TIFFIsTiled(tiff) && tiff_samples_match(&layout->samples, image);
+    return !lib.TIFFIsTiled(tiff) && tiff_samples_match(&layout->samples, image);
 }
 
 static bool strips_go_by_row(TIFF *tiff)
 {
-    return !TIFFIsTiled(tiff) && TIFFStripSize(tiff) > BLOCK_SIZE_LIMIT;
+    return !lib.TIFFIsTiled(tiff) && lib.TIFFStripSize(tiff) > BLOCK_SIZE_LIMIT;
 }
 
 static bool block_read(TIFF *tiff, const Layout *layout, Block block, void *buffer, Image *image)
 {
     if (layout->rendered)
         return block_render(tiff, block, buffer, image);
-    const bool tiled = TIFFIsTiled(tiff), by_row = strips_go_by_row(tiff);
-    const tmsize_t row_size = tiled ? TIFFTileRowSize(tiff) : TIFFScanlineSize(tiff);
+    const bool tiled = lib.TIFFIsTiled(tiff), by_row = strips_go_by_row(tiff);
+    const tmsize_t row_size = tiled ? lib.TIFFTileRowSize(tiff) : lib.TIFFScanlineSize(tiff);
     const tmsize_t size = row_size * (tiled ? (int)layout->block_height : block.height);
     if (strips_go_in_place(tiff, layout, image))
-        return TIFFReadEncodedStrip(tiff, block.index, image_row(image, block.y), size) == size;
-    if (!by_row && (tiled ? TIFFReadEncodedTile(tiff, block.index, buffer, size)
-                          : TIFFReadEncodedStrip(tiff, block.index, buffer, size)) != size)
+        return lib.TIFFReadEncodedStrip(tiff, block.index, image_row(image, block.y), size) == size;
+    if (!by_row && (tiled ? lib.TIFFReadEncodedTile(tiff, block.index, buffer, size)
+                          : lib.TIFFReadEncodedStrip(tiff, block.index, buffer, size)) != size)
         return false;
     for (int i = 0; i < block.height; i++) {
         uint8_t *row = (uint8_t *)buffer + (by_row ? 0 : i * row_size);
-        if (by_row && TIFFReadScanline(tiff, row, (uint32_t)(block.y + i), block.plane) < 0)
+        if (by_row && lib.TIFFReadScanline(tiff, row, (uint32_t)(block.y + i), block.plane) < 0)
             return false;
         tiff_samples_store(&layout->samples, row, block.plane, block.x, block.y + i, block.width,
                            image);
@@ -314,8 +331,9 @@ static void *block_buffer_alloc(TIFF *tiff, const Layout *layout, Error *error)
 {
     if (layout->rendered)
         return memory_alloc(layout->block_height, layout->block_width * sizeof(uint32_t), error);
-    const tmsize_t strip = strips_go_by_row(tiff) ? TIFFScanlineSize(tiff) : TIFFStripSize(tiff);
-    return memory_alloc((size_t)(TIFFIsTiled(tiff) ? TIFFTileSize(tiff) : strip), 1, error);
+    const tmsize_t strip =
+        strips_go_by_row(tiff) ? lib.TIFFScanlineSize(tiff) : lib.TIFFStripSize(tiff);
+    return memory_alloc((size_t)(lib.TIFFIsTiled(tiff) ? lib.TIFFTileSize(tiff) : strip), 1, error);
 }
 
 /* Fills the blocks that OpenMP gives to this thread. */
@@ -379,8 +397,9 @@ static bool picture_read(const Reader *reader, Image *image, Error *error)
 
 bool tiff_read(Source *source, Image *image, Error *error)
 {
-    Reader reader;
-    const bool ok = reader_open(&reader, source, error) && picture_read(&reader, image, error);
+    Reader reader = {0};
+    const bool ok = lib_load(error) && reader_open(&reader, source, error) &&
+                    picture_read(&reader, image, error);
     reader_close(&reader);
     return ok;
 }
