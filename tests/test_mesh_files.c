@@ -192,7 +192,6 @@ static void an_embedded_picture_loads(void **state)
 static void a_missing_texture_is_watched_and_a_broken_one_refused(void **state)
 {
     (void)state;
-    needs_assimp();
     Watch watch = {0};
     watch_begin(&watch);
     Mesh mesh = mesh_with_material("map_Kd late.png");
@@ -235,6 +234,8 @@ static void other_spellings_read_the_same(void **state)
         {"T.PLY", text_ply()},
         {"unended.ply", format(PLY_HEADER "0 0 0\n1 0 0\n0 1 0.00000\n3 0 1 2", "ascii", "3", "1")},
         {"T.Stl", text_stl},
+        {"UPPER.STL", assert_runs("echo '%s' | tr a-z A-Z", text_stl)},
+        {"UPPER.OBJ", "V 0 0 0\nV 1,0 0 0\nV 0 1E0 0\nF 1 2 3\n"},
     };
     const char *const line_ends[] = {"\n", "\r\n", "\r"};
     for (size_t i = 0; i < 3 * COUNT_OF(files); i++) {
@@ -348,6 +349,7 @@ static void other_faults_are_named(void **state)
     const char *const cases[][3] = {
         {"a.obj", TRIANGLE "l 1 2\n", "no triangles"},
         {"a.obj", TRIANGLE "f 1 1 2\n", "no area"},
+        {"a.obj", "v 0 0 0\nv 0.1 0.2 0.3\nv 0.3 0.6 0.9\nf 1 2 3\n", "no area"},
         {"a.obj", TRIANGLE "v inf 0 0\nf 1 2 4\n", "infinite"},
         {"a.obj", "\xFF\xFEv", "UTF-16"},
         {"a.ply", format(PLY_HEADER "0 0 0\n1 0 0\n0 1 0\n4 0 1 2 99\n", "ascii", "3", "1"),
@@ -358,7 +360,7 @@ static void other_faults_are_named(void **state)
         assert_mesh_refused(saved(cases[i][0], buffer_of(cases[i][1])), cases[i][2]);
     assert_mesh_refused(scratch("absent.obj"), "No such file");
 #else
-    assert_mesh_refused(saved("a.obj", buffer_of(TRIANGLE FACE)), "libassimp-dev");
+    assert_mesh_refused(saved("a.stl", buffer_of(text_stl)), "libassimp-dev");
 #endif
 }
 

@@ -1,6 +1,8 @@
 /* What mesh_load makes of a file's triangles, and the round trip through the exporters. */
 #include <string.h>
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "support/meshes.h"
 
@@ -279,7 +281,12 @@ static void any_soup_of_triangles_gives_a_sound_mesh(void **state)
                 fprintf(file, "/%u", 1 + random_next(&seed) % 8);
         }
         assert_int_equal(fclose(file), 0);
-        Mesh mesh = mesh_from_file(scratch("soup.obj"));
+        Error error;
+        Mesh mesh;
+        if (mesh_load(scratch("soup.obj"), &(MeshParams){0}, &mesh, &error))
+            assert_mesh_sound(&mesh, "soup");
+        else /* beside a corner at 1e30, all else is a line */
+            assert_that(kinds == 10 && strstr(error.message, "no area"), "%s", error.message);
         mesh_free(&mesh);
     }
 }

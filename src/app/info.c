@@ -45,6 +45,7 @@ Status info_run(void *arguments, const TextList *operands, Error *error)
     FormatSupport format;
     for (size_t i = 0; texture_format_support(i, &format); i++)
         format_write(json, i == 0, format);
+    format_write(json, false, (FormatSupport){"OBJ", NULL});
     format_write(json, false, (FormatSupport){"meshes", MESH_PACKAGE});
     fputs(json ? "\n  }\n}\n" : "", stdout);
     return STATUS_OK;

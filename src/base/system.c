@@ -10,7 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -188,6 +190,59 @@ bool system_library_load(const char *file, const char *const *names, void *point
             ok = FAIL(error, "needs a library that this build was made with: %s", dlerror());
     }
     return ok;
+}
+
+static _Noreturn void child_run(void (*work)(void *job, FILE *stream), void *job, int pipe_end)
+{
+    for (size_t i = 0; i < COUNT_OF(temporaries); i++)
+        temporaries[i] = NULL; /* they are the parent's */
+    static const int deadly[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGXCPU};
+    for (size_t i = 0; i < COUNT_OF(deadly); i++)
+        signal(deadly[i], SIG_DFL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    const int nowhere = open("/dev/null", O_WRONLY);
+    FILE *stream = fdopen(fcntl(pipe_end, F_DUPFD, STDERR_FILENO + 1), "wb");
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    if (stream) {
+        work(job, stream);
+        fflush(stream);
+    }
+    _exit(0);
+}
+
+bool system_child_start(Child *child, void (*work)(void *job, FILE *stream), void *job,
+                        Error *error)
+{
+    int ends[2];
+    if (pipe(ends) != 0)
+        return FAIL(error, "cannot make a pipe: %s", strerror(errno));
+    child->id = fork();
+    if (child->id == 0) {
+        close(ends[0]);
+        child_run(work, job, ends[1]);
+    }
+    child->stream = child->id > 0 ? fdopen(ends[0], "rb") : NULL;
+    if (!child->stream) {
+        error_set(error, "cannot start a process: %s", strerror(errno));
+        close(ends[0]);
+    }
+    close(ends[1]);
+    return child->stream != NULL;
+}
+
+void system_child_end(Child *child)
+{
+    fclose(child->stream); /* if it is still writing, that ends it */
+    waitpid((pid_t)child->id, NULL, 0);
+}
+
+void system_child_allow(uint64_t seconds)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_CPU, &limit);
+    limit.rlim_cur = seconds < limit.rlim_max ? seconds : limit.rlim_max;
+    setrlimit(RLIMIT_CPU, &limit);
 }
 
 double system_seconds(void)

@@ -47,6 +47,20 @@ size_t system_read_at(FILE *stream, uint64_t position, void *bytes, size_t size)
 /* Fills `pointers` with the address of each name, up to a NULL. Use LIBRARY() in library.h. */
 bool system_library_load(const char *file, const char *const *names, void *pointers, Error *error);
 
+/* A copy of this process, for work that may crash or never end. */
+typedef struct {
+    FILE *stream; /* what the work writes; it ends when the child does */
+    long id;
+} Child;
+
+/* The work may not use OpenMP's threads, and what it prints is lost. */
+bool system_child_start(Child *child, void (*work)(void *job, FILE *stream), void *job,
+                        Error *error);
+void system_child_end(Child *child);
+
+/* For the child: it dies when it has had this many seconds of processor time in all. */
+void system_child_allow(uint64_t seconds);
+
 /* A clock that never jumps. */
 double system_seconds(void);
 

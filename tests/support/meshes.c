@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
 static const MeshParams default_params = {.normals = {.depth = NORMAL_DEFAULT_DEPTH}};
 
 void needs_assimp(void)
@@ -39,7 +41,8 @@ void assert_mesh_sound(const Mesh *mesh, const char *name)
 
 Mesh mesh_from_file(const char *path)
 {
-    needs_assimp();
+    if (!text_same(path_extension(path), "obj"))
+        needs_assimp();
     Error error;
     Mesh mesh;
     assert_ok(mesh_load(path, &default_params, &mesh, &error));

@@ -7,7 +7,7 @@
 #include "port/mesh_export.h"
 #include "support.h"
 
-/* Skips the test in a build that reads no mesh files. */
+/* Skips the test in a build that reads only OBJ. */
 void needs_assimp(void);
 
 /* Checks every promise of mesh.h. */

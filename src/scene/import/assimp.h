@@ -1,60 +1,25 @@
-/* What Assimp finds in a mesh file, in our own types. */
+/* The parts of the reader for every mesh format but OBJ. assimp_read() in import.h is its door. */
 #ifndef EMBM_SCENE_IMPORT_ASSIMP_H
 #define EMBM_SCENE_IMPORT_ASSIMP_H
 
-#include "base/text.h"
-#include "scene/import/piece.h"
+#include <assimp/cfileio.h>
 
-/* A picture that a material names. */
+#include "scene/import/check.h"
+#include "scene/import/import.h"
+
+/* The files that Assimp is given. */
 typedef struct {
-    const char *name;   /* as the file spells it; NULL if there is no such map */
-    bool maybe_heights; /* a "bump" map, which tools fill with heights or with normals */
-    int uv_set;
-    mat3s uv_transform;
-    const uint8_t *data; /* the picture, if it is embedded: */
-    size_t size;         /* either an image file of this length and extension, */
-    const char *extension;
-    unsigned width, height; /* or, if the size is 0, rows of BGRA bytes */
-} MapSource;
+    const char *path; /* the mesh's own, */
+    Extent extent;    /* and its content */
+    FILE *opened;     /* gets the path of each other file that is asked for, and a NUL after it */
+    uint64_t bytes;   /* of the largest so far */
+} AssimpFiles;
 
-typedef struct {
-    MapSource color, normal;
-} MaterialMaps;
+/* assimp_files.c */
+struct aiFileIO assimp_callbacks(AssimpFiles *files);
 
-/* All zeros is empty. */
-typedef struct {
-    Piece *pieces; /* at least one, each with a triangle, and as yet without maps */
-    size_t piece_count;
-    MaterialMaps *materials;
-    int material_count;
-    bool is_gltf;
-
-    /* What those point into. */
-    const struct aiScene *scene;
-    uint32_t *indices;
-    TextList names;
-} Import;
-
-#ifdef HAVE_ASSIMP
-
-/* The caller frees the import even after a failure. The error begins with the path. */
-bool import_read(const char *path, Import *import, Error *error);
-void import_free(Import *import);
-
-#else
-
-static inline bool import_read(const char *path, Import *import, Error *error)
-{
-    (void)import;
-    return FAIL(error, "%s: this build cannot read meshes; install libassimp-dev and build again",
-                path);
-}
-
-static inline void import_free(Import *import)
-{
-    (void)import;
-}
-
-#endif
+/* assimp_scene.c. Assimp's own memory is never freed, so only a child process parses. */
+bool assimp_load(Error *error);
+bool assimp_parse(AssimpFiles *files, Import *import, Error *error);
 
 #endif

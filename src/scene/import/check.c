@@ -1,5 +1,6 @@
 #include "scene/import/check.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,9 +16,20 @@ bool mesh_check_count(uint64_t triangles, Error *error)
            FAIL(error, "is over the limit of %d million triangles", MESH_TRIANGLE_LIMIT / 1000000);
 }
 
+bool mesh_check_vertices(uint64_t vertices, Error *error)
+{
+    return vertices <= 6 * (uint64_t)MESH_TRIANGLE_LIMIT ||
+           FAIL(error, "has far more vertices than the limit of %d million triangles can use",
+                MESH_TRIANGLE_LIMIT / 1000000);
+}
+
+/* In any letter case. */
 static bool line_begins(const Line *line, const char *word)
 {
-    return line->length >= strlen(word) && memcmp(line->text, word, strlen(word)) == 0;
+    size_t i = 0;
+    while (word[i] && i < line->length && tolower((unsigned char)line->text[i]) == word[i])
+        i++;
+    return !word[i];
 }
 
 /* Goes to near the end of the file, which the buffer then holds whole. */
@@ -27,65 +39,12 @@ static void scanner_seek_tail(Scanner *scanner)
     scanner_seek(scanner, size > TAIL_SIZE ? size - TAIL_SIZE : 0);
 }
 
-static bool obj_line_is(const Line *line, char keyword)
-{
-    return line->text[0] == keyword && (line->length == 1 || (unsigned char)line->text[1] <= ' ');
-}
-
-/* A whole face has three corners or more, all in one form: v, v/t, v//n or v/t/n. */
-static bool obj_face_is_whole(const Line *line)
-{
-    const size_t corners = line_count_words(line) - 1;
-    size_t slashes = 0;
-    for (size_t i = 0; i < line->length; i++)
-        slashes += line->text[i] == '/';
-    return memchr(line->text, '#', line->length) ||
-           (corners >= 3 && slashes % corners == 0 && line->text[line->length - 1] != '/');
-}
-
-void obj_tidy(ObjLine *line, char *bytes, size_t size)
-{
-    ObjLine at = *line;
-    for (size_t i = 0; i < size; i++) {
-        const char c = bytes[i];
-        if (c == '\n' || c == '\r') {
-            at = at.last == '\\' && at.keyword != '#' ? at : (ObjLine){0}; /* it may go on */
-        } else if (at.in_comment || (c == '#' && at.keyword == 'f')) {
-            at.in_comment = true;
-            bytes[i] = ' ';
-        } else if (c != ' ' && c != '\t') {
-            at.last = c;
-            if (!at.keyword)
-                at.keyword = c;
-        } else if (!at.keyword) {
-            bytes[i] = '\n';
-        }
-    }
-    *line = at;
-}
-
-static bool obj_check(Scanner *scanner, Error *error)
-{
-    scanner->extent.is_obj = scanner->extent.unended = true;
-    Line line;
-    uint64_t triangles = 0;
-    const bool may_be_over = scanner->extent.size / 2 > MESH_TRIANGLE_LIMIT;
-    while (may_be_over && triangles <= MESH_TRIANGLE_LIMIT && scanner_line(scanner, &line)) {
-        const size_t words = obj_line_is(&line, 'f') ? line_count_words(&line) : 0;
-        triangles += words > 3 ? words - 3 : 0;
-    }
-    scanner_seek_tail(scanner);
-    while (scanner_line(scanner, &line))
-        if (!line.ended && obj_line_is(&line, 'f') && !obj_face_is_whole(&line))
-            return FAIL(error, "is cut off in the middle of a face");
-    return mesh_check_count(triangles, error);
-}
-
 static bool stl_check_text(Scanner *scanner, Error *error)
 {
     enum { SHORTEST_FACET = 80 };
     Line line;
     bool ends = false;
+    scanner->extent.lower_case = true;
     scanner_seek_tail(scanner);
     while (scanner_line(scanner, &line))
         ends = line_begins(&line, "endsolid") || line_begins(&line, "end solid");
@@ -160,7 +119,7 @@ static const struct {
     {"ply", "ply", .check = mesh_check_ply},
     {"glb", "glTF", .check = mesh_check_gltf},
     {"gltf", .check = mesh_check_gltf},
-    {"obj", .check = obj_check},
+    {"obj", .ending = ""}, /* obj.c finds all but UTF-16 */
     {"stl", .check = stl_check},
     {"off", "OFF", .check = off_check},
     {"ogex", .check = mesh_check_opengex},

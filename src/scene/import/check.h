@@ -16,28 +16,18 @@ typedef struct {
     uint64_t start, size;
     uint64_t doubled; /* unless 0, the position of a byte that Assimp must be given twice */
     bool unended;     /* Assimp must be given a line break after it, or it misreads the last line */
-    bool is_obj;      /* it must go through obj_tidy() */
+    bool lower_case;  /* Assimp must be given it in lower case */
 } Extent;
 
 /* The error begins with the path. */
 bool mesh_check_file(const char *path, Extent *extent, Error *error);
 
-/* Refuses, by name, a count over the limit. */
+/* These refuse, by name, a count over the limit. */
 bool mesh_check_count(uint64_t triangles, Error *error);
+bool mesh_check_vertices(uint64_t vertices, Error *error);
 
 /* Reads the start of a stream of this size. */
 Extent extent_of_text(FILE *stream, uint64_t size);
-
-/* How far obj_tidy() has come in a line. All zeros at the start of a file. */
-typedef struct {
-    char keyword; /* the line's first character, or 0 in its indentation */
-    char last;    /* that is not blank */
-    bool in_comment;
-} ObjLine;
-
-/* Assimp drops an indented line, and refuses a comment after a face. This overwrites both with
- * blanks that it takes, in each piece of a file in turn. */
-void obj_tidy(ObjLine *line, char *bytes, size_t size);
 
 /* The rest serves the checks of single formats. */
 

@@ -63,6 +63,19 @@ static uint8_t triangle_lacks(const Mesh *mesh, uint32_t triangle)
     return (uint8_t)(lacks ? lacks | LACKS_TANGENTS : 0);
 }
 
+/* Whether some triangle is wider than rounding alone would make it. The mesh has radius 1. */
+static bool mesh_has_area(const Mesh *mesh)
+{
+    for (uint32_t corner = 0; corner < mesh->index_count; corner += 3) {
+        const vec3s a = corner_vertex(mesh, corner)->position;
+        const float sides = glms_vec3_distance(a, corner_vertex(mesh, corner + 1)->position) +
+                            glms_vec3_distance(a, corner_vertex(mesh, corner + 2)->position);
+        if (glms_vec3_norm(triangle_area_vector(mesh, corner / 3)) > 4 * FLT_EPSILON * sides)
+            return true;
+    }
+    return false;
+}
+
 bool draft_survey(Draft *draft, Error *error)
 {
     Mesh *mesh = draft->mesh;
@@ -72,6 +85,8 @@ bool draft_survey(Draft *draft, Error *error)
     if (!draft->lacks || !draft->claims)
         return false;
     mesh_fit_unit_sphere(mesh);
+    if (!mesh_has_area(mesh))
+        return FAIL(error, "has nothing to draw: each triangle has no area");
 #pragma omp parallel for if (triangles >= DRAFT_THREADS_FROM)
     for (uint32_t triangle = 0; triangle < triangles; triangle++)
         draft->lacks[triangle] = triangle_lacks(mesh, triangle);

@@ -17,8 +17,23 @@ static int pieces_compare(const void *first, const void *second)
     const Piece *a = first, *b = second;
     const int by_color = serials_compare(a->color_map, b->color_map);
     const int by_normal = serials_compare(a->normal_map, b->normal_map);
-    const int by_place = (a->indices > b->indices) - (a->indices < b->indices);
+    const int by_place = (a->shape > b->shape) - (a->shape < b->shape);
     return by_color ? by_color : by_normal ? by_normal : by_place;
+}
+
+static bool import_read(const char *path, Import *import, Error *error)
+{
+    Extent extent;
+    if (!mesh_check_file(path, &extent, error))
+        return false;
+    if (!text_same(path_extension(path), "obj"))
+        return assimp_read(path, extent, import, error) || FAIL_IN(error, path);
+    Source source;
+    if (!source_open(&source, path, error))
+        return false;
+    const bool ok = obj_read(&source, import, error);
+    source_close(&source);
+    return ok || FAIL_IN(error, path);
 }
 
 static bool draft_read(const char *path, const MeshParams *params, Draft *draft, Error *error)

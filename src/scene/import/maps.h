@@ -2,7 +2,7 @@
 #ifndef EMBM_SCENE_IMPORT_MAPS_H
 #define EMBM_SCENE_IMPORT_MAPS_H
 
-#include "scene/import/assimp.h"
+#include "scene/import/import.h"
 
 /* Loads each map that a piece uses into mesh->textures, once, and points the pieces at them. A
  * missing file is only a notice. The error begins with the name of the file at fault. */

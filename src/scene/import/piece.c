@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "scene/import/check.h"
 
 enum {
     BATCH = 64,          /* vertices whose hash slots are fetched together */
@@ -258,9 +259,8 @@ static bool welder_start(Welder *welder, const Piece *pieces, size_t count, Draf
         indices += pieces[i].index_count;
         largest = pieces[i].vertex_count > largest ? pieces[i].vertex_count : largest;
     }
-    if (vertices > 6 * (uint64_t)MESH_TRIANGLE_LIMIT)
-        return FAIL(error, "has far more vertices than the limit of %d million triangles can use",
-                    MESH_TRIANGLE_LIMIT / 1000000);
+    if (!mesh_check_vertices(vertices, error))
+        return false;
 
     /* Most meshes have half as many positions as triangles, and fill a quarter of the table. */
     welder->slot_count = (uint32_t)(vertices + indices / 3);

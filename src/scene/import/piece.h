@@ -11,6 +11,7 @@ typedef struct {
     uint32_t vertex_count;
     const uint32_t *indices;
     uint32_t index_count;
+    uint32_t shape; /* rises through the file; copies of one mesh have the same */
     mat4s transform;
     mat3s uv_transform;
     int material;

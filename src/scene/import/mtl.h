@@ -1,0 +1,13 @@
+/* The materials of an OBJ file, of which only the colour and bump maps matter. */
+#ifndef EMBM_SCENE_IMPORT_MTL_H
+#define EMBM_SCENE_IMPORT_MTL_H
+
+#include "scene/import/import.h"
+#include "scene/import/obj_lists.h"
+
+/* Fills import->materials from the libraries that the marks name; a missing one is ignored. Gives
+ * each mark the index of the material that holds after it. Material 0 has no maps. */
+bool mtl_read(const char *obj_path, const ObjLists *lists, Import *import, int *mark_materials,
+              Error *error);
+
+#endif

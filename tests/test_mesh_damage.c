@@ -1,0 +1,90 @@
+/* Whatever a damaged file does to Assimp, the program goes on. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/input.h"
+#include "support/meshes.h"
+
+static void work_badly(void *job, FILE *stream)
+{
+    fputc('!', stream);
+    fflush(stream);
+    system_child_allow(1);
+    for (volatile const bool *spins = job; *spins;) {
+    }
+    abort();
+}
+
+static void a_child_that_crashes_or_spins_only_ends_its_stream(void **state)
+{
+    (void)state;
+    for (int spins = 0; spins < 2; spins++) {
+        Error error;
+        Child child;
+        char *temporary = NULL;
+        FILE *output = system_temporary_create(scratch("output"), &temporary, &error);
+        assert_ok(output && system_child_start(&child, work_badly, &(bool){spins}, &error));
+        assert_int_equal(fgetc(child.stream), '!');
+        assert_int_equal(fgetc(child.stream), EOF);
+        system_child_end(&child);
+        fclose(output);
+        assert_int_equal(remove(temporary), 0); /* the child has left it alone */
+        system_temporary_forget(temporary);
+    }
+}
+
+/* Assimp 5.2 follows the indices of an ASE file wherever they lead. */
+static void wild_indices_give_a_mesh_or_an_error(void **state)
+{
+    (void)state;
+    needs_assimp();
+    const char *const indices[] = {"2", "3", "900000000", "4294967295"};
+    for (size_t i = 0; i < COUNT_OF(indices); i++) {
+        const char *text = format(
+            "*3DSMAX_ASCIIEXPORT 200\n*GEOMOBJECT {\n*NODE_NAME \"a\"\n*MESH {\n"
+            "*MESH_NUMVERTEX 3\n*MESH_NUMFACES 1\n*MESH_VERTEX_LIST {\n*MESH_VERTEX 0 0 0 0\n"
+            "*MESH_VERTEX 1 1 0 0\n*MESH_VERTEX 2 0 1 0\n}\n*MESH_FACE_LIST {\n"
+            "*MESH_FACE 0: A: 0 B: 1 C: %s\n}\n}\n}\n",
+            indices[i]);
+        write_file(scratch("wild.ase"), text, strlen(text));
+        Error error;
+        Mesh mesh;
+        if (mesh_load(scratch("wild.ase"), &(MeshParams){0}, &mesh, &error)) {
+            assert_mesh_sound(&mesh, indices[i]);
+        } else {
+            print_message("%s\n", error.message);
+            assert_true(i > 0 && strstr(error.message, "wild.ase: "));
+        }
+        mesh_free(&mesh);
+    }
+}
+
+static void what_the_child_opens_is_an_input_even_if_it_fails(void **state)
+{
+    (void)state;
+    needs_assimp();
+    Error error;
+    Mesh mesh;
+    assert_ok(mesh_of_shape(SHAPE_CUBE, &mesh, &error));
+    const char *path = mesh_saved(&(MeshExport){&mesh, {{1, 1}}, &(PartImages){0}}, "cube", true);
+    mesh_free(&mesh);
+    assert_runs("mv cube.bin later.bin");
+    Watch watch = {0};
+    watch_begin(&watch);
+    assert_mesh_refused(path, "cube.bin");
+    watch_end();
+    assert_false(watch_changed(&watch));
+    assert_runs("mv later.bin cube.bin");
+    assert_true(watch_changed(&watch) && input_was_read(scratch("cube.bin")));
+    watch_free(&watch);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_child_that_crashes_or_spins_only_ends_its_stream),
+        cmocka_unit_test(wild_indices_give_a_mesh_or_an_error),
+        cmocka_unit_test(what_the_child_opens_is_an_input_even_if_it_fails),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
