@@ -184,6 +184,20 @@ static void output_keeps_its_link_and_permissions(void **state)
                         "600\nPNG");
 }
 
+static void option_of_another_command_is_pointed_there(void **state)
+{
+    (void)state;
+    assert_refused("-o belongs to embm render, embm compare", "embm -o a.png");
+    assert_refused("--depth belongs to embm-tex normal", "embm-tex convert a.png --depth 1");
+}
+
+static void reader_that_leaves_early_gets_no_message(void **state)
+{
+    (void)state;
+    assert_string_equal(run("(sleep 0.2; embm --help) | true").err, "");
+    assert_refused("standard output", "embm --help >/dev/full");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,6 +211,8 @@ int main(void)
         cmocka_unit_test(signal_in_mid_write_keeps_the_earlier_output),
         cmocka_unit_test(output_never_replaces_an_input),
         cmocka_unit_test(output_keeps_its_link_and_permissions),
+        cmocka_unit_test(option_of_another_command_is_pointed_there),
+        cmocka_unit_test(reader_that_leaves_early_gets_no_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

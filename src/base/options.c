@@ -40,7 +40,21 @@ static int spelling_distance(const char *a, const char *b)
     return row[length];
 }
 
-/* `name` has its dashes. */
+/* Here and below, `name` has its dashes. */
+static bool option_is(const Option *option, const char *name)
+{
+    return name[1] == '-' ? strcmp(name + 2, option->name) == 0 : name[1] == option->letter;
+}
+
+bool options_include(const OptionGroup *groups, const char *name)
+{
+    for (const OptionGroup *group = groups; group->options; group++)
+        for (const Option *option = group->options; option->name; option++)
+            if (option_is(option, name))
+                return true;
+    return false;
+}
+
 static const Option *option_find(const Parser *parser, const char *name, void **values,
                                  Error *error)
 {
@@ -50,7 +64,7 @@ static const Option *option_find(const Parser *parser, const char *name, void **
     for (const OptionGroup *group = parser->groups; group->options; group++) {
         for (const Option *option = group->options; option->name; option++) {
             *values = (char *)parser->values + group->offset;
-            if (is_long ? strcmp(name + 2, option->name) == 0 : name[1] == option->letter)
+            if (option_is(option, name))
                 return option;
             const bool begins = strlen(name) > 4 && strstr(option->name, name + 2) == option->name;
             const int distance = begins ? 0 : spelling_distance(name + 2, option->name);
@@ -60,6 +74,7 @@ static const Option *option_find(const Parser *parser, const char *name, void **
             }
         }
     }
+    snprintf(parser->parsed->unknown, sizeof parser->parsed->unknown, "%s", name);
     if (nearest)
         error_set(error, "%s: unknown option; did you mean --%s?", name, nearest->name);
     else

@@ -71,12 +71,16 @@ typedef struct {
 typedef struct {
     TextList operands;
     TextList strings; /* the paths that the options point to */
+    char unknown[64]; /* the option that parsing failed on, if it is in no table */
 } Parsed;
 
 /* Parses GNU-style words, and the files that @FILE words name, into `values`. */
 bool options_parse(const OptionGroup *groups, void *values, int count, char *const *words,
                    Parsed *parsed, Error *error);
 void parsed_free(Parsed *parsed);
+
+/* `name` has its dashes. */
+bool options_include(const OptionGroup *groups, const char *name);
 
 /* Stores one value. A path is stored as the pointer `text`. */
 bool option_parse(const Option *option, const char *text, void *values, Error *error);

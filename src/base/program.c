@@ -42,6 +42,18 @@ static bool operands_check(const Program *program, const Command *command, const
                 command->usage);
 }
 
+/* If other commands take the option that this one lacks, the error names them. */
+static void owners_name(const Program *program, const char *option, Error *error)
+{
+    char list[256] = "";
+    for (const Command *command = program->commands; command->name; command++)
+        if (options_include(command->groups, option))
+            text_append(list, sizeof list, "%s%s%s%s", *list ? ", " : "", program->name,
+                        *command->name ? " " : "", command->name);
+    if (*list)
+        text_append(error->message, sizeof error->message, " (%s belongs to %s)", option, list);
+}
+
 static Status command_run(const Program *program, void *arguments, int count, char **words,
                           Error *error)
 {
@@ -63,6 +75,8 @@ static Status command_run(const Program *program, void *arguments, int count, ch
     if (options_parse(command->groups, arguments, count - named, words + named, &parsed, error) &&
         operands_check(program, command, &parsed.operands, error))
         status = command->run(arguments, &parsed.operands, error);
+    else if (*parsed.unknown)
+        owners_name(program, parsed.unknown, error);
     parsed_free(&parsed);
     return status;
 }
@@ -73,6 +87,8 @@ Status program_run(const Program *program, void *arguments, int argc, char **arg
     Error error = {"failed"};
     Status status = command_run(program, arguments, argc - 1, argv + 1, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != STATUS_ERROR) {
+        if (errno == EPIPE) /* as in `| head`: the reader has all that it wants */
+            return STATUS_ERROR;
         error_set(&error, "standard output: %s", strerror(errno));
         status = STATUS_ERROR;
     }
