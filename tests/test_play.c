@@ -106,6 +106,8 @@ static void every_family_of_versions_runs(void **state)
         PRECISION OLD_SHADER,
         "#ifdef GL_ES\n" PRECISION "#endif\n" OLD_SHADER,
         "#version 330\nlayout(location = 0) in vec2 vUv;\n" NEW_BODY,
+        "#version 330\nnoperspective in vec2 vUv;\n" NEW_BODY,
+        "#version 450\nlayout(location = 2) smooth centroid in vec2 vUv;\n" NEW_BODY,
         "#version 450\nlayout (\n location=3 ) in highp vec2\tvUv ;\n" NEW_BODY,
         "#version 310 es\n" PRECISION "layout(location = 0) in vec2 vUv;\n" NEW_BODY,
         "#version 330\n// in vec2 old;\nlayout(location = 1) in vec2 TexCoord;\n"

@@ -265,6 +265,20 @@ static void broken_shader_is_reported_at_its_line(void **state)
                    "embm render --renderer es --shaders mine -o a.png");
 }
 
+static void users_shader_may_ask_for_extensions(void **state)
+{
+    (void)state;
+    need_gl();
+    assert_runs(
+        "rm -rf mine && cp -r $ROOT/shaders mine && sed -i '2s/^/#ifndef X\\n#extension GL_X_y "
+        ": warn\\n#endif\\n/' mine/*/embm.*");
+    for (int driver = ON_2004; driver <= ON_ES; driver++)
+        assert_true(psnr(driver_render(driver, "--size 64x48 --color test --shaders mine"),
+                         driver_render(driver, "--size 64x48 --color test")) > 60);
+    assert_refused("embm.frag:25: ", "sed -i '25s/.*/oops;/' mine/*/embm.frag && "
+                                     "embm render --renderer es --shaders mine -o a.png");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -283,6 +297,7 @@ int main(void)
         cmocka_unit_test(compare_tells_a_wrong_shader_from_a_right_one),
         cmocka_unit_test(compare_forgives_what_drivers_may_differ_in),
         cmocka_unit_test(broken_shader_is_reported_at_its_line),
+        cmocka_unit_test(users_shader_may_ask_for_extensions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -175,14 +175,20 @@ static bool viewer_open(Viewer *viewer, Error *error)
     const bool named = settings->kind >= 0 || settings->shaders;
     if (!window_open("embm", size[0], size[1], error))
         return false;
+    Watch shader_files = {0};
+    watch_begin(&shader_files);
     Renderer *renderer = renderer_open_chosen(settings, window_context, error);
-    if (!renderer)
+    watch_end();
+    if (!renderer) {
+        watch_free(&shader_files);
         return false;
+    }
+    viewer->shader_files[settings->kind] = shader_files;
     viewer->renderers[settings->kind] = renderer;
     if (!named && settings->kind != RENDERER_LEGACY)
         overlay_say(&viewer->overlay, "%s; using renderer %s", error->message,
                     renderer_kinds[settings->kind].name);
-    return !settings->shaders || shaders_load(viewer, settings->kind, error);
+    return true;
 }
 
 Status view_run(void *arguments, const TextList *operands, Error *error)

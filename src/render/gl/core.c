@@ -118,7 +118,7 @@ static bool set_texture(GlRenderer *gl, GLuint unit, const Texture *texture, Sam
         glSamplerParameterfv(object, GL_TEXTURE_BORDER_COLOR, values.border);
     if (values.anisotropy > 0)
         glSamplerParameterf(object, GL_TEXTURE_MAX_ANISOTROPY_EXT, values.anisotropy);
-    if (gl->device.driver.api == API_CORE) /* for ES, see shaders/common/es_bias.glsl */
+    if (gl->device.driver.api == API_CORE) /* for ES, see shaders/common/es.glsl */
         glSamplerParameterf(object, GL_TEXTURE_LOD_BIAS, values.lod_bias);
     glBindSampler(unit, object);
     return true;

@@ -11,7 +11,7 @@ enum { NAME_SIZE = 128 };
 /* A declaration such as `layout(location = 0) in highp vec2 vUv;`. */
 typedef struct {
     char name[NAME_SIZE];
-    char *layout_start, *layout_end; /* the same if it has no layout */
+    char *extra_start, *extra_end; /* of its qualifiers before `in`; the same if it has none */
 } Input;
 
 /* Steps over the word and the spaces after it, if it comes next. */
@@ -26,14 +26,17 @@ static bool word_take(char **at, const char *word)
 
 static bool input_parse(char *at, Input *input)
 {
-    input->layout_start = input->layout_end = at;
+    input->extra_start = input->extra_end = at;
     if (word_take(&at, "layout") && *at == '(') {
         at += 1 + strspn(at + 1, LETTERS SPACES "=,");
         if (*at++ != ')')
             return false;
-        input->layout_end = at;
+        input->extra_end = at;
         at += strspn(at, SPACES);
     }
+    while (word_take(&at, "smooth") || word_take(&at, "noperspective") ||
+           word_take(&at, "centroid"))
+        input->extra_end = at;
     if (!word_take(&at, "in") && !word_take(&at, "varying"))
         return false;
     (void)(word_take(&at, "highp") || word_take(&at, "mediump") || word_take(&at, "lowp"));
@@ -69,7 +72,7 @@ static Input uv_input_find(char *text)
             continue;
         if (strcmp(input.name, "vUv") == 0)
             return input;
-        if (!first.layout_start)
+        if (!first.extra_start)
             first = input;
     }
     return first;
@@ -78,7 +81,7 @@ static Input uv_input_find(char *text)
 void player_vertex_match(char *fragment, ShaderVersion version, char vertex[PLAYER_VERTEX_SIZE])
 {
     const Input uv = uv_input_find(fragment);
-    for (char *at = uv.layout_start; at != uv.layout_end; at++)
+    for (char *at = uv.extra_start; at != uv.extra_end; at++)
         *at = *at == '\n' ? '\n' : ' ';
 
     const bool old = version.number < 130, compatible = version.api == API_COMPATIBILITY;

@@ -13,6 +13,9 @@ const char *reference_shader_folder(Api api)
     return api == API_COMPATIBILITY ? "glsl120" : "glsl330";
 }
 
+/* What goes before a shader, in this order. */
+enum { SLOT_DEFINES, SLOT_ES, SLOT_VALUES, SLOT_CONSTANTS, SLOT_DIALECT };
+
 static ShaderText built_in(const char *folder, const char *name)
 {
     char path[64];
@@ -27,11 +30,7 @@ static const char *version_line(Api api)
     static const char *const lines[] = {
         [API_COMPATIBILITY] = "#version 120\n",
         [API_CORE] = "#version 330 core\n",
-        /* ES has no default precision for a fragment's floats, and lowp for samplers. */
-        [API_ES] = "#version 300 es\n"
-                   "precision highp float;\n"
-                   "precision highp sampler2D;\n"
-                   "precision highp samplerCube;\n",
+        [API_ES] = "#version 300 es\n",
     };
     return lines[api];
 }
@@ -54,7 +53,7 @@ static ShaderSource common_source(Api api, const char *name, const char *defines
     return (ShaderSource){
         .file = built_in("common", name),
         .version = version_line(api),
-        .before = {[0] = defines, [3] = built_in("common", dialect).text},
+        .before = {[SLOT_DEFINES] = defines, [SLOT_DIALECT] = built_in("common", dialect).text},
     };
 }
 
@@ -65,7 +64,7 @@ static GLuint program_make(Api api, const ShaderSource *vertex, ShaderSource fra
                                                      "dudvMap", "env2d"};
     static const char *const blocks[BLOCK_COUNT] = {"Matrices", "Shading"};
     if (api == API_ES)
-        fragment.before[4] = built_in("common", "es_bias.glsl").text;
+        fragment.before[SLOT_ES] = built_in("common", "es.glsl").text;
     const GLuint program = shader_link(vertex, &fragment, error);
     if (!program)
         return 0;
@@ -84,7 +83,7 @@ static GLuint program_make(Api api, const ShaderSource *vertex, ShaderSource fra
 static ShaderSource reference_fragment(Api api, const ShaderText *users, bool dudv, bool color_map)
 {
     ShaderSource fragment = reference_source(api, users, dudv ? SHADER_DUDV : SHADER_REFLECT);
-    fragment.before[0] = color_map ? "#define COLOR_MAP\n" : NULL;
+    fragment.before[SLOT_DEFINES] = color_map ? "#define COLOR_MAP\n" : NULL;
     return fragment;
 }
 
@@ -108,13 +107,13 @@ static GLuint surface_make(const Programs *programs, const Frame *frame, bool co
             ? common_source(api, "study.frag", study)
             : reference_fragment(api, NULL, frame->technique == TECHNIQUE_DUDV, color_map);
     if (frame->affine) {
-        vertex.before[0] = "#define main correctMain\n";
+        vertex.before[SLOT_DEFINES] = "#define main correctMain\n";
         vertex.after = built_in("common", "affine.vert").text;
     }
     if (programs->with_constants) {
         constants_define(&programs->constants, constants);
-        fragment.before[1] = constants;
-        fragment.before[2] = built_in("common", "constants.glsl").text;
+        fragment.before[SLOT_VALUES] = constants;
+        fragment.before[SLOT_CONSTANTS] = built_in("common", "constants.glsl").text;
     }
     return program_make(api, &vertex, fragment, error);
 }

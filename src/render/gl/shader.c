@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 
 enum { LOG_SIZE = 4096, ERRORS_SHOWN = 3 };
@@ -44,6 +45,26 @@ ShaderVersion shader_version(const char *text)
         .line_start = (int)(line - text),
         .line_end = (int)(end - text) + (*end == '\n'),
     };
+}
+
+/* ES allows no declaration before an #extension line. Returns where the last one ends, or the
+ * #if that it stands in; `text` itself if there is none. */
+static const char *extensions_end(const char *text)
+{
+    const char *end = text;
+    int depth = 0;
+    bool seen = false;
+    for (const char *at = skip_comments(text); *at == '#'; at = skip_comments(at)) {
+        const char *word = at + 1 + strspn(at + 1, " \t");
+        depth += (strncmp(word, "if", 2) == 0) - (strncmp(word, "endif", 5) == 0);
+        seen |= strncmp(word, "extension", 9) == 0;
+        at += strcspn(at, "\n");
+        if (seen && depth == 0 && *at) {
+            end = at + 1;
+            seen = false;
+        }
+    }
+    return end;
 }
 
 static int line_count(const char *text, size_t length)
@@ -103,18 +124,27 @@ static void non_ascii_replace(char *text)
             *text = '$';
 }
 
+/* Frees `text`, and passes a NULL on. */
+static char *text_join(char *text, const char *more, const char *end, Error *error)
+{
+    char *joined = text ? text_format(error, "%s%s%s", text, more, end) : NULL;
+    free(text);
+    return joined;
+}
+
 static bool shader_attach(GLuint program, GLenum stage, const ShaderSource *source, Error *error)
 {
     /* The version line goes first: ES allows nothing before it, not even a comment. */
     const char *file = source->file.text;
     const ShaderVersion own = shader_version(file);
-    const char *const *before = source->before;
-    char *text =
-        text_format(error, "%.*s%s%s%s%s%s%s\n%s",
-                    source->version ? (int)strlen(source->version) : own.line_end - own.line_start,
-                    source->version ? source->version : file + own.line_start, or_empty(before[0]),
-                    or_empty(before[1]), or_empty(before[2]), or_empty(before[3]),
-                    or_empty(before[4]), file + own.line_end, or_empty(source->after));
+    const char *rest = file + own.line_end, *body = extensions_end(rest);
+    char *text = text_format(
+        error, "%.*s%.*s",
+        source->version ? (int)strlen(source->version) : own.line_end - own.line_start,
+        source->version ? source->version : file + own.line_start, (int)(body - rest), rest);
+    for (size_t i = 0; i < COUNT_OF(source->before); i++)
+        text = text_join(text, or_empty(source->before[i]), "", error);
+    text = text_join(text_join(text, body, "\n", error), or_empty(source->after), "", error);
     if (!text)
         return false;
     const int added_lines = line_count(text, strlen(text)) - line_count(file, strlen(file)) - 1 -

@@ -26,7 +26,7 @@ ShaderVersion shader_version(const char *text);
 typedef struct {
     ShaderText file;
     const char *version;   /* takes the place of the file's own #version line */
-    const char *before[5]; /* go after the #version line */
+    const char *before[5]; /* go after the #version line and any #extension lines */
     const char *after;
 } ShaderSource;
 
