@@ -70,21 +70,34 @@ static void numbers_read_as_strtod_reads_them(void **state)
     }
 }
 
+enum { MOST = 60 };
+
+/* Twice the sum of the triangles' areas. */
+static double area_after_split(const vec3s *points, uint32_t count)
+{
+    uint32_t indices[MOST], triangles[3 * MOST];
+    for (uint32_t i = 0; i < count; i++)
+        indices[i] = i;
+    PolygonCorner work[MOST];
+    polygon_split(points, indices, count, work, triangles);
+    double area = 0;
+    for (const uint32_t *t = triangles; t < triangles + (size_t)3 * (count - 2); t += 3)
+        area += glms_vec3_norm(area_vector(points[t[0]], points[t[1]], points[t[2]]));
+    return area;
+}
+
 /* Triangles that overlapped, or left the outline, would add up to more than the shoelace area. */
 static void polygons_are_covered_exactly_once(void **state)
 {
     (void)state;
-    enum { MOST = 60 };
     uint64_t seed = 6;
     for (int round = 0; round < 3000; round++) {
         const uint32_t count = 4 + random_next(&seed) % (round % 2 ? 3 : MOST - 4);
         vec3s points[MOST];
-        uint32_t indices[MOST], triangles[3 * MOST];
         for (uint32_t i = 0; i < count; i++) {
             const double angle = 2 * GLM_PI * (i + random_between(&seed, 0, 0.8)) / count;
             const double radius = random_between(&seed, 0.1, 1);
             points[i] = (vec3s){{(float)(radius * cos(angle)), (float)(radius * sin(angle)), 0}};
-            indices[i] = i;
         }
         double area = 0;
         for (uint32_t i = 0; i < count; i++)
@@ -93,12 +106,43 @@ static void polygons_are_covered_exactly_once(void **state)
         const float turn = (float)random_between(&seed, 0, 7);
         for (uint32_t i = 0; i < count; i++)
             points[i] = glms_vec3_rotate(points[i], turn, axis);
-
-        PolygonCorner work[MOST];
-        polygon_split(points, indices, count, work, triangles);
-        for (const uint32_t *t = triangles; t < triangles + (size_t)3 * (count - 2); t += 3)
-            area -= glms_vec3_norm(area_vector(points[t[0]], points[t[1]], points[t[2]]));
+        area -= area_after_split(points, count);
         assert_that(fabs(area) < 1e-4, "round %d: off by %g", round, area);
+    }
+}
+
+/* A right-angled outline has corners on its own diagonals, give or take the file's rounding. */
+static void turned_floor_plans_are_covered_exactly_once(void **state)
+{
+    (void)state;
+    static const float plan[8][2] = {{-3, -2}, {-1, -2}, {-1, -1}, {1, -1},
+                                     {1, 1},   {-1, 1},  {-1, 0},  {-3, 0}};
+    for (int round = 0; round < 8 * 360; round++) {
+        vec3s points[9];
+        for (uint32_t i = 0; i < 9; i++) {
+            const float *corner = plan[(i + round / 360) % 8];
+            const double c = cos(round * GLM_PI / 180), s = sin(round * GLM_PI / 180);
+            points[i] = (vec3s){{strtof(format("%f", c * corner[0] - s * corner[1]), NULL),
+                                 strtof(format("%f", s * corner[0] + c * corner[1]), NULL), 0}};
+        }
+        assert_float_equal(area_after_split(points, 9), 2 * 8, 1e-3);
+    }
+}
+
+static void loose_spellings_give_the_same_triangle(void **state)
+{
+    (void)state;
+    const char *const files[] = {
+        "v 0, 0, 0\nv 1.0f 0 0;\nv 0.0, 1.0, 0.0\nfo 1 2 3\n",
+        "v 0 0 0 1\nv 3 0 0 3\nv 0 1 0 0.5 0.5 0.5\nf 1 2 3\n",
+        TRIANGLE "vn 0 0 1\nf 1/1/1 2/2/2 3/9/3\n",
+        TRIANGLE "g a\\\nf 1 \\\r\r\n2 \\\r\r\n3\r\r\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        Mesh mesh = mesh_from_text("loose.obj", files[i]);
+        assert_near(vertex_at(&mesh, 1)->position, ((vec3s){{GLM_SQRT1_2f, -GLM_SQRT1_2f, 0}}),
+                    1e-6);
+        mesh_free(&mesh);
     }
 }
 
@@ -123,7 +167,6 @@ static void faults_name_their_line(void **state)
         {TRIANGLE "f 1 2 0\n", "line 7: a face names"},
         {TRIANGLE "f 1 2 -4\n", "line 7: a face names"},
         {TRIANGLE "f 1 2 18446744073709551617\n", "line 7: a face names"},
-        {TRIANGLE "f 1/1 2/2 3/4\n", "line 7: a face names"},
         {TRIANGLE "\nf 1 2 x\n", "line 8: a face has something"},
         {"# a\r\nv 0 0\r\nf 1 1 1\r\n", "line 2: a number"},
         {"# a\rv 0 0 1.2.3\rf 1 1 1\r", "line 2: a number"},
@@ -172,6 +215,16 @@ static void libraries_are_found_and_their_options_read(void **state)
     maps = maps_read("mtllib before the renaming.mtl", &import);
     assert_true(maps.normal.maybe_heights);
     assert_string_equal(maps.normal.name, "twin.png");
+
+    assert_runs("printf 'newmtl m 1\\nmap_Ka C:\\\\\\nmap_Kd c #2.png # wood\\nbump d e.png -bm "
+                "0.05' >a.mtl");
+    maps = maps_read("mtllib b.mtl\nmtllib a b.mtl\nmtllib a.mtl", &import);
+    assert_string_equal(maps.color.name, "c #2.png");
+    assert_string_equal(maps_read("mtllib a.mtl", &import).normal.name, "d e.png");
+
+    /* Faces before any usemtl get the library's material, if it has only one. */
+    assert_non_null(maps_read("mtllib a.mtl\nf 1 2 3", &import).color.name);
+    assert_null(maps_read("mtllib b.mtl\nf 1 2 3", &import).color.name);
     import_free(&import);
 }
 
@@ -203,6 +256,8 @@ int main(void)
         cmocka_unit_test(a_long_file_reads_as_assimp_reads_it),
         cmocka_unit_test(numbers_read_as_strtod_reads_them),
         cmocka_unit_test(polygons_are_covered_exactly_once),
+        cmocka_unit_test(turned_floor_plans_are_covered_exactly_once),
+        cmocka_unit_test(loose_spellings_give_the_same_triangle),
         cmocka_unit_test(a_hole_joined_to_the_outline_stays_open),
         cmocka_unit_test(faults_name_their_line),
         cmocka_unit_test(libraries_are_found_and_their_options_read),

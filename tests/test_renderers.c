@@ -275,6 +275,10 @@ static void users_shader_may_ask_for_extensions(void **state)
     for (int driver = ON_2004; driver <= ON_ES; driver++)
         assert_true(psnr(driver_render(driver, "--size 64x48 --color test --shaders mine"),
                          driver_render(driver, "--size 64x48 --color test")) > 60);
+    assert_refused(
+        "embm.frag:43: ",
+        "cp -r mine far && sed -i \"1s/$/$(printf '\\\\n%%.0s' $(seq 40))/; s/warn/require/\" "
+        "far/*/embm.frag && embm render --renderer es --shaders far -o a.png");
     assert_refused("embm.frag:25: ", "sed -i '25s/.*/oops;/' mine/*/embm.frag && "
                                      "embm render --renderer es --shaders mine -o a.png");
 }

@@ -74,7 +74,7 @@ static const Option *option_find(const Parser *parser, const char *name, void **
             }
         }
     }
-    snprintf(parser->parsed->unknown, sizeof parser->parsed->unknown, "%s", name);
+    snprintf(parser->parsed->unknown, sizeof parser->parsed->unknown, "%.63s", name);
     if (nearest)
         error_set(error, "%s: unknown option; did you mean --%s?", name, nearest->name);
     else

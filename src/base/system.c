@@ -15,6 +15,9 @@
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 #include "base/memory.h"
 
@@ -199,6 +202,9 @@ static _Noreturn void child_run(void (*work)(void *job, FILE *stream), void *job
     static const int deadly[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGXCPU};
     for (size_t i = 0; i < COUNT_OF(deadly); i++)
         signal(deadly[i], SIG_DFL);
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     const int nowhere = open("/dev/null", O_WRONLY);
     FILE *stream = fdopen(fcntl(pipe_end, F_DUPFD, STDERR_FILENO + 1), "wb");

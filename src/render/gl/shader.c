@@ -88,8 +88,20 @@ static const char *log_place(const char *line, long *number)
     return rest + strspn(rest, ": ");
 }
 
-/* Drivers disagree on what #line means, so lines that we added are subtracted here. */
-static void log_to_error(char *log, const char *name, int added_lines, Error *error)
+/* How far the lines that the driver sees have moved from the file's. Drivers disagree on what #line
+ * means, so we subtract that ourselves. */
+typedef struct {
+    int head_lines; /* that come before what we added, as the driver counts */
+    int in_head, in_body;
+} LineShift;
+
+static long line_in_file(long number, LineShift shift)
+{
+    const long moved = number <= shift.head_lines ? shift.in_head : shift.in_body;
+    return number > moved ? number - moved : number;
+}
+
+static void log_to_error(char *log, const char *name, LineShift shift, Error *error)
 {
     char text[sizeof error->message] = "";
     int shown = 0;
@@ -100,8 +112,7 @@ static void log_to_error(char *log, const char *name, int added_lines, Error *er
             continue;
         text_append(text, sizeof text, "%s%s", *text ? "; " : "", name);
         if (message)
-            text_append(text, sizeof text, ":%ld",
-                        number > added_lines ? number - added_lines : number);
+            text_append(text, sizeof text, ":%ld", line_in_file(number, shift));
         text_append(text, sizeof text, ": %s", message ? message : line);
     }
     if (shown)
@@ -142,13 +153,18 @@ static bool shader_attach(GLuint program, GLenum stage, const ShaderSource *sour
         error, "%.*s%.*s",
         source->version ? (int)strlen(source->version) : own.line_end - own.line_start,
         source->version ? source->version : file + own.line_start, (int)(body - rest), rest);
-    for (size_t i = 0; i < COUNT_OF(source->before); i++)
-        text = text_join(text, or_empty(source->before[i]), "", error);
+    if (!text)
+        return false;
+    LineShift shift = {.head_lines = line_count(text, strlen(text))};
+    shift.in_body = shift.in_head = shift.head_lines - line_count(file, (size_t)(body - file));
+    for (size_t i = 0; i < COUNT_OF(source->before); i++) {
+        const char *before = or_empty(source->before[i]);
+        shift.in_body += line_count(before, strlen(before));
+        text = text_join(text, before, "", error);
+    }
     text = text_join(text_join(text, body, "\n", error), or_empty(source->after), "", error);
     if (!text)
         return false;
-    const int added_lines = line_count(text, strlen(text)) - line_count(file, strlen(file)) - 1 -
-                            line_count(or_empty(source->after), strlen(or_empty(source->after)));
     non_ascii_replace(text);
 
     const GLuint shader = glCreateShader(stage);
@@ -163,7 +179,7 @@ static bool shader_attach(GLuint program, GLenum stage, const ShaderSource *sour
     } else {
         char log[LOG_SIZE] = "";
         glGetShaderInfoLog(shader, sizeof log, NULL, log);
-        log_to_error(log, source->file.name, added_lines, error);
+        log_to_error(log, source->file.name, shift, error);
     }
     glDeleteShader(shader);
     return compiled;
@@ -182,7 +198,7 @@ GLuint shader_link(const ShaderSource *vertex, const ShaderSource *fragment, Err
         if (!linked) {
             char log[LOG_SIZE] = "";
             glGetProgramInfoLog(program, sizeof log, NULL, log);
-            log_to_error(log, fragment->file.name, 0, error);
+            log_to_error(log, fragment->file.name, (LineShift){0}, error);
         }
     }
     if (!linked)

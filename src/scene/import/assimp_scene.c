@@ -165,10 +165,7 @@ static bool materials_read(const Reader *reader, Error *error)
 {
     Import *import = reader->import;
     /* One more, without maps, serves the meshes that name none. */
-    import->material_count = (int)reader->scene->mNumMaterials + 1;
-    import->materials = import_keep(
-        import, memory_zeroed((size_t)import->material_count, sizeof(MaterialMaps), error), error);
-    bool ok = import->materials != NULL;
+    bool ok = import_alloc_materials(import, (size_t)reader->scene->mNumMaterials + 1, error);
     for (int i = 0; ok && i < import->material_count - 1; i++) {
         MaterialMaps *maps = &import->materials[i];
         ok = map_find(reader, i, aiTextureType_BASE_COLOR, &maps->color, error) &&

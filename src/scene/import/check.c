@@ -119,7 +119,7 @@ static const struct {
     {"ply", "ply", .check = mesh_check_ply},
     {"glb", "glTF", .check = mesh_check_gltf},
     {"gltf", .check = mesh_check_gltf},
-    {"obj", .ending = ""}, /* obj.c finds all but UTF-16 */
+    {.extension = "obj"}, /* its reader finds all faults but UTF-16 */
     {"stl", .check = stl_check},
     {"off", "OFF", .check = off_check},
     {"ogex", .check = mesh_check_opengex},
@@ -153,8 +153,9 @@ static bool format_check(const char *extension, Scanner *scanner, Error *error)
             continue;
         if (utf16)
             return FAIL(error, "is UTF-16 text; save it as UTF-8");
-        return formats[i].check ? formats[i].check(scanner, error)
-                                : ending_check(scanner, formats[i].ending, error);
+        if (formats[i].check)
+            return formats[i].check(scanner, error);
+        return !formats[i].ending || ending_check(scanner, formats[i].ending, error);
     }
     return true;
 }

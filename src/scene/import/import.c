@@ -21,6 +21,14 @@ void *import_alloc(Import *import, size_t count, size_t size, Error *error)
     return import_keep(import, memory_alloc(count, size, error), error);
 }
 
+bool import_alloc_materials(Import *import, size_t count, Error *error)
+{
+    import->material_count = (int)count;
+    import->materials =
+        import_keep(import, memory_zeroed(count, sizeof(MaterialMaps), error), error);
+    return import->materials != NULL;
+}
+
 void import_free(Import *import)
 {
     for (size_t i = 0; i < import->block_count; i++)

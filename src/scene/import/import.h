@@ -43,6 +43,9 @@ void *import_keep(Import *import, void *block, Error *error);
 /* Like memory_alloc(), for a block that the import owns. */
 void *import_alloc(Import *import, size_t count, size_t size, Error *error);
 
+/* That many materials without maps. */
+bool import_alloc_materials(Import *import, size_t count, Error *error);
+
 void import_free(Import *import);
 
 /* The map whose uvs and transform a piece with this material gets. */

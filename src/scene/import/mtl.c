@@ -7,12 +7,14 @@
 #include "scene/import/obj_text.h"
 #include "scene/import/paths.h"
 
-/* The materials that the OBJ uses. The one named names[i] is import->materials[i + 1]. */
+/* The materials that the OBJ uses. The one named names[i] is import->materials[i + 1], and
+ * those that are not used are read into number 0. */
 typedef struct {
     const char *obj_path;
     const char **names;
     size_t count;
     Import *import;
+    int defined, last; /* how many the libraries have, used or not, and the index of the last */
 } Wanted;
 
 static int names_order(const void *a, const void *b)
@@ -40,31 +42,44 @@ static int material_find(const Wanted *wanted, const char *name)
     return found ? (int)(found - wanted->names) + 1 : 0;
 }
 
+/* What may stand before or after a map's name. One that takes no numbers takes a word. */
+enum { OPTION_OFFSET, OPTION_SCALE };
+static const struct {
+    const char *name;
+    int numbers; /* at most */
+} map_options[] = {
+    [OPTION_OFFSET] = {"-o", 3},
+    [OPTION_SCALE] = {"-s", 3},
+    {"-t", 3},
+    {"-mm", 2},
+    {"-bm", 1},
+    {"-boost", 1},
+    {"-texres", 1},
+    {"-blendu", 0},
+    {"-blendv", 0},
+    {"-cc", 0},
+    {"-clamp", 0},
+    {"-imfchan", 0},
+    {"-type", 0},
+};
+
 static void word_skip(char **at)
 {
     *at = obj_skip_spaces(*at + strcspn(*at, " \n"));
 }
 
-/* Reads the options before a map's name, and returns what -o and -s do to the uvs. */
-static mat3s options_take(char **at)
+static bool option_take(char **at, float values[][3])
 {
-    static const char *const with_a_word[] = {"-blendu", "-blendv",  "-cc",
-                                              "-clamp",  "-imfchan", "-type"};
-    static const char *const with_numbers[] = {"-o", "-s", "-t", "-mm", "-bm", "-boost", "-texres"};
-    float numbers[COUNT_OF(with_numbers)][3] = {{0, 0, 0}, {1, 1, 1}};
-    for (const char *before = NULL; before != *at;) {
-        before = *at;
-        for (size_t i = 0; i < COUNT_OF(with_a_word); i++)
-            if (obj_take_word(at, with_a_word[i]))
-                word_skip(at);
-        for (size_t i = 0; i < COUNT_OF(with_numbers); i++) {
-            const int most = !obj_take_word(at, with_numbers[i]) ? 0 : i < 3 ? 3 : i == 3 ? 2 : 1;
-            for (int n = 0; n < most && obj_take_number(at, &numbers[i][n]);)
-                n++;
-        }
+    for (size_t i = 0; i < COUNT_OF(map_options); i++) {
+        if (!obj_take_word(at, map_options[i].name))
+            continue;
+        if (map_options[i].numbers == 0)
+            word_skip(at);
+        for (int n = 0; n < map_options[i].numbers && obj_take_number(at, &values[i][n]);)
+            n++;
+        return true;
     }
-    const float *offset = numbers[0], *scale = numbers[1];
-    return (mat3s){.raw = {{scale[0], 0, 0}, {0, scale[1], 0}, {offset[0], offset[1], 1}}};
+    return false;
 }
 
 /* Ends the line after its last word. */
@@ -74,27 +89,45 @@ static const char *rest_take(char *at)
     return at;
 }
 
+/* The name is the words up to the next option or comment. */
 static void map_read(char *at, bool maybe_heights, MapSource *map)
 {
-    const mat3s uv_transform = options_take(&at);
-    if (*at != '\n')
-        *map = (MapSource){rest_take(at), maybe_heights, .uv_transform = uv_transform};
+    float values[COUNT_OF(map_options)][3] = {[OPTION_SCALE] = {1, 1, 1}};
+    char *name = NULL, *name_end = NULL;
+    while (*at != '\n' && !(name && at[0] == '#' && at[1] == ' ')) {
+        char *word = at;
+        if (option_take(&at, values)) {
+            name_end = name && !name_end ? word : name_end;
+        } else {
+            name = name ? name : word;
+            word_skip(&at);
+        }
+    }
+    if (!name)
+        return;
+    *(name_end ? name_end : at) = '\n';
+    const float *offset = values[OPTION_OFFSET], *scale = values[OPTION_SCALE];
+    *map = (MapSource){
+        rest_take(name), maybe_heights,
+        .uv_transform = {.raw = {{scale[0], 0, 0}, {0, scale[1], 0}, {offset[0], offset[1], 1}}}};
 }
 
 /* The maps' names point into the text. */
-static void text_read(const Wanted *wanted, char *text, size_t size)
+static void text_read(Wanted *wanted, char *text, size_t size)
 {
     obj_text_tidy(text, size);
-    MaterialMaps unused = {0}, *maps = &unused;
+    MaterialMaps *maps = &(MaterialMaps){0};
     for (char *at = text, *end = NULL; at < text + size; at = end + 1) {
         end = memchr(at, '\n', (size_t)(text + size + 1 - at));
         at = obj_skip_spaces(at);
         if (obj_take_word(&at, "newmtl")) {
-            const int index = material_find(wanted, rest_take(at));
-            maps = index ? &wanted->import->materials[index] : &unused;
+            wanted->defined++;
+            wanted->last = material_find(wanted, rest_take(at));
+            maps = &wanted->import->materials[wanted->last];
         } else if (obj_take_word(&at, "map_kd")) {
             map_read(at, false, &maps->color);
-        } else if (obj_take_word(&at, "norm") || obj_take_word(&at, "map_kn")) {
+        } else if (obj_take_word(&at, "norm") || obj_take_word(&at, "normal") ||
+                   obj_take_word(&at, "map_kn")) {
             map_read(at, false, &maps->normal);
         } else if (obj_take_word(&at, "bump") || obj_take_word(&at, "map_bump")) {
             if (!maps->normal.name || maps->normal.maybe_heights)
@@ -104,8 +137,7 @@ static void text_read(const Wanted *wanted, char *text, size_t size)
 }
 
 /* Sets `found` if the file is there. Asking for one that is not has the window watch for it. */
-static bool library_try(const Wanted *wanted, const char *name, int length, bool *found,
-                        Error *error)
+static bool library_try(Wanted *wanted, const char *name, int length, bool *found, Error *error)
 {
     char *own = text_format(error, "%.*s", length, name);
     char *path = own ? mesh_path_find(wanted->obj_path, own, error) : NULL;
@@ -123,22 +155,41 @@ static bool library_try(const Wanted *wanted, const char *name, int length, bool
     return ok;
 }
 
-/* The line is one name with spaces or several names, unless the files were renamed together. */
-static bool library_read(const Wanted *wanted, const char *line, Error *error)
+/* The line is one name with spaces, or several names. */
+static bool line_follow(Wanted *wanted, const char *line, bool *found, Error *error)
 {
-    bool found = false;
-    bool ok = library_try(wanted, line, (int)strlen(line), &found, error);
-    for (const char *word = found || !strchr(line, ' ') ? "" : line; ok && *word;
+    bool ok = library_try(wanted, line, (int)strlen(line), found, error);
+    for (const char *word = *found || !strchr(line, ' ') ? "" : line; ok && *word;
          word += strspn(word, " ")) {
         const int length = (int)strcspn(word, " ");
-        ok = library_try(wanted, word, length, &found, error);
+        ok = library_try(wanted, word, length, found, error);
         word += length;
     }
-    if (!ok || found)
+    return ok;
+}
+
+/* In the file's order, and each line once. If all are missing, the files may have been renamed
+ * together. `lines` has room for a name for each mark. */
+static bool libraries_read(Wanted *wanted, const ObjLists *lists, const char **lines, Error *error)
+{
+    const size_t count = names_collect(lists, OBJ_LIBRARY, lines);
+    bool ok = true, all_found = true;
+    for (const ObjMark *mark = lists->marks; ok && mark < lists->marks + lists->count.marks;
+         mark++) {
+        const char **kept = mark->kind == OBJ_LIBRARY
+                                ? bsearch(&mark->name, lines, count, sizeof *lines, names_order)
+                                : NULL;
+        bool found = false;
+        if (kept && *kept == mark->name) {
+            ok = line_follow(wanted, mark->name, &found, error);
+            all_found &= found;
+        }
+    }
+    if (!ok || all_found || wanted->defined > 0)
         return ok;
     const char *name = path_name(wanted->obj_path);
     char *twin = text_format(error, "%.*smtl", (int)(path_extension(name) - name), name);
-    ok = twin && library_try(wanted, twin, (int)strlen(twin), &found, error);
+    ok = twin && library_try(wanted, twin, (int)strlen(twin), &all_found, error);
     free(twin);
     return ok;
 }
@@ -149,16 +200,11 @@ bool mtl_read(const char *obj_path, const ObjLists *lists, Import *import, int *
     const char **names = import_alloc(import, lists->count.marks, sizeof *names, error);
     if (!names)
         return false;
-    const Wanted wanted = {obj_path, names, names_collect(lists, OBJ_MATERIAL, names), import};
-    import->material_count = (int)wanted.count + 1;
-    import->materials =
-        import_keep(import, memory_zeroed(wanted.count + 1, sizeof(MaterialMaps), error), error);
-    bool ok = import->materials != NULL;
-
-    const char **libraries = names + wanted.count;
-    const size_t library_count = obj_path ? names_collect(lists, OBJ_LIBRARY, libraries) : 0;
-    for (size_t i = 0; ok && i < library_count; i++)
-        ok = library_read(&wanted, libraries[i], error);
+    Wanted wanted = {obj_path, names, names_collect(lists, OBJ_MATERIAL, names), import, 0, 0};
+    if (!import_alloc_materials(import, wanted.count + 1, error) ||
+        (obj_path && !libraries_read(&wanted, lists, names + wanted.count, error)))
+        return false;
+    import->materials[0] = wanted.defined == 1 ? import->materials[wanted.last] : (MaterialMaps){0};
 
     int material = 0;
     for (size_t i = 0; i < lists->count.marks; i++) {
@@ -166,5 +212,5 @@ bool mtl_read(const char *obj_path, const ObjLists *lists, Import *import, int *
             material = material_find(&wanted, lists->marks[i].name);
         mark_materials[i] = material;
     }
-    return ok;
+    return true;
 }

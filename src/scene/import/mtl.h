@@ -6,7 +6,8 @@
 #include "scene/import/obj_lists.h"
 
 /* Fills import->materials from the libraries that the marks name; a missing one is ignored. Gives
- * each mark the index of the material that holds after it. Material 0 has no maps. */
+ * each mark the index of the material that holds after it. Material 0 is for faces that name none:
+ * the libraries' only one, or else one without maps. */
 bool mtl_read(const char *obj_path, const ObjLists *lists, Import *import, int *mark_materials,
               Error *error);
 

@@ -149,13 +149,12 @@ static bool pieces_make(const ObjLists *lists, const int *mark_materials, Import
 bool obj_read(const Source *source, Import *import, Error *error)
 {
     ObjLists lists = {0};
-    int *mark_materials = NULL;
-    const bool ok =
-        obj_lists_read(source, &lists, error) &&
-        (lists.count.faces > 0 || FAIL(error, MESH_NO_TRIANGLES)) &&
-        (mark_materials = import_alloc(import, lists.count.marks, sizeof(int), error)) &&
-        mtl_read(source->path, &lists, import, mark_materials, error) &&
-        pieces_make(&lists, mark_materials, import, error);
+    int *materials = NULL;
+    const bool ok = obj_lists_read(source, &lists, error) &&
+                    (lists.count.faces > 0 || FAIL(error, MESH_NO_TRIANGLES)) &&
+                    (materials = import_alloc(import, lists.count.marks, sizeof(int), error)) &&
+                    mtl_read(source->path, &lists, import, materials, error) &&
+                    pieces_make(&lists, materials, import, error);
     obj_lists_free(&lists);
     return ok;
 }

@@ -11,6 +11,8 @@
 
 enum { CHUNK_SIZE = 256 << 10, LINE_LIMIT = 16 << 20, CHUNKS_AT_ONCE = 64 };
 
+static const char *const changed = "the file changed while it was read";
+
 typedef struct {
     uint64_t start;
     size_t size;
@@ -30,18 +32,19 @@ typedef struct {
 
 static const char *value_read(char *at, int attribute, vec3s *value)
 {
-    *value = (vec3s){{0, 0, 0}};
+    float numbers[5] = {0};
     int count = 0;
-    while (count < 3 && obj_take_number(&at, &value->raw[count]))
+    while (count < 5 && *at != '\n' && obj_take_number(&at, &numbers[count]))
         count++;
-    const bool ended = *at == '\n' || *at == '#';
-    return count == 3 || (attribute == OBJ_UV && count > 0 && ended)
-               ? NULL
-               : "a number is missing or misspelt";
+    /* A fourth number is a weight, unless it is the first of a colour. */
+    const float w = attribute == OBJ_POSITION && count == 4 && numbers[3] != 0 ? numbers[3] : 1;
+    *value = (vec3s){{numbers[0] / w, numbers[1] / w, numbers[2] / w}};
+    const bool short_uv = attribute == OBJ_UV && count > 0 && (*at == '\n' || *at == '#');
+    return count >= 3 || short_uv ? NULL : "a number is missing or misspelt";
 }
 
-/* From 1 upwards, or from -1 back from the last so far. 0 is none. */
-static char *index_read(char *at, size_t so_far, size_t total, uint32_t *index, bool *exists)
+/* From 1 upwards, or from -1 back from the last so far. One that leads nowhere is NO_INDEX. */
+static char *index_read(char *at, size_t so_far, size_t total, uint32_t *index)
 {
     const bool relative = *at == '-';
     at += relative || *at == '+';
@@ -50,8 +53,6 @@ static char *index_read(char *at, size_t so_far, size_t total, uint32_t *index, 
         number = number < NO_INDEX ? 10 * number + (uint64_t)(*at - '0') : number;
     const uint64_t place = relative ? so_far - number : number - 1;
     *index = number && place < total ? (uint32_t)place : NO_INDEX;
-    /* Some programs write faces with uvs or normals, and none of those. */
-    *exists = *exists && (*index != NO_INDEX || number == 0 || total == 0);
     return at;
 }
 
@@ -66,14 +67,13 @@ static const char *face_read(char *at, size_t count, const ObjCounts *so_far, co
 {
     lists->starts[so_far->faces] = (uint32_t)so_far->corners;
     for (ObjCorner *corner = &lists->corners[so_far->corners]; count--; corner++) {
-        bool exists = true;
         for (int i = 0; i < OBJ_ATTRIBUTES; i++) {
             at += i > 0 && *at == '/';
-            at = index_read(at, so_far->values[i], lists->count.values[i], &corner->at[i], &exists);
+            at = index_read(at, so_far->values[i], lists->count.values[i], &corner->at[i]);
         }
         if (*at != ' ' && *at != '\n' && *at != '#')
             return "a face has something other than v/vt/vn";
-        if (!exists || corner->at[OBJ_POSITION] == NO_INDEX)
+        if (corner->at[OBJ_POSITION] == NO_INDEX)
             return "a face names a vertex that does not exist";
         at = obj_skip_spaces(at);
     }
@@ -93,9 +93,8 @@ static const char *mark_read(const char *at, ObjMarkKind kind, size_t face, ObjM
 static const char *line_read(char *at, const char *end, ObjCounts *count, const ObjCounts *room,
                              const ObjLists *lists)
 {
-    static const char *const changed = "the file changed while it was read";
     at = obj_skip_spaces(at);
-    if (obj_take_word(&at, "f")) {
+    if (obj_take_word(&at, "f") || obj_take_word(&at, "fo")) {
         const ObjCounts before = *count;
         const size_t corners = corners_count(at, end);
         if (corners < 3)
@@ -166,7 +165,7 @@ static void chunk_read(const Source *source, Chunk *chunk, const ObjCounts *room
     if (!lists)
         chunk->count = count;
     else if (!chunk->fault && memcmp(&count, room, sizeof count) != 0)
-        chunk->fault = "the file changed while it was read";
+        chunk->fault = changed;
     free(text);
 }
 

@@ -11,14 +11,16 @@ VECTORIZED static void blanks_unify(char *text, size_t size)
 #pragma omp simd
     for (size_t i = 0; i < size; i++) {
         const unsigned char c = (unsigned char)text[i];
-        const bool ends = (c == '\n') | ((c == '\r') & (text[i + 1] != '\n'));
+        const bool ends =
+            (c == '\n') | ((c == '\r') & (text[i + 1] != '\n') & (text[i + 1] != '\r'));
         text[i] = (char)(ends ? '\n' : c < ' ' ? ' ' : c);
     }
 }
 
-/* The backslash of a folder at the end of a comment joins nothing. */
+/* Only faces and vertices go on. Elsewhere a backslash ends the name of a folder. */
 static void lines_join(char *text, char *end)
 {
+    const char *joined = NULL;
     for (char *slash = text; (slash = memchr(slash, '\\', (size_t)(end - slash))); slash++) {
         char *line_end = obj_skip_spaces(slash + 1), *line = slash;
         if (*line_end != '\n' || line_end == end)
@@ -26,9 +28,11 @@ static void lines_join(char *text, char *end)
         while (line > text && line[-1] != '\n')
             line--;
         text = line_end + 1;
-        if (memchr(line, '#', (size_t)(slash - line)))
-            continue;
-        *slash = *line_end = ' ';
+        if ((line == joined || strchr("fFvV", *obj_skip_spaces(line))) &&
+            !memchr(line, '#', (size_t)(slash - line))) {
+            *slash = *line_end = ' ';
+            joined = text;
+        }
     }
 }
 
@@ -78,7 +82,8 @@ static char *any_number_read(char *at, float *value)
         word[length] = (char)(at[length] == ',' ? '.' : at[length]);
     word[length] = '\0';
     *value = strtof(word, &end);
-    if (length == 0 || *end || !number_ends(at[length]))
+    const bool whole = !*end || (!end[1] && strchr(",;f", at[end - word]));
+    if (end == word || !whole || !number_ends(at[length]))
         return NULL;
     if (at[length] == '#' && word[length - 1] == '.') { /* 1.#INF, -1.#IND, 1.#QNAN */
         *value = NAN;

@@ -7,7 +7,8 @@
 #include <stdint.h>
 
 /* Makes each line one that ends with "\n" alone and has only spaces for blanks, without moving a
- * byte: a line that ends with a backslash is joined to the next. Sets text[size] to "\n". */
+ * byte: a face or vertex that ends with a backslash is joined to the next. Sets text[size] to "\n".
+ */
 void obj_text_tidy(char *text, size_t size);
 
 /* The rest read a tidy line. Those that take `at` move it past what they read and the spaces after,
@@ -32,7 +33,8 @@ static inline bool obj_take_word(char **at, const char *word)
     return true;
 }
 
-/* A decimal comma serves as a point. Infinity and NaN are read as C and old Windows print them. */
+/* A decimal comma serves as a point, and one of ",;f" may follow. Infinity and NaN are read as C
+ * and old Windows print them. */
 bool obj_take_number(char **at, float *value);
 
 /* How long the rest of the line is, without spaces at its end. */

@@ -4,10 +4,10 @@
 
 #include <string.h>
 
-/* Positive if a, b, c turn left. */
-static float turn_of(vec2s a, vec2s b, vec2s c)
+/* Positive if a, b, c turn left. Floats would misjudge a corner that lies nearly on a diagonal. */
+static double turn_of(vec2s a, vec2s b, vec2s c)
 {
-    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+    return ((double)b.x - a.x) * ((double)c.y - a.y) - ((double)b.y - a.y) * ((double)c.x - a.x);
 }
 
 static bool corner_is_convex(const PolygonCorner *corners, uint32_t i)
