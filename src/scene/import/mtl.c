@@ -61,6 +61,7 @@ static const struct {
     {"-clamp", 0},
     {"-imfchan", 0},
     {"-type", 0},
+    {"-colorspace", 0},
 };
 
 static void word_skip(char **at)
