@@ -147,6 +147,8 @@ static bool shader_attach(GLuint program, GLenum stage, const ShaderSource *sour
 {
     /* The version line goes first: ES allows nothing before it, not even a comment. */
     const char *file = source->file.text;
+    if (!strstr(file, "main")) /* NVIDIA's driver links an empty file, and draws nonsense */
+        return FAIL(error, "%s: has no main()", source->file.name);
     const ShaderVersion own = shader_version(file);
     const char *rest = file + own.line_end, *body = extensions_end(rest);
     char *text = text_format(
