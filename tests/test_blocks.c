@@ -1,5 +1,6 @@
 /* The block decoders against the GL driver's, and the encoders against the sources they were given.
  */
+#include "support/drivers.h"
 #include "support/support.h"
 
 #include <math.h>
@@ -94,6 +95,7 @@ static void compare_with_driver(const DriverCase *test)
 static void decoders_agree_with_mesa_on_random_blocks(void **state)
 {
     (void)state;
+    need_mesa();
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
     assert_that(eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API),
                 "no surfaceless EGL display; install libegl-mesa0 and libgl1-mesa-dri");

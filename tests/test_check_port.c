@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "port/catalogue.h"
+#include "support/drivers.h"
 #include "support/support.h"
 #include "texture/file.h"
 
@@ -29,10 +30,11 @@ static void assert_found(const char *driver, const char *kit, const char *pictur
 {
     if (run("command -v porter").status != 0)
         test_skip("this build has no EGL");
-    const Run port = run("LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=%s ASAN_OPTIONS=detect_leaks=0 "
+    const Run port = run("GALLIUM_DRIVER=%s ASAN_OPTIONS=detect_leaks=0 "
                          "porter %s %s %s",
                          driver, kit, picture, words);
-    if (strstr(port.err, "no context") || (port.status == 0 && !strstr(port.out, driver)))
+    if (strstr(port.err, "no context") ||
+        (port.status == 0 && !on_own_gpu() && !strstr(port.out, driver)))
         test_skip(format("Mesa's %s is not installed", driver));
     assert_that(port.status == 0, "%s", port.err);
 

@@ -366,6 +366,8 @@ int main(void)
 {
     int failed = 0;
     for (int driver = 0; driver < DRIVER_COUNT; driver++) {
+        if (on_own_gpu() && (driver == ON_SOFTPIPE || driver == ON_2004))
+            continue;
         const struct CMUnitTest tests[] = {
             cmocka_unit_test_prestate(sphere_follows_the_formulas, &driver),
             cmocka_unit_test_prestate(plane_follows_them_from_both_sides, &driver),

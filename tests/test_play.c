@@ -262,6 +262,7 @@ static void a_version_that_the_driver_lacks_is_refused(void **state)
 {
     need_gl();
     (void)state;
+    need_mesa();
     shader_save("#version 330\n" NEW_SHADER);
     assert_refused("s.frag: needs OpenGL 3.3 core, but the driver has OpenGL 2.1",
                    DRIVER_2004 "embm play s.frag -o out.png");

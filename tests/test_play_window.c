@@ -70,6 +70,7 @@ static void a_broken_shader_leaves_the_old_picture_until_it_is_mended(void **sta
 static void a_version_that_the_driver_lacks_leaves_the_old_picture(void **state)
 {
     (void)state;
+    need_mesa();
     shader_save("void main() { gl_FragColor = vec4(0.0, 0.2, 1.0, 1.0); }\n");
     desktop_launch(DRIVER_2004 "embm play s.frag --size 400x300");
     corner_await(0, 51, 255);

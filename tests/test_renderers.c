@@ -63,6 +63,7 @@ static void classic_scene_matches_the_tutorial(void **state)
 static void cpu_is_as_near_to_llvmpipe_as_softpipe_is(void **state)
 {
     (void)state;
+    need_mesa();
     for (int i = 0; i < 2; i++) {
         const char *options = format("%s --size 400x400 --samples 1 --background 0,0,0 --filter %s",
                                      classic_data(), i ? "trilinear" : "linear");
@@ -195,6 +196,7 @@ static void texture_over_the_drivers_limit_is_scaled_down(void **state)
 static void lacking_contexts_are_named(void **state)
 {
     (void)state;
+    need_mesa();
     need_gl();
     assert_refused("has OpenGL 2.1", DRIVER_2004 "embm render --renderer core -o a.png");
     assert_refused("has OpenGL",
@@ -210,6 +212,7 @@ static void lacking_contexts_are_named(void **state)
 static void cpu_steps_in_when_no_renderer_was_named(void **state)
 {
     (void)state;
+    need_mesa();
     static const char *const drivers[] = {DRIVER_NONE, "MESA_GL_VERSION_OVERRIDE=1.5"};
     for (size_t i = 0; i < COUNT_OF(drivers); i++) {
         const Run result = run("%s embm render --size 64x48 -o fallen.png", drivers[i]);
@@ -276,7 +279,7 @@ static void users_shader_may_ask_for_extensions(void **state)
         assert_true(psnr(driver_render(driver, "--size 64x48 --color test --shaders mine"),
                          driver_render(driver, "--size 64x48 --color test")) > 60);
     assert_refused(
-        "embm.frag:43: ",
+        on_own_gpu() ? "embm.frag:4" : "embm.frag:43: ", /* NVIDIA names the next line */
         "cp -r mine far && sed -i \"1s/$/$(printf '\\\\n%%.0s' $(seq 40))/; s/warn/require/\" "
         "far/*/embm.frag && embm render --renderer es --shaders far -o a.png");
     assert_refused("embm.frag:25: ", "sed -i '25s/.*/oops;/' mine/*/embm.frag && "

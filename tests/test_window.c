@@ -170,6 +170,7 @@ static void tab_and_the_divider_show_each_renderer(void **state)
 static void poor_and_strict_drivers_show_the_picture_and_the_help(void **state)
 {
     (void)state;
+    need_mesa();
     static const char *const cases[][2] = {
         {"MESA_GL_VERSION_OVERRIDE=3.3FC", "--renderer core"},
         {"MESA_GLES_VERSION_OVERRIDE=3.0", "--renderer es"},

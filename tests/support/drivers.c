@@ -1,6 +1,7 @@
 #include "drivers.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "support.h"
 #include "texels.h"
@@ -19,6 +20,18 @@ void need_gl(void)
 #ifndef HAVE_EGL
     test_skip("built without EGL");
 #endif
+}
+
+bool on_own_gpu(void)
+{
+    const char *gpu = getenv("GPU");
+    return gpu && *gpu;
+}
+
+void need_mesa(void)
+{
+    if (on_own_gpu())
+        test_skip("it needs Mesa's software drivers, and GPU is set");
 }
 
 Image picture_load(const char *name)

@@ -21,6 +21,11 @@ extern const TestDriver test_drivers[DRIVER_COUNT];
 /* Skips the test in a build that cannot reach GL without a display. */
 void need_gl(void);
 
+/* With GPU=1 the machine's own driver stands in for each of Mesa's, and a test that needs their
+ * switches or their exact results skips. */
+bool on_own_gpu(void);
+void need_mesa(void);
+
 /* Renders with these options, and returns the picture as RGB. The caller frees it. */
 Image driver_render(int driver, const char *options);
 

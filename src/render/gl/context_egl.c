@@ -1,5 +1,6 @@
 /* Contexts without a display: EGL_EXT_platform_device, drawing into pbuffers. */
 #include <stdlib.h>
+#include <string.h>
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
@@ -101,6 +102,18 @@ static bool context_open(EglContext *self, EGLDeviceEXT device, Profile profile)
     return self->context != EGL_NO_CONTEXT;
 }
 
+/* Mesa obeys LIBGL_ALWAYS_SOFTWARE only where it picks the device itself. */
+static bool device_is_allowed(EGLDeviceEXT device)
+{
+    const char *software = getenv("LIBGL_ALWAYS_SOFTWARE");
+    if (!software || strspn(software, "1tTyY") == 0)
+        return true;
+    const PFNEGLQUERYDEVICESTRINGEXTPROC query =
+        (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
+    const char *extensions = query(device, EGL_EXTENSIONS);
+    return extensions && strstr(extensions, "EGL_MESA_device_software");
+}
+
 Context *context_egl_create(Profile profile, Error *error)
 {
     EglContext *self = memory_zeroed(1, sizeof *self, error);
@@ -116,7 +129,7 @@ Context *context_egl_create(Profile profile, Error *error)
     if (query_devices)
         query_devices(COUNT_OF(devices), devices, &count);
     for (int i = 0; i < count; i++)
-        if (context_open(self, devices[i], profile))
+        if (device_is_allowed(devices[i]) && context_open(self, devices[i], profile))
             return &self->base;
 
     error_set(error, "EGL has no working driver; install libegl-mesa0 and libgl1-mesa-dri");
