@@ -85,7 +85,7 @@ static char *any_number_read(char *at, float *value)
     const bool whole = !*end || (!end[1] && strchr(",;f", at[end - word]));
     if (end == word || !whole || !number_ends(at[length]))
         return NULL;
-    if (at[length] == '#' && word[length - 1] == '.') { /* 1.#INF, -1.#IND, 1.#QNAN */
+    if (at[length] == '#' && at[length - 1] == '.') { /* 1.#INF, -1.#IND, 1.#QNAN */
         *value = NAN;
         while (at[length] != ' ' && at[length] != '\n')
             length++;
