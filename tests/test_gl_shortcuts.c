@@ -95,10 +95,11 @@ static void background_loses_its_mipmaps_only_where_it_is_magnified(void **state
         Frame frame = {
             .mesh = &(Mesh){.radius = 1}, .environment = &room, .sampler = settings.sampler};
         camera_place(&settings, &frame);
-        if (background_sampler(&frame).filter == FILTER_TRILINEAR)
+        const Filter filter = background_sampler(&(Driver){.llvmpipe = true}, &frame).filter;
+        if (filter == FILTER_TRILINEAR)
             continue;
         dropped++;
-        assert_int_equal(background_sampler(&frame).filter, FILTER_LINEAR);
+        assert_int_equal(filter, FILTER_LINEAR);
         const mat3s to_cube = frame_screen_to_cube(&frame);
         for (int i = 0; i < 2 * 17 * 17; i++) {
             vec3s at = {{(float)(i / 2 % 17) / 8 - 1, floorf((float)i / 34) / 8 - 1, 1}};

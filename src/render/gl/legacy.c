@@ -107,7 +107,8 @@ static bool draw_part(GlRenderer *gl, const Frame *frame, const Part *part, Erro
 /* 6. The room, last, so that the depth test spares the pixels that the object covers. */
 static bool draw_background(GlRenderer *gl, const Frame *frame, Error *error)
 {
-    if (!set_texture(gl, UNIT_ENVIRONMENT, frame->environment, background_sampler(frame), error) ||
+    const Sampler sampler = background_sampler(&gl->device.driver, frame);
+    if (!set_texture(gl, UNIT_ENVIRONMENT, frame->environment, sampler, error) ||
         !programs_use_background(&gl->programs, frame, error))
         return false;
     glBindBuffer(GL_ARRAY_BUFFER, gl->device.screen_triangle);

@@ -26,10 +26,10 @@ static float background_texels_a_pixel(const Frame *frame)
     return step * stretch * (float)frame->environment->images[0][0].width / 2;
 }
 
-Sampler background_sampler(const Frame *frame)
+Sampler background_sampler(const Driver *driver, const Frame *frame)
 {
     Sampler sampler = frame->sampler;
-    if (log2f(background_texels_a_pixel(frame)) + sampler.lod_bias <= 0)
+    if (driver->llvmpipe && log2f(background_texels_a_pixel(frame)) + sampler.lod_bias <= 0)
         sampler.filter %= 2;
     return sampler;
 }

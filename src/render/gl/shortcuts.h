@@ -2,13 +2,15 @@
 #ifndef EMBM_RENDER_GL_SHORTCUTS_H
 #define EMBM_RENDER_GL_SHORTCUTS_H
 
+#include "render/gl/driver.h"
 #include "scene/frame.h"
 
 /* False if no two fragments can fall on one pixel. */
 bool frame_needs_depth(const Frame *frame);
 
-/* The frame's sampler, without mipmaps if the room is magnified at every pixel. */
-Sampler background_sampler(const Frame *frame);
+/* The frame's sampler, but on llvmpipe without mipmaps if the room is magnified at every pixel. A
+ * GPU picks levels for free, and pays for each change of a filter. */
+Sampler background_sampler(const Driver *driver, const Frame *frame);
 
 /* llvmpipe fetches each uniform anew for every pixel, which can take a fifth of a frame's time. So
  * it alone gets the values that seldom change built into its shaders, and links them again when
