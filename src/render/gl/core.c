@@ -141,8 +141,10 @@ static bool draw_part(GlRenderer *gl, const Frame *frame, const Part *part, Erro
 static bool draw_background(GlRenderer *gl, const Frame *frame, Error *error)
 {
     const Sampler sampler = background_sampler(&gl->device.driver, frame);
-    if (!set_texture(gl, UNIT_ENVIRONMENT, frame->environment, sampler, error) ||
-        !programs_use_background(&gl->programs, frame, error))
+    if (sampler.filter != frame->sampler.filter &&
+        !set_texture(gl, UNIT_ENVIRONMENT, frame->environment, sampler, error))
+        return false;
+    if (!programs_use_background(&gl->programs, frame, error))
         return false;
     glBindVertexArray(gl->background_array);
     glBindBuffer(GL_ARRAY_BUFFER, gl->device.screen_triangle);

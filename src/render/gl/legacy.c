@@ -108,8 +108,10 @@ static bool draw_part(GlRenderer *gl, const Frame *frame, const Part *part, Erro
 static bool draw_background(GlRenderer *gl, const Frame *frame, Error *error)
 {
     const Sampler sampler = background_sampler(&gl->device.driver, frame);
-    if (!set_texture(gl, UNIT_ENVIRONMENT, frame->environment, sampler, error) ||
-        !programs_use_background(&gl->programs, frame, error))
+    if (sampler.filter != frame->sampler.filter &&
+        !set_texture(gl, UNIT_ENVIRONMENT, frame->environment, sampler, error))
+        return false;
+    if (!programs_use_background(&gl->programs, frame, error))
         return false;
     glBindBuffer(GL_ARRAY_BUFFER, gl->device.screen_triangle);
     glVertexAttribPointer(ATTRIBUTE_POSITION, 2, GL_FLOAT, GL_FALSE, 0, NULL);

@@ -8,8 +8,8 @@
 /* False if no two fragments can fall on one pixel. */
 bool frame_needs_depth(const Frame *frame);
 
-/* The frame's sampler, but on llvmpipe without mipmaps if the room is magnified at every pixel. A
- * GPU picks levels for free, and pays for each change of a filter. */
+/* The frame's sampler, but on llvmpipe without mipmaps if the room is magnified at every pixel. On
+ * a GPU the second filter costs more than it saves. */
 Sampler background_sampler(const Driver *driver, const Frame *frame);
 
 /* llvmpipe fetches each uniform anew for every pixel, which can take a fifth of a frame's time. So
