@@ -252,12 +252,6 @@ static bool format_has_normals(const char *extension)
            !text_same(extension, "blend");
 }
 
-static int shapes_order(const void *a, const void *b)
-{
-    const uint32_t first = ((const Piece *)a)->shape, second = ((const Piece *)b)->shape;
-    return (first > second) - (first < second);
-}
-
 bool assimp_load(Error *error)
 {
     return lib_load(error);
@@ -276,6 +270,6 @@ bool assimp_parse(AssimpFiles *files, Import *import, Error *error)
         return false;
     for (size_t i = 0; i < import->piece_count && !format_has_normals(extension); i++)
         import->pieces[i].normals = NULL;
-    qsort(import->pieces, import->piece_count, sizeof(Piece), shapes_order);
+    qsort(import->pieces, import->piece_count, sizeof(Piece), pieces_order);
     return true;
 }

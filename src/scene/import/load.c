@@ -17,8 +17,7 @@ static int pieces_compare(const void *first, const void *second)
     const Piece *a = first, *b = second;
     const int by_color = serials_compare(a->color_map, b->color_map);
     const int by_normal = serials_compare(a->normal_map, b->normal_map);
-    const int by_place = (a->shape > b->shape) - (a->shape < b->shape);
-    return by_color ? by_color : by_normal ? by_normal : by_place;
+    return by_color ? by_color : by_normal ? by_normal : pieces_order(a, b);
 }
 
 static bool import_read(const char *path, Import *import, Error *error)

@@ -280,6 +280,12 @@ static bool welder_start(Welder *welder, const Piece *pieces, size_t count, Draf
     return true;
 }
 
+int pieces_order(const void *a, const void *b)
+{
+    const uint32_t first = ((const Piece *)a)->shape, second = ((const Piece *)b)->shape;
+    return (first > second) - (first < second);
+}
+
 bool pieces_weld(const Piece *pieces, size_t count, Draft *draft, Error *error)
 {
     Welder welder = {.mesh = draft->mesh};

@@ -18,6 +18,9 @@ typedef struct {
     const Texture *normal_map, *color_map;
 } Piece;
 
+/* For qsort(): the file's order, with the copies of one mesh together. */
+int pieces_order(const void *a, const void *b);
+
 /* Fills an empty draft. Neighbouring pieces with the same maps make one part. Equal vertices
  * become one; a triangle is left out if two of its corners coincide or one is not finite. A normal
  * or tangent that is missing or useless is zero, and such a uv is NaN. Sets draft->turns. */
