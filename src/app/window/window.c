@@ -5,26 +5,20 @@
 #include <stdio.h>
 
 #include "app/window/x11.h"
-#include "base/system.h"
 #include "render/gl/pixels.h"
 
 #include <GL/freeglut.h>
 
 enum { POLL_MS = 100, POLLS_A_SECOND = 1000 / POLL_MS };
 
-static const double repeats_begin = 0.15; /* seconds after a key goes down, at the earliest */
-
 /* GLUT's callbacks carry no pointer of ours. */
 static struct {
     WindowClient client;
     int id, width, height;
-    int redraw_ticket; /* only the latest request's timer counts */
-    Context *context;  /* the one that GLUT made */
-    Driver driver;     /* of that context */
-    struct {
-        int key; /* 0 while it is up */
-        double since;
-    } held[KEY_CODE_COUNT];
+    int redraw_ticket;        /* only the latest request's timer counts */
+    Context *context;         /* the one that GLUT made */
+    Driver driver;            /* of that context */
+    int held[KEY_CODE_COUNT]; /* the key that each went down as; 0 while it is up */
     jmp_buf open_failed;
     Error glut_error;
 } window;
@@ -64,6 +58,7 @@ bool window_open(const char *title, int width, int height, Error *error)
     window.width = width;
     window.height = height;
     glutInitErrorFunc(NULL);
+    x11_repeat_presses_only();
     window.context = context_of_window(error);
     return window.context && driver_load(&window.driver, error);
 }
@@ -80,20 +75,17 @@ static void on_reshape(int width, int height)
     glutPostRedisplay();
 }
 
-/* X repeats a held key as a release and a press. GLUT can hide those, but then also loses the
- * second of two quick presses that come during one slow frame. */
+/* GLUT can hide a held key's repeats, but then also loses the second of two quick presses that come
+ * during one slow frame. */
 static void key_send(int key, bool down)
 {
     if (!key)
         return;
     own_context_use();
     const int code = x11_key_code(key);
-    const double now = system_seconds();
-    if (code && (down ? window.held[code].key != 0
-                      : now - window.held[code].since > repeats_begin && x11_key_is_down(code)))
+    if (code && down && window.held[code])
         return;
-    window.held[code].key = down ? key : 0;
-    window.held[code].since = now;
+    window.held[code] = down ? key : 0;
     window.client.key(window.client.state, key, down);
 }
 
@@ -101,8 +93,8 @@ static void key_send(int key, bool down)
 static void lost_releases_send(void)
 {
     for (int code = 1; code < KEY_CODE_COUNT; code++)
-        if (window.held[code].key && !x11_key_is_down(code))
-            key_send(window.held[code].key, false);
+        if (window.held[code] && x11_key_is_up(code))
+            key_send(window.held[code], false);
 }
 
 static int special_key(int key)

@@ -37,13 +37,22 @@ int x11_key_code(int key)
     return display ? XKeysymToKeycode(display, symbol) : 0;
 }
 
-bool x11_key_is_down(int code)
+void x11_repeat_presses_only(void)
+{
+    Display *display = glXGetCurrentDisplay();
+    if (display)
+        XkbSetDetectableAutoRepeat(display, True, NULL);
+}
+
+/* Every event from before the server's answer is in the queue when the answer has come. */
+bool x11_key_is_up(int code)
 {
     char bits[KEY_CODE_COUNT / 8] = {0};
     Display *display = glXGetCurrentDisplay();
-    if (display)
-        XQueryKeymap(display, bits);
-    return bits[code / 8] >> code % 8 & 1;
+    if (!display)
+        return false;
+    XQueryKeymap(display, bits);
+    return !(bits[code / 8] >> code % 8 & 1) && XQLength(display) == 0;
 }
 
 bool x11_caps_lock_is_on(void)

@@ -15,7 +15,12 @@ bool x11_window_is_gone(void);
 /* The physical key behind one of window.h's keys, the same with and without Shift; 0 if unknown. */
 int x11_key_code(int key);
 
-bool x11_key_is_down(int code);
+/* By default X repeats a held key as a release and a press, which look like real ones. */
+void x11_repeat_presses_only(void);
+
+/* Whether the key is up, and none of its repeats can still be waiting to be read. */
+bool x11_key_is_up(int code);
+
 bool x11_caps_lock_is_on(void);
 
 #endif
