@@ -78,7 +78,8 @@ run: $(BUILD)/embm
 	$<
 
 $(TESTS): LDLIBS += -lcmocka
-$(TESTS): %: %.o $(call objects,$(wildcard tests/support/*.c)) $(BUILD)/libembm.a
+$(TESTS): %: %.o $(call objects,$(wildcard tests/support/*.c) src/app/viewer/motion.c) \
+		$(BUILD)/libembm.a
 	$(LINK)
 
 # Somebody's port, for the tests of `embm check`. It links nothing of ours.

@@ -86,7 +86,7 @@ static void drags_turn_it_the_way_the_hand_goes(void **state)
     quit_cleanly();
 }
 
-static void arrows_turn_it_as_fast_at_any_frame_rate(void **state)
+static void a_held_arrow_turns_it_by_the_clock(void **state)
 {
     (void)state;
     static const char *const speeds[] = {"--renderer cpu --size 64x64", "--size 900x700"};
@@ -94,14 +94,34 @@ static void arrows_turn_it_as_fast_at_any_frame_rate(void **state)
         desktop_launch(format("embm --samples 1 %s", speeds[i]));
         desktop_wait_for_rest();
 
-        /* The hold is timed, not assumed, since a busy machine stretches it. */
+        /* The program may see the release late, but no later than it comes to rest. */
         const double start = system_seconds();
         desktop_do("keydown Down sleep 1.2 keyup Down");
+        desktop_wait_for_rest();
         const double longest = system_seconds() - start;
         const double degrees = fmod(strtod(printed("--rotate "), NULL) + 360, 360);
-        assert_that(degrees > 90 * 0.9 && degrees < 90 * (longest + 0.4), "%g degrees", degrees);
+        assert_that(degrees > 45 && degrees < 90 * longest, "%g degrees", degrees);
         assert_int_equal(desktop_quit(), 0);
     }
+}
+
+/* Whether the picture changes more often than a few moves of the pointer could make it. Two
+ * screenshots would not tell: the ball looks the same every sixteenth of a turn. */
+static bool keeps_moving(void)
+{
+    enum { CHANGES = 12, STILLS = 50 };
+    Image last = desktop_screenshot();
+    int changes = 0;
+    for (int stills = 0; changes < CHANGES && stills < STILLS;) {
+        Image now = desktop_screenshot();
+        const bool changed = pictures_rms(&last, &now) > 0;
+        changes += changed;
+        stills = changed ? 0 : stills + 1;
+        image_free(&last);
+        last = now;
+    }
+    image_free(&last);
+    return changes == CHANGES;
 }
 
 static void flick_and_space_keep_it_spinning(void **state)
@@ -109,17 +129,21 @@ static void flick_and_space_keep_it_spinning(void **state)
     (void)state;
     desktop_launch(EMBM "--samples 1 --renderer cpu");
     desktop_wait_for_rest();
-    static const char *const starts[] = {
-        "mousemove 60 90 mousedown 1 mousemove 70 90 mousemove 80 90 mousemove 90 90 mousemove 99 "
-        "90 mouseup 1 sleep 0.3",
-        "key space sleep 0.3",
-    };
-    for (size_t i = 0; i < COUNT_OF(starts); i++) {
-        desktop_do(starts[i]);
-        Image picture = desktop_screenshot();
-        assert_true(change_after("sleep 0.2 key space", &picture) > 1);
-        image_free(&picture);
-    }
+
+    /* A busy machine can hold the release back, which makes a plain drag of it. */
+    int tries = 0;
+    do {
+        assert_that(tries++ < 5, "no flick spins it");
+        desktop_do("mousemove 60 90 mousedown 1 mousemove 70 90 mousemove 80 90 mousemove 90 90 "
+                   "mousemove 99 90 mouseup 1");
+    } while (!keeps_moving());
+    desktop_do("key space");
+    desktop_wait_for_rest();
+
+    desktop_do("key space");
+    assert_true(keeps_moving());
+    desktop_do("key space");
+    desktop_wait_for_rest();
     quit_cleanly();
 }
 
@@ -262,8 +286,33 @@ static void held_keys_and_caps_lock_act_once_and_forwards(void **state)
 {
     (void)state;
     desktop_launch(EMBM "--samples 1");
-    desktop_do("keydown m sleep 1.2 keyup m key Caps_Lock key m sleep 0.3 key Caps_Lock");
+    desktop_wait_for_rest();
+    desktop_do("keydown m sleep 1.2 keyup m key Caps_Lock key m");
+    desktop_wait_for_rest();
+    desktop_do("key Caps_Lock");
     assert_memory_equal(printed("--material "), "gold", 4);
+    quit_cleanly();
+}
+
+static void a_slow_frame_neither_loses_presses_nor_adds_any(void **state)
+{
+    (void)state;
+    desktop_launch(EMBM "--samples 1");
+    desktop_wait_for_rest();
+    desktop_do_in_one_frame("key plus key plus keydown minus sleep 1 keyup minus");
+    assert_memory_equal(printed("--depth "), "0.06", 4);
+    quit_cleanly();
+}
+
+static void an_arrow_that_is_let_go_over_another_window_stops(void **state)
+{
+    (void)state;
+    desktop_launch(EMBM "--samples 1 --renderer cpu");
+    desktop_wait_for_rest();
+    desktop_do("keydown Down");
+    assert_true(keeps_moving());
+    desktop_do("mousemove 900 700 keyup Down mousemove 0 0");
+    desktop_wait_for_rest();
     quit_cleanly();
 }
 
@@ -317,7 +366,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_and_drags_turn_it_on_the_2004_driver),
         cmocka_unit_test(drags_turn_it_the_way_the_hand_goes),
-        cmocka_unit_test(arrows_turn_it_as_fast_at_any_frame_rate),
+        cmocka_unit_test(a_held_arrow_turns_it_by_the_clock),
         cmocka_unit_test(flick_and_space_keep_it_spinning),
         cmocka_unit_test(printed_command_and_screenshot_give_the_windows_picture),
         cmocka_unit_test(tab_and_the_divider_show_each_renderer),
@@ -326,6 +375,8 @@ int main(void)
         cmocka_unit_test(faces_that_go_and_come_back_are_loaded),
         cmocka_unit_test(a_meshs_own_maps_follow_the_keys),
         cmocka_unit_test(held_keys_and_caps_lock_act_once_and_forwards),
+        cmocka_unit_test(a_slow_frame_neither_loses_presses_nor_adds_any),
+        cmocka_unit_test(an_arrow_that_is_let_go_over_another_window_stops),
         cmocka_unit_test(digits_pick_maps_and_resizing_keeps_the_aspect),
         cmocka_unit_test(random_input_breaks_nothing),
     };

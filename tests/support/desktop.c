@@ -85,6 +85,13 @@ void desktop_do(const char *arguments)
     assert_runs("xdotool %s", arguments);
 }
 
+void desktop_do_in_one_frame(const char *arguments)
+{
+    kill(program, SIGSTOP);
+    desktop_do(arguments);
+    kill(program, SIGCONT);
+}
+
 static double cpu_seconds(void)
 {
     clockid_t clock = 0;

@@ -15,6 +15,9 @@ void desktop_launch(const char *command);
 /* Runs xdotool. The window is at the screen's top left, and "$WINDOW" names it. */
 void desktop_do(const char *arguments);
 
+/* The same while the program is stopped, as if one frame took all that time. */
+void desktop_do_in_one_frame(const char *arguments);
+
 /* Waits until the program has used next to no CPU for half a second. Fails if it never does. */
 void desktop_wait_for_rest(void);
 

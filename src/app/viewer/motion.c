@@ -71,23 +71,28 @@ void motion_drag(Motion *motion, Settings *settings, vec2s from, vec2s to, doubl
     const vec3s turn = glms_vec3_scale_as(axis, atan2f(glms_vec3_norm(axis), glms_vec3_dot(a, b)));
     camera_turn_object(settings, turn);
 
-    memmove(motion->trail + 1, motion->trail, sizeof motion->trail - sizeof motion->trail[0]);
-    motion->trail[0].time = now;
-    motion->trail[0].turn = turn;
+    /* However many moves a frame brings at once, the trail must span a whole flick. */
+    Step *trail = motion->trail;
+    if (now - trail->time > flick_seconds / TRAIL_LENGTH) {
+        memmove(trail + 1, trail, (TRAIL_LENGTH - 1) * sizeof *trail);
+        *trail = (Step){.time = now};
+    }
+    trail->moves++;
+    trail->turn = glms_vec3_add(trail->turn, turn);
 }
 
 /* A flick is a release while the pointer is still on its way. One jump is not a movement. */
 void motion_release(Motion *motion, double now)
 {
     vec3s turn = GLMS_VEC3_ZERO;
-    int steps = 0;
-    for (; steps < TRAIL_LENGTH && now - motion->trail[steps].time < flick_seconds; steps++)
-        turn = glms_vec3_add(turn, motion->trail[steps].turn);
-    if (steps < 3)
+    int moves = 0;
+    for (int i = 0; i < TRAIL_LENGTH && now - motion->trail[i].time < flick_seconds; i++) {
+        turn = glms_vec3_add(turn, motion->trail[i].turn);
+        moves += motion->trail[i].moves;
+    }
+    if (moves < 3)
         return;
-    const double seconds =
-        steps < TRAIL_LENGTH ? flick_seconds : now - motion->trail[steps - 1].time;
-    const float speed = glms_vec3_norm(turn) / fmaxf((float)seconds, 0.001f);
+    const float speed = glms_vec3_norm(turn) / (float)flick_seconds;
     motion->spinning = speed > flick_least;
     motion->spin = glms_vec3_scale_as(turn, fminf(speed, flick_most));
     motion->now = now;

@@ -6,6 +6,13 @@
 
 enum { ARROW_COUNT = 4, TRAIL_LENGTH = 16 };
 
+/* Moves of the pointer that came close together. */
+typedef struct {
+    double time; /* of the first */
+    int moves;
+    vec3s turn;
+} Step;
+
 /* All zeros is at rest. Times are seconds on any one clock. */
 typedef struct {
     double now;             /* up to which the settings have been advanced */
@@ -14,11 +21,7 @@ typedef struct {
     bool spinning;
     vec3s spin; /* radians a second, about this eye-space vector */
 
-    /* The last steps of a drag, newest first, from which a flick gets its speed. */
-    struct {
-        double time;
-        vec3s turn;
-    } trail[TRAIL_LENGTH];
+    Step trail[TRAIL_LENGTH]; /* a drag's last, newest first, from which a flick gets its speed */
 } Motion;
 
 /* Turns the object by all that the spin and the held keys have done until `now`. Returns whether
