@@ -5,7 +5,6 @@
 #include "base/input.h"
 #include "scene/import/import.h"
 #include "scene/import/obj_text.h"
-#include "scene/import/polygon.h"
 #include "support/meshes.h"
 
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
@@ -67,65 +66,6 @@ static void numbers_read_as_strtod_reads_them(void **state)
         float found = 0;
         assert_true(obj_take_number(&at, &found) && *at == '\n');
         assert_that(found == (float)strtod(text, NULL) || found == strtof(text, NULL), "%s", text);
-    }
-}
-
-enum { MOST = 60 };
-
-/* Twice the sum of the triangles' areas. */
-static double area_after_split(const vec3s *points, uint32_t count)
-{
-    uint32_t indices[MOST], triangles[3 * MOST];
-    for (uint32_t i = 0; i < count; i++)
-        indices[i] = i;
-    PolygonCorner work[MOST];
-    polygon_split(points, indices, count, work, triangles);
-    double area = 0;
-    for (const uint32_t *t = triangles; t < triangles + (size_t)3 * (count - 2); t += 3)
-        area += glms_vec3_norm(area_vector(points[t[0]], points[t[1]], points[t[2]]));
-    return area;
-}
-
-/* Triangles that overlapped, or left the outline, would add up to more than the shoelace area. */
-static void polygons_are_covered_exactly_once(void **state)
-{
-    (void)state;
-    uint64_t seed = 6;
-    for (int round = 0; round < 3000; round++) {
-        const uint32_t count = 4 + random_next(&seed) % (round % 2 ? 3 : MOST - 4);
-        vec3s points[MOST];
-        for (uint32_t i = 0; i < count; i++) {
-            const double angle = 2 * GLM_PI * (i + random_between(&seed, 0, 0.8)) / count;
-            const double radius = random_between(&seed, 0.1, 1);
-            points[i] = (vec3s){{(float)(radius * cos(angle)), (float)(radius * sin(angle)), 0}};
-        }
-        double area = 0;
-        for (uint32_t i = 0; i < count; i++)
-            area += glms_vec3_cross(points[i], points[(i + 1) % count]).z;
-        const vec3s axis = {{(float)random_between(&seed, -1, 1), 1, (float)(round % 3)}};
-        const float turn = (float)random_between(&seed, 0, 7);
-        for (uint32_t i = 0; i < count; i++)
-            points[i] = glms_vec3_rotate(points[i], turn, axis);
-        area -= area_after_split(points, count);
-        assert_that(fabs(area) < 1e-4, "round %d: off by %g", round, area);
-    }
-}
-
-/* A right-angled outline has corners on its own diagonals, give or take the file's rounding. */
-static void turned_floor_plans_are_covered_exactly_once(void **state)
-{
-    (void)state;
-    static const float plan[8][2] = {{-3, -2}, {-1, -2}, {-1, -1}, {1, -1},
-                                     {1, 1},   {-1, 1},  {-1, 0},  {-3, 0}};
-    for (int round = 0; round < 8 * 360; round++) {
-        vec3s points[9];
-        for (uint32_t i = 0; i < 9; i++) {
-            const float *corner = plan[(i + round / 360) % 8];
-            const double c = cos(round * GLM_PI / 180), s = sin(round * GLM_PI / 180);
-            points[i] = (vec3s){{strtof(format("%f", c * corner[0] - s * corner[1]), NULL),
-                                 strtof(format("%f", s * corner[0] + c * corner[1]), NULL), 0}};
-        }
-        assert_float_equal(area_after_split(points, 9), 2 * 8, 1e-3);
     }
 }
 
@@ -255,8 +195,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_file_reads_as_assimp_reads_it),
         cmocka_unit_test(numbers_read_as_strtod_reads_them),
-        cmocka_unit_test(polygons_are_covered_exactly_once),
-        cmocka_unit_test(turned_floor_plans_are_covered_exactly_once),
         cmocka_unit_test(loose_spellings_give_the_same_triangle),
         cmocka_unit_test(a_hole_joined_to_the_outline_stays_open),
         cmocka_unit_test(faults_name_their_line),

@@ -79,8 +79,8 @@ static bool values_gather(const Vertices *vertices, int attribute, Import *impor
 }
 
 /* Splits the piece's faces, which begin at `face`, and returns the next piece's first. */
-static size_t faces_split(const Vertices *vertices, size_t face, const Piece *piece,
-                          PolygonCorner *work, uint32_t *indices)
+static size_t faces_split(const Vertices *vertices, size_t face, const Piece *piece, void *work,
+                          uint32_t *indices)
 {
     const uint32_t *starts = vertices->lists->starts;
     for (uint32_t done = 0; done < piece->index_count; face++) {
@@ -103,7 +103,7 @@ static bool pieces_fill(const Vertices *vertices, Import *import, Error *error)
     for (size_t i = 0; i < lists->count.faces; i++)
         if (largest < lists->starts[i + 1] - lists->starts[i])
             largest = lists->starts[i + 1] - lists->starts[i];
-    PolygonCorner *work = import_alloc(import, largest, sizeof *work, error);
+    void *work = import_alloc(import, largest, POLYGON_WORK_SIZE, error);
     uint32_t *indices = import_alloc(import, lists->count.corners - 2 * lists->count.faces,
                                      3 * sizeof *indices, error);
     if (!work || !indices)
