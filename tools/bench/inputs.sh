@@ -26,6 +26,18 @@ mesh_make() {
     }' >"$2"
 }
 
+# One face, with a ragged edge of this many corners.
+outline_make() {
+    awk -v n="$1" 'BEGIN {
+        for (i = 0; i < n; i++) {
+            a = 6.2831853 * i / n; r = 1
+            for (k = 2; k < n; k *= 2) r += sin(k * (a + 1)) / k ^ 0.8 / 2
+            printf "v %.6f %.6f 0\n", r * cos(a), r * sin(a)
+        }
+        printf "f"; for (i = 1; i <= n; i++) printf " %d", i; print ""
+    }' >"$2"
+}
+
 # Names are KIND_SIZE.FORMAT.
 input_make() {
     [ ! -e "$1" ] || return 0
@@ -34,6 +46,7 @@ input_make() {
     case $1 in
     pano_*.tga) panorama_make "$size" "$1" ;;
     mesh_*.obj) mesh_make "$size" "$1" ;;
+    outline_*.obj) outline_make "$size" "$1" ;;
     mesh_*.kit) input_make "mesh_$size.obj" && embm kit "$1" --mesh "mesh_$size.obj" --size 64x64 >/dev/null ;;
     photo_*.ppm) input_make pano_4096.tga &&
         $ffmpeg pano_4096.tga -vf "scale=$size:$size,format=gbrp,noise=alls=4" "$1" ;;
