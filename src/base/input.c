@@ -93,7 +93,7 @@ char *input_read_text(const char *path, Error *error)
         free(text);
         return NULL;
     }
-    const char *start = text_after_bom(text);
+    const char *start = text + text_bom_size(text);
     return memmove(text, start, strlen(start) + 1);
 }
 

@@ -40,9 +40,9 @@ bool text_same(const char *a, const char *b)
     return false;
 }
 
-const char *text_after_bom(const char *text)
+size_t text_bom_size(const char *text)
 {
-    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 }
 
 /* The length of the well-formed UTF-8 sequence at `c`, or 0 (RFC 3629, section 4). */

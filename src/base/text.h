@@ -22,8 +22,8 @@ void text_append(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3
 /* Compares, ignoring the case of ASCII letters. */
 bool text_same(const char *a, const char *b);
 
-/* What follows the UTF-8 byte order mark that some editors put first. */
-const char *text_after_bom(const char *text);
+/* The bytes of the UTF-8 byte order mark that some editors put first; 0 if there is none. */
+size_t text_bom_size(const char *text);
 
 /* Writes a JSON string with its quotes. Bytes that are not UTF-8 become U+FFFD. */
 void text_write_json(FILE *stream, const char *text);

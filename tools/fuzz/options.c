@@ -35,7 +35,7 @@ static char *rewrite(const char *text)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = strndup((const char *)data, size);
-    char *first = rewrite(text_after_bom(text));
+    char *first = rewrite(text + text_bom_size(text));
     char *second = first ? rewrite(first) : NULL;
     if (first && strstr(first, "\n--") && !strchr(first, '@') &&
         (!second || strcmp(first, second) != 0))

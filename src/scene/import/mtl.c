@@ -147,7 +147,7 @@ static bool library_try(Wanted *wanted, const char *name, int length, bool *foun
                                  ? import_keep(wanted->import, bytes.data, error) != NULL
                                  : system_status(path).kind != FILE_REGULAR);
     if (ok && bytes.data) {
-        const size_t mark = (size_t)(text_after_bom((char *)bytes.data) - (char *)bytes.data);
+        const size_t mark = text_bom_size((char *)bytes.data);
         text_read(wanted, (char *)bytes.data + mark, bytes.size - mark);
         *found = true;
     }

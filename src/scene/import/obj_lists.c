@@ -238,7 +238,7 @@ static bool chunks_count(Reader *reader, Error *error)
     ObjCounts *total = &reader->lists->count;
     char head[4] = "";
     source_read_at(reader->source, 0, head, 3);
-    uint64_t position = (uint64_t)(text_after_bom(head) - head);
+    uint64_t position = text_bom_size(head);
     while (position < reader->source->size) {
         const size_t first = reader->chunk_count;
         for (int i = 0; i < CHUNKS_AT_ONCE && position < reader->source->size; i++) {

@@ -81,7 +81,6 @@ size_t line_count_words(const Line *line)
 Extent extent_of_text(FILE *stream, uint64_t size)
 {
     char head[4] = "";
-    const size_t mark =
-        fread(head, 1, 3, stream) == 3 && size >= 3 ? (size_t)(text_after_bom(head) - head) : 0;
+    const size_t mark = fread(head, 1, 3, stream) == 3 && size >= 3 ? text_bom_size(head) : 0;
     return (Extent){.start = mark, .size = size - mark};
 }

@@ -107,7 +107,7 @@ static bool header_read(Source *source, Pnm *pnm, Error *error)
 {
     char start[8] = "";
     source_read(source, start, sizeof start - 1);
-    const char *magic = text_after_bom(start);
+    const char *magic = start + text_bom_size(start);
     source_seek(source, (uint64_t)(magic - start) + 2);
     *pnm = (Pnm){.kind = (uint8_t)magic[1], .channels = strchr("36F", magic[1]) ? 3 : 1, .max = 1};
     if (!pnm->kind || !strchr("1234567fF", pnm->kind) || !ends_word(source_peek(source)))
