@@ -308,7 +308,7 @@ static void header_that_promises_too_much_is_refused_at_once(void **state)
         const Bytes file = png_forged(cases[i].side, cases[i].side, "\0ab", 3);
         write_file(scratch("huge.png"), file.data, file.size);
         assert_refused(cases[i].words,
-                       "ulimit -v 1048576; timeout 2 embm-tex convert huge.png -o huge.tga");
+                       "ulimit -v 1048576; ulimit -t 2; embm-tex convert huge.png -o huge.tga");
     }
 }
 

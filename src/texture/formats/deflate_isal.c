@@ -2,6 +2,7 @@
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "texture/formats/deflate.h"
 
@@ -16,6 +17,7 @@ static bool isal_pack(Bytes plain, Bytes *packed, Error *error)
     if (!packer)
         return false;
     struct isal_zstream *stream = &packer->stream;
+    memset(stream, 0, sizeof *stream); /* ISA-L 2.30 reads a field that its init leaves unset */
     isal_deflate_stateless_init(stream);
     stream->level = 2;
     stream->level_buf = packer->tables;
