@@ -2,6 +2,7 @@
  * shoelace formula's area. */
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "scene/import/polygon.h"
 #include "support/support.h"
 
@@ -162,6 +163,30 @@ static void walls_with_windows_are_covered_exactly_once(void **state)
     }
 }
 
+static void outlines_that_touch_themselves_are_covered_exactly_once(void **state)
+{
+    (void)state;
+    static const char *const outlines[] = {
+        /* a spike; two lobes that meet at a point; three in a bent row */
+        "6 1  4 5  5 0  6 0  6 1  6 4",
+        "6 8  7 8  6 6  6 8  4 0  1 5",
+        "0 0  2 0  2 2  4 2  4 4  6 4  6 7  4 4  2 4  2 2  0 2",
+        /* the way to a hole has corners on one of its two sides only; it is bent */
+        "0 60  60 60  60 0  44 22  28 44  32 44  24 52  28 44  36 33  52 11  60 0  0 0",
+        "57 7  58 10  56 16  56 4  52 12  56 16  58 10  57 7  60 0  60 60  0 60  0 0  60 0",
+    };
+    for (size_t i = 0; i < COUNT_OF(outlines); i++) {
+        Outline outline = {0};
+        for (char *at = (char *)outlines[i]; *at;) {
+            const double x = strtod(at, &at);
+            outline_add(&outline, x, strtod(at, &at));
+        }
+        for (uint32_t start = 0; start < outline.count; start++)
+            assert_that(area_after_split(&outline, start) == fabs(shoelace_area(&outline)),
+                        "outline %zu from corner %u", i, start);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -170,6 +195,7 @@ int main(void)
         cmocka_unit_test(traced_blobs_are_covered_exactly_once),
         cmocka_unit_test(corners_named_twice_change_nothing),
         cmocka_unit_test(walls_with_windows_are_covered_exactly_once),
+        cmocka_unit_test(outlines_that_touch_themselves_are_covered_exactly_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,10 +4,11 @@
 #include "scene/import/polygon.h"
 
 #include <assert.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { LEAF_SIZE = 8 }; /* so few dents are tried one by one */
+#include "scene/import/point_tree.h"
+
+enum { PASSES = 8 };
 
 typedef struct {
     vec2s at;
@@ -17,40 +18,30 @@ typedef struct {
 } Corner;
 
 typedef struct {
-    vec2s low, high;
-} Box;
-
-/* Dents are sorted along a Z-order curve, which makes a tree of their array: the middle one of a
- * run has the box round the whole run, and so on for the runs before and after it. */
-typedef struct {
-    uint64_t order;
-    Box box;
-    vec2s at;
-    uint32_t corner;
-} Dent;
-
-typedef struct {
     const uint32_t *indices;
     uint32_t *triangles; /* where the next one goes */
     Corner *corners;
     uint32_t count, left, first; /* of the corners: all, those not yet cut off, and one of those */
-    Dent *dents;                 /* as they were at the start */
+    TreePoint *dents;            /* as they were at the start */
     uint32_t dent_count;
     uint32_t *queue; /* a ring of the corners that may be ears */
     uint32_t queue_start, queue_length;
+    bool wary; /* ears in doubt are left for later */
 } Polygon;
 
-static_assert(sizeof(Dent) + sizeof(Corner) + sizeof(uint32_t) <= POLYGON_WORK_SIZE, "too small");
+static_assert(sizeof(TreePoint) + sizeof(Corner) + sizeof(uint32_t) <= POLYGON_WORK_SIZE,
+              "too small");
 
-/* Positive if a, b, c turn left. Floats would misjudge a corner that lies nearly on a diagonal. */
-static double turn_of(vec2s a, vec2s b, vec2s c)
+/* Corner i and its neighbours. */
+static Triangle triangle_at(const Corner *corners, uint32_t i)
 {
-    return ((double)b.x - a.x) * ((double)c.y - a.y) - ((double)b.y - a.y) * ((double)c.x - a.x);
+    return (Triangle){corners[corners[i].previous].at, corners[i].at, corners[corners[i].next].at};
 }
 
 static bool corner_is_convex(const Corner *corners, uint32_t i)
 {
-    return turn_of(corners[corners[i].previous].at, corners[i].at, corners[corners[i].next].at) > 0;
+    const Triangle t = triangle_at(corners, i);
+    return turn_of(t.a, t.b, t.c) > 0;
 }
 
 /* Lays the polygon flat along the axis that it faces most, so that it runs anticlockwise. */
@@ -72,109 +63,49 @@ static void corners_flatten(const vec3s *positions, const uint32_t *indices, uin
         };
 }
 
-static Box box_join(Box a, Box b)
-{
-    return (Box){glms_vec2_minv(a.low, b.low), glms_vec2_maxv(a.high, b.high)};
-}
-
-/* Sets the boxes of a run that is not empty, and returns the one round it all. */
-static Box boxes_set(Dent *dents, uint32_t count)
-{
-    const uint32_t half = count / 2;
-    Box box = {dents[half].at, dents[half].at};
-    if (half > 0)
-        box = box_join(box, boxes_set(dents, half));
-    if (half + 1 < count)
-        box = box_join(box, boxes_set(dents + half + 1, count - half - 1));
-    return dents[half].box = box;
-}
-
-/* A share from 0 to 1 as 32 bits, with a zero before each. */
-static uint64_t bits_spread(double share)
-{
-    const uint32_t bits = share > 0 && share <= 1 ? (uint32_t)(share * UINT32_MAX) : 0;
-    uint64_t spread = 0;
-    for (int i = 0; i < 32; i++)
-        spread |= (uint64_t)(bits >> i & 1) << 2 * i;
-    return spread;
-}
-
-static int dent_order(const void *a, const void *b)
-{
-    const uint64_t first = ((const Dent *)a)->order, second = ((const Dent *)b)->order;
-    return (first > second) - (first < second);
-}
-
 static void dents_find(Polygon *polygon)
 {
     Corner *corners = polygon->corners;
-    Dent *dents = polygon->dents;
+    TreePoint *dents = polygon->dents;
     uint32_t count = 0;
     for (uint32_t i = polygon->first, n = 0; n < polygon->left; i = corners[i].next, n++) {
         corners[i].is_dent = !corner_is_convex(corners, i);
         if (corners[i].is_dent)
-            dents[count++] = (Dent){.at = corners[i].at, .corner = i};
+            dents[count++] = (TreePoint){.at = corners[i].at, .id = i};
     }
     polygon->dent_count = count;
-    if (count <= LEAF_SIZE)
-        return;
-    const Box all = boxes_set(dents, count);
-    const vec2s size = glms_vec2_sub(all.high, all.low);
-    for (Dent *dent = dents; dent < dents + count; dent++)
-        dent->order = bits_spread(((double)dent->at.x - all.low.x) / size.x) << 1 |
-                      bits_spread(((double)dent->at.y - all.low.y) / size.y);
-    qsort(dents, count, sizeof *dents, dent_order);
-    boxes_set(dents, count);
+    point_tree_build(dents, count);
 }
 
-/* Whether any of the box is on the line from a to b, or to its left. */
-static bool box_reaches(const Box *box, vec2s a, vec2s b)
+/* Whether the edge from p, which is in the triangle or on its rim, to q runs into it. */
+static bool edge_enters(const Triangle *t, vec2s p, vec2s q)
 {
-    const vec2s farthest = {
-        {b.y > a.y ? box->low.x : box->high.x, b.x > a.x ? box->high.y : box->low.y}};
-    return turn_of(a, b, farthest) >= 0;
+    return (turn_of(t->a, t->b, p) > 0 || turn_of(t->a, t->b, q) > 0) &&
+           (turn_of(t->b, t->c, p) > 0 || turn_of(t->b, t->c, q) > 0) &&
+           (turn_of(t->c, t->a, p) > 0 || turn_of(t->c, t->a, q) > 0);
 }
 
-typedef struct {
-    vec2s a, b, c; /* anticlockwise */
-    Box box;
-} Triangle;
-
-static bool triangle_meets(const Triangle *t, const Box *box)
+/* A dent on the triangle's rim is where the outline touches itself, as on the way to a hole. It
+ * spoils the ear if it lies on the cut, or if the outline goes on from it into the ear. One that
+ * goes back along both of the ear's sides leaves it in doubt whether the ear is inside. */
+static bool dent_spoils(const void *context, const Triangle *t, uint32_t i)
 {
-    return box->low.x <= t->box.high.x && box->high.x >= t->box.low.x &&
-           box->low.y <= t->box.high.y && box->high.y >= t->box.low.y &&
-           box_reaches(box, t->c, t->a) && box_reaches(box, t->a, t->b) &&
-           box_reaches(box, t->b, t->c);
-}
-
-/* A corner that lies on one of the triangle's own is where a hole is joined to the outline. */
-static bool triangle_holds(const Triangle *t, const Corner *corners, const Dent *dents,
-                           uint32_t count)
-{
-    if (count > LEAF_SIZE) {
-        const uint32_t half = count / 2;
-        return triangle_meets(t, &dents[half].box) &&
-               (triangle_holds(t, corners, dents + half, 1) ||
-                triangle_holds(t, corners, dents, half) ||
-                triangle_holds(t, corners, dents + half + 1, count - half - 1));
-    }
-    for (const Dent *dent = dents; dent < dents + count; dent++)
-        if (triangle_meets(t, &(Box){dent->at, dent->at}) && corners[dent->corner].is_dent &&
-            !glms_vec2_eqv(dent->at, t->a) && !glms_vec2_eqv(dent->at, t->b) &&
-            !glms_vec2_eqv(dent->at, t->c))
-            return true;
-    return false;
+    const Polygon *polygon = context;
+    const Triangle dent = triangle_at(polygon->corners, i);
+    const vec2s from = dent.a, p = dent.b, to = dent.c;
+    const bool on_cut =
+        turn_of(t->c, t->a, p) == 0 && !glms_vec2_eqv(p, t->a) && !glms_vec2_eqv(p, t->c);
+    const bool doubt =
+        glms_vec2_eqv(from, t->c) && glms_vec2_eqv(p, t->b) && glms_vec2_eqv(to, t->a);
+    return polygon->corners[i].is_dent &&
+           (on_cut || edge_enters(t, p, from) || edge_enters(t, p, to) || (doubt && polygon->wary));
 }
 
 static bool corner_is_ear(const Polygon *polygon, uint32_t i)
 {
-    const Corner *corners = polygon->corners;
-    const vec2s a = corners[corners[i].previous].at, b = corners[i].at,
-                c = corners[corners[i].next].at;
-    const Triangle triangle = {a, b, c, box_join((Box){a, a}, box_join((Box){b, b}, (Box){c, c}))};
-    return !corners[i].is_dent &&
-           !triangle_holds(&triangle, corners, polygon->dents, polygon->dent_count);
+    const Triangle triangle = triangle_at(polygon->corners, i);
+    return !polygon->corners[i].is_dent &&
+           !point_tree_any(polygon->dents, polygon->dent_count, &triangle, dent_spoils, polygon);
 }
 
 static void queue_push(Polygon *polygon, uint32_t i)
@@ -215,6 +146,30 @@ static void corner_cut(Polygon *polygon, uint32_t i)
     polygon->left--;
 }
 
+/* Whether the outline stays where it is, or turns straight back. */
+static bool corner_is_spike(const Corner *corners, uint32_t i)
+{
+    const Triangle t = triangle_at(corners, i);
+    return turn_of(t.a, t.b, t.c) == 0 &&
+           glms_vec2_dot(glms_vec2_sub(t.b, t.a), glms_vec2_sub(t.c, t.b)) <= 0;
+}
+
+/* Spikes have no area, and would make their neighbours seem to turn the wrong way. */
+static void spikes_cut(Polygon *polygon)
+{
+    uint32_t i = polygon->first;
+    for (uint32_t unseen = polygon->left; unseen > 0 && polygon->left > 3;) {
+        if (corner_is_spike(polygon->corners, i)) {
+            corner_cut(polygon, i);
+            i = polygon->corners[i].previous;
+            unseen += 2; /* both neighbours have changed */
+        } else {
+            i = polygon->corners[i].next;
+            unseen--;
+        }
+    }
+}
+
 static void ears_cut(Polygon *polygon)
 {
     Corner *corners = polygon->corners;
@@ -238,19 +193,27 @@ void polygon_split(const vec3s *positions, const uint32_t *indices, uint32_t cou
         memcpy(triangles, indices, 3 * sizeof *indices);
         return;
     }
-    Corner *corners = (Corner *)((Dent *)work + count);
+    Corner *corners = (Corner *)((TreePoint *)work + count);
     Polygon polygon = {
-        indices,       triangles,  corners,       .count = count,
-        .left = count, .first = 1, .dents = work, .queue = (uint32_t *)(corners + count)};
+        .indices = indices,
+        .triangles = triangles,
+        .corners = corners,
+        .count = count,
+        .left = count,
+        .first = 1,
+        .dents = work,
+        .queue = (uint32_t *)(corners + count),
+    };
     corners_flatten(positions, indices, count, corners);
 
-    /* A corner that is named twice in a row would seem to turn neither way. */
-    for (uint32_t i = 0; i < count && polygon.left > 3; i++)
-        if (glms_vec2_eqv(corners[i].at, corners[corners[i].next].at))
-            corner_cut(&polygon, i);
-    ears_cut(&polygon);
+    /* Where an outline touches itself, a cut can leave a spike, or free an ear elsewhere. */
+    for (int pass = 0; pass < PASSES && polygon.left > 3; pass++) {
+        polygon.wary = pass < PASSES / 2;
+        spikes_cut(&polygon);
+        ears_cut(&polygon);
+    }
 
-    /* The last triangle; or a fan, if the outline crosses itself and ran out of ears. */
+    /* The last triangle; or a fan, if the ears ran out, as where an outline crosses itself. */
     while (polygon.left >= 3)
         corner_cut(&polygon, polygon.first);
 }
