@@ -11,6 +11,7 @@ enum { TRIALS = 200 };
 static const double start = 1000; /* seconds; any time will do */
 
 typedef struct {
+    double reach;          /* radians, from the press to the last move */
     double speed;          /* radians a second, to the right */
     double report_seconds; /* between the mouse's reports */
     double frame_seconds;  /* the reports that come during a frame are all seen at its end */
@@ -18,7 +19,7 @@ typedef struct {
 
 static Hand hand_random(uint64_t *seed)
 {
-    return (Hand){random_between(seed, 1, 4), 1 / random_between(seed, 125, 1000),
+    return (Hand){1.2, random_between(seed, 1, 4), 1 / random_between(seed, 125, 1000),
                   random_between(seed, 0.002, 0.04)};
 }
 
@@ -33,15 +34,15 @@ static vec2s pixel_round(double radians)
     return (vec2s){{(float)(400 + 240 * sin(radians)), 300}};
 }
 
-/* Drags through 1.2 radians, holds still for `pause` seconds and lets go. Returns how fast the
+/* Drags, holds still for `pause` seconds and lets go. Returns how fast the
  * object then turns to the right. */
 static double speed_after_drag(const Hand *hand, double pause)
 {
     Settings settings = {.size = {800, 600}};
     Motion motion = {0};
-    motion_grab(&motion);
+    motion_grab(&motion, start);
     const double step = hand->speed * hand->report_seconds;
-    const int count = (int)(1.2 / step);
+    const int count = (int)(hand->reach / step);
     for (int i = 1; i <= count; i++)
         motion_drag(&motion, &settings, pixel_round((i - 1) * step - 0.6),
                     pixel_round(i * step - 0.6), end_of_frame(hand, i * hand->report_seconds));
@@ -67,6 +68,15 @@ static void a_flick_spins_it_as_fast_as_the_hand_went(void **state)
     }
 }
 
+static void a_short_flick_is_as_fast_as_a_long_one(void **state)
+{
+    (void)state;
+    for (int hundredths = 3; hundredths < 15; hundredths++) {
+        const Hand hand = {3 * hundredths / 100.0, 3, 0.001, 0.002};
+        assert_float_equal(speed_after_drag(&hand, 0), 3, 0.3);
+    }
+}
+
 static void a_hand_that_stops_first_leaves_it_still(void **state)
 {
     (void)state;
@@ -82,7 +92,7 @@ static void one_jump_of_the_pointer_is_no_flick(void **state)
     (void)state;
     Settings settings = {.size = {800, 600}};
     Motion motion = {0};
-    motion_grab(&motion);
+    motion_grab(&motion, start);
     motion_drag(&motion, &settings, pixel_round(0), pixel_round(0.5), start);
     motion_release(&motion, start);
     assert_false(motion_advance(&motion, &settings, start + 1));
@@ -113,6 +123,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_flick_spins_it_as_fast_as_the_hand_went),
+        cmocka_unit_test(a_short_flick_is_as_fast_as_a_long_one),
         cmocka_unit_test(a_hand_that_stops_first_leaves_it_still),
         cmocka_unit_test(one_jump_of_the_pointer_is_no_flick),
         cmocka_unit_test(an_arrow_turns_it_90_degrees_a_second_at_any_frame_rate),

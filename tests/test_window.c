@@ -27,8 +27,8 @@ static double change_after(const char *actions, Image *picture)
 /* The value of an option in the command line that P prints. */
 static const char *printed(const char *option)
 {
-    desktop_do("key p");
-    desktop_wait_for_rest();
+    assert_runs("lines=$(wc -l <stdout) && xdotool key p && for i in $(seq 600); do "
+                "[ $(wc -l <stdout) -gt $lines ] && exit; sleep 0.1; done; exit 1");
     const char *found = strstr(assert_runs("tail -n 1 stdout"), option);
     return found ? found + strlen(option) : "";
 }
@@ -304,6 +304,16 @@ static void a_slow_frame_neither_loses_presses_nor_adds_any(void **state)
     quit_cleanly();
 }
 
+static void a_held_key_on_the_keypad_acts_once_too(void **state)
+{
+    (void)state;
+    desktop_launch(EMBM "--samples 1");
+    desktop_wait_for_rest();
+    desktop_do("keydown KP_Add sleep 1.2 keyup KP_Add");
+    assert_memory_equal(printed("--depth "), "0.06", 4);
+    quit_cleanly();
+}
+
 static void an_arrow_that_is_let_go_over_another_window_stops(void **state)
 {
     (void)state;
@@ -376,6 +386,7 @@ int main(void)
         cmocka_unit_test(a_meshs_own_maps_follow_the_keys),
         cmocka_unit_test(held_keys_and_caps_lock_act_once_and_forwards),
         cmocka_unit_test(a_slow_frame_neither_loses_presses_nor_adds_any),
+        cmocka_unit_test(a_held_key_on_the_keypad_acts_once_too),
         cmocka_unit_test(an_arrow_that_is_let_go_over_another_window_stops),
         cmocka_unit_test(digits_pick_maps_and_resizing_keeps_the_aspect),
         cmocka_unit_test(random_input_breaks_nothing),

@@ -9,7 +9,7 @@
 static const float arrow_speed = GLM_PI_2f; /* radians a second, as are the next three */
 static const float spin_speed = 0.5f, flick_least = 0.5f, flick_most = 8;
 static const double tap_seconds = 0.05; /* a shorter press counts as this long */
-static const double flick_seconds = 0.1;
+static const double flick_seconds = 0.1, drag_least_seconds = 0.03;
 
 static const vec3s arrow_axes[ARROW_COUNT] = {{{0, -1, 0}}, {{-1, 0, 0}}, {{0, 1, 0}}, {{1, 0, 0}}};
 
@@ -46,8 +46,9 @@ void motion_toggle_spin(Motion *motion, Settings *settings, double now)
     motion->spin = (vec3s){{0, spin_speed, 0}};
 }
 
-void motion_grab(Motion *motion)
+void motion_grab(Motion *motion, double now)
 {
+    motion->grabbed = now;
     motion->spinning = false;
     memset(motion->trail, 0, sizeof motion->trail);
 }
@@ -92,7 +93,8 @@ void motion_release(Motion *motion, double now)
     }
     if (moves < 3)
         return;
-    const float speed = glms_vec3_norm(turn) / (float)flick_seconds;
+    const double seconds = fmin(fmax(now - motion->grabbed, drag_least_seconds), flick_seconds);
+    const float speed = glms_vec3_norm(turn) / (float)seconds;
     motion->spinning = speed > flick_least;
     motion->spin = glms_vec3_scale_as(turn, fminf(speed, flick_most));
     motion->now = now;

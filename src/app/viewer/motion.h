@@ -21,6 +21,7 @@ typedef struct {
     bool spinning;
     vec3s spin; /* radians a second, about this eye-space vector */
 
+    double grabbed;           /* when the drag began */
     Step trail[TRAIL_LENGTH]; /* a drag's last, newest first, from which a flick gets its speed */
 } Motion;
 
@@ -32,7 +33,7 @@ void motion_arrow(Motion *motion, Settings *settings, int arrow, bool down, doub
 void motion_toggle_spin(Motion *motion, Settings *settings, double now);
 
 /* A drag of the trackball. Points are pixels from the top left. */
-void motion_grab(Motion *motion);
+void motion_grab(Motion *motion, double now);
 void motion_drag(Motion *motion, Settings *settings, vec2s from, vec2s to, double now);
 void motion_release(Motion *motion, double now);
 

@@ -115,7 +115,7 @@ static void on_button(void *state, Button button, bool down, int x, int y)
         viewer->drag = DRAG_DIVIDER;
     } else {
         viewer->drag = DRAG_OBJECT;
-        motion_grab(&viewer->motion);
+        motion_grab(&viewer->motion, system_seconds());
     }
     viewer->overlay.hint = NULL;
     viewer_change(viewer);

@@ -89,11 +89,12 @@ static void key_send(int key, bool down)
     window.client.key(window.client.state, key, down);
 }
 
-/* When the focus moves, a key's release goes to another window. */
+/* When the focus moves, a key's release goes to another window. Asking after that key alone would
+ * not do: GLUT does not say whether it was the one on the keypad. */
 static void lost_releases_send(void)
 {
     for (int code = 1; code < KEY_CODE_COUNT; code++)
-        if (window.held[code] && x11_key_is_up(code))
+        if (window.held[code] && x11_keys_are_up())
             key_send(window.held[code], false);
 }
 

@@ -1,5 +1,7 @@
 #include "app/window/x11.h"
 
+#include <string.h>
+
 #include <GL/glx.h>
 #include <X11/XKBlib.h>
 #include <X11/keysym.h>
@@ -45,14 +47,15 @@ void x11_repeat_presses_only(void)
 }
 
 /* Every event from before the server's answer is in the queue when the answer has come. */
-bool x11_key_is_up(int code)
+bool x11_keys_are_up(void)
 {
-    char bits[KEY_CODE_COUNT / 8] = {0};
+    static const char none[KEY_CODE_COUNT / 8];
+    char bits[sizeof none];
     Display *display = glXGetCurrentDisplay();
     if (!display)
         return false;
     XQueryKeymap(display, bits);
-    return !(bits[code / 8] >> code % 8 & 1) && XQLength(display) == 0;
+    return memcmp(bits, none, sizeof bits) == 0 && XQLength(display) == 0;
 }
 
 bool x11_caps_lock_is_on(void)

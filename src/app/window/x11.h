@@ -18,8 +18,8 @@ int x11_key_code(int key);
 /* By default X repeats a held key as a release and a press, which look like real ones. */
 void x11_repeat_presses_only(void);
 
-/* Whether the key is up, and none of its repeats can still be waiting to be read. */
-bool x11_key_is_up(int code);
+/* Whether every key is up, and no repeat can still be waiting to be read. */
+bool x11_keys_are_up(void);
 
 bool x11_caps_lock_is_on(void);
 
