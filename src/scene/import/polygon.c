@@ -206,14 +206,18 @@ void polygon_split(const vec3s *positions, const uint32_t *indices, uint32_t cou
     };
     corners_flatten(positions, indices, count, corners);
 
+    bool convex = true;
+    for (uint32_t i = 0; convex && i < count; i++)
+        convex = corner_is_convex(corners, i);
+
     /* Where an outline touches itself, a cut can leave a spike, or free an ear elsewhere. */
-    for (int pass = 0; pass < PASSES && polygon.left > 3; pass++) {
+    for (int pass = 0; !convex && pass < PASSES && polygon.left > 3; pass++) {
         polygon.wary = pass < PASSES / 2;
         spikes_cut(&polygon);
         ears_cut(&polygon);
     }
 
-    /* The last triangle; or a fan, if the ears ran out, as where an outline crosses itself. */
+    /* A fan of what is left: one triangle, a convex polygon, or an outline that crosses itself. */
     while (polygon.left >= 3)
         corner_cut(&polygon, polygon.first);
 }
