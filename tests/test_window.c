@@ -86,7 +86,7 @@ static void drags_turn_it_the_way_the_hand_goes(void **state)
     quit_cleanly();
 }
 
-static void a_held_arrow_turns_it_by_the_clock(void **state)
+static void arrows_turn_it_as_fast_at_any_frame_rate(void **state)
 {
     (void)state;
     static const char *const speeds[] = {"--renderer cpu --size 64x64", "--size 900x700"};
@@ -94,13 +94,12 @@ static void a_held_arrow_turns_it_by_the_clock(void **state)
         desktop_launch(format("embm --samples 1 %s", speeds[i]));
         desktop_wait_for_rest();
 
-        /* The program may see the release late, but no later than it comes to rest. */
+        /* The hold is timed, not assumed, since a busy machine stretches it. */
         const double start = system_seconds();
         desktop_do("keydown Down sleep 1.2 keyup Down");
-        desktop_wait_for_rest();
         const double longest = system_seconds() - start;
         const double degrees = fmod(strtod(printed("--rotate "), NULL) + 360, 360);
-        assert_that(degrees > 45 && degrees < 90 * longest, "%g degrees", degrees);
+        assert_that(degrees > 90 * 0.9 && degrees < 90 * (longest + 0.4), "%g degrees", degrees);
         assert_int_equal(desktop_quit(), 0);
     }
 }
@@ -376,7 +375,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_and_drags_turn_it_on_the_2004_driver),
         cmocka_unit_test(drags_turn_it_the_way_the_hand_goes),
-        cmocka_unit_test(a_held_arrow_turns_it_by_the_clock),
+        cmocka_unit_test(arrows_turn_it_as_fast_at_any_frame_rate),
         cmocka_unit_test(flick_and_space_keep_it_spinning),
         cmocka_unit_test(printed_command_and_screenshot_give_the_windows_picture),
         cmocka_unit_test(tab_and_the_divider_show_each_renderer),
