@@ -248,15 +248,6 @@ static void empty_files_are_refused_and_the_old_output_stays(void **state)
     }
 }
 
-/* 1 GiB of address space, and two seconds of processor time. */
-static const char *limits_require(void)
-{
-#ifdef __SANITIZE_ADDRESS__
-    test_skip("AddressSanitizer cannot run under a limit on address space");
-#endif
-    return "ulimit -v 1048576; ulimit -t 2;";
-}
-
 static void large_files_are_refused_at_once(void **state)
 {
     (void)state;

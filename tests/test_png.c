@@ -297,9 +297,7 @@ static void lines_are_judged_by_the_header(void **state)
 static void header_that_promises_too_much_is_refused_at_once(void **state)
 {
     (void)state;
-#ifdef __SANITIZE_ADDRESS__
-    test_skip("AddressSanitizer cannot run under a limit on address space");
-#endif
+    const char *limits = limits_require();
     static const struct {
         uint32_t side;
         const char *words;
@@ -307,8 +305,7 @@ static void header_that_promises_too_much_is_refused_at_once(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Bytes file = png_forged(cases[i].side, cases[i].side, "\0ab", 3);
         write_file(scratch("huge.png"), file.data, file.size);
-        assert_refused(cases[i].words,
-                       "ulimit -v 1048576; ulimit -t 2; embm-tex convert huge.png -o huge.tga");
+        assert_refused(cases[i].words, "%s embm-tex convert huge.png -o huge.tga", limits);
     }
 }
 

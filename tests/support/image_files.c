@@ -38,8 +38,5 @@ const Oversized oversized[5] = {
 
 void assert_refused_in_little_memory(const char *name, const char *words)
 {
-#ifdef __SANITIZE_ADDRESS__
-    test_skip("AddressSanitizer cannot start under ulimit -v");
-#endif
-    assert_refused(words, "ulimit -v 1048576 && embm-tex convert %s -o out.ppm", name);
+    assert_refused(words, "%s embm-tex convert %s -o out.ppm", limits_require(), name);
 }

@@ -31,6 +31,14 @@ _Noreturn void test_skip(const char *reason)
     abort();
 }
 
+const char *limits_require(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    test_skip("AddressSanitizer cannot run under a limit on address space");
+#endif
+    return "ulimit -v 1048576; ulimit -t 2;";
+}
+
 uint32_t random_next(uint64_t *state)
 {
     *state = *state * 6364136223846793005U + 1442695040888963407U; /* Knuth's MMIX constants */

@@ -31,6 +31,10 @@ _Noreturn void test_fail(const char *file, int line, const char *format, ...) PR
 /* Says why, and skips the test. */
 _Noreturn void test_skip(const char *reason);
 
+/* Goes before a command: 1 GiB of address space, and two seconds of processor time. Skips the test
+ * in a build that cannot run under those. */
+const char *limits_require(void);
+
 /* A seeded generator. */
 uint32_t random_next(uint64_t *state);
 double random_between(uint64_t *state, double low, double high);
