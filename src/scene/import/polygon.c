@@ -8,7 +8,7 @@
 
 #include "scene/import/point_tree.h"
 
-enum { PASSES = 8 };
+enum { PASSES = 4 };
 
 typedef struct {
     vec2s at;
@@ -186,6 +186,18 @@ static void ears_cut(Polygon *polygon)
     }
 }
 
+/* Where an outline touches itself, a cut can leave a spike, or free an ear elsewhere. */
+static void passes_run(Polygon *polygon, bool wary)
+{
+    polygon->wary = wary;
+    uint32_t before = 0;
+    for (int pass = 0; pass < PASSES && polygon->left > 3 && polygon->left != before; pass++) {
+        before = polygon->left;
+        spikes_cut(polygon);
+        ears_cut(polygon);
+    }
+}
+
 void polygon_split(const vec3s *positions, const uint32_t *indices, uint32_t count, void *work,
                    uint32_t *triangles)
 {
@@ -210,11 +222,9 @@ void polygon_split(const vec3s *positions, const uint32_t *indices, uint32_t cou
     for (uint32_t i = 0; convex && i < count; i++)
         convex = corner_is_convex(corners, i);
 
-    /* Where an outline touches itself, a cut can leave a spike, or free an ear elsewhere. */
-    for (int pass = 0; !convex && pass < PASSES && polygon.left > 3; pass++) {
-        polygon.wary = pass < PASSES / 2;
-        spikes_cut(&polygon);
-        ears_cut(&polygon);
+    if (!convex) {
+        passes_run(&polygon, true);
+        passes_run(&polygon, false);
     }
 
     /* A fan of what is left: one triangle, a convex polygon, or an outline that crosses itself. */
