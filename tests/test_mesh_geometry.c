@@ -1,8 +1,6 @@
 /* What mesh_load makes of a file's triangles, and the round trip through the exporters. */
 #include <string.h>
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "support/meshes.h"
 

@@ -117,26 +117,25 @@ static void blob_trace(Outline *outline, uint64_t *seed, int side, bool doubled)
     } while (x != 1 || y != 1);
 }
 
+static void assert_blobs_covered(uint64_t seed, bool doubled)
+{
+    for (int round = 0; round < 3000; round++) {
+        Outline blob = {0};
+        blob_trace(&blob, &seed, 2 + round % 37, doubled);
+        assert_covered(&blob, &seed, round);
+    }
+}
+
 static void traced_blobs_are_covered_exactly_once(void **state)
 {
     (void)state;
-    uint64_t seed = 7;
-    for (int round = 0; round < 3000; round++) {
-        Outline blob = {0};
-        blob_trace(&blob, &seed, 2 + round % 37, false);
-        assert_covered(&blob, &seed, round);
-    }
+    assert_blobs_covered(7, false);
 }
 
 static void corners_named_twice_change_nothing(void **state)
 {
     (void)state;
-    uint64_t seed = 8;
-    for (int round = 0; round < 3000; round++) {
-        Outline blob = {0};
-        blob_trace(&blob, &seed, 2 + round % 37, true);
-        assert_covered(&blob, &seed, round);
-    }
+    assert_blobs_covered(8, true);
 }
 
 /* Each window is joined to the foot of the wall by an edge that is walked there and back. */

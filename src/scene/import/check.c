@@ -160,6 +160,14 @@ static bool format_check(const char *extension, Scanner *scanner, Error *error)
     return true;
 }
 
+/* Reads the start of a stream of this size. */
+static Extent extent_of_text(FILE *stream, uint64_t size)
+{
+    char head[4] = "";
+    const size_t mark = fread(head, 1, 3, stream) == 3 && size >= 3 ? text_bom_size(head) : 0;
+    return (Extent){.start = mark, .size = size - mark};
+}
+
 bool mesh_check_file(const char *path, Extent *extent, Error *error)
 {
     uint64_t size = 0;

@@ -26,9 +26,6 @@ bool mesh_check_file(const char *path, Extent *extent, Error *error);
 bool mesh_check_count(uint64_t triangles, Error *error);
 bool mesh_check_vertices(uint64_t vertices, Error *error);
 
-/* Reads the start of a stream of this size. */
-Extent extent_of_text(FILE *stream, uint64_t size);
-
 /* The rest serves the checks of single formats. */
 
 enum { SCANNER_SIZE = 1 << 16 };

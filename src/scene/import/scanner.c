@@ -1,7 +1,6 @@
 /* Reads a mesh file piece by piece, for the checks in check.h. */
 #include <string.h>
 
-#include "base/text.h"
 #include "scene/import/check.h"
 
 void scanner_seek(Scanner *scanner, uint64_t position)
@@ -76,11 +75,4 @@ size_t line_count_words(const Line *line)
     for (size_t i = 1; i < line->length; i++)
         words += is_blank(line->text[i - 1]) > is_blank(line->text[i]);
     return words;
-}
-
-Extent extent_of_text(FILE *stream, uint64_t size)
-{
-    char head[4] = "";
-    const size_t mark = fread(head, 1, 3, stream) == 3 && size >= 3 ? text_bom_size(head) : 0;
-    return (Extent){.start = mark, .size = size - mark};
 }
