@@ -6,34 +6,49 @@ PKG_CONFIG ?= pkg-config
 
 all: $(BUILD)/embm $(BUILD)/embm-tex
 
-# Optional libraries: pkg-config name, least version, the macro that says it was found, the start of
-# the names of the files that use it, and the library, if any, that is loaded only when a file needs
-# it (see base/library.h). `make OPTIONAL=` builds with none of them.
-KNOWN = egl:1.4:EGL:src/render/gl/context_egl \
-	assimp:5.2:ASSIMP:src/scene/import/assimp:assimp \
-	libisal:2:ISAL:src/texture/formats/deflate_isal \
-	libjpeg:1:JPEG:src/texture/formats/jpeg \
-	libtiff-4:4.5:TIFF:src/texture/formats/tiff:tiff \
-	OpenEXR:3.1:EXR:src/texture/formats/exr:OpenEXR
+# Optional libraries. `make OPTIONAL=` builds with none of them. Each that is found defines
+# HAVE_<name>; one that is not found takes its files out of the build.
+KNOWN = OPENMP EGL JSON ASSIMP MESHOPT ISAL JPEG TIFF EXR WEBP
 OPTIONAL ?= $(KNOWN)
-field = $(foreach o,$2,$(word $1,$(subst :, ,$o)))
-FOUND := $(foreach o,$(OPTIONAL),$(shell \
-	$(PKG_CONFIG) --atleast-version=$(call field,2,$o) $(call field,1,$o) && echo $o))
-ABSENT := $(addsuffix %,$(call field,4,$(filter-out $(FOUND),$(KNOWN))))
-soname = $(shell objdump -p $(shell $(PKG_CONFIG) --variable=libdir $1)/lib$2.so | sed -n 's/ *SONAME *//p')
-LATE := $(foreach o,$(FOUND),$(foreach l,$(call field,5,$o),\
-	-D$(call field,3,$o)_FILE='"$(call soname,$(call field,1,$o),$l)"'))
-PACKAGES := glew x11 cglm libpng zlib $(call field,1,$(FOUND))
 
-FLAGS := -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -fopenmp \
-	-fno-math-errno -Isrc -DCGLM_ALL_UNALIGNED -DEMBM_VERSION='"$(VERSION)"' \
-	$(addprefix -DHAVE_,$(call field,3,$(FOUND))) $(LATE) \
+OPENMP_LIBS = -fopenmp
+OPENMP_HEADER = omp.h
+EGL_PACKAGE = egl
+EGL_FILES = src/render/gl/context_egl%
+JSON_PACKAGE = jansson
+JSON_FILES = src/files/mesh/gltf%
+ASSIMP_PACKAGE = 'assimp >= 5.2'
+ASSIMP_FILES = src/files/mesh/assimp%
+MESHOPT_LIBS = -lmeshoptimizer
+MESHOPT_HEADER = meshoptimizer.h
+MESHOPT_FILES = src/files/mesh/meshopt%
+ISAL_PACKAGE = libisal
+ISAL_FILES = src/files/image/deflate_isal%
+JPEG_PACKAGE = libjpeg
+JPEG_FILES = src/files/image/jpeg%
+TIFF_PACKAGE = 'libtiff-4 >= 4.5'
+TIFF_FILES = src/files/image/tiff%
+EXR_PACKAGE = 'OpenEXR >= 3.1'
+EXR_FILES = src/files/image/exr%
+WEBP_PACKAGE = libwebp libwebpmux libwebpdemux
+WEBP_FILES = src/files/image/webp%
+
+# A library without a pkg-config file is there if a program that includes its header links.
+probe = $(if $($1_PACKAGE),$(PKG_CONFIG) --exists $($1_PACKAGE),\
+	echo 'int main(void) {}' | $(CC) -include $($1_HEADER) -x c - $($1_LIBS) -o /dev/null)
+FOUND := $(foreach o,$(OPTIONAL),$(shell $(call probe,$o) 2>/dev/null && echo $o))
+ABSENT := $(foreach o,$(filter-out $(FOUND),$(KNOWN)),$($o_FILES))
+PACKAGES := glew x11 cglm libpng zlib $(foreach o,$(FOUND),$($o_PACKAGE))
+
+FLAGS := -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+	$(if $(filter OPENMP,$(FOUND)),-fopenmp,-fopenmp-simd -Wno-unknown-pragmas) \
+	-fno-math-errno -fno-trapping-math -Isrc -DCGLM_ALL_UNALIGNED -DEMBM_VERSION='"$(VERSION)"' \
+	$(addprefix -DHAVE_,$(FOUND)) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
-LIBS := -Wl,--as-needed -lglut $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -ldl
+LIBS := -Wl,--as-needed -lglut $(shell $(PKG_CONFIG) --libs $(PACKAGES)) \
+	$(foreach o,$(FOUND),$($o_LIBS)) -lm
 COMPILE = $(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
-# gcc's OpenMP reads its settings as it loads. Linked statically, it lets base/system.c go first.
-LIBS += $(if $(findstring clang,$(shell $(CC) --version)),,$(shell $(CC) -print-file-name=libgomp.a))
-LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(LDLIBS) -o $@
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(LDLIBS) -o $@
 
 # A file named *_lanes.c is compiled once for each vector width; the program picks at run time.
 LANES := 4 $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),8 16)
@@ -42,15 +57,15 @@ LANES_16 = $(LANES_8) -mavx512f -mavx512bw -mavx512dq -mavx512vl
 objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_lanes.c $(ABSENT),$1)) \
 	$(foreach n,$(LANES),$(patsubst %.c,$(BUILD)/lanes$n/%.o,$(filter %_lanes.c,$1)))
 
-LIBRARY := $(filter-out src/app/%,$(wildcard src/*/*.c src/*/*/*.c))
+LIBRARY := $(filter-out src/app/%,$(shell find src -name '*.c' | sort))
 TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c))
 WITH_PROGRAMS = PATH="$(abspath $(BUILD)):$$PATH"
-FILES ?= $(shell find src tools tests -name '*.[ch]')
+FILES ?= $(shell find src tools tests $(wildcard examples) -name '*.[ch]')
 
 # Everything is built again when a library has come or gone.
 $(BUILD)/found: FORCE
 	@$(PKG_CONFIG) --print-errors --exists $(PACKAGES)
-	@mkdir -p $(@D) && echo $(VERSION) $(FOUND) $(LATE) >$@.new && { cmp -s $@.new $@ || cp $@.new $@; }
+	@mkdir -p $(@D) && echo $(VERSION) $(FOUND) >$@.new && { cmp -s $@.new $@ || cp $@.new $@; }
 
 $(BUILD)/%.o: %.c $(BUILD)/found
 	@mkdir -p $(@D)
@@ -64,12 +79,12 @@ $(foreach n,$(LANES),$(eval $(call lanes_rule,$n)))
 
 $(BUILD)/embed: $(BUILD)/tools/embed.o
 	$(LINK)
-$(BUILD)/files.o: $(BUILD)/embed $(wildcard shaders/*/* data/*.raw)
+$(BUILD)/files.o: $(BUILD)/embed $(wildcard shaders/*/* data/* examples/*)
 	$^ | $(CC) -Isrc -x c -c - -o $@
 $(BUILD)/libembm.a: $(call objects,$(LIBRARY)) $(BUILD)/files.o
 	rm -f $@ && $(AR) qcs $@ $^
 
-$(BUILD)/embm: $(call objects,$(wildcard src/app/*.c src/app/*/*.c)) $(BUILD)/libembm.a
+$(BUILD)/embm: $(call objects,$(shell find src/app -name '*.c' | sort)) $(BUILD)/libembm.a
 	$(LINK)
 $(BUILD)/embm-tex: $(call objects,$(wildcard tools/embm-tex/*.c)) $(BUILD)/libembm.a
 	$(LINK)
@@ -83,7 +98,7 @@ $(TESTS): %: %.o $(call objects,$(wildcard tests/support/*.c) src/app/viewer/mot
 	$(LINK)
 
 # Somebody's port, for the tests of `embm check`. It links nothing of ours.
-PORTER := $(if $(filter egl:%,$(FOUND)),$(BUILD)/porter)
+PORTER := $(if $(and $(filter EGL,$(FOUND)),$(wildcard tests/porter)),$(BUILD)/porter)
 $(BUILD)/porter: $(call objects,$(wildcard tests/porter/*.c))
 	$(LINK)
 $(BUILD)/gallery: $(BUILD)/tools/gallery.o $(BUILD)/libembm.a
@@ -105,7 +120,7 @@ $(FUZZERS): %: %.o $(call objects,src/app/arguments.c src/app/renderers.c) $(BUI
 	$(LINK)
 fuzzers: $(FUZZERS)
 fuzz: all
-	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang OPTIONAL= fuzzers \
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang OPTIONAL='JSON MESHOPT' fuzzers \
 		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link -Wno-pass-failed'
 	$(WITH_PROGRAMS) tools/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS)
 

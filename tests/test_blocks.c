@@ -23,7 +23,7 @@
 static float sample_at(const Image *image, int x, int y, int channel)
 {
     float texel[4];
-    image_read(image, x, y, 1, image->channels, texel);
+    image_get_span(image, x, y, 1, image->channels, texel);
     return texel[channel];
 }
 

@@ -1,8 +1,8 @@
 /* embm check and embm render --mistake, with no GL. test_check_port.c has the real ports. */
 #include <string.h>
 
+#include "files/image/file.h"
 #include "support/support.h"
-#include "texture/file.h"
 
 #define SCENE "--size 160x128 --env room.dds"
 

@@ -2,10 +2,10 @@
  * mistake, on two of Mesa's drivers. */
 #include <string.h>
 
-#include "port/catalogue.h"
+#include "check/catalogue.h"
+#include "files/image/file.h"
 #include "support/drivers.h"
 #include "support/support.h"
-#include "texture/file.h"
 
 enum { PAIRS_A_DRIVER = 6 };
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/output.h"
+#include "files/output.h"
 #include "support/drivers.h"
 #include "support/support.h"
 

@@ -17,7 +17,7 @@ static void hits_add(Renderer *renderer, Frame frame, uint32_t first, uint32_t c
 {
     uint64_t seed = 1;
     Texture bumps = texture_random(&seed, 1, 1, 1, 1);
-    frame.parts = &(Part){3 * first, 3 * count, &bumps, NULL};
+    frame.parts = (Part[]){part_with_maps(3 * first, 3 * count, &bumps, NULL)};
     const Image *picture = frame_draw(renderer, &frame);
     for (int y = 0; y < frame.height; y++)
         for (int x = 0; x < frame.width; x++)
@@ -222,7 +222,7 @@ static void the_nearest_triangle_shows(void **state)
     }
     for (uint32_t i = 0; i < PARTS; i++) {
         colors[i] = texture_random(&seed, 1, 1, 1, 1);
-        parts[i] = (Part){3 * EACH * i, 3 * EACH, &colors[i], &colors[i]};
+        parts[i] = part_with_maps(3 * EACH * i, 3 * EACH, &colors[i], &colors[i]);
     }
     Frame frame = frame_plain(SIDE, SIDE);
     frame.parts = parts;

@@ -235,10 +235,9 @@ static void normal_formula(const Slope *slope, int x, int y, double normal[3])
     double m[3] = {0.5, 0.5, 1};
     if (slope->frame.technique != TECHNIQUE_DUDV)
         map_formula(slope, x, y, m);
-    const double turn = slope->frame.quirks.basis_transposed ? -1 : 1;
     const double facing = slope->frame.projection.m00 < 0 ? -1 : 1;
-    normal[0] = facing * turn * (1 - 2 * m[1]);
-    normal[1] = facing * turn * (2 * m[0] - 1);
+    normal[0] = facing * (1 - 2 * m[1]);
+    normal[1] = facing * (2 * m[0] - 1);
     normal[2] = facing * (2 * m[2] - 1);
     normalize3(normal);
 }
@@ -249,10 +248,8 @@ static void reflection_formula(const Slope *slope, int x, int y, double r[3])
     slope_point(slope, x + 0.5, y + 0.5, eye);
     normalize3(eye);
     normal_formula(slope, x, y, normal);
-    const bool swapped = slope->frame.quirks.reflect_swapped;
-    const double *incident = swapped ? normal : eye, *mirror = swapped ? eye : normal;
     for (int i = 0; i < 3; i++)
-        r[i] = incident[i] - 2 * dot3(incident, mirror) * mirror[i];
+        r[i] = eye[i] - 2 * dot3(eye, normal) * normal[i];
 }
 
 static void dudv_color(const Slope *slope, int x, int y, double color[3])
@@ -262,7 +259,7 @@ static void dudv_color(const Slope *slope, int x, int y, double color[3])
     SpecCoordinates uv = {0};
     double texel[3], r[3];
     st_formula(slope, x, y, uv.at);
-    if (dudv->coords == ENV_COORDS_SPHERE) {
+    if (dudv->coords == COORDS_SPHERE) {
         reflection_formula(slope, x, y, r);
         const double m = 2 * sqrt(r[0] * r[0] + r[1] * r[1] + (r[2] + 1) * (r[2] + 1));
         uv.at[0] = 0.5 + r[0] / m;
@@ -322,15 +319,15 @@ static void every_technique_follows_its_formula(void **state)
         Frame *frame = &slope.frame;
         frame->view = VIEW_SHADED;
         frame->technique = (Technique)(round / 8);
-        frame->quirks = (Quirks){.reflect_swapped = round & 1, .basis_transposed = round & 2};
         frame->projection.m00 *= round & 4 ? -1 : 1;
         frame->light = (vec3s){{1, 2, 3}};
         frame->material = (Material){{{0.1f, 0, 0.2f}}, {{0.5f, 0.7f, 0.1f}}, {{0.6f, 0.3f, 0.8f}}};
         frame->environment = &cube;
         frame->dudv =
-            (Dudv){&map, &picture, (EnvCoords)(round % 2), {0.3f, -0.2f, 0.1f, 0.4f}, {3, -1.9f}};
+            (Dudv){&map,      &picture, (Coords)(round % 2), WRAP_REPEAT, {0.3f, -0.2f, 0.1f, 0.4f},
+                   {3, -1.9f}};
         if (frame->technique == TECHNIQUE_DUDV && round & 4)
-            frame->dudv.coords = ENV_COORDS_UV;
+            frame->dudv.coords = COORDS_UV;
         slope_check(renderer, &slope, shaded_formula, 5); /* two look-ups compound their rounding */
     }
     texture_free(&map);

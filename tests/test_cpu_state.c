@@ -1,10 +1,10 @@
 /* The CPU renderer's picture depends on the frame alone: not on threads, nor on earlier frames. */
 #include <math.h>
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/threads.h"
 #include "support/cpu_frame.h"
 
 /* A crumpled sheet, large enough for every stage to share its work among threads. Its second part
@@ -44,8 +44,8 @@ static Sheet *sheet_create(void)
     sheet->maps[0] = texture_random(&seed, 1, 600, 500, TEXTURE_LEVEL_LIMIT);
     sheet->maps[1] = texture_random(&seed, 1, 9, 9, TEXTURE_LEVEL_LIMIT);
     sheet->cube = texture_random(&seed, CUBE_FACES, 16, 16, TEXTURE_LEVEL_LIMIT);
-    sheet->parts[0] = (Part){0, PART_INDICES, &sheet->maps[0], &sheet->maps[1]};
-    sheet->parts[1] = (Part){PART_INDICES, PART_INDICES, &sheet->maps[1], NULL};
+    sheet->parts[0] = part_with_maps(0, PART_INDICES, &sheet->maps[0], &sheet->maps[1]);
+    sheet->parts[1] = part_with_maps(PART_INDICES, PART_INDICES, &sheet->maps[1], NULL);
     sheet->mesh = (Mesh){.vertices = sheet->vertices,
                          .vertex_count = VERTICES,
                          .indices = sheet->indices,
@@ -91,15 +91,15 @@ static void threads_change_no_bit(void **state)
     static const int counts[] = {1, 2, 3, 7};
     Renderer *renderer = renderer_of(state);
     Sheet *sheet = sheet_create();
-    const int usual = omp_get_max_threads();
+    const int usual = thread_count();
     uint64_t hashes[COUNT_OF(counts)];
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        omp_set_num_threads(counts[i]);
+        thread_count_set(counts[i]);
         sheet->maps[0].serial = serial_next();
         hashes[i] = frame_hash(renderer, &sheet->frame);
         assert_that(hashes[i] == hashes[0], "%d threads draw another picture than 1", counts[i]);
     }
-    omp_set_num_threads(usual);
+    thread_count_set(usual);
 
     sheet->mesh.part_count = 1;
     assert_that(frame_hash(renderer, &sheet->frame) == hashes[0], "the later of equals was drawn");
@@ -126,7 +126,7 @@ static void earlier_frames_leave_no_trace(void **state)
         for (int i = 0; i < 3; i++)
             small.vertices[i].uv = (vec2s){{5, 5}};
         other.mesh = &small;
-        other.parts = &(Part){0, 3, &sheet->maps[1], &color};
+        other.parts = (Part[]){part_with_maps(0, 3, &sheet->maps[1], &color)};
         for (Wrap wrap = WRAP_REPEAT; wrap <= WRAP_BORDER; wrap++) {
             other.sampler.wrap = wrap;
             const void *expected = wrap == WRAP_BORDER ? "\xff\0\xff" : color.images[0][0].data;

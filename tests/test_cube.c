@@ -2,10 +2,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "files/sky/environment.h"
 #include "support/sky.h"
 #include "support/support.h"
 #include "support/texels.h"
-#include "texture/environment.h"
 #include "texture/prepare.h"
 
 enum { SIDE = 24 };
@@ -210,7 +210,7 @@ static void the_sphere_map_is_a_mirror_ball(void **state)
     (void)state;
     save("ball.png", sky_panorama(256, SAMPLE_U8));
     Texture cube = load("ball.png", 0), maps[2];
-    assert_ok(prepare_environment(&cube, 0, &error) &&
+    assert_ok(prepare_environment(&cube, (Exposure){.stops = 0}, &error) &&
               prepare_sphere_map(&cube, default_view, &maps[0], &error));
     assert_runs("embm-tex cube ball.png -o map.png --layout sphere --size 150");
     assert_ok(texture_load(scratch("map.png"), &(ReadParams){0}, &maps[1], &error));
@@ -274,7 +274,7 @@ static void hdr_stays_hdr_or_looks_as_in_the_viewer(void **state)
     for (int i = 0; i < 32 * 32 * 3; i++)
         assert_true(texel_get(&viewer.images[2][0], 0, 0, i) >= 0 &&
                     isfinite(texel_get(&viewer.images[2][0], 0, 0, i)));
-    assert_ok(prepare_environment(&viewer, 1, &error));
+    assert_ok(prepare_environment(&viewer, (Exposure){.stops = 1}, &error));
     for (int face = 0; face < 6; face++)
         assert_true(images_apart(&viewer.images[face][0], &shown.images[face][0], 3) == 0);
     texture_free(&viewer);
@@ -288,7 +288,7 @@ static void floats_clipped_at_one_keep_their_white(void **state)
     Texture picture = texture_of_image(image_filled(32, 32, 3, SAMPLE_F32, 0.4));
     for (int i = 0; i < 3 * 32 * 8; i++)
         ((float *)picture.images[0][0].data)[i] = 1;
-    assert_ok(prepare_environment(&picture, 0, &error));
+    assert_ok(prepare_environment(&picture, (Exposure){.stops = 0}, &error));
     assert_int_equal(texel_byte(&picture.images[0][0], 0, 0, 1), 255);
     assert_int_equal(texel_byte(&picture.images[0][0], 0, 31, 1), 102);
     texture_free(&picture);
@@ -312,7 +312,7 @@ static void other_peoples_environments_are_well_exposed(void **state)
         Texture cube;
         assert_ok(environment_load(corpus(format("corpus/%s", names[i])), &(ReadParams){0}, 0,
                                    &cube, &error) &&
-                  prepare_environment(&cube, 0, &error));
+                  prepare_environment(&cube, (Exposure){.stops = 0}, &error));
         int green = 0;
         for (int face = 0; face < 6; face++)
             green += texel_byte(&cube.images[face][cube.levels - 1], 0, 0, 1);

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/input.h"
-#include "texture/file.h"
+#include "files/image/file.h"
+#include "files/input.h"
 
 static TextList files_find(const char *pattern)
 {
@@ -39,7 +39,7 @@ static void texel_bytes(const Texture *texture, int x, int y, uint8_t bytes[4])
     if (face < 0)
         return;
     float texel[4];
-    image_read(&texture->images[face][0], x % width, y % height, 1, 4, texel);
+    image_get_span(&texture->images[face][0], x % width, y % height, 1, 4, texel);
     for (int c = 0; c < 4; c++) {
         const bool is_signed = texture->is_signed && c < 3;
         const float value = is_signed ? texel[c] * 127.5f + 128 : texel[c] * 255 + 0.5f;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "texture/formats/dds.h"
+#include "files/image/dds.h"
 
 #define FOUR_CC(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (d) << 24)
 
@@ -131,7 +131,7 @@ static void check_texel(const TexelCase *test, bool is_signed)
     assert_int_equal(texture.is_signed, is_signed);
     assert_int_equal(texture.has_luminance, is_signed && test->channels == 3);
     float texel[4];
-    image_read(image, 0, 0, 1, image->channels, texel);
+    image_get_span(image, 0, 0, 1, image->channels, texel);
     for (int c = 0; c < image->channels; c++)
         assert_that(fabsf(texel[c] - test->texel[c]) <= (test->type == SAMPLE_F32 ? 0 : 2e-6f),
                     "%s: channel %d is %g", test->name, c, texel[c]);

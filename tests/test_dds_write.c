@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "texture/formats/dds.h"
+#include "files/image/dds.h"
 
 enum { HEADER_SIZE = 128 };
 
@@ -47,7 +47,7 @@ static Texture waves(Image shape, int faces, int levels)
             float texel[4];
             for (int c = 0; c < 4; c++)
                 texel[c] = (float)(0.5 + 0.45 * sin(0.021 * x + 0.013 * y + c + n));
-            image_write(image, x, y, 1, texel);
+            image_put_span(image, x, y, 1, texel);
         }
     }
     return texture;
@@ -65,8 +65,8 @@ static float greatest_miss(const Texture *source, const Texture *copy, int chann
         assert_true(a->width == b->width && a->height == b->height);
         for (int i = 0; i < a->width * a->height; i++) {
             float wanted[4], found[4];
-            image_read(a, i % a->width, i / a->width, 1, channels, wanted);
-            image_read(b, i % a->width, i / a->width, 1, channels, found);
+            image_get_span(a, i % a->width, i / a->width, 1, channels, wanted);
+            image_get_span(b, i % a->width, i / a->width, 1, channels, found);
             for (int c = 0; c < channels; c++) {
                 if (copy->is_signed && !source->is_signed)
                     found[c] = zeros[a->type] + found[c] * (1 - zeros[a->type]);

@@ -7,7 +7,7 @@
 #include <ImfCRgbaFile.h>
 #endif
 
-#include "base/input.h"
+#include "files/input.h"
 #include "support/image_files.h"
 #include "support/sky.h"
 #include "support/texels.h"

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/input.h"
+#include "files/image/file.h"
+#include "files/input.h"
 #include "support/texels.h"
-#include "texture/file.h"
 
 enum { WIDTH = 37, HEIGHT = 11 }; /* odd, so that rows need padding */
 

@@ -8,8 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "files/image/file.h"
 #include "support/texels.h"
-#include "texture/file.h"
 
 #define BYTES(text) (text), sizeof(text) - 1
 

@@ -176,7 +176,9 @@ static void sphere_follows_the_formulas(void **state)
     scene.fov = 45, scene.distance = 3.5, scene.tiles[0] = 3, scene.tiles[1] = 2;
     scene.diffuse[1] = 0.7, scene.specular[2] = 0.1;
     assert_true(
-        score(state, &scene, MAPS "--color color.raw --diffuse 0.6,0.7,0.1 --specular 0.3,0.3,0.1")
+        score(state, &scene,
+              MAPS
+              "--material classic --color color.raw --diffuse 0.6,0.7,0.1 --specular 0.3,0.3,0.1")
             .psnr >= 45);
 }
 
@@ -265,7 +267,7 @@ static void perspective_correction_follows_them(void **state)
     for (int i = 0; i < 3; i++) {
         scene.affine = i > 0;
         scene.view = i < 2 ? "color" : NULL;
-        assert_true(score(state, &scene, MAPS "--color color.raw").psnr >= 45);
+        assert_true(score(state, &scene, MAPS "--material classic --color color.raw").psnr >= 45);
     }
 }
 

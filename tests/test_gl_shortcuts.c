@@ -2,9 +2,9 @@
 #include <cglm/struct.h>
 
 #include "base/embedded.h"
+#include "files/scene/scene.h"
 #include "render/gl/gl.h"
 #include "scene/camera.h"
-#include "scene/scene.h"
 #include "support/drivers.h"
 #include "support/support.h"
 

@@ -1,10 +1,10 @@
 /* embm kit as people run it. */
 #include <string.h>
 
+#include "files/image/file.h"
 #include "support/meshes.h"
 #include "support/support.h"
 #include "texture/difference.h"
-#include "texture/file.h"
 
 /* Small, so that a kit takes little time to write. */
 #define SMALL "--size 96x80 --env ../room.png"

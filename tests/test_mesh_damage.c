@@ -2,14 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/input.h"
+#include "files/input.h"
 #include "support/meshes.h"
 
 static void work_badly(void *job, FILE *stream)
 {
     fputc('!', stream);
     fflush(stream);
-    system_child_allow(1);
+    system_child_allow(1, 1 << 30);
     for (volatile const bool *spins = job; *spins;) {
     }
     abort();
@@ -19,16 +19,15 @@ static void a_child_that_crashes_or_spins_only_ends_its_stream(void **state)
 {
     (void)state;
     for (int spins = 0; spins < 2; spins++) {
-        Error error;
         Child child;
-        char *temporary = NULL;
-        FILE *output = system_temporary_create(scratch("output"), &temporary, &error);
-        assert_ok(output && system_child_start(&child, work_badly, &(bool){spins}, &error));
+        FILE *output = NULL;
+        Temporary *temporary = system_temporary_create(scratch("hidden"), "output", &output);
+        assert_true(temporary && system_child_start(&child, work_badly, &(bool){spins}));
         assert_int_equal(fgetc(child.stream), '!');
         assert_int_equal(fgetc(child.stream), EOF);
         system_child_end(&child);
         fclose(output);
-        assert_int_equal(remove(temporary), 0); /* the child has left it alone */
+        assert_int_equal(remove(scratch("hidden")), 0); /* the child has left it alone */
         system_temporary_forget(temporary);
     }
 }

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/input.h"
+#include "files/image/file.h"
+#include "files/input.h"
 #include "support/meshes.h"
-#include "texture/file.h"
 
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
 #define FACE "f 1/1 2/2 3/3\n"
@@ -143,7 +143,7 @@ static void a_bump_map_is_told_by_its_content(void **state)
     mesh_free(&mesh);
 
     mesh = mesh_with_material("bump heights.png");
-    const double slope = NORMAL_DEFAULT_DEPTH * 8 * 10 / 255;
+    const double slope = 0.05 * 8 * 10 / 255;
     assert_texel(mesh.parts[0].normal_map, (int)lround(127.5 * (1 - slope)), 128, 255);
     mesh_free(&mesh);
 }

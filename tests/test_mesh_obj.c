@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/input.h"
-#include "scene/import/import.h"
-#include "scene/import/obj_text.h"
+#include "files/input.h"
+#include "files/mesh/import.h"
+#include "files/mesh/obj_text.h"
 #include "support/meshes.h"
 
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"

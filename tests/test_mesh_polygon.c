@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "scene/import/polygon.h"
+#include "mesh/polygon.h"
 #include "support/support.h"
 
 enum { MOST = 4000 };

@@ -131,13 +131,15 @@ static void own_mipmaps_stay_and_so_do_blocks_that_still_fit(void **state)
     (void)state;
     Texture same = texture_with_blocks(2), single = texture_with_blocks(1);
     Texture flipped = texture_with_blocks(2), brighter = texture_with_blocks(2);
-    assert_ok(prepare_color(&same, &error) && prepare_environment(&same, 0, &error) &&
-              prepare_normals(&same, NORMAL_Y_UP, &error));
+    assert_ok(prepare_color(&same, &error) &&
+              prepare_environment(&same, (Exposure){.stops = 0}, &error) &&
+              prepare_normals(&same, &(NormalParams){.y = NORMAL_Y_UP, .scale = 1}, &error));
     assert_true(same.levels == 2 && same.blocks && same.block_format == BLOCKS_BC1 && same.serial);
     assert_int_equal(texel_byte(&same.images[0][1], 0, 0, 0), 0);
 
-    assert_ok(prepare_color(&single, &error) && prepare_normals(&flipped, NORMAL_Y_DOWN, &error) &&
-              prepare_environment(&brighter, 1, &error));
+    assert_ok(prepare_color(&single, &error) &&
+              prepare_normals(&flipped, &(NormalParams){.y = NORMAL_Y_DOWN, .scale = 1}, &error) &&
+              prepare_environment(&brighter, (Exposure){.stops = 1}, &error));
     assert_true(single.levels == 4 && flipped.levels == 2);
     Texture *changed[] = {&single, &flipped, &brighter};
     for (size_t i = 0; i < COUNT_OF(changed); i++) {
@@ -153,8 +155,9 @@ static void a_cube_is_not_a_flat_map(void **state)
     Texture cube;
     (void)state;
     assert_ok(texture_alloc_cube(&cube, 4, 3, SAMPLE_U8, &error));
-    assert_false(prepare_color(&cube, &error) || prepare_dudv(&cube, &error) ||
-                 prepare_normals(&cube, NORMAL_Y_UP, &error));
+    assert_false(prepare_color(&cube, &error) ||
+                 prepare_dudv(&cube, DUDV_BIASED, NORMAL_BITS_8, &error) ||
+                 prepare_normals(&cube, &(NormalParams){.y = NORMAL_Y_UP, .scale = 1}, &error));
     assert_non_null(strstr(error.message, "cube map"));
     texture_free(&cube);
 }
@@ -167,7 +170,7 @@ static Texture light_prepared(double scale, float stops)
     Texture texture = texture_of_image(image_filled(64, 64, 1, SAMPLE_F32, 0));
     for (int i = 0; i < 64 * 64; i++)
         texel_set(&texture.images[0][0], i, 0, 0, i < 5 ? odd[i] : scale * exp2(i % 64 / 8.0));
-    assert_ok(prepare_environment(&texture, stops, &error));
+    assert_ok(prepare_environment(&texture, (Exposure){.stops = stops}, &error));
     return texture;
 }
 

@@ -7,7 +7,7 @@
 #include "support/texels.h"
 #include "texture/prepare.h"
 
-static const NormalParams defaults = {.depth = NORMAL_DEFAULT_DEPTH};
+static const NormalParams defaults = NORMAL_DEFAULTS;
 
 static Image normals_of(const Image *heights, NormalParams params, int channels, SampleType type)
 {
@@ -225,7 +225,7 @@ static void every_coding_of_a_normal_gives_the_same_texel(void **state)
     for (size_t i = 0; i < COUNT_OF(codings); i++) {
         Texture map = texture_of_texel(codings[i].channels, codings[i].type, codings[i].values);
         map.is_signed = codings[i].is_signed;
-        assert_ok(prepare_normals(&map, codings[i].y, &error));
+        assert_ok(prepare_normals(&map, &(NormalParams){.y = codings[i].y, .scale = 1}, &error));
         assert_memory_equal(map.images[0][0].data, ((uint8_t[]){189, 209, 204, 255}), 4);
         texture_free(&map);
     }
@@ -236,7 +236,7 @@ static void a_long_normal_is_kept_and_its_mipmap_is_unit(void **state)
     Error error;
     (void)state;
     Texture map = texture_of_texel(3, SAMPLE_U8, (double[]){129 / 255., 14 / 255., 221 / 255.});
-    assert_ok(prepare_normals(&map, NORMAL_Y_UP, &error));
+    assert_ok(prepare_normals(&map, &(NormalParams){.y = NORMAL_Y_UP, .scale = 1}, &error));
     assert_memory_equal(map.images[0][0].data, ((uint8_t[]){129, 14, 221}), 3);
     assert_memory_equal(map.images[0][1].data, ((uint8_t[]){129, 29, 209}), 3);
     texture_free(&map);
@@ -247,9 +247,9 @@ static void grey_is_neither_normals_nor_dudv(void **state)
     Error error;
     (void)state;
     Texture grey = texture_of_image(image_filled(4, 4, 1, SAMPLE_U8, 0.5));
-    assert_false(prepare_normals(&grey, NORMAL_Y_UP, &error));
+    assert_false(prepare_normals(&grey, &(NormalParams){.y = NORMAL_Y_UP, .scale = 1}, &error));
     assert_non_null(strstr(error.message, "--height"));
-    assert_false(prepare_dudv(&grey, &error));
+    assert_false(prepare_dudv(&grey, DUDV_BIASED, NORMAL_BITS_8, &error));
     assert_non_null(strstr(error.message, "embm-tex dudv"));
     texture_free(&grey);
 }
@@ -263,7 +263,7 @@ static void signed_dudv_keeps_zero_and_both_ends(void **state)
     for (size_t i = 0; i < COUNT_OF(values); i++) {
         Texture map = texture_of_texel(3, SAMPLE_F32, values[i]);
         map.is_signed = map.has_luminance = true;
-        assert_ok(prepare_dudv(&map, &error));
+        assert_ok(prepare_dudv(&map, DUDV_BIASED, NORMAL_BITS_8, &error));
         assert_true(map.has_luminance && !map.is_signed);
         assert_memory_equal(map.images[0][0].data, bytes[i], 3);
         assert_memory_equal(map.images[0][1].data, bytes[i], 3);

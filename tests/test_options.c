@@ -6,7 +6,8 @@
 
 #include "base/memory.h"
 #include "base/options.h"
-#include "base/words.h"
+#include "cli/command_line.h"
+#include "cli/words.h"
 #include "support/support.h"
 
 typedef struct {

@@ -4,11 +4,12 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/system.h"
+#include "files/folder.h"
 #include "support/desktop.h"
 #include "support/play.h"
 #include "support/support.h"
 #include "support/texels.h"
+#include "system/system.h"
 
 /* Saves it as noise.png. The caller frees it. */
 static Image noise_make(int width, int height, uint64_t seed)
@@ -31,7 +32,7 @@ static void each_is_listed_and_runs_on_a_driver_of_2004(void **state)
     (void)state;
     Error error;
     TextList files = {0};
-    assert_ok(system_list_folder("shaders/examples", &files, &error));
+    assert_ok(folder_list("shaders/examples", &files, &error));
     assert_true(files.count >= 9);
     const char *help = assert_runs("embm play --help");
     for (size_t i = 0; i < files.count; i++) {

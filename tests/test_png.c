@@ -1,15 +1,15 @@
 /* PNG files against ImageMagick and libpng, in both directions. */
 #define _DEFAULT_SOURCE
-#include <omp.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
-#include "base/input.h"
+#include "base/threads.h"
+#include "files/image/file.h"
+#include "files/input.h"
 #include "support/support.h"
 #include "support/texels.h"
-#include "texture/file.h"
 
 enum { SIGNATURE_SIZE = 8 };
 
@@ -175,17 +175,17 @@ static void file_is_the_same_on_any_number_of_threads(void **state)
     (void)state;
     uint64_t seed = 4;
     Image image = image_varied(1000, 900, 3, SAMPLE_U8, &seed);
-    const int usual = omp_get_max_threads();
-    omp_set_num_threads(1);
+    const int usual = thread_count();
+    thread_count_set(1);
     const Bytes alone = png_saved(&image, "alone.png");
     for (int threads = 2; threads <= 5; threads++) {
-        omp_set_num_threads(threads);
+        thread_count_set(threads);
         const Bytes shared = png_saved(&image, format("%d.png", threads));
         assert_int_equal(shared.size, alone.size);
         assert_memory_equal(shared.data, alone.data, alone.size);
         free(shared.data);
     }
-    omp_set_num_threads(usual);
+    thread_count_set(usual);
     free(alone.data);
     image_free(&image);
 }

@@ -2,26 +2,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/input.h"
+#include "files/input.h"
 #include "support/drivers.h"
 #include "support/support.h"
 
-static void reference_shaders_are_valid_alone_and_match_line_by_line(void **state)
+static void reference_shaders_are_valid_alone(void **state)
 {
     (void)state;
     assert_runs("for d in $ROOT/shaders/glsl120 $ROOT/shaders/glsl330; do for f in embm dudv; do "
                 "glslangValidator -l $d/embm.vert $d/$f.frag && "
                 "glslangValidator -l -DCOLOR_MAP $d/embm.vert $d/$f.frag || exit 1; done; done");
-    const char *outline = "cd $ROOT/shaders/%s && grep -nE '^(| *// [0-9].*|void main.*|[{}])$' *";
-    assert_string_equal(assert_runs("%s", format(outline, "glsl120")),
-                        assert_runs("%s", format(outline, "glsl330")));
-}
-
-static void draw_files_have_the_same_functions_in_the_same_order(void **state)
-{
-    (void)state;
-    const char *names = "grep -oE '^static (void|bool) [a-z_]+' $ROOT/src/render/gl/";
-    assert_string_equal(assert_runs("%slegacy.c", names), assert_runs("%score.c", names));
 }
 
 /* Takes the indentation off each line. */
@@ -95,24 +85,35 @@ static void every_key_is_in_the_docs(void **state)
                         "1\n");
 }
 
+/* Each folder of src/ may include only from those after it. */
 static void includes_point_downwards(void **state)
 {
     (void)state;
-    static const char *const rules[][2] = {
-        {"base", "\"(texture|scene|render|port|app)/"},
-        {"texture", "\"(scene|render|port|app)/"},
-        {"scene", "\"(render|port|app)/"},
-        {"render", "\"(port/|app/|base/input|base/output|texture/file)"},
-        {"port", "\"app/"},
-        {"base texture scene render/cpu port ../tools/embm-tex", "(<E?GL/|\"render/gl/)"},
-        {"--exclude=system.c .", "<(unistd|fcntl|dirent|pthread|dlfcn|strings|sys/[a-z]+)\\.h"},
+    static const char *const layers[] = {"app",   "check", "kit",     "cli",  "files", "render",
+                                         "scene", "mesh",  "texture", "base", "system"};
+    assert_int_equal(strtol(assert_runs("ls $ROOT/src | wc -l"), NULL, 10), COUNT_OF(layers));
+    for (size_t low = 1; low < COUNT_OF(layers); low++) {
+        for (size_t high = 0; high < low; high++) {
+            const Run found =
+                run("grep -r '#include \"%s/' $ROOT/src/%s", layers[high], layers[low]);
+            assert_that(found.status == 1, "%s%s", found.out, found.err);
+        }
+    }
+    static const char *const banned[][2] = {
+        {"--exclude-dir=app --exclude-dir=gl . ../tools/embm-tex",
+         "#include (<E?GL/|\"render/gl/)"},
+        {"--exclude-dir=system .",
+         "#include <(unistd|fcntl|dirent|pthread|dlfcn|strings|sys/[a-z]+)\\.h"},
+        {"render scene mesh texture base", "fopen|system_status"},
     };
-    for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        const Run found =
-            run("cd $ROOT/src && grep -rE '#include %s' %s", rules[i][1], rules[i][0]);
+    for (size_t i = 0; i < COUNT_OF(banned); i++) {
+        const Run found = run("cd $ROOT/src && grep -rE '%s' %s", banned[i][1], banned[i][0]);
         assert_that(found.status == 1, "%s%s", found.out, found.err);
     }
-    assert_int_equal(run("ldd $(command -v embm-tex) | grep -E 'libE?GL|glut'").status, 1);
+    const char *libraries = assert_runs("ldd $(command -v embm-tex)");
+    assert_that(strstr(libraries, "libpng") && !strstr(libraries, "GL") &&
+                    !strstr(libraries, "glut"),
+                "%s", libraries);
 }
 
 static void installed_program_stands_alone(void **state)
@@ -138,8 +139,7 @@ static void installed_program_stands_alone(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(reference_shaders_are_valid_alone_and_match_line_by_line),
-        cmocka_unit_test(draw_files_have_the_same_functions_in_the_same_order),
+        cmocka_unit_test(reference_shaders_are_valid_alone),
         cmocka_unit_test(excerpts_in_the_docs_equal_the_source),
         cmocka_unit_test(links_in_the_docs_lead_somewhere),
         cmocka_unit_test(every_key_is_in_the_docs),

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "files/image/file.h"
 #include "support/sky.h"
 #include "support/support.h"
 #include "support/texels.h"
-#include "texture/file.h"
 
 #define PI 3.14159265358979323846
 

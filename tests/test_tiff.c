@@ -150,17 +150,6 @@ static void oversized_tiff_is_refused(void **state)
         }
 }
 
-static void only_a_tiff_needs_libtiff(void **state)
-{
-    (void)state;
-    need_tiff();
-#ifdef HAVE_TIFF
-    assert_runs("convert color.ppm a.tif && mkdir broken && : >broken/" TIFF_FILE);
-    assert_runs("LD_LIBRARY_PATH=broken embm-tex info color.ppm");
-    assert_refused(TIFF_FILE, "LD_LIBRARY_PATH=broken embm-tex info a.tif");
-#endif
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -170,7 +159,6 @@ int main(void)
         cmocka_unit_test(signed_tiff_rises_from_its_lowest_value),
         cmocka_unit_test(cut_off_tiff_is_refused),
         cmocka_unit_test(oversized_tiff_is_refused),
-        cmocka_unit_test(only_a_tiff_needs_libtiff),
     };
     return cmocka_run_group_tests(tests, pictures_make, NULL);
 }

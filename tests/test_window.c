@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/system.h"
 #include "support/desktop.h"
 #include "support/support.h"
+#include "system/system.h"
 
 #define EMBM "embm --gl-debug --size 240x180 "
 

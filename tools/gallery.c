@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "port/catalogue.h"
+#include "check/catalogue.h"
 #include "scene/settings.h"
 
 #define SCENE "--size 168x168 --distance 2.6 --rotate 20,30,10 --tiles 4x2"
@@ -40,7 +40,7 @@ static void section_print(const Mistake *mistake)
 
 static void page_print(void)
 {
-    puts("<!-- Made by tools/gallery.c from src/port/catalogue.c. Change those, not this. -->\n"
+    puts("<!-- Made by tools/gallery.c from src/check/catalogue.c. Change those, not this. -->\n"
          "# Porting mistakes\n\n"
          "[`embm check`](kit.md) recognises each of these, alone or with one other. The correct "
          "picture is on\nthe left. The one on the right shows the first form listed, and is drawn "

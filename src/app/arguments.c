@@ -1,11 +1,17 @@
 #include "app/arguments.h"
 
-#include "base/input.h"
+#include "files/input.h"
 
 #define SETTING(field) offsetof(Settings, field)
 #define ARGUMENT(field) offsetof(Arguments, field)
 
-static const char *const env_word[] = {"env", NULL};
+static const char *const background_words[] = {"env", "none", NULL};
+static const char *const mesh_colors_names[] = {"all", "maps", NULL};
+static const char *const bits_names[] = {[NORMAL_BITS_16] = "16", [NORMAL_BITS_8] = "8", NULL};
+static const char *const encoding_names[] = {"biased", "unsigned", NULL};
+
+#define TILING(field)                                                                              \
+    OPTION_NUMBERS, SETTING(field), .min = 0.001, .max = 4096, .count = 2, .separator = 'x'
 
 /* clang-format off */
 const Option object_options[] = {
@@ -13,23 +19,32 @@ const Option object_options[] = {
     {"mesh", "FILE", "an object of your own in place of any shape, centred and scaled to radius 1",
      OPTION_PATH, .offset = SETTING(mesh)},
     {"tiles", "UxV", "how often the maps repeat; each shape has its own default",
-     OPTION_NUMBERS, SETTING(tiles), .min = 0.001, .max = 4096, .count = 2, .separator = 'x'},
+     TILING(tiles)},
+    {"bump-tiles", "UxV", "the bump map's own tiling, in place of --tiles", TILING(bump_tiles)},
+    {"mesh-colors", "WHICH", "a mesh shows all its own colours, or its colour maps alone",
+     OPTION_CHOICE, SETTING(mesh_colors), .choices = CHOICES(mesh_colors_names)},
     {"technique", "NAME", "reflect is the default, or dudv once one of its files is named",
      OPTION_CHOICE, SETTING(technique), .choices = CHOICES(technique_names)},
-    {"material", "NAME", "the surface",
+    {"material", "NAME", "classic is the default, or glaze for a surface with colours of its own",
      OPTION_CHOICE, SETTING(material), .choices = CHOICES(materials)},
+    {"ambient", "R,G,B", "overrides the material's colour in the shade",
+     OPTION_NUMBERS, SETTING(ambient), .max = 16, .count = 3},
     {"diffuse", "R,G,B", "overrides the material's diffuse colour",
      OPTION_NUMBERS, SETTING(diffuse), .max = 16, .count = 3},
     {"specular", "R,G,B", "overrides the strength of its reflection",
      OPTION_NUMBERS, SETTING(specular), .max = 16, .count = 3},
+    {"combine", "WAY", "how the lit surface and the reflection make one colour",
+     OPTION_CHOICE, SETTING(combine), .choices = CHOICES(combine_names)},
     {"rotate", "X,Y,Z", "degrees, right-handed, about the eye's x, then y, then z",
      OPTION_NUMBERS, SETTING(rotate), .min = -1e6, .max = 1e6, .count = 3},
     {0},
 };
 
 const Option color_options[] = {
-    {"color", "FILE", "a colour map, best seen with --material glaze; may be repeated",
+    {"color", "FILE", "a colour map; may be repeated",
      OPTION_PATHS, SETTING(colors), .choices = CHOICES(color_names)},
+    {"gloss", "FILE", "a map that multiplies the reflection, on the colour map's coordinates",
+     OPTION_PATH, SETTING(gloss), .choices = CHOICES(gloss_names)},
     {0},
 };
 
@@ -38,18 +53,17 @@ const Option map_options[] = {
      OPTION_PATHS, SETTING(heights), .choices = CHOICES(height_names)},
     {"normal", "FILE", "a finished normal map in place of heights; may be repeated",
      OPTION_PATHS, .offset = SETTING(normals)},
-    {"raw-size", "WxH", "the shape of raw files that are not square",
-     OPTION_SIZE, SETTING(read.raw_size), .min = 1, .max = IMAGE_SIDE_LIMIT},
-    {"dxt5nm", NULL, "a DXT5 normal map holds x in alpha and y in green",
-     OPTION_FLAG, .offset = SETTING(read.dxt5nm)},
+    {"normal-bits", "N", "the precision with which normals, du and dv reach the shader",
+     OPTION_CHOICE, SETTING(bump.bits), .choices = CHOICES(bits_names)},
     {0},
 };
 
 const Option room_options[] = {
     {"env", "PATH", "a folder of six faces, any one face, a cross, a strip, a panorama or a DDS "
-     "cube; may be repeated", OPTION_PATHS, .offset = SETTING(environments)},
+     "cube; may be repeated", OPTION_PATHS, SETTING(environments),
+     .choices = CHOICES(environment_names)},
     {"exposure", "STOPS", "brightens the room; an HDR room is exposed automatically first",
-     OPTION_NUMBERS, SETTING(exposure), .min = -32, .max = 32},
+     OPTION_NUMBERS, SETTING(exposure.stops), .min = -32, .max = 32},
     {0},
 };
 
@@ -58,22 +72,39 @@ const Option room_view_options[] = {
      OPTION_NUMBERS, SETTING(env_yaw), .min = -1e6, .max = 1e6},
     {"env-pitch", "DEGREES", "then tilts it about the eye's x",
      OPTION_NUMBERS, SETTING(env_pitch), .min = -90, .max = 90},
-    {"background", "env|R,G,B", "the room, or a plain colour",
-     OPTION_NUMBERS, SETTING(background), .max = 1, .count = 3, .choices = CHOICES(env_word)},
+    {"background", "env|none|R,G,B", "the room, transparency, or a plain colour",
+     OPTION_NUMBERS, SETTING(background), .max = 1, .count = 3,
+     .choices = CHOICES(background_words)},
     {0},
 };
 
 const Option dudv_options[] = {
     {"dudv", "FILE", "a signed du/dv map, or an image in which 128 means zero; else it is made "
      "from the bumps", OPTION_PATH, .offset = SETTING(dudv)},
-    {"env2d", "FILE", "the flat picture to look up; else a sphere map of the room",
+    {"dudv-encoding", "NAME", "of an ordinary image: biased has zero at 128; unsigned has du and "
+     "dv from 0 to 1, and a luminance in blue",
+     OPTION_CHOICE, SETTING(dudv_encoding), .choices = CHOICES(encoding_names)},
+    {"env2d", "FILE", "the flat picture to look up; else a sphere map or a view of the room",
      OPTION_PATH, .offset = SETTING(env2d)},
     {"bump-matrix", "M00,M01,M10,M11", "Direct3D's D3DTSS_BUMPENVMAT values",
      OPTION_NUMBERS, SETTING(bump_matrix), .min = -1000, .max = 1000, .count = 4},
-    {"luminance", "SCALE,OFFSET", "for a map with a luminance channel",
+    {"luminance", "SCALE,OFFSET", "for the map's luminance channel, which is 1 if it has none",
      OPTION_NUMBERS, SETTING(luminance), .min = -1000, .max = 1000, .count = 2},
     {"env-coords", "NAME", "the coordinates that du and dv shift",
      OPTION_CHOICE, SETTING(env_coords), .choices = CHOICES(env_coords_names)},
+    {"env-tiles", "UxV", "the flat picture's own tiling, in place of --tiles", TILING(env_tiles)},
+    {"env-wrap", "NAME", "the flat picture's own wrap mode, in place of --wrap",
+     OPTION_CHOICE, SETTING(env_wrap), .choices = CHOICES(wrap_names)},
+    {"bump-spin", "DEGREES", "how far du and dv turn in a second, before the matrix",
+     OPTION_NUMBERS, SETTING(bump_spin), .min = -1e6, .max = 1e6},
+    {0},
+};
+
+const Option time_options[] = {
+    {"time", "T", "the scene's clock, in seconds; the window lets it run",
+     OPTION_NUMBERS, SETTING(time), .min = -1e9, .max = 1e9},
+    {"scroll", "U,V", "how far the bump map's coordinates move in a second, with v up",
+     OPTION_NUMBERS, SETTING(scroll), .min = -1000, .max = 1000, .count = 2},
     {0},
 };
 
@@ -84,7 +115,7 @@ const Option picture_options[] = {
 };
 
 const Option view_options[] = {
-    {"distance", "D", "from the eye to the object's centre",
+    {"distance", "D", "from the eye to the object's centre (default 3; a mesh fills the picture)",
      OPTION_NUMBERS, SETTING(distance), .min = 0, .max = DISTANCE_LIMIT},
     {"fov", "DEGREES", "the vertical field of view",
      OPTION_NUMBERS, SETTING(fov), .min = 0.1, .max = 179},

@@ -3,7 +3,7 @@
 #define EMBM_APP_ARGUMENTS_H
 
 #include "app/renderers.h"
-#include "base/program.h"
+#include "cli/program.h"
 #include "scene/settings.h"
 
 typedef struct {
@@ -21,7 +21,8 @@ Arguments arguments_default(void);
 
 /* Over Settings. */
 extern const Option object_options[], color_options[], map_options[], room_options[],
-    room_view_options[], dudv_options[], picture_options[], sampler_options[], view_options[];
+    room_view_options[], dudv_options[], time_options[], picture_options[], sampler_options[],
+    view_options[];
 
 /* Over Arguments. */
 extern const Option renderer_options[], gl_options[], output_options[], json_options[];
@@ -38,9 +39,12 @@ extern const Option renderer_options[], gl_options[], output_options[], json_opt
     SETTINGS_GROUP("Maps", color_options),                                                         \
     SETTINGS_GROUP(NULL, map_options),                                                             \
     {NULL, normal_options, offsetof(Arguments, settings.bump)},                                    \
+    {NULL, read_options, offsetof(Arguments, settings.read)},                                      \
     SETTINGS_GROUP("Room", room_options),                                                          \
+    {NULL, metering_options, offsetof(Arguments, settings.exposure)},                              \
     SETTINGS_GROUP(NULL, room_view_options),                                                       \
     SETTINGS_GROUP("Technique dudv", dudv_options),                                                \
+    SETTINGS_GROUP("Time", time_options),                                                          \
     SETTINGS_GROUP("Picture", picture_options),                                                    \
     SETTINGS_GROUP(NULL, view_options),                                                            \
     SETTINGS_GROUP("Sampling", sampler_options)

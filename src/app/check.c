@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "app/commands.h"
-#include "port/diagnosis.h"
-#include "port/painter.h"
+#include "check/diagnosis.h"
+#include "check/painter.h"
 #include "texture/lettering.h"
 
 /* It always draws on the CPU, but takes --renderer so that any kit's options can be given. */

@@ -3,7 +3,8 @@
 #define EMBM_APP_COMMANDS_H
 
 #include "app/arguments.h"
-#include "scene/scene.h"
+#include "files/image/file.h"
+#include "files/scene/scene.h"
 
 extern const OptionGroup render_groups[], bench_groups[], compare_groups[], kit_groups[],
     check_groups[], play_groups[], info_groups[];

@@ -1,5 +1,5 @@
 /* embm kit */
-#include "port/kit.h"
+#include "kit/kit.h"
 #include "app/commands.h"
 #include "app/legend.h"
 #include "render/supersample.h"

@@ -1,8 +1,8 @@
 /* embm render */
 #include "app/commands.h"
 #include "app/legend.h"
-#include "port/catalogue.h"
-#include "port/painter.h"
+#include "check/catalogue.h"
+#include "check/painter.h"
 
 /* clang-format off */
 static const Option mistake_options[] = {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/input.h"
+#include "files/input.h"
 #include "render/cpu/cpu.h"
 #include "render/gl/gl.h"
 

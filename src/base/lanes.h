@@ -17,14 +17,7 @@
 #include <math.h>
 #endif
 
-/* A function's name with the width appended, so that all the widths can be linked together. */
-#if LANES == 16
-#define LANES_NAME(name) name##_16
-#elif LANES == 8
-#define LANES_NAME(name) name##_8
-#else
-#define LANES_NAME(name) name##_4
-#endif
+#include "base/vectorize.h"
 
 /* A call would pass its vectors through memory, so functions on vectors are always inlined. */
 #define LANES_INLINE static inline __attribute__((always_inline))

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/system.h"
+#include "system/system.h"
 
 enum { SPARE_BYTES = 64 };
 

@@ -4,7 +4,6 @@
 #define EMBM_BASE_OPTIONS_H
 
 #include <stddef.h>
-#include <stdio.h>
 
 #include "base/text.h"
 
@@ -55,44 +54,17 @@ typedef struct {
     OptionKind kind;
     size_t offset; /* of the field, in the struct that the table describes */
     double min, max;
-    int count;       /* of OPTION_NUMBERS; 0 means 1 */
-    char separator;  /* between OPTION_NUMBERS; 0 means a comma */
-    char letter;     /* the short form, if any */
-    Choices choices; /* for a path, built-in names; for numbers, one word that stores NaN */
+    int count;      /* of OPTION_NUMBERS; 0 means 1 */
+    char separator; /* between OPTION_NUMBERS; 0 means a comma */
+    char letter;    /* the short form, if any */
+    Choices
+        choices; /* for a path, built-in names; for numbers, words that store NaN and infinity */
 } Option;
-
-typedef struct {
-    const char *title;     /* NULL continues the group before */
-    const Option *options; /* NULL ends a list of groups */
-    size_t offset;         /* of the table's struct, in the program's arguments */
-} OptionGroup;
-
-/* What a command line holds besides options. */
-typedef struct {
-    TextList operands;
-    TextList strings; /* the paths that the options point to */
-    char unknown[64]; /* the option that parsing failed on, if it is in no table */
-} Parsed;
-
-/* Parses GNU-style words, and the files that @FILE words name, into `values`. */
-bool options_parse(const OptionGroup *groups, void *values, int count, char *const *words,
-                   Parsed *parsed, Error *error);
-void parsed_free(Parsed *parsed);
-
-/* `name` has its dashes. */
-bool options_include(const OptionGroup *groups, const char *name);
 
 /* Stores one value. A path is stored as the pointer `text`. */
 bool option_parse(const Option *option, const char *text, void *values, Error *error);
 
 /* Writes numbers or choices as one would type them. False for other kinds, or "not given". */
 bool option_format(const Option *option, const void *values, char *text, size_t size);
-
-typedef enum { QUOTE_FOR_SHELL, QUOTE_FOR_FILE } Quoting;
-
-/* Writes the options whose values differ from `defaults`: each after a space for a POSIX shell, or
- * one a line as an option file. Parsing them gives `values` again, exactly. */
-void options_write(FILE *stream, const OptionGroup *groups, const void *values,
-                   const void *defaults, Quoting quoting);
 
 #endif

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "base/system.h"
+#include "system/system.h"
 
 #define QUIET_SECONDS 1.0
 #define SECONDS_BETWEEN_LINES 0.1

@@ -1,24 +1,43 @@
-/* Loops that the compiler vectorises for the processor that runs them. */
+/* How code gets the processor's widest vectors.
+ *
+ * The Makefile compiles each file named *_lanes.c once for every vector width, with LANES set to 4,
+ * 8 or 16. Such a file names its public functions with LANES_NAME(), and callers choose among the
+ * copies with LANES_PICK(). Every other file is compiled once, for the narrowest width. */
 #ifndef EMBM_BASE_VECTORIZE_H
 #define EMBM_BASE_VECTORIZE_H
 
-#include <stdint.h> /* defines __GLIBC__ */
+/* For a function that a vectorised loop calls. A real call would stop the vectorising. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 
-/* Compiles a static function once for each instruction set; the loader picks one. Put it on the
- * function that holds the `omp simd` loop: the body of an `omp parallel` does not inherit it.
- * Clang 14 makes the chooser a global symbol, so no two such functions may share a name.
- * gcc vectorises a choice between floats only once it knows that they raise no traps. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__) && __GNUC__ >= 12
-#define VECTORIZED                                                                                 \
-    __attribute__((target_clones("arch=x86-64-v4", "avx2", "default"),                             \
-                   optimize("no-trapping-math")))
-#elif defined(__x86_64__) && defined(__GLIBC__) && __clang_major__ >= 14
-#define VECTORIZED __attribute__((target_clones("avx2", "default")))
+#if LANES == 16
+#define LANES_NAME(name) name##_16
+#elif LANES == 8
+#define LANES_NAME(name) name##_8
 #else
-#define VECTORIZED
+#define LANES_NAME(name) name##_4
 #endif
 
-/* For all that the loop of a VECTORIZED function calls: gcc inlines nothing else into it. */
-#define ALWAYS_INLINE inline __attribute__((always_inline))
+/* Declares all the copies of a function: `FunctionType LANES_COPIES(name);` */
+#define LANES_COPIES(name) name##_4, name##_8, name##_16
+
+/* The copy of a function for `lanes`, which is at most lanes_widest(). */
+#ifdef __x86_64__
+#define LANES_PICK(name, lanes) ((lanes) == 16 ? name##_16 : (lanes) == 8 ? name##_8 : name##_4)
+#else
+#define LANES_PICK(name, lanes) ((void)(lanes), name##_4)
+#endif
+
+/* 16 with AVX-512, 8 with AVX2, and otherwise 4. */
+static inline int lanes_widest(void)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+                       __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")
+                   ? 16
+                   : 8;
+#endif
+    return 4;
+}
 
 #endif

@@ -6,11 +6,21 @@
 
 typedef struct Renderer Renderer;
 
+/* A picture of `count` samples a pixel takes `count` equal steps of work, so that a window can look
+ * at its input between them. This names the steps from `first` up to, but not including, `end`. */
+typedef struct {
+    int count, first, end;
+} Steps;
+
 /* Each renderer's own state begins with this. */
 struct Renderer {
     /* Draws one sample a pixel. Keeps no pointer into the frame: what it derives from a texture or
      * mesh, it caches under that one's serial. */
     bool (*draw)(Renderer *renderer, const Frame *frame, Error *error);
+
+    /* Does some steps of a picture of several samples a pixel. The calls come in order, from step
+     * 0, with the same frame. When the last step is done, the picture counts as the last frame. */
+    bool (*draw_steps)(Renderer *renderer, const Frame *frame, Steps steps, Error *error);
 
     /* Returns when the last frame is complete. */
     void (*finish)(Renderer *renderer);

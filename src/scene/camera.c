@@ -59,6 +59,14 @@ mat3s camera_eye_to_cube(const Settings *settings)
     return glms_mat4_pick3(glms_mat4_mul(flip, glms_mat4_transpose(room_to_eye(settings))));
 }
 
+mat3s camera_screen_to_cube(const Settings *settings)
+{
+    const float up = tanf(glm_rad(settings->fov) / 2);
+    const float right = up * (float)settings->size[0] / (float)settings->size[1];
+    return glms_mat3_mul(camera_eye_to_cube(settings),
+                         (mat3s){{{right, 0, 0}, {0, up, 0}, {0, 0, -1}}});
+}
+
 void camera_place(const Settings *settings, Frame *frame)
 {
     /* The clipping planes hug the object, which keeps a 16-bit depth buffer sufficient. */

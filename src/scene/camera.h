@@ -15,10 +15,14 @@ void camera_orbit(Settings *settings, float yaw_degrees, float pitch_degrees);
 
 mat3s camera_eye_to_cube(const Settings *settings);
 
-/* Fills in the size, the matrices and `cull` of a frame that has its mesh. */
+/* From (x, y, 1), a place on the screen from -1 to 1, to a direction in the cube map. */
+mat3s camera_screen_to_cube(const Settings *settings);
+
+/* Fills in the size, the matrices and `cull` of a frame that has its mesh. The settings must be
+ * resolved. */
 void camera_place(const Settings *settings, Frame *frame);
 
-/* From (x, y, 1), a place on the screen from -1 to 1, to the background's cube-map direction. */
+/* As camera_screen_to_cube(), with a sample's jitter. */
 mat3s frame_screen_to_cube(const Frame *frame);
 
 /* From a mesh's (u, v, 0, 1) to a map's (s, t). */

@@ -6,12 +6,15 @@
  *     N = normalize(mat3(t, b, n) * (2 * normal_map - 1)), negated on a back face
  *     L = normalize(light - p)
  *     R = reflect(normalize(p), N)
- *     colour = base * (ambient + diffuse * max(N . L, 0)) + specular * environment(R)
- */
+ *     lit = ambient + diffuse * max(N . L, 0)
+ *     e = specular * environment(R) * gloss
+ *     colour = base * lit + e, or another of the ways in Combine
+ *
+ * `base` is the part's colour map, times its tint, times the vertex colour. */
 #ifndef EMBM_SCENE_FRAME_H
 #define EMBM_SCENE_FRAME_H
 
-#include "scene/mesh.h"
+#include "mesh/mesh.h"
 
 typedef enum {
     TECHNIQUE_REFLECT,
@@ -32,7 +35,7 @@ typedef enum {
     VIEW_LOD,        /* base again: the scene has put a map with coloured levels in its place */
 } View;
 
-/* GL's minification filters in GL's order. Magnification is linear where the index is odd. */
+/* GL's minification filters in GL's order. */
 typedef enum {
     FILTER_NEAREST,
     FILTER_LINEAR,
@@ -42,7 +45,11 @@ typedef enum {
     FILTER_TRILINEAR,
 } Filter;
 
-typedef enum { WRAP_REPEAT, WRAP_MIRROR, WRAP_CLAMP, WRAP_BORDER /* magenta */ } Wrap;
+/* Magnification has no mipmaps to choose from, so a filter's first word decides it. */
+static inline Filter filter_magnifying(Filter filter)
+{
+    return filter % 2 ? FILTER_LINEAR : FILTER_NEAREST;
+}
 
 /* The filter and the bias apply to every texture, wrap and anisotropy to the flat ones. */
 typedef struct {
@@ -56,7 +63,21 @@ typedef struct {
     vec3s ambient, diffuse, specular;
 } Material;
 
-typedef enum { ENV_COORDS_SPHERE, ENV_COORDS_UV } EnvCoords;
+/* How the lit surface and the environment make one colour. */
+typedef enum {
+    COMBINE_ADD,          /* base * lit + e */
+    COMBINE_BEFORE_LIGHT, /* (base + e) * lit */
+    COMBINE_MODULATE,     /* base * lit * e */
+    COMBINE_MODULATE2X,   /* 2 * base * lit * e */
+} Combine;
+
+/* Where a flat map's coordinates come from. Each is a (u, v) with v up. */
+typedef enum {
+    COORDS_SPHERE, /* 0.5 + R.xy / (2 |R + (0, 0, 1)|), as in GL's sphere map */
+    COORDS_UV,
+    COORDS_UV2,
+    COORDS_SCREEN, /* the sample's place in the picture, from (0, 0) at the lower left to (1, 1) */
+} Coords;
 
 /* Direct3D's form, in its texture space, where v runs down:
  *
@@ -64,22 +85,14 @@ typedef enum { ENV_COORDS_SPHERE, ENV_COORDS_UV } EnvCoords;
  *     u' = u + M00 du + M10 dv,   v' = v + M01 du + M11 dv
  *     environment = picture(u', v') * clamp(map.b * scale + offset, 0, 1)
  *
- * (u, v) is the surface's (s, t), or (0.5 + R.x / m, 0.5 - R.y / m) with m = 2 |R + (0, 0, 1)|.
- * The picture follows the sampler's wrap mode in the first case, and is clamped in the second. */
+ * (u, v) is where the stage STAGE_ENV2D puts the picture: see stage.h. */
 typedef struct {
     const Texture *map, *picture;
-    EnvCoords coords;
+    Coords coords;
+    Wrap wrap;          /* of the picture */
     float matrix[4];    /* M00, M01, M10, M11 */
-    float luminance[2]; /* scale and offset; 0 and 1 for a map without luminance */
+    float luminance[2]; /* scale and offset */
 } Dudv;
-
-/* Porting mistakes that no change of data can express. Only the CPU renderer makes them. */
-typedef struct {
-    bool reflect_swapped;  /* R = reflect(N, -normalize(p)) */
-    bool basis_transposed; /* N = normalize(transpose(mat3(t, b, n)) * m) */
-    bool sphere_turned;    /* the sphere map is looked up along sphere_turn * R */
-    mat3s sphere_turn;
-} Quirks;
 
 /* cglm aligns a mat4s to 32 bytes in files compiled for AVX. All files must see the same Frame. */
 typedef mat4s FrameMatrix __attribute__((aligned(16)));
@@ -90,6 +103,7 @@ typedef struct {
     FrameMatrix model_view; /* a rotation and a translation */
     vec3s light;            /* a point in eye space */
     Material material;
+    Combine combine;
     Technique technique;
     View view;
 
@@ -98,8 +112,13 @@ typedef struct {
                           no colour map */
     bool cull;         /* skip back faces */
 
-    /* Maps are stored top row first, so they are read at (s, t) = (u * tiles.x, 1 - v * tiles.y) */
-    vec2s tiles;
+    const Texture *gloss; /* or NULL, which counts as white */
+
+    /* Renderers do not read these four. They ask frame_stage() in stage.h where each map lies. */
+    vec2s tiles, bump_tiles,
+        env_tiles; /* of the colour and gloss maps, the bumps, and dudv.picture */
+    vec2s scroll;  /* added to the bump map's tiled (u, v) */
+
     bool affine; /* uv is interpolated without perspective correction */
     Sampler sampler;
 
@@ -110,7 +129,6 @@ typedef struct {
     vec3s background_color;
 
     Dudv dudv;
-    Quirks quirks;
 } Frame;
 
 #endif

@@ -1,18 +1,25 @@
 #include "scene/settings.h"
 
-#include <math.h>
+#include <string.h>
+
+#include <cglm/struct.h>
 
 const Settings default_settings = {
     .technique = -1,
     .tiles = {NAN, NAN},
-    .bump = {.depth = NORMAL_DEFAULT_DEPTH},
+    .bump_tiles = {NAN, NAN},
+    .env_tiles = {NAN, NAN},
+    .bump = {.depth = 0.05f, .scale = 1, .range = {NAN, NAN}, .bits = NORMAL_BITS_8},
     /* Near a sphere map's centre the coordinate moves by half of the normal's tilt. */
     .bump_matrix = {0.5f, 0, 0, 0.5f},
     .luminance = {1, 0},
+    .env_wrap = -1,
+    .material = -1,
+    .ambient = {NAN, NAN, NAN},
     .diffuse = {NAN, NAN, NAN},
     .specular = {NAN, NAN, NAN},
     .background = {NAN, NAN, NAN},
-    .distance = 3,
+    .distance = NAN,
     .fov = 60,
     .sampler = {.filter = FILTER_TRILINEAR, .anisotropy = 1},
 };
@@ -37,9 +44,8 @@ const char *const filter_names[] = {
     "nearest",   "linear", "nearest-mip-nearest", "linear-mip-nearest", "nearest-mip-linear",
     "trilinear", NULL};
 const char *const wrap_names[] = {"repeat", "mirror", "clamp", "border", NULL};
-const char *const height_names[] = {"studs", "tiles", "hammered", "ripples", NULL};
-const char *const color_names[] = {"test", NULL};
-const char *const env_coords_names[] = {"sphere", "uv", NULL};
+const char *const env_coords_names[] = {"sphere", "uv", "uv2", "screen", NULL};
+const char *const combine_names[] = {"add", "before-light", "modulate", "modulate2x", NULL};
 
 Technique settings_technique(const Settings *settings)
 {
@@ -56,4 +62,56 @@ void settings_complete(Settings *settings, int samples)
     }
     if (!settings->samples)
         settings->samples = samples;
+}
+
+static bool has_own_colors(const Settings *settings, const Mesh *mesh)
+{
+    bool colored = settings->colors.count > 0;
+    for (const Part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++)
+        colored = colored || part->color_map ||
+                  (settings->mesh_colors == MESH_COLORS_ALL &&
+                   (part->vertex_colors || !glms_vec3_eq(part->tint, 1)));
+    return colored;
+}
+
+/* A user's mesh fills the picture however it is turned. A shape stands at 3, unless a portrait
+ * picture would cut it off there. */
+static float distance_that_suits(const Settings *settings, const Mesh *mesh)
+{
+    const float margin = 1.05f, usual = 3;
+    const float aspect = (float)settings->size[0] / (float)settings->size[1];
+    const float half_angle = atanf(tanf(glm_rad(settings->fov) / 2) * fminf(aspect, 1));
+    const float filling =
+        fminf(roundf(100 * margin * mesh->radius / sinf(half_angle)) / 100, DISTANCE_LIMIT);
+    return settings->mesh ? filling : aspect < 1 ? fmaxf(filling, usual) : usual;
+}
+
+static void numbers_default(float *numbers, const float *otherwise, size_t count)
+{
+    if (isnan(*numbers))
+        memcpy(numbers, otherwise, count * sizeof *numbers);
+}
+
+void settings_resolve(Settings *settings, const Mesh *mesh)
+{
+    settings->technique = settings_technique(settings);
+    if (isnan(settings->distance))
+        settings->distance = distance_that_suits(settings, mesh);
+
+    /* A picture on the screen covers it once, and has nothing beyond its edges. */
+    const bool on_screen = settings->env_coords == COORDS_SCREEN;
+    if (settings->env_wrap < 0)
+        settings->env_wrap =
+            (int)(on_screen && !settings->env2d ? WRAP_CLAMP : settings->sampler.wrap);
+    numbers_default(settings->tiles, mesh->tiles.raw, 2);
+    numbers_default(settings->bump_tiles, settings->tiles, 2);
+    numbers_default(settings->env_tiles, on_screen ? (float[]){1, 1} : settings->tiles, 2);
+
+    if (settings->material < 0)
+        settings->material = choices_find((Choices)CHOICES(materials),
+                                          has_own_colors(settings, mesh) ? "glaze" : "classic");
+    const Material *material = &materials[settings->material].material;
+    numbers_default(settings->ambient, material->ambient.raw, 3);
+    numbers_default(settings->diffuse, material->diffuse.raw, 3);
+    numbers_default(settings->specular, material->specular.raw, 3);
 }

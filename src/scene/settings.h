@@ -2,35 +2,53 @@
 #ifndef EMBM_SCENE_SETTINGS_H
 #define EMBM_SCENE_SETTINGS_H
 
+#include "scene/built_in.h"
 #include "scene/frame.h"
-#include "texture/file.h"
+#include "texture/prepare.h"
+#include "texture/read_params.h"
 
 enum { PICTURE_SIDE_LIMIT = 16384, SAMPLE_LIMIT = 256, DEFAULT_SAMPLES = 16 };
 
 #define DISTANCE_LIMIT 1000.0f
 
-/* A scene uses the first item of each list. The window offers the others. */
+/* Which of a mesh's own colours show: its maps, material colours and vertex colours, or its maps
+ * alone. */
+typedef enum { MESH_COLORS_ALL, MESH_COLORS_MAPS } MeshColors;
+
+/* A scene uses the first item of each list, and the window offers the others. Where -1 or NaN
+ * stands for "not given", the value depends on the rest: see settings_resolve(). */
 typedef struct {
-    int technique; /* a Technique, or -1: see settings_technique() */
+    int technique; /* a Technique, or -1 */
     Shape shape;
     const char *mesh;
-    float tiles[2]; /* NaN: the mesh's own */
+    MeshColors mesh_colors;
+    float tiles[2], bump_tiles[2], env_tiles[2]; /* or NaN */
 
     PathList heights, normals, colors, environments;
+    const char *gloss;
     NormalParams bump;
     ReadParams read;
-    float env_yaw, env_pitch, exposure;
+    Exposure exposure;
+    float env_yaw, env_pitch;
 
     const char *dudv, *env2d;
+    DudvEncoding dudv_encoding;
     float bump_matrix[4], luminance[2];
-    EnvCoords env_coords;
+    Coords env_coords;
+    int env_wrap; /* a Wrap, or -1 */
 
-    int material;                  /* a row of `materials` */
-    float diffuse[3], specular[3]; /* NaN: the material's own */
-    float background[3];           /* NaN: the environment */
+    float time;      /* seconds */
+    float scroll[2]; /* tiles of the bump map a second */
+    float bump_spin; /* degrees a second */
 
-    float rotate[3], distance, fov;
-    int size[2]; /* 0: not given */
+    int material;                              /* a row of `materials`, or -1 */
+    float ambient[3], diffuse[3], specular[3]; /* or NaN */
+    Combine combine;
+    float background[3]; /* NaN: the environment; infinity: transparent */
+
+    float rotate[3], fov;
+    float distance; /* or NaN */
+    int size[2];    /* 0: not given */
 
     Sampler sampler;
     int samples; /* 0: not given */
@@ -47,16 +65,21 @@ typedef struct {
 
 /* Each table ends with a row without a name. */
 extern const NamedMaterial materials[];
-extern const char *const technique_names[],
-    *const view_names[], *const filter_names[], *const wrap_names[],
-                                                    *const height_names[],
-                                                        *const color_names[],
-                                                            *const env_coords_names[];
+extern const char *const technique_names[];
+extern const char *const view_names[];
+extern const char *const filter_names[];
+extern const char *const wrap_names[];
+extern const char *const env_coords_names[];
+extern const char *const combine_names[];
 
 /* The technique that was named; else dudv if one of its files was, else reflect. */
 Technique settings_technique(const Settings *settings);
 
 /* Fills in a size and a number of samples that were not given. */
 void settings_complete(Settings *settings, int samples);
+
+/* Fills in the technique, the tilings, the material, the distance and the picture's wrap mode where
+ * they were not given, as suits the mesh. The size must be complete. */
+void settings_resolve(Settings *settings, const Mesh *mesh);
 
 #endif

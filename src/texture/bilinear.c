@@ -14,8 +14,8 @@ typedef struct {
     float across[SPAN_TEXELS], down[SPAN_TEXELS];
 } Footprints;
 
-VECTORIZED static void footprints_find(const Image *image, bool wrap, const float *x,
-                                       const float *y, int count, Footprints *found)
+static void footprints_find(const Image *image, bool wrap, const float *x, const float *y,
+                            int count, Footprints *found)
 {
     int width = image->width, height = image->height, channels = image->channels;
     int before_first = wrap ? width - 1 : 0, after_last = wrap ? 0 : width - 1;
@@ -50,8 +50,8 @@ static ALWAYS_INLINE uint32_t blend_byte(uint32_t words[CORNERS][SPAN_TEXELS], c
     return (uint32_t)(int)(upper + at->down[i] * (lower - upper) + 0.5f) << shift;
 }
 
-VECTORIZED static void blend_bytes(const uint8_t *samples, size_t channels, const Footprints *at,
-                                   int count, uint8_t *texels)
+static void blend_bytes(const uint8_t *samples, size_t channels, const Footprints *at, int count,
+                        uint8_t *texels)
 {
     uint32_t words[CORNERS][SPAN_TEXELS], blended[SPAN_TEXELS];
     for (int i = 0; i < count; i++) {
@@ -94,8 +94,8 @@ static ALWAYS_INLINE FourFloats texel_blend(const void *samples, SampleType type
     return upper + at->down[i] * (lower - upper);
 }
 
-VECTORIZED static void blend_shorts(const uint16_t *samples, size_t channels, const Footprints *at,
-                                    int count, uint16_t *texels)
+static void blend_shorts(const uint16_t *samples, size_t channels, const Footprints *at, int count,
+                         uint16_t *texels)
 {
     for (int i = 0; i < count; i++, texels += channels) {
         FourFloats floats = texel_blend(samples, SAMPLE_U16, at, i) + 0.5f;
@@ -105,8 +105,8 @@ VECTORIZED static void blend_shorts(const uint16_t *samples, size_t channels, co
     }
 }
 
-VECTORIZED static void blend_floats(const float *samples, size_t channels, const Footprints *at,
-                                    int count, float *texels)
+static void blend_floats(const float *samples, size_t channels, const Footprints *at, int count,
+                         float *texels)
 {
     for (int i = 0; i < count; i++, texels += channels) {
         FourFloats floats = texel_blend(samples, SAMPLE_F32, at, i);
@@ -124,8 +124,8 @@ static ALWAYS_INLINE void prefetch_next_row(const Image *image, const Footprints
     }
 }
 
-void bilinear_read(const Image *image, bool wrap, const float *x, const float *y, int count,
-                   void *texels)
+void bilinear_sample(const Image *image, bool wrap, const float *x, const float *y, int count,
+                     void *texels)
 {
     union {
         uint8_t bytes[4 * SPAN_TEXELS];

@@ -7,7 +7,7 @@
 /* Reads up to SPAN_TEXELS places (x[i], y[i]) into texels of the image's own channels and type.
  * Texel i has its centre at i + 0.5, and the places lie within half a texel of the image.
  * Rows are clamped, and so are columns unless `wrap`. */
-void bilinear_read(const Image *image, bool wrap, const float *x, const float *y, int count,
-                   void *texels);
+void bilinear_sample(const Image *image, bool wrap, const float *x, const float *y, int count,
+                     void *texels);
 
 #endif

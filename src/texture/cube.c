@@ -48,7 +48,7 @@ typedef struct {
     int at_edge[SPAN_TEXELS]; /* the look-up reaches into another face */
 } Hits;
 
-VECTORIZED static void hits_find(const Directions *directions, int count, float side, Hits *hits)
+static void hits_find(const Directions *directions, int count, float side, Hits *hits)
 {
     float inner = side / 2 - 0.5f;
 #pragma omp simd
@@ -89,11 +89,11 @@ static void read_at_edge(const Texture *cube, int level, int face, float x, floa
                    image_texel_size(image));
     x -= (float)left;
     y -= (float)top;
-    bilinear_read(&square, false, &x, &y, 1, texel);
+    bilinear_sample(&square, false, &x, &y, 1, texel);
 }
 
-void cube_read(const Texture *cube, int level, const Directions *directions, int count,
-               void *texels)
+void cube_sample(const Texture *cube, int level, const Directions *directions, int count,
+                 void *texels)
 {
     size_t texel_size = image_texel_size(&cube->images[0][level]);
     Hits hits;
@@ -108,8 +108,8 @@ void cube_read(const Texture *cube, int level, const Directions *directions, int
         }
         while (end < count && hits.face[end] == face && !hits.at_edge[end])
             end++;
-        bilinear_read(&cube->images[face][level], false, &hits.x[first], &hits.y[first],
-                      end - first, out);
+        bilinear_sample(&cube->images[face][level], false, &hits.x[first], &hits.y[first],
+                        end - first, out);
     }
 }
 
@@ -118,8 +118,7 @@ typedef struct {
     Texture *to;
 } Enlargement;
 
-VECTORIZED static void face_directions(int face, Region region, int y, int side,
-                                       Directions *directions)
+static void face_directions(int face, Region region, int y, int side, Directions *directions)
 {
     float t = cube_coordinate(y, side);
 #pragma omp simd
@@ -139,7 +138,7 @@ static void enlarge_region(const void *context, Region region)
         for (int y = region.top; y < region.bottom; y++) {
             Directions directions;
             face_directions(face, region, y, image->width, &directions);
-            cube_read(job->from, 0, &directions, region.width, image_texel(image, region.x, y));
+            cube_sample(job->from, 0, &directions, region.width, image_texel(image, region.x, y));
         }
     }
 }
@@ -184,8 +183,8 @@ typedef struct {
 /* A sphere map is a mirror ball seen from afar along -z. Where its normal is n = (a, b, c), it
  * shows R = 2 c n - (0, 0, 1): the inverse of GL_SPHERE_MAP in section 2.11.4. The look-ups are
  * moved from the texels' centres by `shift`, in texels. */
-VECTORIZED static void sphere_directions(const SphereJob *job, Region region, int y,
-                                         const float shift[2], Directions *directions)
+static void sphere_directions(const SphereJob *job, Region region, int y, const float shift[2],
+                              Directions *directions)
 {
     int side = job->map->width;
     float a_shift = 2 * shift[0] / (float)side, m[9];
@@ -215,13 +214,13 @@ static void sphere_of_region(const void *context, Region region)
         for (int sample = 0; sample < 4; sample++) {
             Directions directions;
             sphere_directions(job, region, y, shifts[sample], &directions);
-            cube_read(job->cube, job->level, &directions, region.width, span.data);
-            image_read(&span, 0, 0, region.width, channels, values);
+            cube_sample(job->cube, job->level, &directions, region.width, span.data);
+            image_get_span(&span, 0, 0, region.width, channels, values);
 #pragma omp simd
             for (int i = 0; i < region.width * channels; i++)
                 means[i] += values[i] / 4;
         }
-        image_write(job->map, region.x, y, region.width, means);
+        image_put_span(job->map, region.x, y, region.width, means);
     }
 }
 

@@ -20,8 +20,8 @@ static ALWAYS_INLINE float cube_coordinate(int texel, int side)
 }
 
 /* Bilinear look-ups that blend across edges, into texels of the cube's own channels and type. */
-void cube_read(const Texture *cube, int level, const Directions *directions, int count,
-               void *texels);
+void cube_sample(const Texture *cube, int level, const Directions *directions, int count,
+                 void *texels);
 
 /* Gives the faces another side, without aliasing. Unless the side stays, the mipmaps go. */
 bool cube_resize(Texture *cube, int side, Error *error);

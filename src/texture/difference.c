@@ -27,7 +27,7 @@ static bool is_opaque(const Image *image)
         for (int x = 0; x < image->width; x += SPAN_TEXELS) {
             float texels[SPAN_TEXELS][4];
             int count = span_length(x, image->width);
-            image_read(image, x, y, count, 4, texels[0]);
+            image_get_span(image, x, y, count, 4, texels[0]);
             for (int i = 0; i < count; i++)
                 if (texels[i][3] != 1)
                     return false;
@@ -43,7 +43,7 @@ static Pair pair_of(const Image *a, const Image *b)
     return (Pair){a, b, is_opaque(a) && is_opaque(b) ? 3 : 4};
 }
 
-VECTORIZED static void subtract_integers(const float *a, const float *b, int count, float *steps)
+static void subtract_integers(const float *a, const float *b, int count, float *steps)
 {
 #pragma omp simd
     for (int i = 0; i < count; i++)
@@ -63,8 +63,8 @@ static void subtract_floats(const float *a, const float *b, int count, float *st
 static void pair_subtract(const Pair *pair, int x, int y, int count, float *steps)
 {
     float a[4 * SPAN_TEXELS], b[4 * SPAN_TEXELS];
-    image_read(pair->a, x, y, count, pair->channels, a);
-    image_read(pair->b, x, y, count, pair->channels, b);
+    image_get_span(pair->a, x, y, count, pair->channels, a);
+    image_get_span(pair->b, x, y, count, pair->channels, b);
     if (pair->a->type == SAMPLE_F32 || pair->b->type == SAMPLE_F32)
         subtract_floats(a, b, count * pair->channels, steps);
     else
@@ -77,7 +77,7 @@ typedef struct {
     uint64_t bins[BINS];
 } Tally;
 
-VECTORIZED static void tally_add(Tally *tally, const float *steps, int count)
+static void tally_add(Tally *tally, const float *steps, int count)
 {
     double sum = 0, squares = 0;
     int32_t max_bits = 0; /* floats from 0 up are in the order of their bits, and those vectorise */
@@ -174,7 +174,7 @@ static void picture_of_region(const void *context, Region region)
         for (int i = 0; i < region.width; i++)
             for (int c = 0; c < 3; c++)
                 colors[i][c] = scale * (steps[i][c] > steps[i][3] ? steps[i][c] : steps[i][3]);
-        image_write(job->picture, region.x, y, region.width, colors[0]);
+        image_put_span(job->picture, region.x, y, region.width, colors[0]);
     }
 }
 

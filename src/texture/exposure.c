@@ -13,13 +13,23 @@
 
 enum { METER_GRID = 32 }; /* each face is metered at so many places across and down */
 
+static const char *const metering_names[] = {"scene", "average", NULL};
+
+const Option metering_options[] = {
+    {"metering", "WAY",
+     "how an HDR environment is exposed: scene keeps a dark room dark, and average makes every "
+     "room mid-grey",
+     OPTION_CHOICE, offsetof(Exposure, metering), .choices = CHOICES(metering_names)},
+    {0},
+};
+
 static ALWAYS_INLINE float usable_light(float light)
 {
     light = light > 0 ? light : 0;
     return light < LIGHT_LIMIT ? light : INFINITE_LIGHT;
 }
 
-VECTORIZED static void lights_clean(float *texels, int count, int channels, const void *unused)
+static void lights_clean(float *texels, int count, int channels, const void *unused)
 {
     (void)unused;
 #pragma omp simd
@@ -58,7 +68,7 @@ static Reading meter_read(const Texture *texture)
         for (int place = 0; place < METER_GRID * METER_GRID; place++) {
             int x = (2 * (place % METER_GRID) + 1) * image->width / (2 * METER_GRID);
             int y = (2 * (place / METER_GRID) + 1) * image->height / (2 * METER_GRID);
-            image_read(image, x, y, 1, 1, &lights[count]);
+            image_get_span(image, x, y, 1, 1, &lights[count]);
             count += lights[count] > 1 / LIGHT_LIMIT && lights[count] < LIGHT_LIMIT;
         }
     }
@@ -104,7 +114,7 @@ static ALWAYS_INLINE void colors_tone_map(float *texels, size_t count, size_t ch
     }
 }
 
-VECTORIZED static void lights_tone_map(float *texels, int count, int channels, const void *params)
+static void lights_tone_map(float *texels, int count, int channels, const void *params)
 {
     float gain = *(const float *)params;
     if (channels == 4)
@@ -131,8 +141,10 @@ bool exposure_brighten(Texture *texture, float stops, Error *error)
                                      (TexelMap){lights_scale, &gain}, error);
 }
 
-bool exposure_develop(Texture *texture, float stops, int channels, SampleType type, Error *error)
+bool exposure_develop(Texture *texture, Exposure exposure, int channels, SampleType type,
+                      Error *error)
 {
+    const float stops = exposure.stops;
     const bool floats = texture->images[0][0].type == SAMPLE_F32;
     const Reading reading = floats ? meter_read(texture) : (Reading){.is_clipped = true};
     if (reading.is_clipped)

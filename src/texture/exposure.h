@@ -4,6 +4,23 @@
 
 #include "texture/texture.h"
 
+#include "base/options.h"
+
+/* How an environment in floats is exposed before `stops` apply. */
+typedef enum {
+    METERING_SCENE,   /* dark rooms stay dark */
+    METERING_AVERAGE, /* the typical light becomes mid-grey */
+} Metering;
+
+/* All zeros is the default. */
+typedef struct {
+    float stops;
+    Metering metering;
+} Exposure;
+
+/* --metering, over an Exposure. */
+extern const Option metering_options[];
+
 /* Makes floats usable as light: NaN and negative values become 0, and an infinity very bright. */
 bool exposure_clean(Texture *texture, Error *error);
 
@@ -12,6 +29,7 @@ bool exposure_brighten(Texture *texture, float stops, Error *error);
 
 /* Converts to an integer `type`. Floats are exposed automatically, brightened and tone-mapped;
  * integers are only brightened. */
-bool exposure_develop(Texture *texture, float stops, int channels, SampleType type, Error *error);
+bool exposure_develop(Texture *texture, Exposure exposure, int channels, SampleType type,
+                      Error *error);
 
 #endif

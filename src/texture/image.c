@@ -40,8 +40,7 @@ void image_free(Image *image)
     *image = (Image){0};
 }
 
-VECTORIZED static void samples_to_floats(const void *samples, SampleType type, int count,
-                                         float *values)
+static void samples_to_floats(const void *samples, SampleType type, int count, float *values)
 {
     if (type == SAMPLE_F32) {
         memcpy(values, samples, (size_t)count * sizeof(float));
@@ -65,8 +64,7 @@ static ALWAYS_INLINE int quantize(float value, float max)
     return (int)(scaled < max ? scaled : max);
 }
 
-VECTORIZED static void samples_from_floats(void *samples, SampleType type, int count,
-                                           const float *values)
+static void samples_from_floats(void *samples, SampleType type, int count, const float *values)
 {
     if (type == SAMPLE_F32) {
         memcpy(samples, values, (size_t)count * sizeof(float));
@@ -109,8 +107,8 @@ static ALWAYS_INLINE void change_channels(const float *from, size_t from_channel
 }
 
 /* The common cases get loops of their own, with constant strides. */
-VECTORIZED static void span_change_channels(const float *from, size_t from_channels, size_t count,
-                                            size_t channels, float *to)
+static void span_change_channels(const float *from, size_t from_channels, size_t count,
+                                 size_t channels, float *to)
 {
     if (from_channels == 3 && channels == 1)
         change_channels(from, 3, count, 1, to);
@@ -132,7 +130,7 @@ VECTORIZED static void span_change_channels(const float *from, size_t from_chann
         change_channels(from, from_channels, count, channels, to);
 }
 
-void image_read(const Image *image, int x, int y, int count, int channels, float *texels)
+void image_get_span(const Image *image, int x, int y, int count, int channels, float *texels)
 {
     if (channels == image->channels) {
         samples_to_floats(image_texel(image, x, y), image->type, count * channels, texels);
@@ -148,12 +146,12 @@ void image_read(const Image *image, int x, int y, int count, int channels, float
     }
 }
 
-void image_write(Image *image, int x, int y, int count, const float *texels)
+void image_put_span(Image *image, int x, int y, int count, const float *texels)
 {
     samples_from_floats(image_texel(image, x, y), image->type, count * image->channels, texels);
 }
 
-VECTORIZED static void bytes_add_alpha(const uint8_t *rgb, size_t count, uint8_t *rgba)
+static void bytes_add_alpha(const uint8_t *rgb, size_t count, uint8_t *rgba)
 {
 #pragma omp simd
     for (size_t i = 0; i < count; i++) {
@@ -181,8 +179,8 @@ static void convert_region(const void *job, Region region)
             bytes_add_alpha(image_texel(from, region.x, y), (size_t)region.width,
                             image_texel(to, region.x, y));
         } else {
-            image_read(from, region.x, y, region.width, to->channels, texels);
-            image_write(to, region.x, y, region.width, texels);
+            image_get_span(from, region.x, y, region.width, to->channels, texels);
+            image_put_span(to, region.x, y, region.width, texels);
         }
     }
 }

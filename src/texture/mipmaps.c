@@ -27,8 +27,8 @@ static ALWAYS_INLINE uint8_t quarter(uint16_t sum)
 }
 
 /* Takes the mean at every source texel, which needs no shuffles, and keeps every other one. */
-VECTORIZED static void halve_values(const uint8_t *upper, const uint8_t *lower, size_t count,
-                                    size_t channels, uint8_t *texels)
+static void halve_values(const uint8_t *upper, const uint8_t *lower, size_t count, size_t channels,
+                         uint8_t *texels)
 {
     uint8_t means[8 * SPAN_TEXELS], kept[4 * SPAN_TEXELS];
 #pragma omp simd
@@ -51,8 +51,8 @@ static ALWAYS_INLINE int channel_sum(const uint32_t *upper, const uint32_t *lowe
     return (int)(sums >> (RGBA8_SHIFT(channel) & 16) & 0xffff);
 }
 
-VECTORIZED static void halve_normals(const uint32_t *upper, const uint32_t *lower, size_t count,
-                                     uint32_t *texels)
+static void halve_normals(const uint32_t *upper, const uint32_t *lower, size_t count,
+                          uint32_t *texels)
 {
     const int zero = 2 * UINT8_MAX;
 #pragma omp simd
@@ -83,7 +83,7 @@ static void halve_region(const void *context, Region region)
 /* Any other shrinking. Along a side that goes from F texels to T, lengths are whole numbers of
  * 1 / (F T): source texel i starts at i T, and result texel j at j F. */
 
-VECTORIZED static void add_weighted(const float *samples, float weight, int count, float *sums)
+static void add_weighted(const float *samples, float weight, int count, float *sums)
 {
 #pragma omp simd
     for (int i = 0; i < count; i++)
@@ -99,7 +99,7 @@ static void columns_average(const Shrinking *job, int x, int y, int count, float
     for (int row = start / to; start < end; row++) {
         int next = (row + 1) * to < end ? (row + 1) * to : end;
         float samples[4 * SPAN_TEXELS];
-        image_read(job->from, x, row, count, channels, samples);
+        image_get_span(job->from, x, row, count, channels, samples);
         add_weighted(samples, (float)(next - start) / (float)from, count * channels, columns);
         start = next;
     }
@@ -157,7 +157,7 @@ static void shrink_region(const void *context, Region region)
         row_average(job, region, y, texels);
         if (job->mean == MEAN_OF_NORMALS)
             normalize_texels(texels, region.width, job->to->channels);
-        image_write(job->to, region.x, y, region.width, texels);
+        image_put_span(job->to, region.x, y, region.width, texels);
     }
 }
 

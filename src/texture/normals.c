@@ -28,6 +28,8 @@ static const KernelWeights kernels[] = {
 
 static const char *const edge_names[] = {[EDGE_WRAP] = "wrap", [EDGE_CLAMP] = "clamp", NULL};
 static const char *const y_names[] = {[NORMAL_Y_UP] = "up", [NORMAL_Y_DOWN] = "down", NULL};
+static const char *const terraces_names[] = {"smooth", "keep", NULL};
+static const char *const auto_word[] = {"auto", NULL};
 
 const Option normal_options[] = {
     {"depth", "D", "the height of white over black, as a fraction of the map's width",
@@ -38,6 +40,13 @@ const Option normal_options[] = {
      offsetof(NormalParams, edge), .choices = CHOICES(edge_names)},
     {"normal-y", "WAY", "where green points in a normal map file; Direct3D's is down",
      OPTION_CHOICE, offsetof(NormalParams, y), .choices = CHOICES(y_names)},
+    {"bump-scale", "S", "multiplies each normal's x and y, also in a finished normal map",
+     OPTION_NUMBERS, offsetof(NormalParams, scale), .min = -1000, .max = 1000},
+    {"terraces", "WAY", "what becomes of the steps between whole-number heights", OPTION_CHOICE,
+     offsetof(NormalParams, terraces), .choices = CHOICES(terraces_names)},
+    {"range", "auto|LOW,HIGH", "the heights that count as black and as white", OPTION_NUMBERS,
+     offsetof(NormalParams, range), .min = -1e30, .max = 1e30, .count = 2,
+     .choices = CHOICES(auto_word)},
     {0},
 };
 
@@ -67,14 +76,14 @@ static void heights_read(const NormalJob *job, Region region, int y, float *row)
     const Image *heights = job->heights;
     Edge edge = job->params.edge;
     y = edge_index(y, heights->height, edge);
-    image_read(heights, edge_index(region.x - 1, heights->width, edge), y, 1, 1, row - 1);
-    image_read(heights, region.x, y, region.width, 1, row);
-    image_read(heights, edge_index(region.x + region.width, heights->width, edge), y, 1, 1,
-               row + region.width);
+    image_get_span(heights, edge_index(region.x - 1, heights->width, edge), y, 1, 1, row - 1);
+    image_get_span(heights, region.x, y, region.width, 1, row);
+    image_get_span(heights, edge_index(region.x + region.width, heights->width, edge), y, 1, 1,
+                   row + region.width);
 }
 
-VECTORIZED static void slopes_measure(const float *above, const float *row, const float *below,
-                                      const KernelWeights *kernel, int count, Vectors *slopes)
+static void slopes_measure(const float *above, const float *row, const float *below,
+                           const KernelWeights *kernel, int count, Vectors *slopes)
 {
     const float *left = row - kernel->back, *behind = kernel->back ? below : row;
     float middle = kernel->middle, sides = kernel->sides;
@@ -99,7 +108,7 @@ static ALWAYS_INLINE float usable_slope(float slope)
     return fabsf(slope) < 1e18f ? slope : 0;
 }
 
-VECTORIZED static void slopes_to_normals(Vectors *vectors, int count, float x_scale, float y_scale)
+static void slopes_to_normals(Vectors *vectors, int count, float x_scale, float y_scale)
 {
 #pragma omp simd
     for (int i = 0; i < count; i++) {
@@ -111,7 +120,7 @@ VECTORIZED static void slopes_to_normals(Vectors *vectors, int count, float x_sc
     }
 }
 
-VECTORIZED static void normals_pack(const Vectors *normals, int count, uint32_t *texels)
+static void normals_pack(const Vectors *normals, int count, uint32_t *texels)
 {
 #pragma omp simd
     for (int i = 0; i < count; i++)
@@ -132,8 +141,8 @@ static ALWAYS_INLINE void interleave(const Vectors *normals, size_t count, size_
     }
 }
 
-VECTORIZED static void normals_interleave(const Vectors *normals, size_t count, const Image *result,
-                                          float *texels)
+static void normals_interleave(const Vectors *normals, size_t count, const Image *result,
+                               float *texels)
 {
     if (result->channels == 2 && result->type == SAMPLE_F32)
         interleave(normals, count, 2, 1, 0, texels);
@@ -152,7 +161,7 @@ static void normals_store(const Vectors *normals, Region region, int y, Image *r
     } else {
         float texels[4 * SPAN_TEXELS];
         normals_interleave(normals, (size_t)region.width, result, texels);
-        image_write(result, region.x, y, region.width, texels);
+        image_put_span(result, region.x, y, region.width, texels);
     }
 }
 

@@ -2,6 +2,8 @@
 #ifndef EMBM_TEXTURE_NORMALS_H
 #define EMBM_TEXTURE_NORMALS_H
 
+#include <math.h>
+
 #include "base/options.h"
 #include "base/vectorize.h"
 #include "texture/image.h"
@@ -10,16 +12,26 @@ typedef enum { KERNEL_CENTRAL, KERNEL_FORWARD, KERNEL_SOBEL, KERNEL_SCHARR } Ker
 typedef enum { EDGE_WRAP, EDGE_CLAMP } Edge;
 typedef enum { NORMAL_Y_UP, NORMAL_Y_DOWN } NormalY;
 
+typedef enum { TERRACES_SMOOTH, TERRACES_KEEP } Terraces;
+typedef enum { NORMAL_BITS_16, NORMAL_BITS_8 } NormalBits;
+
 typedef struct {
     float depth; /* the height of white over black, as a fraction of the map's width */
     Kernel kernel;
     Edge edge;
-    NormalY y; /* the convention of a normal map that is read or written */
+    NormalY y;   /* the convention of a normal map that is read or written */
+    float scale; /* multiplies the x and y of each normal, from heights or from a finished map */
+    Terraces terraces;
+    float range[2];  /* the heights that count as black and white; NaN: see heights_prepare() */
+    NormalBits bits; /* of the textures that are made ready to draw */
 } NormalParams;
 
-#define NORMAL_DEFAULT_DEPTH 0.05f
+#define NORMAL_DEFAULTS                                                                            \
+    {                                                                                              \
+        .depth = 0.05f, .scale = 1, .range = { NAN, NAN }                                          \
+    }
 
-/* --depth, --kernel, --edge and --normal-y, over a NormalParams. */
+/* The options for all the members of a NormalParams but `bits`. */
 extern const Option normal_options[];
 
 /* `heights` is any image; colour gives its luma. The result has 3 or 4 channels of `type`. */

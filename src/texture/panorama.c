@@ -38,7 +38,7 @@ typedef struct {
     Texture *cube;
 } CubeJob;
 
-VECTORIZED static void places_of_columns(const CubeJob *job, int x, int count, Places *places)
+static void places_of_columns(const CubeJob *job, int x, int count, Places *places)
 {
     float width = (float)job->panorama->width;
     int side = job->cube->images[0][0].width;
@@ -53,7 +53,7 @@ VECTORIZED static void places_of_columns(const CubeJob *job, int x, int count, P
 }
 
 /* At (s, t), pz looks along (s, -t, 1), py along (s, 1, t) and ny along (s, -1, -t). */
-VECTORIZED static void places_of_row(const CubeJob *job, int x, int y, int count, Places *places)
+static void places_of_row(const CubeJob *job, int x, int y, int count, Places *places)
 {
     float width = (float)job->panorama->width, height = (float)job->panorama->height;
     int side = job->cube->images[0][0].width;
@@ -80,8 +80,8 @@ static void faces_of_region(const void *context, Region region)
     for (int y = region.top; y < region.bottom; y++) {
         places_of_row(job, region.x, y, region.width, &places);
         for (int face = 0; face < CUBE_FACES; face++)
-            bilinear_read(job->panorama, true, places.x[face], rows[face], region.width,
-                          image_texel(&job->cube->images[face][0], region.x, y));
+            bilinear_sample(job->panorama, true, places.x[face], rows[face], region.width,
+                            image_texel(&job->cube->images[face][0], region.x, y));
     }
 }
 
@@ -112,7 +112,8 @@ static void panorama_of_region(const void *context, Region region)
         float rise = (float)tan(-PI / 2 * cube_coordinate(y, job->panorama->height));
         for (int i = 0; i < SPAN_TEXELS; i++)
             directions.y[i] = rise;
-        cube_read(job->cube, 0, &directions, region.width, image_texel(job->panorama, region.x, y));
+        cube_sample(job->cube, 0, &directions, region.width,
+                    image_texel(job->panorama, region.x, y));
     }
 }
 

@@ -33,10 +33,10 @@ bool prepare_color(Texture *texture, Error *error)
     return texture_check_flat(texture, error) && finish(texture, MEAN_OF_VALUES, error);
 }
 
-bool prepare_environment(Texture *texture, float stops, Error *error)
+bool prepare_environment(Texture *texture, Exposure exposure, Error *error)
 {
     return texture_remove_sign(texture, SAMPLE_U8, error) &&
-           exposure_develop(texture, stops, 4, SAMPLE_U8, error) &&
+           exposure_develop(texture, exposure, 4, SAMPLE_U8, error) &&
            finish(texture, MEAN_OF_VALUES, error);
 }
 
@@ -54,7 +54,7 @@ static ALWAYS_INLINE float component(float sample, NormalCoding coding, float ot
     return fabsf(value) < 1e18f ? value : otherwise;
 }
 
-VECTORIZED static void normals_recode(float *texels, int count, int channels, const void *params)
+static void normals_recode(float *texels, int count, int channels, const void *params)
 {
     NormalCoding coding = *(const NormalCoding *)params;
     float rebuilt = coding.lacks_z ? 1 : 0;
@@ -78,7 +78,7 @@ static bool blue_is_black(const Image *image)
         for (int x = 0; x < image->width; x += SPAN_TEXELS) {
             float texels[SPAN_TEXELS][3];
             int count = span_length(x, image->width);
-            image_read(image, x, y, count, 3, texels[0]);
+            image_get_span(image, x, y, count, 3, texels[0]);
             for (int i = 0; i < count; i++)
                 if (texels[i][2] != 0)
                     return false;
@@ -87,8 +87,9 @@ static bool blue_is_black(const Image *image)
     return true;
 }
 
-bool prepare_normals(Texture *texture, NormalY y, Error *error)
+bool prepare_normals(Texture *texture, const NormalParams *params, Error *error)
 {
+    const NormalY y = params->y;
     const Image *image = &texture->images[0][0];
     if (!texture_check_flat(texture, error))
         return false;
@@ -118,8 +119,9 @@ bool prepare_normals_from_heights(const Image *heights, const NormalParams *para
            finish_image(image, MEAN_OF_NORMALS, normals, error);
 }
 
-bool prepare_dudv(Texture *texture, Error *error)
+bool prepare_dudv(Texture *texture, DudvEncoding encoding, NormalBits bits, Error *error)
 {
+    (void)encoding, (void)bits;
     if (texture->images[0][0].channels == 1)
         return FAIL(error, "a grey image is not a du/dv map; make one with embm-tex dudv");
     return prepare_color(texture, error);
@@ -133,7 +135,7 @@ static ALWAYS_INLINE uint32_t dudv_byte(uint32_t byte)
     return byte + (byte < 128);
 }
 
-VECTORIZED static void dudv_of_normals(const uint32_t *normals, int count, uint32_t *texels)
+static void dudv_of_normals(const uint32_t *normals, int count, uint32_t *texels)
 {
     const uint32_t opaque_white = 0xffu << RGBA8_SHIFT(2) | 0xffu << RGBA8_SHIFT(3);
 #pragma omp simd

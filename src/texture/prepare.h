@@ -1,4 +1,5 @@
-/* Makes textures ready to draw, which is all that renderers accept: four channels of SAMPLE_U8,
+/* Makes textures ready to draw, which is all that renderers accept: four channels of SAMPLE_U8
+ * (or, for a normal or du/dv map, three of SAMPLE_U16),
  * mipmaps (the file's own if it has any, else a whole chain), and a new serial.
  *
  * A function with one texture changes it in place, and the caller frees it even after a failure.
@@ -6,6 +7,7 @@
 #ifndef EMBM_TEXTURE_PREPARE_H
 #define EMBM_TEXTURE_PREPARE_H
 
+#include "texture/exposure.h"
 #include "texture/normals.h"
 #include "texture/texture.h"
 
@@ -14,11 +16,11 @@ bool prepare_color(Texture *texture, Error *error);
 
 /* A cube, or a flat picture of an environment. Floats are exposed automatically, brightened by
  * `stops` and tone-mapped; integers are only brightened. */
-bool prepare_environment(Texture *texture, float stops, Error *error);
+bool prepare_environment(Texture *texture, Exposure exposure, Error *error);
 
 /* A finished normal map, stored in the convention `y`. The result has green up, z rebuilt where
  * there were two channels, and unit vectors in the mipmaps that are made here. */
-bool prepare_normals(Texture *texture, NormalY y, Error *error);
+bool prepare_normals(Texture *texture, const NormalParams *params, Error *error);
 
 /* The same from heights. params->y does not apply. */
 bool prepare_normals_from_heights(const Image *heights, const NormalParams *params,
@@ -26,7 +28,8 @@ bool prepare_normals_from_heights(const Image *heights, const NormalParams *para
 
 /* A du/dv map: signed, or an ordinary image in which 128 means zero. Red and green become
  * 128 + 127 du and 128 + 127 dv, and blue the luminance if has_luminance. */
-bool prepare_dudv(Texture *texture, Error *error);
+typedef enum { DUDV_BIASED, DUDV_UNSIGNED } DudvEncoding;
+bool prepare_dudv(Texture *texture, DudvEncoding encoding, NormalBits bits, Error *error);
 
 /* The same from a ready normal map m: du = m.x and dv = -m.y, since Direct3D's v runs down. */
 bool prepare_dudv_from_normals(const Texture *normals, Texture *dudv, Error *error);

@@ -68,7 +68,7 @@ bool prepare_chart(Texture *chart, Error *error)
         float row[CHART_SIDE][3];
         for (int x = 0; x < CHART_SIDE; x++)
             chart_texel(x, y, row[x]);
-        image_write(&image, 0, y, CHART_SIDE, row[0]);
+        image_put_span(&image, 0, y, CHART_SIDE, row[0]);
     }
     *chart = texture_of_image(image);
     if (prepare_color(chart, error))

@@ -69,9 +69,9 @@ static void map_region(const void *job, Region region)
     int channels = mapping->to->channels;
     for (int y = region.top; y < region.bottom; y++) {
         float texels[4 * SPAN_TEXELS];
-        image_read(mapping->from, region.x, y, region.width, channels, texels);
+        image_get_span(mapping->from, region.x, y, region.width, channels, texels);
         mapping->map.apply(texels, region.width, channels, mapping->map.params);
-        image_write(mapping->to, region.x, y, region.width, texels);
+        image_put_span(mapping->to, region.x, y, region.width, texels);
     }
 }
 

@@ -39,6 +39,8 @@ Frame frame_plain(int width, int height)
         .technique = TECHNIQUE_PHONG,
         .view = VIEW_COLOR,
         .tiles = {{1, 1}},
+        .bump_tiles = {{1, 1}},
+        .env_tiles = {{1, 1}},
         .sampler = {.filter = FILTER_LINEAR, .anisotropy = 1},
         .reflection_to_cube = same,
         .background_to_cube = same,

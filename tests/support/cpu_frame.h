@@ -50,4 +50,13 @@ Texture texture_random(uint64_t *seed, int faces, int width, int height, int lev
 
 double dot3(const double a[3], const double b[3]);
 
+static inline Part part_with_maps(uint32_t first, uint32_t count, const Texture *normal_map,
+                                  const Texture *color_map)
+{
+    Part part = part_plain(first, count);
+    part.normal_map = normal_map;
+    part.color_map = color_map;
+    return part;
+}
+
 #endif

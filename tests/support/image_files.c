@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/input.h"
+#include "files/input.h"
 
 void put(FileDraft *draft, uint64_t number, int size)
 {

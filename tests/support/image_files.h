@@ -2,8 +2,8 @@
 #ifndef EMBM_TESTS_IMAGE_FILES_H
 #define EMBM_TESTS_IMAGE_FILES_H
 
+#include "files/image/file.h"
 #include "support.h"
-#include "texture/file.h"
 
 /* Enough texels for threads, in rows that fill no whole byte, span, strip or tile. */
 enum { WIDTH = 613, HEIGHT = 217 };

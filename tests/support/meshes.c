@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-static const MeshParams default_params = {.normals = {.depth = NORMAL_DEFAULT_DEPTH}};
+static const MeshParams default_params = {.normals = NORMAL_DEFAULTS};
 
 void needs_assimp(void)
 {

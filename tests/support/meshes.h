@@ -4,7 +4,8 @@
 
 #include <cglm/struct.h>
 
-#include "port/mesh_export.h"
+#include "files/mesh/load.h"
+#include "kit/mesh_export.h"
 #include "support.h"
 
 /* Skips the test in a build that reads only OBJ. */

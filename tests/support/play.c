@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "drivers.h"
+#include "files/image/file.h"
 #include "support.h"
 #include "texels.h"
-#include "texture/file.h"
 
 void shader_save(const char *text)
 {

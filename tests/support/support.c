@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "base/input.h"
+#include "files/input.h"
 
 enum { LINE_SIZE = 16384 };
 

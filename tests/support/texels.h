@@ -2,7 +2,7 @@
 #ifndef EMBM_TESTS_TEXELS_H
 #define EMBM_TESTS_TEXELS_H
 
-#include "texture/file.h"
+#include "files/image/file.h"
 
 double texel_get(const Image *image, int x, int y, int channel);
 void texel_set(Image *image, int x, int y, int channel, double value);

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/system.h"
+#include "system/system.h"
 
 int main(int argc, char **argv)
 {

@@ -2,8 +2,8 @@
 #ifndef EMBM_TEX_COMMANDS_H
 #define EMBM_TEX_COMMANDS_H
 
-#include "base/program.h"
-#include "texture/file.h"
+#include "cli/program.h"
+#include "files/image/file.h"
 #include "texture/layout.h"
 #include "texture/mipmaps.h"
 #include "texture/normals.h"

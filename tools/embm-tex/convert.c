@@ -30,7 +30,7 @@ static bool texture_adapt(const Arguments *args, Texture *texture, Error *error)
 {
     bool is_cube = texture->faces == CUBE_FACES;
     bool is_dxt5nm = args->read.dxt5nm && texture->images[0][0].channels == 2 && !is_cube;
-    if (is_dxt5nm && !(prepare_normals(texture, NORMAL_Y_UP, error) &&
+    if (is_dxt5nm && !(prepare_normals(texture, &(NormalParams)NORMAL_DEFAULTS, error) &&
                        texture_convert(texture, 3, SAMPLE_U8, error)))
         return false;
     if (!level_select(texture, args->level, error))

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "commands.h"
+#include "files/sky/environment.h"
+#include "files/sky/faces.h"
 #include "texture/cube.h"
-#include "texture/environment.h"
-#include "texture/faces.h"
 
 enum { CUBE_MAP = NOT_GIVEN }; /* the layout of a DDS cube */
 

@@ -1,6 +1,6 @@
 /* embm-tex dudv */
 #include "commands.h"
-#include "texture/formats/dds.h"
+#include "files/image/dds.h"
 
 static bool dudv_replace_heights(const Arguments *args, Texture *texture, Error *error)
 {

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "commands.h"
+#include "files/image/dds.h"
+#include "files/sky/faces.h"
 #include "texture/exposure.h"
-#include "texture/faces.h"
-#include "texture/formats/dds.h"
 
 bool picture_load(const Arguments *args, const char *path, Texture *texture, Error *error)
 {
@@ -85,7 +85,8 @@ bool output_expose(const Arguments *args, Texture *texture, Error *error)
     float stops = isnan(args->exposure) ? 0 : args->exposure;
     if (image->type != SAMPLE_F32 || output_holds_floats(args))
         return exposure_brighten(texture, stops, error);
-    return exposure_develop(texture, stops, image->channels, output_type(args, SAMPLE_U8), error);
+    return exposure_develop(texture, (Exposure){.stops = stops}, image->channels,
+                            output_type(args, SAMPLE_U8), error);
 }
 
 bool output_add(Outputs *outputs, const char *path, const Arguments *args, Texture *texture,

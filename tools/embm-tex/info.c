@@ -1,9 +1,9 @@
 /* embm-tex info */
 #include <stdlib.h>
 
-#include "base/system.h"
 #include "commands.h"
-#include "texture/environment.h"
+#include "files/sky/environment.h"
+#include "system/system.h"
 
 typedef struct {
     Image shape; /* without texels */

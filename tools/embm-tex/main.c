@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "commands.h"
-#include "texture/formats/dds.h"
+#include "files/image/dds.h"
 
 #define AT(field) offsetof(Arguments, field)
 
@@ -14,14 +14,6 @@ const char *const layout_names[] = {
 };
 
 static const char *const bits_names[] = {[SAMPLE_U8] = "8", [SAMPLE_U16] = "16", NULL};
-
-static const Option read_options[] = {
-    {"raw-size", "WxH", "the shape of a raw file that is not square", OPTION_SIZE,
-     AT(read.raw_size), .min = 1, .max = IMAGE_SIDE_LIMIT},
-    {"dxt5nm", NULL, "a BC3 file is a normal map with x in alpha and y in green", OPTION_FLAG,
-     .offset = AT(read.dxt5nm)},
-    {0},
-};
 
 static const Option cube_options[] = {
     {"layout", "NAME", "without it a DDS file is a cube map and any other a cross; the layouts",
@@ -68,7 +60,7 @@ int main(int argc, char **argv)
         {"no-mips", NULL, "write a DDS file without mipmaps", OPTION_FLAG, .offset = AT(no_mips)},
         {0},
     };
-    const OptionGroup reading = {"Reading", read_options, 0};
+    const OptionGroup reading = {"Reading", read_options, AT(read)};
     const OptionGroup writing = {"Writing", write_options, 0};
     const OptionGroup heights = {"From heights (normal, dudv)", normal_options, AT(normal)};
     const OptionGroup layout = {"Layout (cube)", cube_options, 0};
@@ -97,7 +89,7 @@ int main(int argc, char **argv)
                              .commands = commands};
     Arguments arguments = {.bits = NOT_GIVEN,
                            .format = NOT_GIVEN,
-                           .normal.depth = NORMAL_DEFAULT_DEPTH,
+                           .normal = NORMAL_DEFAULTS,
                            .layout = NOT_GIVEN,
                            .level = NOT_GIVEN,
                            .exposure = NAN,

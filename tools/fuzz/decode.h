@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "texture/file.h"
+#include "files/image/file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

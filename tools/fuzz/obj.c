@@ -1,7 +1,7 @@
 /* libFuzzer's entry to the OBJ reader. */
 #include <stdlib.h>
 
-#include "scene/import/import.h"
+#include "files/mesh/import.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "app/arguments.h"
-#include "base/words.h"
+#include "cli/words.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

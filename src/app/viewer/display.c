@@ -10,30 +10,11 @@
 static const double shortest_frame = 1.0 / 240; /* for drivers that do not wait for the display */
 static const double rest_begins = 0.05;         /* seconds after the last change */
 
-static void scene_refresh(Viewer *viewer)
-{
-    if (!viewer->stale)
-        return;
-    viewer->stale = false;
-    shelves_apply(viewer->shelves, &viewer->now.settings);
-    Error error;
-    const bool ok = scene_update(&viewer->scene, &viewer->now.settings, &error);
-    overlay_complain(&viewer->overlay, PROBLEM_FILES, ok ? NULL : &error);
-}
-
-static Renderer *renderer_on_show(Viewer *viewer)
-{
-    Renderer *renderer = viewer->renderers[viewer->now.renderer.kind];
-    if (viewer->right_kind < 0)
-        return renderer;
-    return split_between(&viewer->split, renderer, viewer->renderers[viewer->right_kind]);
-}
-
 bool viewer_picture(Viewer *viewer, Image *picture, Error *error)
 {
-    scene_refresh(viewer);
+    viewer_refresh(viewer);
     const Frame frame = scene_frame(&viewer->scene, &viewer->now.settings);
-    if (!picture_render(renderer_on_show(viewer), &frame, viewer->now.settings.samples, picture,
+    if (!picture_render(viewer_renderer(viewer), &frame, viewer->now.settings.samples, picture,
                         error))
         return false;
     legend_draw(picture, &frame);
@@ -49,14 +30,14 @@ static void picture_write(Image *picture, const Frame *frame)
 /* A GL renderer draws straight into the back buffer. */
 static bool single_sample_show(Viewer *viewer, const Frame *frame, Error *error)
 {
-    Renderer *renderer = renderer_on_show(viewer);
+    Renderer *renderer = viewer_renderer(viewer);
     const int kind = viewer->now.renderer.kind;
     const double start = system_seconds();
     if (!renderer->draw(renderer, frame, error))
         return false;
     if (kind != RENDERER_LEGACY || viewer->overlay.help)
         renderer->finish(renderer);
-    viewer->frame_ms = (system_seconds() - start) * 1000;
+    viewer->display.frame_ms = (system_seconds() - start) * 1000;
 
     if (kind == RENDERER_CPU || viewer->right_kind >= 0 || frame->view == VIEW_LOD) {
         Image *picture = renderer->read(renderer, error);
@@ -70,7 +51,7 @@ static bool single_sample_show(Viewer *viewer, const Frame *frame, Error *error)
 static bool mean_show(const Viewer *viewer, const Frame *frame, Error *error)
 {
     Image mean;
-    if (!supersampler_mean(&viewer->supersampler, &mean, error))
+    if (!supersampler_mean(&viewer->display.supersampler, &mean, error))
         return false;
     picture_write(&mean, frame);
     image_free(&mean);
@@ -80,7 +61,7 @@ static bool mean_show(const Viewer *viewer, const Frame *frame, Error *error)
 static void divider_draw(const Viewer *viewer, int width, int height)
 {
     const int x = split_column(&viewer->split, width);
-    const char *left = renderer_kinds[viewer->now.renderer.kind].name;
+    const char *left = viewer_side_name(viewer, false);
     Image line;
     if (image_alloc(&line, 2, height, 4, SAMPLE_U8, &(Error){0})) {
         memset(line.data, 255, image_row_size(&line) * (size_t)height);
@@ -88,13 +69,13 @@ static void divider_draw(const Viewer *viewer, int width, int height)
         image_free(&line);
     }
     overlay_label(left, x - ((int)strlen(left) + 2) * LETTER_WIDTH, 10, width, height);
-    overlay_label(renderer_kinds[viewer->right_kind].name, x + 6, 10, width, height);
+    overlay_label(viewer_side_name(viewer, true), x + 6, 10, width, height);
 }
 
 static void overlay_show(Viewer *viewer, int width, int height)
 {
     snprintf(viewer->overlay.footer, sizeof viewer->overlay.footer, "%.1f ms a frame",
-             viewer->frame_ms);
+             viewer->display.frame_ms);
     if (viewer->right_kind >= 0)
         divider_draw(viewer, width, height);
     overlay_draw(&viewer->overlay, width, height);
@@ -111,9 +92,9 @@ void viewer_draw(void *state, int width, int height)
 {
     Viewer *viewer = state;
     Settings *settings = &viewer->now.settings;
-    Supersampler *sampler = &viewer->supersampler;
+    Supersampler *sampler = &viewer->display.supersampler;
     const double start = system_seconds();
-    const bool moving = motion_advance(&viewer->motion, settings, start);
+    const bool moving = viewer_advance(viewer, start);
 
     /* A draw that nobody asked for means that the window was uncovered, and GL does not define
      * what was read from the covered part. */
@@ -121,9 +102,8 @@ void viewer_draw(void *state, int width, int height)
     const bool changed = viewer->changed || moving || uncovered || width != settings->size[0] ||
                          height != settings->size[1];
     viewer->changed = viewer->overlay_changed = false;
-    settings->size[0] = width;
-    settings->size[1] = height;
-    scene_refresh(viewer);
+    viewer_resize(viewer, width, height);
+    viewer_refresh(viewer);
 
     const Frame frame = scene_frame(&viewer->scene, settings);
     const int samples = settings->samples;
@@ -134,7 +114,7 @@ void viewer_draw(void *state, int width, int height)
         ok = single_sample_show(viewer, &frame, &error);
     } else {
         if (sampler->count < samples)
-            ok = supersampler_add(sampler, renderer_on_show(viewer), &frame, samples, &error);
+            ok = supersampler_add(sampler, viewer_renderer(viewer), &frame, samples, &error);
         show = !ok || worth_showing(sampler->count, samples);
         ok = ok && (!show || mean_show(viewer, &frame, &error));
     }
@@ -146,4 +126,9 @@ void viewer_draw(void *state, int width, int height)
         window_redraw(start + shortest_frame - system_seconds());
     else if (ok && samples > 1 && sampler->count < samples)
         window_redraw(changed ? rest_begins : 0);
+}
+
+void display_free(Display *display)
+{
+    supersampler_free(&display->supersampler);
 }

@@ -13,6 +13,43 @@ void viewer_change(Viewer *viewer)
     window_redraw(0);
 }
 
+void viewer_refresh(Viewer *viewer)
+{
+    if (!viewer->stale)
+        return;
+    viewer->stale = false;
+    shelves_apply(viewer->shelves, &viewer->now.settings);
+    Error error;
+    const bool ok = scene_update(&viewer->scene, &viewer->now.settings, &error);
+    overlay_complain(&viewer->overlay, PROBLEM_FILES, ok ? NULL : &error);
+}
+
+Renderer *viewer_renderer(Viewer *viewer)
+{
+    Renderer *renderer = viewer->renderers[viewer->now.renderer.kind];
+    if (viewer->right_kind < 0)
+        return renderer;
+    return split_between(&viewer->split, renderer, viewer->renderers[viewer->right_kind]);
+}
+
+const char *viewer_side_name(const Viewer *viewer, bool right)
+{
+    return renderer_kinds[right ? viewer->right_kind : viewer->now.renderer.kind].name;
+}
+
+bool viewer_advance(Viewer *viewer, double now)
+{
+    return motion_advance(&viewer->motion, &viewer->now.settings, now);
+}
+
+void viewer_resize(Viewer *viewer, int width, int height)
+{
+    int *size = viewer->now.settings.size;
+    viewer->stale = viewer->stale || width != size[0] || height != size[1];
+    size[0] = width;
+    size[1] = height;
+}
+
 static bool shaders_load(Viewer *viewer, int kind, Error *error)
 {
     const char *folder = viewer->now.renderer.shaders;
@@ -202,7 +239,12 @@ Status view_run(void *arguments, const TextList *operands, Error *error)
                     .hint = "Drag to turn it, right-drag to look around, H for all keys"},
         .changed = true,
     };
-    bool ok = command_begin(arguments, DEFAULT_SAMPLES, &viewer.scene, error);
+    Arguments *given = arguments;
+    Arguments resolved = *given;
+    bool ok = command_begin(&resolved, DEFAULT_SAMPLES, &viewer.scene, error);
+    settings_complete(&given->settings, DEFAULT_SAMPLES);
+    given->settings.distance = resolved.settings.distance;
+    given->settings.material = resolved.settings.material;
     viewer.now = *viewer.given;
     shelves_fill(viewer.shelves, &viewer.now.settings);
     ok = ok && viewer_open(&viewer, error);
@@ -210,7 +252,7 @@ Status view_run(void *arguments, const TextList *operands, Error *error)
         window_run(
             &(WindowClient){&viewer, viewer_draw, on_key, on_button, on_move, on_poll, on_close});
     on_close(&viewer);
-    supersampler_free(&viewer.supersampler);
+    display_free(&viewer.display);
     scene_free(&viewer.scene);
     return ok ? STATUS_OK : STATUS_ERROR;
 }

@@ -3,12 +3,12 @@
 #define EMBM_APP_VIEWER_VIEWER_H
 
 #include "app/arguments.h"
+#include "app/viewer/display.h"
 #include "app/viewer/motion.h"
 #include "app/viewer/shelf.h"
 #include "app/window/overlay.h"
+#include "files/scene/scene.h"
 #include "render/split.h"
-#include "render/supersample.h"
-#include "scene/scene.h"
 
 typedef enum { DRAG_NONE, DRAG_OBJECT, DRAG_ROOM, DRAG_DIVIDER } Drag;
 
@@ -31,8 +31,7 @@ typedef struct {
     bool stale;   /* the scene may need loading */
     bool changed; /* the picture on screen is out of date */
     bool overlay_changed;
-    Supersampler supersampler;
-    double frame_ms;
+    Display display;
 } Viewer;
 
 extern const Binding viewer_bindings[];
@@ -45,6 +44,20 @@ int viewer_next_renderer(Viewer *viewer, int kind, int step);
 
 /* Loads the user's shaders again if a file has changed, or `always`. */
 void viewer_load_shaders(Viewer *viewer, bool always);
+
+/* Moves the object and the clock on to `now`. Returns whether anything is moving. */
+bool viewer_advance(Viewer *viewer, double now);
+
+void viewer_resize(Viewer *viewer, int width, int height);
+
+/* Loads what the settings now call for. A failure is shown on the overlay. */
+void viewer_refresh(Viewer *viewer);
+
+/* The renderer on show, which may be a split between two. */
+Renderer *viewer_renderer(Viewer *viewer);
+
+/* What the left or the right side of a split shows. */
+const char *viewer_side_name(const Viewer *viewer, bool right);
 
 void viewer_draw(void *state, int width, int height);
 

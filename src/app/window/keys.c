@@ -1,7 +1,7 @@
 #include "app/window/keys.h"
 
 #include "app/window/window.h"
-#include "base/system.h"
+#include "system/system.h"
 
 const Binding *keys_press(const Binding *bindings, void *state, int key)
 {

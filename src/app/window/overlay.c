@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "app/window/window.h"
-#include "base/system.h"
-#include "texture/file.h"
+#include "files/image/file.h"
+#include "system/system.h"
 #include "texture/lettering.h"
 
 enum { MARGIN = 10, PADDING = 6, NAME_COLUMNS = 11, MEANING_COLUMNS = 17, VALUE_COLUMNS = 22 };

@@ -187,6 +187,11 @@ void window_quit(void)
     glutLeaveMainLoop();
 }
 
+void window_set_title(const char *title)
+{
+    glutSetWindowTitle(title);
+}
+
 void window_toggle_full_screen(void)
 {
     glutFullScreenToggle();

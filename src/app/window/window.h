@@ -30,6 +30,7 @@ Context *window_context(Profile profile, Error *error);
 void window_run(const WindowClient *client);
 
 void window_quit(void);
+void window_set_title(const char *title);
 void window_toggle_full_screen(void);
 
 /* Asks for a call of `draw`, after this many seconds. */

@@ -7,7 +7,7 @@
 #include "render/cpu/shader.h"
 
 #define batch_begin LANES_NAME(batch_begin)
-#define batch_add_piece LANES_NAME(batch_add_piece)
+#define batch_add_facet LANES_NAME(batch_add_facet)
 #define batch_add_background LANES_NAME(batch_add_background)
 #define batch_flush LANES_NAME(batch_flush)
 
@@ -29,7 +29,7 @@ typedef struct {
 void batch_begin(Batch *batch, const Job *job, Box box, Ints *colors);
 
 /* Both take the places of `count` pixels, in whole quads, and may read a vector past them. */
-void batch_add_piece(Batch *batch, const Piece *piece, const int32_t *places, int count);
+void batch_add_facet(Batch *batch, const Facet *facet, const int32_t *places, int count);
 void batch_add_background(Batch *batch, const int32_t *places, int count);
 
 /* Shades what is waiting. */

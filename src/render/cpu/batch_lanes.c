@@ -99,7 +99,7 @@ LANES_INLINE Vec3 ray_through(const Batch *batch, Floats x, Floats y)
 
 /* Stores whole vectors. What they hold past `count`, the next triangle overwrites. Out of line, it
  * reads the triangle from memory as it goes, which is quicker than spilling 33 vectors first. */
-__attribute__((noinline)) static void triangle_interpolate(Batch *batch, const Piece *piece,
+__attribute__((noinline)) static void triangle_interpolate(Batch *batch, const Facet *facet,
                                                            const Triangle *triangle,
                                                            const int32_t *places, int count)
 {
@@ -110,9 +110,9 @@ __attribute__((noinline)) static void triangle_interpolate(Batch *batch, const P
     for (int i = 0, at = batch->count; i < count; i += LANES, at += LANES) {
         const Ints here = ints_load(&places[i]);
         const Floats x = places_x(here), y = places_y(here);
-        const Floats inverse_w = plane_at(piece->inverse_w, x, y), w = 1 / inverse_w;
-        const Floats weights[2] = {plane_at(piece->weights_over_w[0], x, y) * w,
-                                   plane_at(piece->weights_over_w[1], x, y) * w};
+        const Floats inverse_w = plane_at(facet->inverse_w, x, y), w = 1 / inverse_w;
+        const Floats weights[2] = {plane_at(facet->weights_over_w[0], x, y) * w,
+                                   plane_at(facet->weights_over_w[1], x, y) * w};
         const Vec3 st = mix3(weights, &a->st, &b->st, &c->st);
 
         ints_store(&batch->places[at], here);
@@ -186,18 +186,18 @@ LANES_INLINE int batch_room(Batch *batch, const Maps *maps, int wanted)
     return int_min(wanted, BATCH_PIXELS - batch->count);
 }
 
-void batch_add_piece(Batch *batch, const Piece *piece, const int32_t *places, int count)
+void batch_add_facet(Batch *batch, const Facet *facet, const int32_t *places, int count)
 {
     const Frame *frame = batch->job->frame;
-    const uint32_t *three = frame->mesh->indices + 3 * (size_t)piece->source.triangle;
-    const float sign = piece->back && frame->view != VIEW_TANGENT ? -1 : 1;
+    const uint32_t *three = frame->mesh->indices + 3 * (size_t)facet->source.triangle;
+    const float sign = facet->back && frame->view != VIEW_TANGENT ? -1 : 1;
     const Attributes first = attributes_of(frame, three[0], sign);
     const Triangle triangle = {first, attributes_minus(attributes_of(frame, three[1], sign), first),
                                attributes_minus(attributes_of(frame, three[2], sign), first)};
 
     for (int done = 0, taken; done < count; done += taken) {
-        taken = batch_room(batch, &batch->job->maps[piece->source.part], count - done);
-        triangle_interpolate(batch, piece, &triangle, places + done, taken);
+        taken = batch_room(batch, &batch->job->maps[facet->source.part], count - done);
+        triangle_interpolate(batch, facet, &triangle, places + done, taken);
         batch->count += taken;
     }
 }

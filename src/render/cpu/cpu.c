@@ -2,18 +2,17 @@
  * the tiles. docs/cpu-renderer.md tells the whole story. */
 #include "render/cpu/cpu.h"
 
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/threads.h"
+#include "base/vectorize.h"
 #include "render/cpu/cache.h"
 #include "render/cpu/job.h"
 
 typedef struct {
     int lanes;
-    const char *instructions;
-    bool available;
     void (*tile_draw)(const Job *job, int column, int row);
 } Kernels;
 
@@ -24,31 +23,15 @@ typedef struct {
     Geometry geometry;
     Bins bins;
     Image picture;
+    FragmentHook hook;
 } CpuRenderer;
 
 static bool kernels_choose(int lanes, Kernels *kernels, Error *error)
 {
-#if defined(__x86_64__)
-    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-    const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") &&
-                        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-                        __builtin_cpu_supports("avx512vl");
-    const Kernels widest_first[] = {
-        {16, "AVX-512", avx512, tile_draw_16},
-        {8, "AVX2", avx2, tile_draw_8},
-        {4, "SSE2", true, tile_draw_4},
-    };
-#elif defined(__aarch64__)
-    const Kernels widest_first[] = {{4, "NEON", true, tile_draw_4}};
-#else
-    const Kernels widest_first[] = {{4, "portable C", true, tile_draw_4}};
-#endif
-    for (size_t i = 0; i < COUNT_OF(widest_first); i++) {
-        *kernels = widest_first[i];
-        if (kernels->available && (lanes == 0 || lanes == kernels->lanes))
-            return true;
-    }
-    return FAIL(error, "this processor has no vectors of %d lanes", lanes);
+    lanes = lanes ? lanes : lanes_widest();
+    *kernels = (Kernels){lanes, LANES_PICK(tile_draw, lanes)};
+    return ((lanes == 4 || lanes == 8 || lanes == 16) && lanes <= lanes_widest()) ||
+           FAIL(error, "this processor has no vectors of %d lanes", lanes);
 }
 
 static bool picture_resize(Image *picture, int width, int height, Error *error)
@@ -74,8 +57,8 @@ static bool textures_prepare(Cache *cache, Job *job, Maps *maps, Error *error)
     bool ok = cache_request(cache, cube ? frame->environment : NULL, WRAP_CLAMP, &job->environment,
                             error) &&
               cache_request(cache, dudv ? frame->dudv.picture : NULL,
-                            frame->dudv.coords == ENV_COORDS_UV ? wrap : WRAP_CLAMP,
-                            &job->dudv_picture, error);
+                            frame->dudv.coords == COORDS_UV ? wrap : WRAP_CLAMP, &job->dudv_picture,
+                            error);
     for (int i = 0; ok && i < frame->mesh->part_count; i++) {
         const Part *part = &frame->parts[i];
         const Texture *bumps = dudv ? frame->dudv.map : part->normal_map;
@@ -104,6 +87,7 @@ static bool cpu_draw(Renderer *renderer, const Frame *frame, Error *error)
         .bins = &cpu->bins,
         .maps = maps,
         .picture = &cpu->picture,
+        .hook = cpu->hook,
     };
     const bool ok = maps && picture_resize(&cpu->picture, frame->width, frame->height, error) &&
                     textures_prepare(&cpu->cache, &job, maps, error) &&
@@ -156,9 +140,13 @@ Renderer *cpu_renderer_create(int lanes, Error *error)
                      .destroy = cpu_destroy},
         .kernels = kernels,
     };
-    const int threads = omp_get_max_threads();
+    const int threads = thread_count();
     snprintf(cpu->renderer.description, sizeof cpu->renderer.description,
-             "CPU, %d lanes (%s), %d thread%s", kernels.lanes, kernels.instructions, threads,
-             threads == 1 ? "" : "s");
+             "CPU, %d lanes, %d thread%s", kernels.lanes, threads, threads == 1 ? "" : "s");
     return &cpu->renderer;
+}
+
+void cpu_renderer_hook(Renderer *renderer, FragmentHook hook)
+{
+    ((CpuRenderer *)renderer)->hook = hook;
 }

@@ -3,6 +3,7 @@
 #define EMBM_RENDER_CPU_JOB_H
 
 #include "render/cpu/bins.h"
+#include "render/cpu/cpu.h"
 #include "render/cpu/padded.h"
 
 /* A part's maps. One that the frame does not use is NULL. */
@@ -18,6 +19,7 @@ typedef struct {
     const Maps *maps; /* one for each part */
     const Padded *environment, *dudv_picture;
     Image *picture;
+    FragmentHook hook;
 } Job;
 
 /* Draws one tile, with vectors of 4, 8 or 16 lanes. */

@@ -20,7 +20,7 @@ enum {
     BLOCK_WIDTH = LANES / 2,
     TILE_PIXELS = TILE_WIDTH * TILE_HEIGHT,
     TILE_BLOCKS = TILE_PIXELS / LANES,
-    PIECE_LIMIT = 1024,
+    FACET_LIMIT = 1024,
     TOUCHED_LIMIT = 16 * TILE_BLOCKS,
     OWNER_BACKGROUND = -1,
 };
@@ -57,30 +57,30 @@ typedef struct {
     Plane inverse_w;
     Plane weights_over_w[2]; /* see Corner */
     bool back;
-    int touched_end; /* its blocks follow those of the piece before it, up to here */
-} Piece;
+    int touched_end; /* its blocks follow those of the facet before it, up to here */
+} Facet;
 
 typedef struct {
     Floats inverse_w[TILE_BLOCKS]; /* the depth buffer: greater is nearer */
-    Ints owners[TILE_BLOCKS];      /* first_owner plus an index of `pieces` */
+    Ints owners[TILE_BLOCKS];      /* first_owner plus an index of `facets` */
     Box box;                       /* the tile, as far as it is on the screen */
     int first_owner;
-    int piece_count, touched_count;
-    Piece pieces[PIECE_LIMIT];
-    uint16_t touched[TOUCHED_LIMIT]; /* the places of the blocks in which each piece won a pixel */
+    int facet_count, touched_count;
+    Facet facets[FACET_LIMIT];
+    uint16_t touched[TOUCHED_LIMIT]; /* the places of the blocks in which each facet won a pixel */
 } Raster;
 
 /* Gives every pixel to the background. */
 void raster_begin(Raster *raster, const Frame *frame, Box box);
 
-/* Adds triangles until the lists of pieces are full, and returns how many it took. */
+/* Adds triangles until the lists of facets are full, and returns how many it took. */
 uint32_t raster_add(Raster *raster, const Job *job, const Binned *items, uint32_t count);
 
-/* Empties the lists, once their pieces are shaded. The depth buffer stays. */
-static inline void raster_forget_pieces(Raster *raster)
+/* Empties the lists, once their facets are shaded. The depth buffer stays. */
+static inline void raster_forget_facets(Raster *raster)
 {
-    raster->first_owner += raster->piece_count;
-    raster->piece_count = raster->touched_count = 0;
+    raster->first_owner += raster->facet_count;
+    raster->facet_count = raster->touched_count = 0;
 }
 
 #endif

@@ -68,12 +68,12 @@ LANES_INLINE Plane plane_through(const Barycentrics *share, double a, double b, 
     };
 }
 
-/* Gives the next piece the pixels of `box` that are inside its edges and nearer than any before.
+/* Gives the next facet the pixels of `box` that are inside its edges and nearer than any before.
  * Every block is treated alike, since a mispredicted branch costs more than several blocks do. */
 LANES_INLINE void blocks_cover(Raster *raster, Box box, const EdgeFunction edges[3], Plane depth)
 {
     const int left = box.left & -BLOCK_WIDTH, top = box.top & -2;
-    const Ints owner = ints_all(raster->first_owner + raster->piece_count);
+    const Ints owner = ints_all(raster->first_owner + raster->facet_count);
     Ints row0 = edge_at(edges[0], left, top), row1 = edge_at(edges[1], left, top),
          row2 = edge_at(edges[2], left, top);
     const Floats first_x = floats_of(block_x() + left);
@@ -105,7 +105,7 @@ LANES_INLINE void blocks_cover(Raster *raster, Box box, const EdgeFunction edges
     raster->touched_count = touched_count;
 }
 
-LANES_INLINE void piece_add(Raster *raster, Binned source, bool cull, Corner a, Corner b, Corner c)
+LANES_INLINE void facet_add(Raster *raster, Binned source, bool cull, Corner a, Corner b, Corner c)
 {
     const int64_t area = points_area(&a.point, &b.point, &c.point);
     const Box on_screen = points_box(&a.point, &b.point, &c.point, raster->box);
@@ -132,7 +132,7 @@ LANES_INLINE void piece_add(Raster *raster, Binned source, bool cull, Corner a, 
 
     const int touched_before = raster->touched_count;
     blocks_cover(raster, box, edges, inverse_w);
-    raster->pieces[raster->piece_count] = (Piece){
+    raster->facets[raster->facet_count] = (Facet){
         .source = source,
         .inverse_w = inverse_w,
         .weights_over_w = {plane_through(&share, a.weights[0] * qa, b.weights[0] * qb,
@@ -142,7 +142,7 @@ LANES_INLINE void piece_add(Raster *raster, Binned source, bool cull, Corner a, 
         .back = area < 0,
         .touched_end = raster->touched_count,
     };
-    raster->piece_count += raster->touched_count > touched_before;
+    raster->facet_count += raster->touched_count > touched_before;
 }
 
 static void clipped_add(Raster *raster, const Job *job, Binned source)
@@ -150,14 +150,14 @@ static void clipped_add(Raster *raster, const Job *job, Binned source)
     Polygon polygon;
     geometry_clip(job->geometry, source.triangle, &polygon);
     for (int i = 2; i < polygon.count; i++)
-        piece_add(raster, source, job->frame->cull, polygon.corners[0], polygon.corners[i - 1],
+        facet_add(raster, source, job->frame->cull, polygon.corners[0], polygon.corners[i - 1],
                   polygon.corners[i]);
 }
 
 static bool raster_has_room(const Raster *raster)
 {
-    const int fan = 1 + CLIP_PLANES; /* the most pieces that a triangle can make */
-    return raster->piece_count + fan <= PIECE_LIMIT &&
+    const int fan = 1 + CLIP_PLANES; /* the most facets that a triangle can make */
+    return raster->facet_count + fan <= FACET_LIMIT &&
            raster->touched_count + fan * TILE_BLOCKS <= TOUCHED_LIMIT;
 }
 
@@ -176,7 +176,7 @@ uint32_t raster_add(Raster *raster, const Job *job, const Binned *items, uint32_
         if (a.outside | b.outside | c.outside)
             clipped_add(raster, job, items[taken]);
         else
-            piece_add(raster, items[taken], job->frame->cull, (Corner){a, {0, 0}},
+            facet_add(raster, items[taken], job->frame->cull, (Corner){a, {0, 0}},
                       (Corner){b, {1, 0}}, (Corner){c, {0, 1}});
     }
     return taken;
@@ -191,5 +191,5 @@ void raster_begin(Raster *raster, const Frame *frame, Box box)
         raster->owners[i] = ints_all(OWNER_BACKGROUND);
     }
     raster->box = box;
-    raster->first_owner = raster->piece_count = raster->touched_count = 0;
+    raster->first_owner = raster->facet_count = raster->touched_count = 0;
 }

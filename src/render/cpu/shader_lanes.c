@@ -11,6 +11,7 @@ typedef struct {
     const Maps *maps;
     const Varyings *in;
     int count;
+    Vec3 bump[BATCH_VECTORS];
     Vec3 N[BATCH_VECTORS], R[BATCH_VECTORS];
     Vec3 environment[BATCH_VECTORS]; /* or what the technique puts in its place */
     Texel base[BATCH_VECTORS];       /* only if there is a colour map */
@@ -32,10 +33,8 @@ static void normals_bump(Fragments *f)
         const Vec3 t = vec3_normalize_roughly(varying_at(&in->tangent, i));
         const Vec3 b = vec3_normalize_roughly(varying_at(&in->bitangent, i));
         const Vec3 n = vec3_normalize_roughly(varying_at(&in->normal, i));
-        const Vec3 m = texel_range(texels[i], -1, 1);
-        f->N[i] = frame->quirks.basis_transposed
-                      ? (Vec3){vec3_dot(t, m), vec3_dot(b, m), vec3_dot(n, m)}
-                      : vec3_combine(t, b, n, m);
+        const Vec3 m = f->bump[i] = texel_range(texels[i], -1, 1);
+        f->N[i] = vec3_combine(t, b, n, m);
     }
     for (int i = 0; i < f->count; i++)
         f->N[i] = vec3_normalize(f->N[i]);
@@ -47,14 +46,41 @@ static void normals_smooth(Fragments *f)
         f->N[i] = vec3_normalize(varying_at(&f->in->normal, i));
 }
 
+LANES_INLINE vec3s lane_of(Vec3 v, int lane)
+{
+    return (vec3s){{v.x[lane], v.y[lane], v.z[lane]}};
+}
+
+static void hook_call(Fragments *f)
+{
+    const bool bumped = f->job->frame->technique != TECHNIQUE_DUDV;
+    for (int i = 0; i < f->count; i++) {
+        const Vec3 t = vec3_normalize(varying_at(&f->in->tangent, i));
+        const Vec3 b = vec3_normalize(varying_at(&f->in->bitangent, i));
+        const Vec3 n = vec3_normalize(varying_at(&f->in->normal, i));
+        Fragment shown[LANES];
+        for (int k = 0; k < LANES; k++)
+            shown[k] = (Fragment){lane_of(varying_at(&f->in->position, i), k),
+                                  lane_of(t, k),
+                                  lane_of(b, k),
+                                  lane_of(n, k),
+                                  bumped ? lane_of(f->bump[i], k) : (vec3s){{0, 0, 1}},
+                                  lane_of(f->N[i], k),
+                                  lane_of(f->R[i], k)};
+        f->job->hook.change(f->job->hook.context, shown, LANES);
+        for (int k = 0; k < LANES; k++) {
+            f->N[i].x[k] = shown[k].N.x, f->N[i].y[k] = shown[k].N.y, f->N[i].z[k] = shown[k].N.z;
+            f->R[i].x[k] = shown[k].R.x, f->R[i].y[k] = shown[k].R.y, f->R[i].z[k] = shown[k].R.z;
+        }
+    }
+}
+
 static void reflections_find(Fragments *f)
 {
-    const bool swapped = f->job->frame->quirks.reflect_swapped;
-    for (int i = 0; i < f->count; i++) {
-        const Vec3 incident = vec3_normalize_roughly(varying_at(&f->in->position, i));
-        /* The sign of reflect()'s second argument makes no difference. */
-        f->R[i] = swapped ? vec3_reflect(f->N[i], incident) : vec3_reflect(incident, f->N[i]);
-    }
+    for (int i = 0; i < f->count; i++)
+        f->R[i] = vec3_reflect(vec3_normalize_roughly(varying_at(&f->in->position, i)), f->N[i]);
+    if (f->job->hook.change)
+        hook_call(f);
 }
 
 static void environment_reflect(Fragments *f)
@@ -88,6 +114,8 @@ LANES_INLINE Floats phong_power(Floats cosine)
 static void environment_phong(Fragments *f)
 {
     const Vec3 light = vec3_all(f->job->frame->light);
+    if (f->job->hook.change)
+        reflections_find(f);
     Vec3 halfway[BATCH_VECTORS];
     for (int i = 0; i < f->count; i++) {
         const Vec3 p = varying_at(&f->in->position, i);
@@ -102,11 +130,9 @@ static void environment_phong(Fragments *f)
 
 static void sphere_map_coordinates(Fragments *f, Floats *u, Floats *v)
 {
-    const Quirks *quirks = &f->job->frame->quirks;
     reflections_find(f);
     for (int i = 0; i < f->count; i++) {
-        const Vec3 R =
-            quirks->sphere_turned ? vec3_transform(&quirks->sphere_turn, f->R[i]) : f->R[i];
+        const Vec3 R = f->R[i];
         const Floats inverse_m =
             0.5f * floats_rsqrt(vec3_length_squared((Vec3){R.x, R.y, R.z + 1}));
         u[i] = 0.5f + R.x * inverse_m;
@@ -122,7 +148,7 @@ static void environment_dudv(Fragments *f)
     sample_flat(frame, f->maps->bumps, f->in->s, f->in->t, f->count, bumps);
 
     Floats u[BATCH_VECTORS], v[BATCH_VECTORS];
-    if (dudv->coords == ENV_COORDS_SPHERE) {
+    if (dudv->coords == COORDS_SPHERE) {
         sphere_map_coordinates(f, u, v);
     } else {
         memcpy(u, f->in->s, sizeof u);

@@ -24,34 +24,34 @@ LANES_INLINE Ints block_owned(const Tile *tile, int place, int owner)
     return tile->raster.owners[quad_slot((unsigned)place) / LANES] == owner;
 }
 
-LANES_INLINE void vertices_prefetch(const Mesh *mesh, const Piece *piece)
+LANES_INLINE void vertices_prefetch(const Mesh *mesh, const Facet *facet)
 {
-    const uint32_t *three = mesh->indices + 3 * (size_t)piece->source.triangle;
+    const uint32_t *three = mesh->indices + 3 * (size_t)facet->source.triangle;
     __builtin_prefetch(&mesh->vertices[three[0]].tangent);
     __builtin_prefetch(&mesh->vertices[three[1]].tangent);
     __builtin_prefetch(&mesh->vertices[three[2]].tangent);
 }
 
-static void pieces_shade(Tile *tile)
+static void facets_shade(Tile *tile)
 {
     Raster *raster = &tile->raster;
-    for (int i = 0, touched = 0; i < raster->piece_count; i++) {
-        if (i + PREFETCH_AHEAD < raster->piece_count)
-            vertices_prefetch(tile->batch.job->frame->mesh, &raster->pieces[i + PREFETCH_AHEAD]);
-        const Piece *piece = &raster->pieces[i];
+    for (int i = 0, touched = 0; i < raster->facet_count; i++) {
+        if (i + PREFETCH_AHEAD < raster->facet_count)
+            vertices_prefetch(tile->batch.job->frame->mesh, &raster->facets[i + PREFETCH_AHEAD]);
+        const Facet *facet = &raster->facets[i];
         const int owner = raster->first_owner + i;
         int count = 0;
-        for (const int end = piece->touched_end; touched < end; touched++) {
+        for (const int end = facet->touched_end; touched < end; touched++) {
             const int place = raster->touched[touched];
             count = visible_add(tile, count, place, block_owned(tile, place, owner));
         }
         if (count > 0)
-            batch_add_piece(&tile->batch, piece, tile->visible, count);
+            batch_add_facet(&tile->batch, facet, tile->visible, count);
     }
-    raster_forget_pieces(raster);
+    raster_forget_facets(raster);
 }
 
-/* If a tile has more pieces than its lists hold, those so far are shaded to make room. */
+/* If a tile has more facets than its lists hold, those so far are shaded to make room. */
 static void triangles_draw(Tile *tile, const Job *job, int column, int row)
 {
     for (int slice = 0; slice < job->bins->slices; slice++) {
@@ -59,10 +59,10 @@ static void triangles_draw(Tile *tile, const Job *job, int column, int row)
         for (uint32_t done = 0; done < bin->count;) {
             done += raster_add(&tile->raster, job, bin->items + done, bin->count - done);
             if (done < bin->count)
-                pieces_shade(tile);
+                facets_shade(tile);
         }
     }
-    pieces_shade(tile);
+    facets_shade(tile);
 }
 
 static void background_draw(Tile *tile, Box box, bool everywhere)

@@ -42,7 +42,7 @@ static inline const void *buffer_offset(size_t offset)
 static inline Sampler env2d_sampler(const Frame *frame)
 {
     Sampler sampler = frame->sampler;
-    if (frame->dudv.coords == ENV_COORDS_SPHERE)
+    if (frame->dudv.coords == COORDS_SPHERE)
         sampler.wrap = WRAP_CLAMP;
     return sampler;
 }

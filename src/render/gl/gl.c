@@ -1,5 +1,6 @@
 #include "render/gl/gl.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"

@@ -161,7 +161,7 @@ bool programs_use_surface(Programs *programs, const Frame *frame, bool color_map
                            frame->dudv.matrix);
         glUniform2fv(glGetUniformLocation(program, "luminance"), 1, frame->dudv.luminance);
         glUniform1i(glGetUniformLocation(program, "sphereCoords"),
-                    frame->dudv.coords == ENV_COORDS_SPHERE);
+                    frame->dudv.coords == COORDS_SPHERE);
     }
     return true;
 }

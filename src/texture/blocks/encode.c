@@ -28,7 +28,7 @@ static const PartFormat signed_ramp_part = {
 };
 
 /* Sorts one channel of a row by block, as values from 0 to 255, or to 254 if they are signed. */
-VECTORIZED static void row_gather(const float *row, int zero, PerBlock values[4])
+static void row_gather(const float *row, int zero, PerBlock values[4])
 {
     const float scale = zero ? (float)zero : 255, offset = (float)zero, top = scale + offset;
 #pragma omp simd
@@ -43,8 +43,8 @@ VECTORIZED static void row_gather(const float *row, int zero, PerBlock values[4]
 
 /* The indices of eight texels. Index 0 is the first end, 1 the second, and the rest lie between
  * them in order. Where the ends are reversed, so are the positions. */
-VECTORIZED static void indices_pack(const PartFormat *format, const PerBlock *positions,
-                                    const int32_t *first, const int32_t *second, uint32_t *packed)
+static void indices_pack(const PartFormat *format, const PerBlock *positions, const int32_t *first,
+                         const int32_t *second, uint32_t *packed)
 {
     const int steps = format->line.steps, bits = format->index_bits;
 #pragma omp simd
@@ -63,7 +63,7 @@ VECTORIZED static void indices_pack(const PartFormat *format, const PerBlock *po
 
 /* The greater end goes first: that selects the mode with the most positions. Equal ends select the
  * other mode, but then every index is 0. */
-VECTORIZED static void parts_pack(const PartFormat *format, const Lines *lines, uint64_t *parts)
+static void parts_pack(const PartFormat *format, const Lines *lines, uint64_t *parts)
 {
     int32_t ends[2][BATCH_BLOCKS] = {{0}};
     uint32_t indices[2][BATCH_BLOCKS];

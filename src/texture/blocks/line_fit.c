@@ -47,7 +47,7 @@ static ALWAYS_INLINE float code_value(float code, float spacing)
     return (float)(int)(code * spacing);
 }
 
-VECTORIZED static void channel_center(PerBlock values[16], PerBlock means)
+static void channel_center(PerBlock values[16], PerBlock means)
 {
 #pragma omp simd
     for (int b = 0; b < BATCH_BLOCKS; b++) {
@@ -62,7 +62,7 @@ VECTORIZED static void channel_center(PerBlock values[16], PerBlock means)
     }
 }
 
-VECTORIZED static void products_sum(const PerBlock x[16], const PerBlock y[16], PerBlock sums)
+static void products_sum(const PerBlock x[16], const PerBlock y[16], PerBlock sums)
 {
 #pragma omp simd
     for (int b = 0; b < BATCH_BLOCKS; b++) {
@@ -76,7 +76,7 @@ VECTORIZED static void products_sum(const PerBlock x[16], const PerBlock y[16], 
 
 /* The direction in which the colours vary most: the covariance matrix's first eigenvector, by
  * power iteration from the column of the channel that varies most. Its length is arbitrary. */
-VECTORIZED static void axis_find(const BlockTexels *texels, PerBlock axis[3])
+static void axis_find(const BlockTexels *texels, PerBlock axis[3])
 {
     _Alignas(64) PerBlock sums[3][3];
     for (int i = 0; i < 3; i++)
@@ -112,7 +112,7 @@ static ALWAYS_INLINE float texel_project(const BlockTexels *texels, int i, int b
 
 /* Scales a direction so that the texels reach from the first position to the last. In one channel
  * the positions are kept a whole value apart or more, which stores a narrow range exactly. */
-VECTORIZED static void projection_span(const Search *search, Projection *projection)
+static void projection_span(const Search *search, Projection *projection)
 {
     const BlockTexels *texels = search->texels;
     const float steps = (float)search->format->steps, top = search->format->grids[0].top;
@@ -138,8 +138,7 @@ VECTORIZED static void projection_span(const Search *search, Projection *project
 }
 
 /* The projection on to the line between two ends. */
-VECTORIZED static void projection_between(const Search *search, const Ends *ends,
-                                          Projection *projection)
+static void projection_between(const Search *search, const Ends *ends, Projection *projection)
 {
     _Alignas(64) PerBlock length_squared = {0};
     const float steps = (float)search->format->steps;
@@ -166,8 +165,7 @@ VECTORIZED static void projection_between(const Search *search, const Ends *ends
 }
 
 /* Sets the positions, and gives their moments. */
-VECTORIZED static void texels_place(const Search *search, const Projection *projection,
-                                    Moments *moments)
+static void texels_place(const Search *search, const Projection *projection, Moments *moments)
 {
     const BlockTexels *texels = search->texels;
     PerBlock *positions = search->positions;
@@ -201,8 +199,7 @@ VECTORIZED static void texels_place(const Search *search, const Projection *proj
  *
  * Off the grid it is least at d = slope / spread. Three starts near that line's are tried, each
  * with the rise that is best for it, so that one end makes up for the rounding of the other. */
-VECTORIZED static void channel_solve(const Search *search, const Moments *moments, int c,
-                                     Ends *ends)
+static void channel_solve(const Search *search, const Moments *moments, int c, Ends *ends)
 {
     const float top = search->format->grids[c].top, spacing = search->format->grids[c].spacing;
     const float per_value = top / code_value(top, spacing);
@@ -234,7 +231,7 @@ VECTORIZED static void channel_solve(const Search *search, const Moments *moment
 }
 
 /* Finds the ends for these moments, and keeps those that are the best so far. */
-VECTORIZED static void ends_solve(Search *search, const Moments *moments, Ends *ends)
+static void ends_solve(Search *search, const Moments *moments, Ends *ends)
 {
     Ends *best = &search->best;
     *ends = (Ends){0};

@@ -1,0 +1,14 @@
+/* Three renderings of a program's tables, on standard output. `defaults` are its arguments before
+ * parsing. */
+#ifndef EMBM_CLI_HELP_H
+#define EMBM_CLI_HELP_H
+
+#include "cli/program.h"
+
+/* For one command, or with NULL for the whole program. */
+void help_write_text(const Program *program, const Command *command, const void *defaults);
+
+void help_write_man(const Program *program, const void *defaults);
+void help_write_bash(const Program *program);
+
+#endif

@@ -1,0 +1,111 @@
+#include "cli/words.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+static const char blanks[] = " \t";
+
+static bool is_quote(char c)
+{
+    return c == '\'' || c == '"';
+}
+
+static bool is_line_end(const char *at)
+{
+    const char c = at[at[0] == '\\' && at[1]]; /* a shell's line continuation counts too */
+    return c == '\0' || c == '\n' || c == '\r';
+}
+
+static bool is_option(const char *at)
+{
+    return at[0] == '-' && (at[1] == '-' || isalpha((unsigned char)at[1]));
+}
+
+static const char *skip_space(const char *at)
+{
+    while (*at && (strchr(blanks, *at) || *at == '#' || is_line_end(at)))
+        at += *at == '#' ? strcspn(at, "\r\n") : 1;
+    return at;
+}
+
+/* These copy part of a word to `*out`, advance that, and return where they stopped reading. */
+
+static const char *copy_bare(const char *at, char **out)
+{
+    while (!is_line_end(at)) {
+        const char *next = at + strspn(at, blanks);
+        if (next > at && (is_line_end(next) || is_option(next) || *next == '#' || *next == '@'))
+            break;
+        do
+            *(*out)++ = *at++;
+        while (at < next);
+    }
+    return at;
+}
+
+/* NULL if a quote is left open. */
+static const char *copy_quoted(const char *at, char **out)
+{
+    for (char quote = 0; quote || !(is_line_end(at) || strchr(blanks, *at)); at++) {
+        if (!*at)
+            return NULL;
+        if (*at == '\\' && (quote ? quote == '"' && at[1] == '"' : is_quote(at[1])))
+            *(*out)++ = *++at;
+        else if (*at == quote)
+            quote = 0;
+        else if (!quote && is_quote(*at))
+            quote = *at;
+        else
+            *(*out)++ = *at;
+    }
+    return at;
+}
+
+static const char *copy_word(const char *at, char **out)
+{
+    if (is_option(at) || *at == '@') {
+        char last = 0;
+        while (last != '=' && last != '@' && !is_line_end(at) && !strchr(blanks, *at))
+            last = *(*out)++ = *at++;
+        if (last != '=' && last != '@')
+            return at;
+    }
+    return is_quote(*at) ? copy_quoted(at, out) : copy_bare(at, out);
+}
+
+bool words_split(const char *text, TextList *words, Error *error)
+{
+    char *word = memory_alloc(strlen(text) + 1, 1, error);
+    bool ok = word != NULL;
+    for (const char *at = text; ok && *(at = skip_space(at));) {
+        char *end = word;
+        const char *after = copy_word(at, &end);
+        *end = '\0';
+        ok = after ? text_list_add(words, text_format(error, "%s", word), error)
+                   : FAIL(error, "a quote is never closed, at: %.40s", at);
+        at = after;
+    }
+    free(word);
+    return ok;
+}
+
+void word_write(FILE *stream, const char *word)
+{
+    bool plain = *word && !is_option(word);
+    for (const char *c = word; *c; c++)
+        plain = plain && (isalnum((unsigned char)*c) || strchr("_-+.,/:", *c));
+    if (plain) {
+        fputs(word, stream);
+        return;
+    }
+    fputc('\'', stream);
+    for (const char *c = word; *c; c++) {
+        if (*c == '\'')
+            fputs("'\\'", stream);
+        fputc(*c, stream);
+    }
+    fputc('\'', stream);
+}

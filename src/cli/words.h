@@ -1,0 +1,16 @@
+/* The words of an option file, and quoting that both it and a POSIX shell read back. */
+#ifndef EMBM_CLI_WORDS_H
+#define EMBM_CLI_WORDS_H
+
+#include <stdio.h>
+
+#include "base/text.h"
+
+/* Splits an option file. A # that begins a word begins a comment. Quotes work as in a shell, but
+ * are seldom needed: an unquoted value runs to the next option, comment or line end, so it may
+ * hold spaces, apostrophes and backslashes. */
+bool words_split(const char *text, TextList *words, Error *error);
+
+void word_write(FILE *stream, const char *word);
+
+#endif

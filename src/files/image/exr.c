@@ -1,0 +1,379 @@
+/* Reading EXR, with OpenEXR's Core library. The picture is the data window of the first part, at
+ * its largest level. A chunk is a tile or a few rows. */
+#include <stdlib.h>
+#include <string.h>
+
+#include <openexr.h>
+
+#include "base/text.h"
+#include "files/image/exr_rgba.h"
+#include "files/image/formats.h"
+#include "files/image/rows.h"
+#include "texture/blocks/bits.h"
+
+enum { PART = 0, NO_CHANNEL = -1, LONGEST_NAME = 255 };
+
+/* A chunk's entry in the table of offsets, its row number and its size. */
+enum { CHUNK_OVERHEAD = 8 + 4 + 4 };
+
+typedef struct {
+    const Source *source;
+    exr_context_t context;
+    exr_compression_t compression;
+    exr_attr_box2i_t window;
+    const exr_attr_chlist_t *stored;
+
+    bool tiled;
+    int width, height, chunk_width, chunk_height, columns, rows;
+    int channels, picks[4]; /* the stored channel for each of the image's */
+} Reader;
+
+static int64_t on_read(exr_const_context_t context, void *handle, void *bytes, uint64_t size,
+                       uint64_t position, exr_stream_error_func_ptr_t report)
+{
+    (void)context, (void)report;
+    return (int64_t)source_read_at(((const Reader *)handle)->source, position, bytes, size);
+}
+
+static int64_t on_size(exr_const_context_t context, void *handle)
+{
+    (void)context;
+    return (int64_t)((const Reader *)handle)->source->size;
+}
+
+/* Keeps the library from printing. Each call also returns its code. */
+static void on_error(exr_const_context_t context, exr_result_t code, const char *message)
+{
+    (void)context, (void)code, (void)message;
+}
+
+static bool result_check(exr_result_t result, Error *error)
+{
+    if (result == EXR_ERR_OUT_OF_MEMORY)
+        return FAIL(error, "out of memory");
+    return result == EXR_ERR_SUCCESS ||
+           FAIL(error, EXR_DAMAGED, exr_get_default_error_message(result));
+}
+
+static bool header_read(Reader *reader, Error *error)
+{
+    exr_context_initializer_t settings = EXR_DEFAULT_CONTEXT_INITIALIZER;
+    settings.error_handler_fn = on_error;
+    settings.user_data = reader;
+    settings.read_fn = on_read;
+    settings.size_fn = on_size;
+    settings.flags = EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
+    exr_storage_t storage;
+    if (!result_check(exr_start_read(&reader->context, "EXR", &settings), error) ||
+        !result_check(exr_get_storage(reader->context, PART, &storage), error) ||
+        !result_check(exr_get_compression(reader->context, PART, &reader->compression), error) ||
+        !result_check(exr_get_data_window(reader->context, PART, &reader->window), error) ||
+        !result_check(exr_get_channels(reader->context, PART, &reader->stored), error))
+        return false;
+    reader->tiled = storage == EXR_STORAGE_TILED;
+    return reader->tiled || storage == EXR_STORAGE_SCANLINE ||
+           FAIL(error, "is a deep EXR, with many samples a texel; flatten it first");
+}
+
+static bool grid_read(Reader *reader, Error *error)
+{
+    const int64_t width = (int64_t)reader->window.max.x - reader->window.min.x + 1;
+    const int64_t height = (int64_t)reader->window.max.y - reader->window.min.y + 1;
+    if (!image_check_size(width, height, error))
+        return false;
+    reader->width = reader->chunk_width = (int)width;
+    reader->height = (int)height;
+    const exr_result_t result =
+        reader->tiled ? exr_get_tile_sizes(reader->context, PART, 0, 0, &reader->chunk_width,
+                                           &reader->chunk_height)
+                      : exr_get_scanlines_per_chunk(reader->context, PART, &reader->chunk_height);
+    if (!result_check(result, error) ||
+        !image_check_size(reader->chunk_width, reader->chunk_height, error))
+        return false;
+    reader->columns = (reader->width - 1) / reader->chunk_width + 1;
+    reader->rows = (reader->height - 1) / reader->chunk_height + 1;
+    return true;
+}
+
+/* The channel whose name is `letter` after the same layer as in `sibling`, such as "diffuse.". */
+static int channel_find(const exr_attr_chlist_t *stored, const char *sibling, char letter)
+{
+    const char *dot = strrchr(sibling, '.');
+    char name[LONGEST_NAME + 2];
+    snprintf(name, sizeof name, "%.*s%c", dot ? (int)(dot + 1 - sibling) : 0, sibling, letter);
+    for (int i = 0; i < stored->num_channels; i++)
+        if (text_same(stored->entries[i].name.str, name))
+            return i;
+    return NO_CHANNEL;
+}
+
+/* Picks a channel for each letter, and alpha if the layer has it. */
+static bool layer_pick(Reader *reader, const char *sibling, const char *letters)
+{
+    int *picks = reader->picks;
+    reader->channels = (int)strlen(letters);
+    for (int c = 0; c < reader->channels; c++) {
+        picks[c] = channel_find(reader->stored, sibling, letters[c]);
+        if (picks[c] == NO_CHANNEL)
+            return false;
+    }
+    picks[3] = channel_find(reader->stored, sibling, 'A');
+    if (picks[3] != NO_CHANNEL && reader->channels != 2) {
+        if (reader->channels == 1)
+            picks[1] = picks[2] = picks[0];
+        reader->channels = 4;
+    }
+    return true;
+}
+
+/* Takes the unnamed layer, else Blender's finished picture, else the first layer with colour, else
+ * one channel as grey. */
+static void channels_pick(Reader *reader)
+{
+    static const char *const sets[] = {"RGB", "XYZ", "RG", "Y"};
+    const exr_attr_chlist_entry_t *entries = reader->stored->entries;
+    const int count = reader->stored->num_channels;
+    for (size_t set = 0; set < COUNT_OF(sets); set++)
+        if (layer_pick(reader, "", sets[set]))
+            return;
+    for (int i = 0; i < count; i++)
+        if (strstr(entries[i].name.str, "Combined.") &&
+            layer_pick(reader, entries[i].name.str, "RGB"))
+            return;
+    for (size_t set = 0; set < COUNT_OF(sets); set++)
+        for (int i = 0; i < count; i++)
+            if (layer_pick(reader, entries[i].name.str, sets[set]))
+                return;
+    reader->channels = 1;
+    reader->picks[0] = count > 1 && channel_find(reader->stored, "", 'A') == 0;
+}
+
+static exr_result_t chunk_find(const Reader *reader, int index, exr_chunk_info_t *chunk)
+{
+    if (reader->tiled)
+        return exr_read_tile_chunk_info(reader->context, PART, index % reader->columns,
+                                        index / reader->columns, 0, 0, chunk);
+    return exr_read_scanline_chunk_info(reader->context, PART,
+                                        reader->window.min.y + index * reader->chunk_height, chunk);
+}
+
+/* Requires each chunk to lie in the file, and to be long enough for its texels. */
+static bool chunks_check(const Reader *reader, Error *error)
+{
+    /* The most bytes that one byte can decompress to. */
+    static const int best_ratios[EXR_COMPRESSION_LAST_TYPE] = {
+        [EXR_COMPRESSION_NONE] = 1,
+        [EXR_COMPRESSION_RLE] = 128 / 2,
+        [EXR_COMPRESSION_ZIPS] = DEFLATE_BEST_RATIO,
+        [EXR_COMPRESSION_ZIP] = DEFLATE_BEST_RATIO,
+        [EXR_COMPRESSION_PIZ] = 512, /* 255 halves take over a byte */
+        [EXR_COMPRESSION_PXR24] = DEFLATE_BEST_RATIO * 4 / 3,
+        [EXR_COMPRESSION_B44] = 3,                            /* 16 halves take 14 bytes */
+        [EXR_COMPRESSION_B44A] = 11,                          /* or 3 */
+        [EXR_COMPRESSION_DWAA] = DEFLATE_BEST_RATIO * 64 * 2, /* a half for 64 floats */
+        [EXR_COMPRESSION_DWAB] = DEFLATE_BEST_RATIO * 64 * 2,
+    };
+    const uint64_t size = reader->source->size;
+    int32_t count;
+    if (!result_check(exr_get_chunk_count(reader->context, PART, &count), error))
+        return false;
+    if ((uint64_t)count * CHUNK_OVERHEAD > size)
+        return FAIL(error, CUT_OFF);
+    for (int i = reader->columns * reader->rows - 1; i >= 0; i--) {
+        exr_chunk_info_t chunk;
+        if (chunk_find(reader, i, &chunk) != EXR_ERR_SUCCESS)
+            return FAIL(error, EXR_DAMAGED, "a part of its picture is missing");
+        if (chunk.data_offset + chunk.packed_size > size ||
+            chunk.unpacked_size > chunk.packed_size * (uint64_t)best_ratios[reader->compression])
+            return FAIL(error, CUT_OFF);
+    }
+    return true;
+}
+
+static ALWAYS_INLINE float sample_value(const uint8_t *samples, size_t index, int type)
+{
+    if (type == EXR_PIXEL_HALF)
+        return half_to_float(little_endian_16(samples + 2 * index));
+    const uint32_t bits = little_endian_32(samples + 4 * index);
+    return type == EXR_PIXEL_UINT ? (float)bits : (FloatBits){.bits = bits}.value;
+}
+
+static ALWAYS_INLINE void samples_convert(const uint8_t *samples, int type, size_t count, float *to)
+{
+#pragma omp simd
+    for (size_t x = 0; x < count; x++)
+        to[x] = sample_value(samples, x, type);
+}
+
+static ALWAYS_INLINE void planes_interleave(float planes[4][SPAN_TEXELS], size_t channels,
+                                            size_t count, float *texels)
+{
+#pragma omp simd
+    for (size_t x = 0; x < count; x++) {
+        texels[x * channels] = planes[0][x];
+        if (channels > 1)
+            texels[x * channels + 1] = planes[1][x];
+        if (channels > 2)
+            texels[x * channels + 2] = planes[2][x];
+        if (channels > 3)
+            texels[x * channels + 3] = planes[3][x];
+    }
+}
+
+/* A stored row holds all the samples of one channel, then of the next. Returns where this
+ * channel's begin, or the row's size for the one past the last. */
+static size_t row_locate(const exr_decode_pipeline_t *decoder, int channel)
+{
+    size_t offset = 0;
+    for (int i = 0; i < channel; i++)
+        offset += (size_t)decoder->channels[i].bytes_per_element * (size_t)decoder->chunk.width;
+    return offset;
+}
+
+static void exr_span_store(const Reader *reader, const exr_decode_pipeline_t *decoder,
+                           const uint8_t *row, int x, float *texels)
+{
+    float planes[4][SPAN_TEXELS];
+    const size_t count = (size_t)span_length(x, decoder->chunk.width);
+    for (int c = 0; c < reader->channels; c++) {
+        const exr_coding_channel_info_t *channel = &decoder->channels[reader->picks[c]];
+        const uint8_t *samples = row + row_locate(decoder, reader->picks[c]) +
+                                 (size_t)x * (size_t)channel->bytes_per_element;
+        if (channel->data_type == EXR_PIXEL_HALF)
+            samples_convert(samples, EXR_PIXEL_HALF, count, planes[c]);
+        else if (channel->data_type == EXR_PIXEL_FLOAT)
+            samples_convert(samples, EXR_PIXEL_FLOAT, count, planes[c]);
+        else
+            samples_convert(samples, EXR_PIXEL_UINT, count, planes[c]);
+    }
+    if (reader->channels == 1)
+        planes_interleave(planes, 1, count, texels);
+    else if (reader->channels == 2)
+        planes_interleave(planes, 2, count, texels);
+    else if (reader->channels == 3)
+        planes_interleave(planes, 3, count, texels);
+    else if (reader->channels == 4)
+        planes_interleave(planes, 4, count, texels);
+}
+
+static bool chunk_decompress(const Reader *reader, int index, exr_decode_pipeline_t *decoder,
+                             Error *error)
+{
+    exr_const_context_t context = reader->context;
+    exr_chunk_info_t chunk;
+    if (!result_check(chunk_find(reader, index, &chunk), error) ||
+        !result_check(decoder->channels ? exr_decoding_update(context, PART, &chunk, decoder)
+                                        : exr_decoding_initialize(context, PART, &chunk, decoder),
+                      error) ||
+        !result_check(exr_decoding_choose_default_routines(context, PART, decoder), error))
+        return false;
+    decoder->unpack_and_convert_fn = NULL;
+    /* A chunk that would not shrink is stored as it is, which version 3.1 overlooks for B44. */
+    if (chunk.packed_size == chunk.unpacked_size)
+        decoder->decompress_fn = NULL;
+    return result_check(exr_decoding_run(context, PART, decoder), error);
+}
+
+/* Fills the chunks that OpenMP gives to this thread. */
+static bool chunks_read(const Reader *reader, Image *image, Error *error)
+{
+    exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
+    bool ok = true;
+#pragma omp for schedule(static)
+    for (int i = 0; i < reader->columns * reader->rows; i++) {
+        const int left = i % reader->columns * reader->chunk_width;
+        const int top = i / reader->columns * reader->chunk_height;
+        ok = ok && chunk_decompress(reader, i, &decoder, error);
+        for (int y = 0; ok && y < decoder.chunk.height; y++) {
+            const uint8_t *row = (const uint8_t *)decoder.unpacked_buffer +
+                                 (size_t)y * row_locate(&decoder, decoder.channel_count);
+            for (int x = 0; x < decoder.chunk.width; x += SPAN_TEXELS)
+                exr_span_store(reader, &decoder, row, x, image_texel(image, left + x, top + y));
+        }
+    }
+    exr_decoding_destroy(reader->context, &decoder);
+    return ok;
+}
+
+static bool needs_rgba_interface(const Reader *reader)
+{
+    bool needed = reader->compression >= EXR_COMPRESSION_DWAA;
+    for (int i = 0; i < reader->stored->num_channels; i++)
+        needed |= reader->stored->entries[i].x_sampling != 1 ||
+                  reader->stored->entries[i].y_sampling != 1;
+    return needed;
+}
+
+static bool rgba_check(Reader *reader, Error *error)
+{
+    const char *first = reader->stored->entries[reader->picks[0]].name.str;
+    if (!reader->source->path || (strcmp(first, "R") != 0 && strcmp(first, "Y") != 0))
+        return FAIL(error, "DWA and subsampled EXR are read only from a file of their own, with "
+                           "channels named R, G, B or Y; save it with ZIP compression");
+    for (int i = 0; i < reader->stored->num_channels; i++)
+        if (reader->channels == 1 && strcmp(reader->stored->entries[i].name.str, "RY") == 0)
+            reader->channels = 3;
+    return true;
+}
+
+static void texels_swap(Image *image, int x, int y, int other_x, int other_y)
+{
+    float held[4];
+    const size_t size = image_texel_size(image);
+    memcpy(held, image_texel(image, x, y), size);
+    memmove(image_texel(image, x, y), image_texel(image, other_x, other_y), size);
+    memcpy(image_texel(image, other_x, other_y), held, size);
+}
+
+/* OpenEXR's cube is a vertical strip too, but in a right-handed space (ImfEnvmap.h): its first two
+ * faces have changed places, and its top and bottom are turned by 180 degrees. */
+static void cube_rearrange(const Reader *reader, Image *image)
+{
+    const int side = image->width;
+    exr_envmap_t kind;
+    if (exr_attr_get_envmap(reader->context, PART, "envmap", &kind) != EXR_ERR_SUCCESS ||
+        kind != EXR_ENVMAP_CUBE || image->height != 6 * side)
+        return;
+    for (int i = 0; i < side * side; i++) {
+        const int x = i % side, y = i / side;
+        texels_swap(image, x, y, x, side + y);
+        for (int top = 2 * side; top < 4 * side && i < side * side / 2; top += side)
+            texels_swap(image, x, top + y, side - 1 - x, top + side - 1 - y);
+    }
+}
+
+static bool core_read(const Reader *reader, Image *image, Error *error)
+{
+    bool ok = true;
+#pragma omp parallel if (worth_threads(image->width, image->height))
+    {
+        Error own;
+        if (!chunks_read(reader, image, &own))
+            thread_fail(&own, &ok, error);
+    }
+    return ok;
+}
+
+static bool picture_read(Reader *reader, Image *image, Error *error)
+{
+    channels_pick(reader);
+    const bool rgba = needs_rgba_interface(reader);
+    const exr_attr_v2i_t corner = reader->window.min;
+    const bool ok =
+        (!rgba || rgba_check(reader, error)) &&
+        image_alloc(image, reader->width, reader->height, reader->channels, SAMPLE_F32, error) &&
+        (rgba ? exr_rgba_read(reader->source->path, corner.x, corner.y, image, error)
+              : core_read(reader, image, error));
+    if (ok)
+        cube_rearrange(reader, image);
+    return ok;
+}
+
+bool exr_read(Source *source, Image *image, Error *error)
+{
+    Reader reader = {.source = source};
+    const bool ok = header_read(&reader, error) && grid_read(&reader, error) &&
+                    chunks_check(&reader, error) && picture_read(&reader, image, error);
+    exr_finish(&reader.context);
+    return ok;
+}

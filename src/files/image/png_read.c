@@ -1,0 +1,94 @@
+/* Reading PNG. libpng reads every header, and the rows that need more than unfiltering. */
+#include <png.h>
+
+#include "files/image/formats.h"
+#include "files/image/png_rows.h"
+#include "files/image/rows.h"
+
+static void on_error(png_struct *png, const char *message)
+{
+    error_set(png_get_error_ptr(png), PNG_DAMAGED("%s"), message);
+    png_longjmp(png, 1);
+}
+
+static void on_warning(png_struct *png, const char *message)
+{
+    (void)png, (void)message;
+}
+
+static void on_read(png_struct *png, png_byte *bytes, size_t size)
+{
+    if (!source_take(png_get_io_ptr(png), bytes, size, png_get_error_ptr(png)))
+        png_longjmp(png, 1);
+}
+
+static bool image_prepare(const png_struct *png, const png_info *info, Image *image, Error *error)
+{
+    return image_alloc(image, (int)png_get_image_width(png, info),
+                       (int)png_get_image_height(png, info), png_get_channels(png, info),
+                       png_get_bit_depth(png, info) == 16 ? SAMPLE_U16 : SAMPLE_U8, error);
+}
+
+/* Whether the file's rows are an Image's already. */
+static bool rows_are_plain(const png_struct *png, const png_info *info)
+{
+    const int type = png_get_color_type(png, info);
+    return type != PNG_COLOR_TYPE_PALETTE && type != PNG_COLOR_TYPE_GRAY_ALPHA &&
+           png_get_bit_depth(png, info) >= 8 && !png_get_valid(png, info, PNG_INFO_tRNS) &&
+           png_get_interlace_type(png, info) == PNG_INTERLACE_NONE;
+}
+
+static bool rows_expand(png_struct *png, png_info *info, Image *image, Error *error)
+{
+    png_set_expand(png);
+    if (!HOST_IS_BIG_ENDIAN)
+        png_set_swap(png);
+    if (png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA ||
+        png_get_valid(png, info, PNG_INFO_tRNS))
+        png_set_gray_to_rgb(png);
+    const int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    if (!image_prepare(png, info, image, error))
+        return false;
+    for (int pass = 0; pass < passes; pass++)
+        for (int y = 0; y < image->height; y++)
+            png_read_row(png, image_row(image, y), NULL);
+    png_read_end(png, NULL);
+    return true;
+}
+
+static bool picture_read(png_struct *png, png_info *info, Source *source, Image *image,
+                         Error *error)
+{
+    png_set_read_fn(png, source, on_read);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);         /* ours are checked below */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* all but tRNS */
+    png_read_info(png, info);
+    const uint32_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
+    const double bits = png_get_bit_depth(png, info) * png_get_channels(png, info);
+    if (!source_check_promise(source, width, height, bits / DEFLATE_BEST_RATIO, error))
+        return false;
+    if (!rows_are_plain(png, info))
+        return rows_expand(png, info, image, error);
+
+    /* png_read_info() stops after the head of the first IDAT chunk. */
+    source_seek(source, source_position(source) - CHUNK_HEAD_SIZE);
+    return image_prepare(png, info, image, error) && png_rows_read(source, image, error);
+}
+
+static bool picture_try(png_struct *png, png_info *info, Source *source, Image *image, Error *error)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    return picture_read(png, info, source, image, error);
+}
+
+bool png_read(Source *source, Image *image, Error *error)
+{
+    png_struct *png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
+    png_info *info = png_create_info_struct(png);
+    const bool ok =
+        info ? picture_try(png, info, source, image, error) : FAIL(error, "out of memory");
+    png_destroy_read_struct(&png, &info, NULL);
+    return ok;
+}

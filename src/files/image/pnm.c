@@ -1,0 +1,329 @@
+/* The Netpbm family: PBM, PGM and PPM as text (P1 to P3) or bytes (P4 to P6), PAM (P7), and the
+ * floats of PFM (Pf, PF). */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "files/image/formats.h"
+#include "files/image/rows.h"
+#include "files/image/unpack.h"
+
+#define DAMAGED(cause) "is a damaged PNM file (" cause ")"
+#define NOT_A_NUMBER DAMAGED("something else stands in place of a whole number")
+#define OVER_MAXIMUM DAMAGED("a sample is over its maximum value, %d")
+
+enum { WORD_SIZE = 64, NUMBER_CEILING = 1 << 30 };
+
+typedef struct {
+    int kind; /* the character after the P */
+    int width, height, channels, max;
+    bool little_endian; /* of floats */
+} Pnm;
+
+static bool is_space(int c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static bool is_digit(int c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool ends_word(int c)
+{
+    return is_space(c) || c == '#' || c == EOF;
+}
+
+/* Stops before the end of the line. */
+static void line_skip(Source *source)
+{
+    for (int c; (c = source_peek(source)) > 0 && c != '\n' && c != '\r';)
+        source_byte(source);
+}
+
+/* Passes spaces and comments, and returns the character that comes next. */
+static inline int blanks_skip(Source *source)
+{
+    for (;;) {
+        const int c = source_peek(source);
+        if (c == '#')
+            line_skip(source);
+        else if (is_space(c))
+            source_byte(source);
+        else
+            return c;
+    }
+}
+
+/* A number over NUMBER_CEILING is read as that. */
+static inline bool number_read(Source *source, int *number, Error *error)
+{
+    const int first = blanks_skip(source);
+    if (!is_digit(first))
+        return FAIL(error, first == EOF ? CUT_OFF : NOT_A_NUMBER);
+    int64_t value = 0;
+    while (is_digit(source_peek(source))) {
+        value = value * 10 + (source_byte(source) - '0');
+        value = value < NUMBER_CEILING ? value : NUMBER_CEILING;
+    }
+    *number = (int)value;
+    return ends_word(source_peek(source)) || FAIL(error, NOT_A_NUMBER);
+}
+
+static bool word_read(Source *source, char word[WORD_SIZE], Error *error)
+{
+    size_t length = 0;
+    for (int c = blanks_skip(source); !is_space(c); c = source_peek(source)) {
+        if (c == EOF || length == WORD_SIZE - 1)
+            return FAIL(error, c == EOF ? CUT_OFF : DAMAGED("a word in its header is too long"));
+        word[length++] = (char)source_byte(source);
+    }
+    word[length] = '\0';
+    return true;
+}
+
+static bool pam_header_read(Source *source, Pnm *pnm, Error *error)
+{
+    const struct {
+        const char *name;
+        int *value;
+    } fields[] = {{"WIDTH", &pnm->width},
+                  {"HEIGHT", &pnm->height},
+                  {"DEPTH", &pnm->channels},
+                  {"MAXVAL", &pnm->max}};
+    for (char word[WORD_SIZE]; word_read(source, word, error);) {
+        if (strcmp(word, "ENDHDR") == 0)
+            return true;
+        for (size_t i = 0; i < COUNT_OF(fields); i++)
+            if (strcmp(word, fields[i].name) == 0 && !number_read(source, fields[i].value, error))
+                return false;
+        line_skip(source);
+    }
+    return false;
+}
+
+static bool header_read(Source *source, Pnm *pnm, Error *error)
+{
+    char start[8] = "";
+    source_read(source, start, sizeof start - 1);
+    const char *magic = start + text_bom_size(start);
+    source_seek(source, (uint64_t)(magic - start) + 2);
+    *pnm = (Pnm){.kind = (uint8_t)magic[1], .channels = strchr("36F", magic[1]) ? 3 : 1, .max = 1};
+    if (!pnm->kind || !strchr("1234567fF", pnm->kind) || !ends_word(source_peek(source)))
+        return FAIL(error, "is not a PNM file");
+    if (pnm->kind == '7')
+        return pam_header_read(source, pnm, error);
+    if (!number_read(source, &pnm->width, error) || !number_read(source, &pnm->height, error))
+        return false;
+    if (is_digit(pnm->kind))
+        return pnm->kind == '1' || pnm->kind == '4' || number_read(source, &pnm->max, error);
+    char scale[WORD_SIZE];
+    if (!word_read(source, scale, error))
+        return false;
+    pnm->little_endian = scale[0] == '-';
+    return true;
+}
+
+/* Whether the header's first line ends with CR LF. */
+static bool header_has_crlf(const Source *source)
+{
+    char start[256];
+    const uint64_t header_size = source_position(source) - 1;
+    const size_t size =
+        source_read_at(source, 0, start, header_size < sizeof start ? header_size : sizeof start);
+    const char *line_feed = memchr(start, '\n', size);
+    return line_feed && line_feed[-1] == '\r';
+}
+
+/* One space ends the header, and the next byte is a sample whatever it looks like. But a program
+ * that writes CR LF for a line's end gives itself away, by another line or by the file's length. */
+static bool header_end(Source *source, uint64_t texels_size, Error *error)
+{
+    if (source_peek(source) == '#')
+        line_skip(source);
+    const int last = source_byte(source);
+    if (last == '\r' && source_peek(source) == '\n' &&
+        (header_has_crlf(source) || source_left(source) > texels_size))
+        source_byte(source);
+    return is_space(last) ||
+           FAIL(error, last == EOF ? CUT_OFF : DAMAGED("no space ends its header"));
+}
+
+static inline bool text_sample_read(Source *source, const Pnm *pnm, int *sample, Error *error)
+{
+    if (pnm->kind == '1') { /* spaces are optional, and 1 is black */
+        const int c = blanks_skip(source);
+        *sample = source_byte(source) == '0';
+        return c == '0' || c == '1' ||
+               FAIL(error, c == EOF ? CUT_OFF : DAMAGED("a bit is neither 0 nor 1"));
+    }
+    if (!number_read(source, sample, error))
+        return false;
+    const bool digit_would_fit = *sample > 0 && *sample <= pnm->max / 10;
+    if (source_peek(source) == EOF && digit_would_fit)
+        return FAIL(error, "is cut off in a number; if it is whole, end it with a newline");
+    return true;
+}
+
+static bool text_read(Source *source, const Pnm *pnm, Image *image, Error *error)
+{
+    const size_t count = (size_t)image->width * (size_t)image->height * (size_t)image->channels;
+    for (size_t i = 0; i < count; i++) {
+        int sample = 0;
+        if (!text_sample_read(source, pnm, &sample, error))
+            return false;
+        if (sample > pnm->max)
+            return FAIL(error, OVER_MAXIMUM, pnm->max);
+        if (image->type == SAMPLE_U8)
+            ((uint8_t *)image->data)[i] = (uint8_t)sample;
+        else
+            ((uint16_t *)image->data)[i] = (uint16_t)sample;
+    }
+    return true;
+}
+
+/* Eight texels a byte, and 1 is black. */
+static bool bits_read(Source *source, Image *image, Error *error)
+{
+    uint8_t texels_of[256][8];
+    for (int i = 0; i < 256 * 8; i++)
+        texels_of[i / 8][i % 8] = i / 8 & 0x80 >> i % 8 ? 0 : UINT8_MAX;
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x += 8) {
+            const int byte = source_byte(source);
+            if (byte == EOF)
+                return FAIL(error, CUT_OFF);
+            memcpy(image_texel(image, x, y), texels_of[byte], 8); /* the image has bytes to spare */
+        }
+    return true;
+}
+
+/* Looks each sample up. The two images may be one. Returns the largest sample. */
+static int row_stretch(const Image *from, int y, const uint16_t *table, const Image *to)
+{
+    const size_t count = (size_t)from->width * (size_t)from->channels;
+    const void *samples = image_row(from, y);
+    void *stretched = image_row(to, y);
+    const bool from_bytes = from->type == SAMPLE_U8, to_bytes = to->type == SAMPLE_U8;
+    int largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const int sample =
+            from_bytes ? ((const uint8_t *)samples)[i] : ((const uint16_t *)samples)[i];
+        largest = sample > largest ? sample : largest;
+        if (to_bytes)
+            ((uint8_t *)stretched)[i] = (uint8_t)table[sample];
+        else
+            ((uint16_t *)stretched)[i] = table[sample];
+    }
+    return largest;
+}
+
+/* Makes `max` white, in 8 bits if that is exact. */
+static bool samples_stretch(Image *image, int max, Error *error)
+{
+    if (max == UINT8_MAX || max == UINT16_MAX)
+        return true;
+    const SampleType type = UINT8_MAX % max == 0 ? SAMPLE_U8 : SAMPLE_U16;
+    Image result = *image;
+    uint16_t *table = memory_zeroed(UINT16_MAX + 1, sizeof *table, error);
+    if (!table || (type != image->type && !image_alloc(&result, image->width, image->height,
+                                                       image->channels, type, error))) {
+        free(table);
+        return false;
+    }
+    for (int i = 0; i <= max; i++)
+        table[i] = (uint16_t)value_rescale(i, max, type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX);
+    int largest = 0;
+#pragma omp parallel for reduction(max : largest) if (worth_threads(image->width, image->height))
+    for (int y = 0; y < image->height; y++) {
+        const int in_row = row_stretch(image, y, table, &result);
+        largest = in_row > largest ? in_row : largest;
+    }
+    free(table);
+    if (result.data != image->data)
+        image_free(image);
+    *image = result;
+    return largest <= max || FAIL(error, OVER_MAXIMUM, max);
+}
+
+static bool texels_read(Source *source, const Pnm *pnm, Image *image, Error *error)
+{
+    const bool is_float = !is_digit(pnm->kind), is_text = pnm->kind <= '3';
+    const RowLayout layout = {
+        .channels = pnm->channels,
+        .type = is_float               ? SAMPLE_F32
+                : pnm->max > UINT8_MAX ? SAMPLE_U16
+                                       : SAMPLE_U8,
+        .big_endian = !pnm->little_endian,
+        .bottom_up = is_float,
+    };
+    const uint64_t row_size =
+        pnm->kind == '4' ? (size_t)(pnm->width + 7) / 8 : row_layout_size(layout, pnm->width);
+    if (!is_text && !header_end(source, row_size * (uint64_t)pnm->height, error))
+        return false;
+    if (pnm->kind > '4')
+        return rows_read(source, pnm->width, pnm->height, layout, image, error) &&
+               (is_float || samples_stretch(image, pnm->max, error));
+
+    /* Bits a sample: a digit in P1, a space and a digit in P2 and P3. */
+    static const int least_bits[] = {[1] = 8, [2] = 16, [3] = 16, [4] = 1};
+    if (!source_check_promise(source, pnm->width, pnm->height,
+                              least_bits[pnm->kind - '0'] * pnm->channels, error) ||
+        !image_alloc(image, pnm->width, pnm->height, pnm->channels, layout.type, error))
+        return false;
+    return is_text ? text_read(source, pnm, image, error) && samples_stretch(image, pnm->max, error)
+                   : bits_read(source, image, error);
+}
+
+bool pnm_read(Source *source, Image *image, Error *error)
+{
+    Pnm pnm;
+    if (!header_read(source, &pnm, error) || !image_check_size(pnm.width, pnm.height, error))
+        return false;
+    if (pnm.max < 1 || pnm.max > UINT16_MAX)
+        return FAIL(error, DAMAGED("its maximum value is not from 1 to 65535"));
+    if (pnm.channels < 1 || pnm.channels > 4)
+        return FAIL(error, "has %d channels; from 1 to 4 can be read", pnm.channels);
+    return texels_read(source, &pnm, image, error) && image_spread_grey_alpha(image, error);
+}
+
+static RowLayout integer_layout(const Image *image, int channels, int *max)
+{
+    const bool is_8_bit = image->type == SAMPLE_U8;
+    *max = is_8_bit ? UINT8_MAX : UINT16_MAX;
+    return (RowLayout){
+        .channels = channels, .type = is_8_bit ? SAMPLE_U8 : SAMPLE_U16, .big_endian = true};
+}
+
+bool pnm_write(FILE *stream, const char *extension, const Image *image, Error *error)
+{
+    const bool is_grey =
+        text_same(extension, "pgm") || (text_same(extension, "pnm") && image->channels == 1);
+    int max = 0;
+    const RowLayout layout = integer_layout(image, is_grey ? 1 : 3, &max);
+    fprintf(stream, "P%d\n%d %d\n%d\n", is_grey ? 5 : 6, image->width, image->height, max);
+    return rows_write(stream, image, layout, error);
+}
+
+bool pam_write(FILE *stream, const char *extension, const Image *image, Error *error)
+{
+    (void)extension;
+    static const char *const tuple_types[] = {[1] = "GRAYSCALE", [3] = "RGB", [4] = "RGB_ALPHA"};
+    int max = 0;
+    const RowLayout layout =
+        integer_layout(image, image->channels == 2 ? 3 : image->channels, &max);
+    fprintf(stream, "P7\nWIDTH %d\nHEIGHT %d\nDEPTH %d\nMAXVAL %d\nTUPLTYPE %s\nENDHDR\n",
+            image->width, image->height, layout.channels, max, tuple_types[layout.channels]);
+    return rows_write(stream, image, layout, error);
+}
+
+bool pfm_write(FILE *stream, const char *extension, const Image *image, Error *error)
+{
+    (void)extension;
+    const RowLayout layout = {
+        .channels = image->channels == 1 ? 1 : 3, .type = SAMPLE_F32, .bottom_up = true};
+    fprintf(stream, "P%c\n%d %d\n-1.0\n", layout.channels == 1 ? 'f' : 'F', image->width,
+            image->height);
+    return rows_write(stream, image, layout, error);
+}

@@ -1,0 +1,41 @@
+/* Reading files. Every file is opened here, so that no output can replace an input and the window
+ * knows what to watch, however a file was found. Safe to call from several threads. */
+#ifndef EMBM_FILES_INPUT_H
+#define EMBM_FILES_INPUT_H
+
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "system/system.h"
+
+/* Opens a regular file and gives its length. The caller closes it. */
+FILE *input_open(const char *path, uint64_t *size, Error *error);
+
+/* Reads a whole file, and puts a NUL after its last byte. The caller frees bytes->data. */
+bool input_read(const char *path, Bytes *bytes, Error *error);
+
+/* The same for a UTF-8 text file of up to 16 MiB, less its byte order mark. */
+char *input_read_text(const char *path, Error *error);
+
+/* Whether this file was opened as an input, under any name. */
+bool input_was_read(const char *path);
+
+/* The files that one load asked for. All zeros is an empty watch. */
+typedef struct {
+    TextList paths;
+    uint64_t fingerprint;
+} Watch;
+
+/* Between these two calls, every path given to input_open() joins the watch, found or not. */
+void watch_begin(Watch *watch);
+void watch_end(void);
+
+/* Adds a folder, which counts as changed when a name in it comes or goes. */
+void watch_add_folder(const char *path);
+
+/* Whether a file has changed, come or gone since it was opened. */
+bool watch_changed(const Watch *watch);
+void watch_free(Watch *watch);
+
+#endif

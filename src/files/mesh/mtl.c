@@ -1,0 +1,217 @@
+#include "files/mesh/mtl.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "files/input.h"
+#include "files/mesh/obj_text.h"
+#include "files/mesh/paths.h"
+
+/* The materials that the OBJ uses. The one named names[i] is import->materials[i + 1], and
+ * those that are not used are read into number 0. */
+typedef struct {
+    const char *obj_path;
+    const char **names;
+    size_t count;
+    Import *import;
+    int defined, last; /* how many the libraries have, used or not, and the index of the last */
+} Wanted;
+
+static int names_order(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* The names of one kind of mark, sorted, each once. Returns their number. */
+static size_t names_collect(const ObjLists *lists, ObjMarkKind kind, const char **names)
+{
+    size_t count = 0, kept = 0;
+    for (size_t i = 0; i < lists->count.marks; i++)
+        if (lists->marks[i].kind == kind)
+            names[count++] = lists->marks[i].name;
+    qsort(names, count, sizeof *names, names_order);
+    for (size_t i = 0; i < count; i++)
+        if (kept == 0 || strcmp(names[kept - 1], names[i]) != 0)
+            names[kept++] = names[i];
+    return kept;
+}
+
+static int material_find(const Wanted *wanted, const char *name)
+{
+    const char **found = bsearch(&name, wanted->names, wanted->count, sizeof name, names_order);
+    return found ? (int)(found - wanted->names) + 1 : 0;
+}
+
+/* What may stand before or after a map's name. One that takes no numbers takes a word. */
+enum { OPTION_OFFSET, OPTION_SCALE };
+static const struct {
+    const char *name;
+    int numbers; /* at most */
+} map_options[] = {
+    [OPTION_OFFSET] = {"-o", 3},
+    [OPTION_SCALE] = {"-s", 3},
+    {"-t", 3},
+    {"-mm", 2},
+    {"-bm", 1},
+    {"-boost", 1},
+    {"-texres", 1},
+    {"-blendu", 0},
+    {"-blendv", 0},
+    {"-cc", 0},
+    {"-clamp", 0},
+    {"-imfchan", 0},
+    {"-type", 0},
+    {"-colorspace", 0},
+};
+
+static void word_skip(char **at)
+{
+    *at = obj_skip_spaces(*at + strcspn(*at, " \n"));
+}
+
+static bool option_take(char **at, float values[][3])
+{
+    for (size_t i = 0; i < COUNT_OF(map_options); i++) {
+        if (!obj_take_word(at, map_options[i].name))
+            continue;
+        if (map_options[i].numbers == 0)
+            word_skip(at);
+        for (int n = 0; n < map_options[i].numbers && obj_take_number(at, &values[i][n]);)
+            n++;
+        return true;
+    }
+    return false;
+}
+
+/* Ends the line after its last word. */
+static const char *rest_take(char *at)
+{
+    at[obj_rest_length(at)] = '\0';
+    return at;
+}
+
+/* The name is the words up to the next option or comment. */
+static void map_read(char *at, bool maybe_heights, MapSource *map)
+{
+    float values[COUNT_OF(map_options)][3] = {[OPTION_SCALE] = {1, 1, 1}};
+    char *name = NULL, *name_end = NULL;
+    while (*at != '\n' && !(name && at[0] == '#' && at[1] == ' ')) {
+        char *word = at;
+        if (option_take(&at, values)) {
+            name_end = name && !name_end ? word : name_end;
+        } else {
+            name = name ? name : word;
+            word_skip(&at);
+        }
+    }
+    if (!name)
+        return;
+    *(name_end ? name_end : at) = '\n';
+    const float *offset = values[OPTION_OFFSET], *scale = values[OPTION_SCALE];
+    *map = (MapSource){
+        rest_take(name), maybe_heights,
+        .uv_transform = {.raw = {{scale[0], 0, 0}, {0, scale[1], 0}, {offset[0], offset[1], 1}}}};
+}
+
+/* The maps' names point into the text. */
+static void text_read(Wanted *wanted, char *text, size_t size)
+{
+    obj_text_tidy(text, size);
+    MaterialMaps *maps = &(MaterialMaps){0};
+    for (char *at = text, *end = NULL; at < text + size; at = end + 1) {
+        end = memchr(at, '\n', (size_t)(text + size + 1 - at));
+        at = obj_skip_spaces(at);
+        if (obj_take_word(&at, "newmtl")) {
+            wanted->defined++;
+            wanted->last = material_find(wanted, rest_take(at));
+            maps = &wanted->import->materials[wanted->last];
+        } else if (obj_take_word(&at, "map_kd")) {
+            map_read(at, false, &maps->color);
+        } else if (obj_take_word(&at, "norm") || obj_take_word(&at, "normal") ||
+                   obj_take_word(&at, "map_kn")) {
+            map_read(at, false, &maps->normal);
+        } else if (obj_take_word(&at, "bump") || obj_take_word(&at, "map_bump")) {
+            if (!maps->normal.name || maps->normal.maybe_heights)
+                map_read(at, true, &maps->normal);
+        }
+    }
+}
+
+/* Sets `found` if the file is there. Asking for one that is not has the window watch for it. */
+static bool library_try(Wanted *wanted, const char *name, int length, bool *found, Error *error)
+{
+    char *own = text_format(error, "%.*s", length, name);
+    char *path = own ? mesh_path_find(wanted->obj_path, own, error) : NULL;
+    Bytes bytes = {0};
+    const bool ok = path && (input_read(path, &bytes, error)
+                                 ? import_keep(wanted->import, bytes.data, error) != NULL
+                                 : system_status(path).kind != FILE_REGULAR);
+    if (ok && bytes.data) {
+        const size_t mark = text_bom_size((char *)bytes.data);
+        text_read(wanted, (char *)bytes.data + mark, bytes.size - mark);
+        *found = true;
+    }
+    free(own);
+    free(path);
+    return ok;
+}
+
+/* The line is one name with spaces, or several names. */
+static bool line_follow(Wanted *wanted, const char *line, bool *found, Error *error)
+{
+    bool ok = library_try(wanted, line, (int)strlen(line), found, error);
+    for (const char *word = *found || !strchr(line, ' ') ? "" : line; ok && *word;
+         word += strspn(word, " ")) {
+        const int length = (int)strcspn(word, " ");
+        ok = library_try(wanted, word, length, found, error);
+        word += length;
+    }
+    return ok;
+}
+
+/* In the file's order, and each line once. If all are missing, the files may have been renamed
+ * together. `lines` has room for a name for each mark. */
+static bool libraries_read(Wanted *wanted, const ObjLists *lists, const char **lines, Error *error)
+{
+    const size_t count = names_collect(lists, OBJ_LIBRARY, lines);
+    bool ok = true, all_found = true;
+    for (const ObjMark *mark = lists->marks; ok && mark < lists->marks + lists->count.marks;
+         mark++) {
+        const char **kept = mark->kind == OBJ_LIBRARY
+                                ? bsearch(&mark->name, lines, count, sizeof *lines, names_order)
+                                : NULL;
+        bool found = false;
+        if (kept && *kept == mark->name) {
+            ok = line_follow(wanted, mark->name, &found, error);
+            all_found &= found;
+        }
+    }
+    if (!ok || all_found || wanted->defined > 0)
+        return ok;
+    const char *name = path_name(wanted->obj_path);
+    char *twin = text_format(error, "%.*smtl", (int)(path_extension(name) - name), name);
+    ok = twin && library_try(wanted, twin, (int)strlen(twin), &all_found, error);
+    free(twin);
+    return ok;
+}
+
+bool mtl_read(const char *obj_path, const ObjLists *lists, Import *import, int *mark_materials,
+              Error *error)
+{
+    const char **names = import_alloc(import, lists->count.marks, sizeof *names, error);
+    if (!names)
+        return false;
+    Wanted wanted = {obj_path, names, names_collect(lists, OBJ_MATERIAL, names), import, 0, 0};
+    if (!import_alloc_materials(import, wanted.count + 1, error) ||
+        (obj_path && !libraries_read(&wanted, lists, names + wanted.count, error)))
+        return false;
+    import->materials[0] = wanted.defined == 1 ? import->materials[wanted.last] : (MaterialMaps){0};
+
+    int material = 0;
+    for (size_t i = 0; i < lists->count.marks; i++) {
+        if (lists->marks[i].kind == OBJ_MATERIAL)
+            material = material_find(&wanted, lists->marks[i].name);
+        mark_materials[i] = material;
+    }
+    return true;
+}

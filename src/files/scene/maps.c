@@ -1,0 +1,187 @@
+#include "files/scene/maps.h"
+
+#include <string.h>
+
+#include "base/embedded.h"
+#include "files/sky/environment.h"
+#include "files/sky/faces.h"
+#include "scene/backdrop.h"
+#include "scene/camera.h"
+#include "texture/heights.h"
+
+static const char *first_or(const PathList *list, const char *otherwise)
+{
+    return list->count ? list->items[0] : otherwise;
+}
+
+const char *map_path(Map map, const Settings *settings)
+{
+    /* Heights win over a finished normal map. */
+    const char *normals = settings->heights.count ? NULL : first_or(&settings->normals, NULL);
+    const char *const paths[MAP_COUNT] = {
+        [MAP_HEIGHTS] = normals ? NULL : first_or(&settings->heights, height_names[0]),
+        [MAP_NORMALS] = normals,
+        [MAP_COLOR] = first_or(&settings->colors, NULL),
+        [MAP_GLOSS] = settings->gloss,
+        [MAP_ENVIRONMENT] = first_or(&settings->environments, environment_names[0]),
+        [MAP_DUDV] = settings->dudv,
+        [MAP_ENV2D] = settings->env2d,
+    };
+    return paths[map];
+}
+
+static void derived_recipe(Map map, const Settings *settings, const Texture maps[MAP_COUNT],
+                           Recipe *recipe)
+{
+    const bool dudv = settings_technique(settings) == TECHNIQUE_DUDV;
+    const bool on_screen = settings->env_coords == COORDS_SCREEN;
+    if (map == MAP_NORMALS) {
+        recipe->source = maps[MAP_HEIGHTS].serial;
+    } else if (map == MAP_DUDV && dudv) {
+        recipe->source = maps[MAP_NORMALS].serial;
+    } else if (map == MAP_ENV2D && dudv) {
+        recipe->source = maps[MAP_ENVIRONMENT].serial;
+        recipe->to_cube =
+            on_screen ? camera_screen_to_cube(settings) : camera_eye_to_cube(settings);
+        if (on_screen)
+            memcpy(recipe->size, settings->size, sizeof recipe->size);
+    }
+}
+
+void map_recipe(Map map, const Settings *settings, const Texture maps[MAP_COUNT], Recipe *recipe)
+{
+    memset(recipe, 0, sizeof *recipe); /* the padding too, since recipes are compared as bytes */
+    if (map == MAP_HEIGHTS || map == MAP_NORMALS)
+        recipe->bump = settings->bump;
+    if (map == MAP_HEIGHTS) /* so that changing these does not smooth the terraces again */
+        recipe->bump.depth = recipe->bump.scale = 0, recipe->bump.y = NORMAL_Y_UP;
+    if (!map_path(map, settings)) {
+        derived_recipe(map, settings, maps, recipe);
+        return;
+    }
+    memcpy(&recipe->read, &settings->read, sizeof recipe->read);
+    recipe->read.prefer_color = map != MAP_HEIGHTS && map != MAP_GLOSS;
+    recipe->read.dxt5nm = settings->read.dxt5nm && map <= MAP_NORMALS;
+    if (map == MAP_ENVIRONMENT || map == MAP_ENV2D)
+        recipe->exposure = settings->exposure;
+    if (map == MAP_DUDV) {
+        recipe->encoding = settings->dudv_encoding;
+        recipe->bump.bits = settings->bump.bits;
+    }
+}
+
+static bool data_decode(const char *name, const char *suffix, bool color, Texture *texture,
+                        Error *error)
+{
+    const Embedded *file = embedded_find("data/", name, suffix);
+    return file ? texture_decode(file->path, file->data, file->size,
+                                 &(ReadParams){.prefer_color = color}, texture, error)
+                : FAIL(error, "data/%s%s was missing when this program was built", name, suffix);
+}
+
+static bool built_in_cube(const char *name, Texture *cube, Error *error)
+{
+    *cube = (Texture){.faces = CUBE_FACES, .levels = 1};
+    for (int i = 0; i < CUBE_FACES; i++) {
+        char suffix[16];
+        snprintf(suffix, sizeof suffix, "_%s.raw", face_name(i));
+        Texture face = {0};
+        if (!data_decode(name, suffix, true, &face, error))
+            return false;
+        cube->images[i][0] = face.images[0][0];
+    }
+    return true;
+}
+
+static bool flat_heights(Texture *texture, Error *error)
+{
+    Image image;
+    if (!image_alloc(&image, 1, 1, 1, SAMPLE_U8, error))
+        return false;
+    *(uint8_t *)image.data = 0;
+    *texture = texture_of_image(image);
+    return true;
+}
+
+/* The built-in name that `path` spells in any letter case, or NULL. */
+static const char *built_in_name(Map map, const char *path)
+{
+    const char *const *const lists[MAP_COUNT] = {[MAP_HEIGHTS] = height_names,
+                                                 [MAP_COLOR] = color_names,
+                                                 [MAP_GLOSS] = gloss_names,
+                                                 [MAP_ENVIRONMENT] = environment_names};
+    const int index = choices_find((Choices){lists[map], sizeof *lists[map]}, path);
+    return index >= 0 ? lists[map][index] : NULL;
+}
+
+static bool map_read(Map map, const char *path, const ReadParams *params, Texture *texture,
+                     Error *error)
+{
+    const char *name = built_in_name(map, path);
+    if (map == MAP_ENVIRONMENT)
+        return name ? built_in_cube(name, texture, error)
+                    : environment_load(path, params, 0, texture, error);
+    if (!name)
+        return texture_load(path, params, texture, error) &&
+               (texture->faces == 1 ||
+                FAIL(error, "%s: is a cube map, which only --env takes", path));
+    if (strcmp(name, "test") == 0)
+        return prepare_chart(texture, error);
+    return strcmp(name, "none") == 0
+               ? flat_heights(texture, error)
+               : data_decode(name, ".raw", params->prefer_color, texture, error);
+}
+
+static bool map_prepare(Map map, const char *path, const Recipe *recipe, Texture *texture,
+                        Error *error)
+{
+    switch (map) {
+    case MAP_HEIGHTS:
+        if (!texture_holds_normals(texture))
+            return heights_prepare(texture, &recipe->bump, path, error);
+        notice("%s: is a normal map and not a height map, so it is used as normals", path);
+        return true;
+    case MAP_NORMALS:
+        return prepare_normals(texture, &recipe->bump, error);
+    case MAP_ENVIRONMENT:
+    case MAP_ENV2D:
+        return prepare_environment(texture, recipe->exposure, error);
+    case MAP_DUDV:
+        return prepare_dudv(texture, recipe->encoding, recipe->bump.bits, error);
+    default:
+        return prepare_color(texture, error);
+    }
+}
+
+static bool normals_derive(const Texture *heights, const NormalParams *params, Texture *normals,
+                           Error *error)
+{
+    const Image *image = &heights->images[0][0];
+    if (!texture_holds_normals(heights))
+        return prepare_normals_from_heights(image, params, normals, error);
+    *normals = (Texture){.faces = 1,
+                         .levels = 1,
+                         .is_signed = heights->is_signed,
+                         .has_luminance = heights->has_luminance};
+    return image_convert(image, image->channels, image->type, &normals->images[0][0], error) &&
+           prepare_normals(normals, params, error);
+}
+
+bool map_make(Map map, const char *path, const Recipe *recipe, const Texture maps[MAP_COUNT],
+              Texture *texture, Error *error)
+{
+    if (path)
+        return map_read(map, path, &recipe->read, texture, error) &&
+               (map_prepare(map, path, recipe, texture, error) || FAIL_IN(error, path));
+    if (map == MAP_NORMALS)
+        return recipe->source ? normals_derive(&maps[MAP_HEIGHTS], &recipe->bump, texture, error)
+                              : FAIL(error, "there are no heights to make normals from");
+    if (!recipe->source)
+        return true;
+    if (map == MAP_DUDV)
+        return prepare_dudv_from_normals(&maps[MAP_NORMALS], texture, error);
+    const Texture *cube = &maps[MAP_ENVIRONMENT];
+    return recipe->size[0]
+               ? backdrop_make(cube, recipe->to_cube, recipe->size, texture, error)
+               : prepare_sphere_map(cube, (const float *)recipe->to_cube.raw, texture, error);
+}

@@ -1,0 +1,29 @@
+/* How each of a scene's maps is read from a file, or made from another map. */
+#ifndef EMBM_FILES_SCENE_MAPS_H
+#define EMBM_FILES_SCENE_MAPS_H
+
+#include "scene/compose.h"
+
+/* All that one map is made from, apart from the name of its file. Members that the map does not
+ * depend on are zero, so that changing those settings does not make the map again. */
+typedef struct {
+    uint64_t source; /* the serial of the map that it is derived from; 0 if it is not */
+    ReadParams read;
+    NormalParams bump;
+    Exposure exposure;
+    DudvEncoding encoding;
+    mat3s to_cube; /* how a picture of the room looks into the cube */
+    int size[2];   /* of a picture of the room on the screen; 0 for a sphere map */
+} Recipe;
+
+/* The file or built-in name that a map comes from, or NULL. */
+const char *map_path(Map map, const Settings *settings);
+
+void map_recipe(Map map, const Settings *settings, const Texture maps[MAP_COUNT], Recipe *recipe);
+
+/* Leaves the texture empty if there is neither a path nor a source. The caller frees the texture
+ * even after a failure. */
+bool map_make(Map map, const char *path, const Recipe *recipe, const Texture maps[MAP_COUNT],
+              Texture *texture, Error *error);
+
+#endif

@@ -1,0 +1,201 @@
+#include "files/scene/scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* As bytes, so that NaN equals NaN. */
+static bool bytes_same(const void *a, const void *b, size_t size)
+{
+    return memcmp(a, b, size) == 0;
+}
+
+static bool origin_is_current(const Origin *origin, const char *path, const Recipe *recipe)
+{
+    const bool same_path =
+        path && origin->path ? strcmp(path, origin->path) == 0 : path == origin->path;
+    return origin->tried && same_path && bytes_same(&origin->recipe, recipe, sizeof *recipe) &&
+           !watch_changed(&origin->files);
+}
+
+static bool origin_is_sound(const Origin *origin, Error *error)
+{
+    return !*origin->failure.message || FAIL(error, "%s", origin->failure.message);
+}
+
+static void origin_free(Origin *origin)
+{
+    free(origin->path);
+    watch_free(&origin->files);
+    *origin = (Origin){0};
+}
+
+/* Starts an attempt, which origin_end() must end even if this fails. */
+static bool origin_begin(Origin *origin, const char *path, const Recipe *recipe, Error *error)
+{
+    origin_free(origin);
+    origin->tried = true;
+    memcpy(&origin->recipe, recipe, sizeof *recipe);
+    watch_begin(&origin->files);
+    origin->path = path ? text_format(error, "%s", path) : NULL;
+    return origin->path || !path;
+}
+
+/* Returns `ok`. */
+static bool origin_end(Origin *origin, bool ok, const Error *error)
+{
+    watch_end();
+    if (!ok)
+        origin->failure = *error;
+    return ok;
+}
+
+bool scene_update_map(Scene *scene, Map map, const Settings *settings, Error *error)
+{
+    Origin *origin = &scene->map_origins[map];
+    const char *path = map_path(map, settings);
+    Recipe recipe;
+    map_recipe(map, settings, scene->maps, &recipe);
+    if (origin_is_current(origin, path, &recipe))
+        return origin_is_sound(origin, error);
+
+    Texture texture = {0};
+    const bool ok = origin_begin(origin, path, &recipe, error) &&
+                    map_make(map, path, &recipe, scene->maps, &texture, error);
+    texture_free(ok ? &scene->maps[map] : &texture);
+    if (ok) {
+        scene->maps[map] = texture;
+        scene->maps[map].serial = texture.faces ? serial_next() : 0;
+    }
+    return origin_end(origin, ok, error);
+}
+
+/* Loading a large mesh is slow, so it is done again only for maps that it would now have. */
+static bool mesh_maps_are_stale(const Scene *scene, const MeshParams *wanted)
+{
+    const MeshParams *had = &scene->mesh_params;
+    bool bumpy = false;
+    for (int i = 0; i < scene->mesh.part_count; i++)
+        bumpy = bumpy || scene->mesh.parts[i].normal_map;
+    const bool same_bumps = bytes_same(&had->normals, &wanted->normals, sizeof had->normals);
+    return (had->skip_color_maps && !wanted->skip_color_maps) ||
+           (!wanted->skip_normal_maps && (had->skip_normal_maps || (bumpy && !same_bumps)));
+}
+
+static bool mesh_update(Scene *scene, const Settings *settings, Error *error)
+{
+    static const Recipe none;
+    const MeshParams params = {
+        .skip_normal_maps = settings_name_bumps(settings),
+        .skip_color_maps = settings->colors.count > 0,
+        .normals = settings->bump,
+    };
+    Origin *origin = &scene->mesh_origin;
+    const char *path = settings->mesh ? settings->mesh : shape_names[settings->shape];
+    if (origin_is_current(origin, path, &none) &&
+        !(settings->mesh && mesh_maps_are_stale(scene, &params)))
+        return origin_is_sound(origin, error);
+
+    scene->mesh_params = params;
+    Mesh mesh = {0};
+    const bool ok = origin_begin(origin, path, &none, error) &&
+                    (settings->mesh ? mesh_load(path, &params, &mesh, error)
+                                    : mesh_of_shape(settings->shape, &mesh, error));
+    Part *parts = ok ? memory_alloc((size_t)mesh.part_count, sizeof *parts, error) : NULL;
+    mesh_free(parts ? &scene->mesh : &mesh);
+    if (parts) {
+        free(scene->parts);
+        scene->mesh = mesh;
+        scene->parts = parts;
+    }
+    return origin_end(origin, parts != NULL, error);
+}
+
+static void level_maps_free(Scene *scene)
+{
+    for (int i = 0; i < scene->level_map_count; i++)
+        texture_free(&scene->level_maps[i]);
+    free(scene->level_maps);
+    scene->level_maps = NULL;
+    scene->level_map_count = 0;
+}
+
+static bool same_shape(const Texture *a, const Texture *b)
+{
+    return a->levels == b->levels && a->images[0][0].width == b->images[0][0].width &&
+           a->images[0][0].height == b->images[0][0].height;
+}
+
+/* The lod view is the colour view of a stand-in whose levels are plain colours, so what it shows
+ * is the sampler's own choice. The stand-in is for the colour map, or else for the normal map. */
+static bool level_maps_update(Scene *scene, const Settings *settings, Error *error)
+{
+    const int count = settings->view == VIEW_LOD ? scene->mesh.texture_count + 1 : 0;
+    if (count != scene->level_map_count)
+        level_maps_free(scene);
+    if (count == 0)
+        return true;
+    if (!scene->level_maps)
+        scene->level_maps = memory_zeroed((size_t)count, sizeof(Texture), error);
+    if (!scene->level_maps)
+        return false;
+    scene->level_map_count = count;
+    for (Part *part = scene->parts; part < scene->parts + scene->mesh.part_count; part++) {
+        const Texture *shown = part->color_map ? part->color_map : part->normal_map;
+        const bool is_scenes =
+            shown == &scene->maps[MAP_COLOR] || shown == &scene->maps[MAP_NORMALS];
+        Texture *levels = &scene->level_maps[is_scenes ? 0 : 1 + (shown - scene->mesh.textures)];
+        if (!same_shape(levels, shown)) {
+            texture_free(levels);
+            if (!prepare_level_colors(shown, levels, error)) {
+                texture_free(levels);
+                return false;
+            }
+        }
+        part->color_map = levels;
+    }
+    return true;
+}
+
+bool scene_update(Scene *scene, const Settings *settings, Error *error)
+{
+    /* The first failure is the one to report. A whole scene goes on with what it has. */
+    const bool whole = scene->parts != NULL;
+    Error later;
+    bool ok = true;
+    for (Map map = 0; (ok || whole) && map < MAP_COUNT; map++)
+        ok = scene_update_map(scene, map, settings, ok ? error : &later) && ok;
+    if (!ok && !whole)
+        return false;
+    ok = mesh_update(scene, settings, ok ? error : &later) && ok;
+    if (!scene->parts)
+        return false;
+    for (int i = 0; i < scene->mesh.part_count; i++)
+        scene->parts[i] = part_compose(&scene->mesh.parts[i], settings, scene->maps);
+    return level_maps_update(scene, settings, ok ? error : &later) && ok;
+}
+
+bool scene_files_changed(const Scene *scene)
+{
+    for (Map map = 0; map < MAP_COUNT; map++)
+        if (watch_changed(&scene->map_origins[map].files))
+            return true;
+    return watch_changed(&scene->mesh_origin.files);
+}
+
+Frame scene_frame(const Scene *scene, const Settings *settings)
+{
+    return frame_compose(settings, &scene->mesh, scene->parts, scene->maps);
+}
+
+void scene_free(Scene *scene)
+{
+    for (Map map = 0; map < MAP_COUNT; map++) {
+        texture_free(&scene->maps[map]);
+        origin_free(&scene->map_origins[map]);
+    }
+    level_maps_free(scene);
+    mesh_free(&scene->mesh);
+    free(scene->parts);
+    origin_free(&scene->mesh_origin);
+    *scene = (Scene){0};
+}

@@ -1,0 +1,159 @@
+#include "files/sky/environment.h"
+
+#include "files/sky/faces.h"
+#include "system/system.h"
+#include "texture/cube.h"
+#include "texture/exposure.h"
+#include "texture/layout.h"
+#include "texture/mipmaps.h"
+
+/* Loads a file whose texels are light. */
+static bool light_load(const char *path, const ReadParams *params, Texture *texture, Error *error)
+{
+    if (!texture_load(path, params, texture, error))
+        return false;
+    return (texture_remove_sign(texture, SAMPLE_U8, error) && exposure_clean(texture, error)) ||
+           FAIL_IN(error, path);
+}
+
+static bool faces_check(const Texture *faces, const TextList *paths, Error *error)
+{
+    int side = faces[0].images[0][0].width;
+    for (int face = 0; face < CUBE_FACES; face++) {
+        const Image *image = &faces[face].images[0][0];
+        const char *path = paths->items[face];
+        if (!texture_check_flat(&faces[face], error))
+            return FAIL_IN(error, path);
+        if (image->width != image->height)
+            return FAIL(error, "%s: a cube's face must be square, and this one is %d x %d", path,
+                        image->width, image->height);
+        if (image->width != side)
+            return FAIL(error,
+                        "%s: a cube's faces must have one size, but this one is %d x %d "
+                        "and %s is %d x %d",
+                        path, image->width, image->width, path_name(paths->items[0]), side, side);
+    }
+    return true;
+}
+
+/* Moves the images into the cube, in a form that holds them all, with the levels that all have. */
+static bool faces_join(Texture *faces, Texture *cube, Error *error)
+{
+    int channels = faces[0].images[0][0].channels, levels = TEXTURE_LEVEL_LIMIT;
+    SampleType type = SAMPLE_U8;
+    for (int face = 0; face < CUBE_FACES; face++) {
+        const Image *image = &faces[face].images[0][0];
+        if (image->channels != channels)
+            channels = image->channels == 4 || channels == 4 ? 4 : 3;
+        type = image->type > type ? image->type : type;
+        levels = faces[face].levels < levels ? faces[face].levels : levels;
+    }
+    *cube = (Texture){.faces = CUBE_FACES, .levels = levels, .serial = serial_next()};
+    for (int face = 0; face < CUBE_FACES; face++) {
+        if (!texture_convert(&faces[face], channels, type, error))
+            return false;
+        for (int level = 0; level < levels; level++) {
+            cube->images[face][level] = faces[face].images[0][level];
+            faces[face].images[0][level] = (Image){0};
+        }
+    }
+    return true;
+}
+
+/* A face is square, so --raw-size is meant for another file. */
+static bool cube_of_faces(const TextList *paths, ReadParams params, Texture *cube, Error *error)
+{
+    params.raw_size[0] = params.raw_size[1] = 0;
+    Texture faces[CUBE_FACES] = {0};
+    Error errors[CUBE_FACES];
+    bool loaded[CUBE_FACES], ok = true;
+#pragma omp parallel for schedule(dynamic)
+    for (int face = 0; face < CUBE_FACES; face++)
+        loaded[face] = light_load(paths->items[face], &params, &faces[face], &errors[face]);
+    for (int face = 0; ok && face < CUBE_FACES; face++) {
+        ok = loaded[face];
+        if (!ok)
+            *error = errors[face];
+    }
+    ok = ok && faces_check(faces, paths, error) &&
+         (faces_join(faces, cube, error) || FAIL_IN(error, paths->items[0]));
+    for (int face = 0; face < CUBE_FACES; face++)
+        texture_free(&faces[face]);
+    return ok;
+}
+
+/* Halving is far cheaper than projecting. It stops while a cube of this side would still be the
+ * mean of eight look-ups across, which the poles need. */
+static bool panorama_reduce(Image *panorama, int side, Error *error)
+{
+    while (side > 0 && panorama->width >= 2 * 8 * 4 * side) {
+        Image half;
+        if (!image_shrink(panorama, panorama->width / 2, panorama->height / 2, MEAN_OF_VALUES,
+                          &half, error))
+            return false;
+        image_free(panorama);
+        *panorama = half;
+    }
+    return true;
+}
+
+static bool cube_of_layout(Image *image, int side, Texture *cube, Error *error)
+{
+    Layout layout = layout_of(image);
+    return (layout != LAYOUT_EQUIRECT || panorama_reduce(image, side, error)) &&
+           layout_to_cube(image, layout, side, cube, error);
+}
+
+/* `lone_face`, if not NULL, is the error for a square image: its name is a face's. */
+static bool cube_of_file(const char *path, const ReadParams *params, int side,
+                         const Error *lone_face, Texture *cube, Error *error)
+{
+    Texture file = {0};
+    Image *image = &file.images[0][0];
+    bool ok = false;
+    if (!light_load(path, params, &file, error))
+        goto done;
+    if (file.faces == CUBE_FACES) {
+        *cube = file;
+        return true;
+    }
+    if (layout_of(image) != LAYOUT_NONE)
+        ok = cube_of_layout(image, side, cube, error) || FAIL_IN(error, path);
+    else if (lone_face && image->width == image->height)
+        *error = *lone_face;
+    else
+        error_set(error,
+                  "%s: a flat image of %d x %d is not an environment; give a panorama "
+                  "(2:1), a cross (4:3 or 3:4), a strip (6:1 or 1:6), six square faces or a DDS "
+                  "cube map",
+                  path, image->width, image->height);
+done:
+    texture_free(&file);
+    return ok;
+}
+
+bool environment_load(const char *path, const ReadParams *params, int side, Texture *cube,
+                      Error *error)
+{
+    ReadParams as_color = *params;
+    as_color.prefer_color = true;
+    *cube = (Texture){0};
+
+    /* A name alone does not make a face: "backup.png" ends in "up". */
+    bool is_folder = system_status(path).kind == FILE_FOLDER;
+    bool may_be_faces = is_folder || faces_named_like_one(path), ok = false;
+    TextList paths = {0};
+    Error no_faces;
+    if (may_be_faces && faces_find(path, &paths, &no_faces))
+        ok = cube_of_faces(&paths, as_color, cube, error);
+    else if (is_folder)
+        *error = no_faces;
+    else
+        ok = cube_of_file(path, &as_color, side, may_be_faces ? &no_faces : NULL, cube, error);
+    text_list_free(&paths);
+
+    ok = ok && (side == 0 || cube_resize(cube, side, error) || FAIL_IN(error, path));
+    if (!ok)
+        texture_free(cube);
+    return ok;
+}

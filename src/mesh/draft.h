@@ -1,0 +1,111 @@
+/* A mesh on its way from a file to the renderers, and the steps that complete it.
+ *
+ * A corner is a place in mesh->indices, so corner / 3 is its triangle. */
+#ifndef EMBM_MESH_DRAFT_H
+#define EMBM_MESH_DRAFT_H
+
+#include <cglm/struct.h>
+#include <float.h>
+
+#include "mesh/mesh.h"
+
+#define NO_INDEX UINT32_MAX
+
+/* Fewer vertices or triangles than this do not repay waking other threads. */
+enum { DRAFT_THREADS_FROM = 20000 };
+
+typedef enum { LACKS_NORMALS = 1, LACKS_UVS = 2, LACKS_TANGENTS = 4 } Lack;
+
+typedef struct {
+    uint32_t label;
+    uint32_t next; /* a copy of this vertex that has another label */
+} Claim;
+
+typedef struct {
+    Mesh *mesh;
+    uint32_t vertex_capacity;
+    size_t non_finite; /* how many triangles were left out for that reason */
+    uint32_t *turns;   /* for each corner: the next one anticlockwise round the same position,
+                          across a shared edge, or NO_INDEX. No two corners have the same. */
+    uint8_t *lacks;    /* for each triangle, its Lack bits */
+    Claim *claims;     /* for each vertex */
+} Draft;
+
+/* Frees all but the mesh. */
+void draft_free(Draft *draft);
+
+/* Centres the mesh's box, scales it to radius 1, and finds what each triangle lacks. */
+bool draft_survey(Draft *draft, Error *error);
+
+/* Starts a step that gives new values to the triangles with this lack; false if there are none. */
+bool draft_claims_begin(Draft *draft, Lack lack);
+
+/* The vertex on which to write a corner's new values. Corners with different labels, and those of
+ * triangles outside the step, stop sharing a vertex. This may move mesh->vertices. */
+Vertex *draft_claim(Draft *draft, uint32_t corner, uint32_t label, Error *error);
+
+/* `points` gives each vertex the lowest index of a vertex at the same position. */
+bool draft_find_turns(Draft *draft, const uint32_t *points, Error *error);
+
+/* Sets mesh->closed: every edge has its opposite, and every shell a positive volume. */
+bool draft_find_closed(Draft *draft, Error *error);
+
+/* Cuts the turns at creases, so whatever else needs them comes first. */
+bool draft_make_normals(Draft *draft, Error *error);
+
+bool draft_make_uvs(Draft *draft, Error *error);
+
+static inline uint32_t corner_next(uint32_t corner)
+{
+    return corner % 3 == 2 ? corner - 2 : corner + 1;
+}
+
+static inline uint32_t corner_previous(uint32_t corner)
+{
+    return corner % 3 == 0 ? corner + 2 : corner - 1;
+}
+
+static inline Vertex *corner_vertex(const Mesh *mesh, uint32_t corner)
+{
+    return &mesh->vertices[mesh->indices[corner]];
+}
+
+/* The unit vector, or zero if `vector` is zero or not finite. */
+static inline vec3s direction_of(vec3s vector)
+{
+    const float square = glms_vec3_norm2(vector);
+    const bool usable = square >= FLT_MIN && square <= FLT_MAX;
+    return usable ? glms_vec3_scale(vector, 1 / sqrtf(square)) : (vec3s){{0, 0, 0}};
+}
+
+/* What is left of `vector` in the plane across the unit vector `normal`. */
+static inline vec3s part_across(vec3s vector, vec3s normal)
+{
+    return glms_vec3_muladds(normal, -glms_vec3_dot(vector, normal), vector);
+}
+
+/* From 0 to pi, within 1e-4 (Abramowitz and Stegun, 4.4.45); 0 if a vector is zero. */
+static inline float angle_between(vec3s a, vec3s b)
+{
+    const float lengths = sqrtf(glms_vec3_norm2(a) * glms_vec3_norm2(b));
+    const float cosine = lengths > 0 ? glms_vec3_dot(a, b) / lengths : 1;
+    const float x = glm_min(fabsf(cosine), 1);
+    const float acute =
+        sqrtf(1 - x) * (1.5707288f + x * (-0.2121144f + x * (0.0742610f - x * 0.0187293f)));
+    return cosine < 0 ? GLM_PIf - acute : acute;
+}
+
+/* The normal of an anticlockwise triangle, as long as twice its area. */
+static inline vec3s area_vector(vec3s a, vec3s b, vec3s c)
+{
+    return glms_vec3_cross(glms_vec3_sub(b, a), glms_vec3_sub(c, a));
+}
+
+static inline vec3s triangle_area_vector(const Mesh *mesh, uint32_t triangle)
+{
+    return area_vector(corner_vertex(mesh, 3 * triangle)->position,
+                       corner_vertex(mesh, 3 * triangle + 1)->position,
+                       corner_vertex(mesh, 3 * triangle + 2)->position);
+}
+
+#endif

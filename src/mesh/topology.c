@@ -1,0 +1,114 @@
+/* Which triangles are neighbours, and whether they enclose a solid. Both take linear time. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "mesh/draft.h"
+
+typedef struct {
+    const uint32_t *indices, *points;
+    uint32_t *links;   /* for each corner, another at its point; then its turn */
+    uint32_t *leaving; /* for each point, the current fan's corner whose edge leads there */
+} Fans;
+
+static uint32_t point_after(const Fans *fans, uint32_t corner)
+{
+    return fans->points[fans->indices[corner_next(corner)]];
+}
+
+/* Round one point, a triangle's arriving edge is the leaving edge of the next. An edge serves only
+ * once, so where more than two triangles share one, some are left without a neighbour. */
+static void fan_join(const Fans *fans, uint32_t point, uint32_t first)
+{
+    for (uint32_t corner = first; corner != NO_INDEX; corner = fans->links[corner])
+        fans->leaving[point_after(fans, corner)] = corner;
+    for (uint32_t corner = first, next = 0; corner != NO_INDEX; corner = next) {
+        uint32_t *edge = &fans->leaving[fans->points[fans->indices[corner_previous(corner)]]];
+        const bool in_fan = *edge != NO_INDEX && fans->points[fans->indices[*edge]] == point;
+        next = fans->links[corner];
+        fans->links[corner] = in_fan ? *edge : NO_INDEX;
+        *edge = NO_INDEX;
+    }
+}
+
+bool draft_find_turns(Draft *draft, const uint32_t *points, Error *error)
+{
+    const Mesh *mesh = draft->mesh;
+    const size_t count = mesh->vertex_count;
+    uint32_t *firsts = memory_alloc(2 * count, sizeof *firsts, error);
+    draft->turns = firsts ? memory_alloc(mesh->index_count, sizeof(uint32_t), error) : NULL;
+    if (draft->turns) {
+        memset(firsts, 0xFF, 2 * count * sizeof *firsts);
+        const Fans fans = {mesh->indices, points, draft->turns, firsts + count};
+        for (uint32_t corner = 0; corner < mesh->index_count; corner++) {
+            uint32_t *first = &firsts[points[mesh->indices[corner]]];
+            fans.links[corner] = *first;
+            *first = corner;
+        }
+        for (uint32_t point = 0; point < count; point++)
+            fan_join(&fans, point, firsts[point]);
+    }
+    free(firsts);
+    return draft->turns != NULL;
+}
+
+/* A union-find forest in which a parent never follows its child. */
+static uint32_t shell_find(uint32_t *parents, uint32_t triangle)
+{
+    while (parents[triangle] != triangle)
+        triangle = parents[triangle] = parents[parents[triangle]];
+    return triangle;
+}
+
+/* Gives each triangle the first triangle that edges connect it with. */
+static void shells_find(const Draft *draft, uint32_t *shells)
+{
+    const uint32_t triangles = draft->mesh->index_count / 3;
+    for (uint32_t triangle = 0; triangle < triangles; triangle++) {
+        uint32_t own = shells[triangle] = triangle;
+        for (uint32_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+            if (draft->turns[corner] / 3 >= triangle)
+                continue;
+            const uint32_t other = shell_find(shells, draft->turns[corner] / 3);
+            shells[other > own ? other : own] = other > own ? own : other;
+            own = other > own ? own : other;
+        }
+    }
+    for (uint32_t triangle = 0; triangle < triangles; triangle++)
+        shells[triangle] = shells[shells[triangle]];
+}
+
+/* Sums the tetrahedra between each triangle and one point of its shell. */
+static bool shells_are_solid(const Mesh *mesh, const uint32_t *shells, double *volumes)
+{
+    const uint32_t triangles = mesh->index_count / 3;
+    for (uint32_t triangle = 0; triangle < triangles; triangle++) {
+        const uint32_t shell = shells[triangle];
+        const vec3s height = glms_vec3_sub(corner_vertex(mesh, 3 * triangle)->position,
+                                           corner_vertex(mesh, 3 * shell)->position);
+        volumes[shell] = (shell == triangle ? 0 : volumes[shell]) +
+                         glms_vec3_dot(height, triangle_area_vector(mesh, triangle));
+    }
+    for (uint32_t triangle = 0; triangle < triangles; triangle++)
+        if (shells[triangle] == triangle && volumes[triangle] <= 0)
+            return false;
+    return true;
+}
+
+bool draft_find_closed(Draft *draft, Error *error)
+{
+    Mesh *mesh = draft->mesh;
+    for (uint32_t corner = 0; corner < mesh->index_count; corner++)
+        if (draft->turns[corner] == NO_INDEX)
+            return true;
+    uint32_t *shells = memory_alloc(mesh->index_count / 3, sizeof *shells, error);
+    double *volumes = memory_alloc(mesh->index_count / 3, sizeof *volumes, error);
+    const bool ok = shells && volumes;
+    if (ok) {
+        shells_find(draft, shells);
+        mesh->closed = shells_are_solid(mesh, shells, volumes);
+    }
+    free(shells);
+    free(volumes);
+    return ok;
+}

@@ -1,0 +1,17 @@
+/* What the user must tell about an image file, because the file does not say it. */
+#ifndef EMBM_TEXTURE_READ_PARAMS_H
+#define EMBM_TEXTURE_READ_PARAMS_H
+
+#include "base/options.h"
+
+/* All zeros is the default. */
+typedef struct {
+    int raw_size[2];   /* the width and height of a raw file that is not square */
+    bool prefer_color; /* a raw file of 4 N^2 bytes is RGBA, not heights of side 2N */
+    bool dxt5nm;       /* a BC3 file holds x in alpha and y in green: give those two channels */
+} ReadParams;
+
+/* Over a ReadParams. */
+extern const Option read_options[];
+
+#endif
