@@ -5,9 +5,11 @@
 #include "base/memory.h"
 #include "support/support.h"
 #include "support/texels.h"
+#include "texture/mipmaps.h"
 #include "texture/prepare.h"
 
 static const NormalParams defaults = NORMAL_DEFAULTS;
+static const NormalParams bytes_params = {.depth = 0.05f, .scale = 1, .bits = NORMAL_BITS_8};
 
 static Image normals_of(const Image *heights, NormalParams params, int channels, SampleType type)
 {
@@ -49,7 +51,7 @@ static void normal_by_formula(const Image *heights, NormalParams params, int x, 
             along_v += stencils[params.kernel][right + 1][up + 1] * height;
         }
     }
-    double scale = -(double)params.depth * heights->width;
+    double scale = -(double)params.depth * params.scale * heights->width;
     double length = hypot(hypot(scale * along_u, scale * along_v), 1);
     m[0] = scale * along_u / length;
     m[1] = scale * along_v / length * (params.y == NORMAL_Y_DOWN ? -1 : 1);
@@ -67,7 +69,8 @@ static void random_maps_follow_the_formula(void **state)
         Image heights = image_random(size[0], size[1], channel_counts[random_next(&seed) % 3],
                                      random_next(&seed) % 3, &seed);
         NormalParams params = {(float)random_between(&seed, -4, 8) / (float)size[0], round % 4,
-                               random_next(&seed) % 2, random_next(&seed) % 2};
+                               random_next(&seed) % 2, random_next(&seed) % 2,
+                               .scale = round % 5 ? 1 : 0.6f};
         Image normals = normals_of(&heights, params, 3 + (int)(random_next(&seed) % 2), round % 3);
         double allowed = half_step(normals.type) + 2e-6;
         for (int i = 0; i < size[0] * size[1]; i++) {
@@ -91,7 +94,7 @@ static void a_16_bit_ramp_has_one_slope(void **state)
         ((uint16_t *)ramp.data)[i] = (uint16_t)(i % 256 * 64);
     double slope = 256 * 64 / 65535.0, red = (1 - slope / hypot(slope, 1)) / 2;
     for (Kernel kernel = KERNEL_CENTRAL; kernel <= KERNEL_SCHARR; kernel++) {
-        Image normals = normals_of(&ramp, (NormalParams){1, kernel, EDGE_WRAP, 0}, 3, SAMPLE_U16);
+        Image normals = normals_of(&ramp, (NormalParams){1, kernel, .scale = 1}, 3, SAMPLE_U16);
         for (int x = 1; x < 255; x++) {
             assert_true(fabs(texel_get(&normals, x, 2, 0) - red) < 1 / 65535.0);
             assert_true(texel_get(&normals, x, 2, 1) == 32768 / 65535.0);
@@ -129,7 +132,7 @@ static void shifting_before_or_after_leaves_no_seam(void **state)
     uint64_t seed = 2;
     (void)state;
     for (Kernel kernel = KERNEL_CENTRAL; kernel <= KERNEL_SCHARR; kernel++) {
-        NormalParams params = {.depth = 0.004f, .kernel = kernel};
+        NormalParams params = {.depth = 0.004f, .kernel = kernel, .scale = 1};
         Image heights = image_random(600, 300, 1, SAMPLE_U16, &seed);
         Image moved = image_shifted(&heights, 123, 45);
         Image before = normals_of(&moved, params, 4, SAMPLE_U8);
@@ -153,7 +156,8 @@ static void assert_unit_vectors(const Texture *normals, int first_level)
     for (int level = first_level; level < normals->levels; level++) {
         const Image *image = &normals->images[0][level];
         for (int i = 0; i < image->width * image->height; i++)
-            assert_that(fabs(normal_length(image, i % image->width, i / image->width) - 1) < 0.007,
+            assert_that(fabs(normal_length(image, i % image->width, i / image->width) - 1) <
+                            3.6 * half_step(image->type),
                         "level %d, texel %d", level, i);
     }
 }
@@ -167,8 +171,9 @@ static void odd_floats_give_unit_normals_and_stay_local(void **state)
         Image heights = image_filled(8, 8, 1, SAMPLE_F32, 1000);
         texel_set(&heights, 3, 3, 0, odd[i / 4]);
         Texture normals;
-        assert_ok(prepare_normals_from_heights(&heights, &(NormalParams){1, i % 4, EDGE_WRAP, 0},
-                                               &normals, &error));
+        assert_ok(prepare_normals_from_heights(
+            &heights, &(NormalParams){1, i % 4, .scale = 1, .bits = NORMAL_BITS_8}, &normals,
+            &error));
         assert_unit_vectors(&normals, 0);
         assert_memory_equal(image_texel(&normals.images[0][0], 5, 3), "\x80\x80\xff\xff", 4);
         image_free(&heights);
@@ -182,10 +187,12 @@ static void mipmaps_hold_unit_vectors(void **state)
     uint64_t seed = 3;
     Error error;
     (void)state;
-    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+    for (size_t round = 0; round < 2 * COUNT_OF(sizes); round++) {
+        const size_t i = round / 2;
         Image heights = image_random(sizes[i][0], sizes[i][1], 1, SAMPLE_U8, &seed);
         Texture normals;
-        assert_ok(prepare_normals_from_heights(&heights, &defaults, &normals, &error));
+        assert_ok(prepare_normals_from_heights(&heights, round % 2 ? &defaults : &bytes_params,
+                                               &normals, &error));
         assert_int_equal(normals.levels, 1 + (int)log2(fmax(sizes[i][0], sizes[i][1])));
         assert_unit_vectors(&normals, 0);
         image_free(&heights);
@@ -225,7 +232,8 @@ static void every_coding_of_a_normal_gives_the_same_texel(void **state)
     for (size_t i = 0; i < COUNT_OF(codings); i++) {
         Texture map = texture_of_texel(codings[i].channels, codings[i].type, codings[i].values);
         map.is_signed = codings[i].is_signed;
-        assert_ok(prepare_normals(&map, &(NormalParams){.y = codings[i].y, .scale = 1}, &error));
+        assert_ok(prepare_normals(
+            &map, &(NormalParams){.y = codings[i].y, .scale = 1, .bits = NORMAL_BITS_8}, &error));
         assert_memory_equal(map.images[0][0].data, ((uint8_t[]){189, 209, 204, 255}), 4);
         texture_free(&map);
     }
@@ -287,8 +295,8 @@ static void dudv_is_x_and_minus_y(void **state)
         for (int c = 0; c < 2; c++) {
             double wanted = 128 + 127 * (c == 0 ? m[0] : -m[1]);
             assert_true(fabs(texel_byte(&direct, i % 45, i / 45, c) - wanted) < 0.501);
-            assert_true(fabs(texel_byte(&derived.images[0][0], i % 45, i / 45, c) - wanted) <
-                        1.001);
+            assert_true(fabs(255 * texel_get(&derived.images[0][0], i % 45, i / 45, c) - wanted) <
+                        0.005);
         }
     }
     image_free(&heights);
@@ -303,7 +311,7 @@ static void flat_stays_flat_and_zero_stays_zero_at_every_level(void **state)
     (void)state;
     Image heights = image_filled(92, 44, 3, SAMPLE_U16, 0.3);
     Texture normals, dudv;
-    assert_ok(prepare_normals_from_heights(&heights, &defaults, &normals, &error));
+    assert_ok(prepare_normals_from_heights(&heights, &bytes_params, &normals, &error));
     assert_ok(prepare_dudv_from_normals(&normals, &dudv, &error));
     for (int level = 0; level < normals.levels; level++) {
         const Image *flat = &normals.images[0][level], *zero = &dudv.images[0][level];
@@ -315,6 +323,77 @@ static void flat_stays_flat_and_zero_stays_zero_at_every_level(void **state)
     image_free(&heights);
     texture_free(&normals);
     texture_free(&dudv);
+}
+
+static void assert_ready_texel(const Texture *map, SampleType type, const double wanted[3])
+{
+    for (int level = 0; level < map->levels; level++) {
+        const Image *image = &map->images[0][level];
+        assert_true(image->type == type && image->channels == (type == SAMPLE_U8 ? 4 : 3));
+        for (int c = 0; c < 3; c++)
+            assert_that(fabs(texel_get(image, 0, 0, c) - wanted[c]) < 3 * half_step(type),
+                        "level %d, channel %d: %g", level, c, texel_get(image, 0, 0, c));
+    }
+}
+
+static void fine_normal_maps_keep_16_bits(void **state)
+{
+    static const double normal[] = {0.74, 0.82, 0.8};
+    Error error;
+    (void)state;
+    for (int i = 0; i < 9; i++) {
+        const SampleType type = i % 3;
+        Texture map = texture_of_texel(2 + i / 3, type, (double[]){0.74, 0.82, 0.8, 1});
+        assert_ok(prepare_normals(&map, &defaults, &error));
+        assert_int_equal(map.levels, 2);
+        assert_ready_texel(&map, type == SAMPLE_U8 ? SAMPLE_U8 : SAMPLE_U16, normal);
+        texture_free(&map);
+    }
+}
+
+static void the_scale_reaches_a_file_s_own_mipmaps(void **state)
+{
+    static const float scales[] = {0, 0.25f, -3};
+    const double stored[] = {189 / 255., 209 / 255., 204 / 255.};
+    Error error;
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(scales); i++) {
+        Texture map = texture_of_texel(3, SAMPLE_U8, stored);
+        assert_ok(mipmaps_complete(&map, MEAN_OF_VALUES, &error) &&
+                  prepare_normals(&map, &(NormalParams){.scale = scales[i]}, &error));
+        const double x = (2 * stored[0] - 1) * scales[i], y = (2 * stored[1] - 1) * scales[i];
+        const double z = 2 * stored[2] - 1, half = 0.5 / sqrt(x * x + y * y + z * z);
+        assert_ready_texel(&map, SAMPLE_U16,
+                           (double[]){x * half + 0.5, y * half + 0.5, z * half + 0.5});
+        texture_free(&map);
+    }
+}
+
+static void dudv_takes_the_bits_that_it_needs(void **state)
+{
+    static const struct {
+        double values[3];
+        SampleType stored, ready;
+        bool is_signed;
+        DudvEncoding encoding;
+    } cases[] = {
+        {{5 / 127., -1, 0.2}, SAMPLE_F32, SAMPLE_U8, true, DUDV_BIASED},
+        {{40 / 32767., -0.3, 0.2}, SAMPLE_F32, SAMPLE_U16, true, DUDV_UNSIGNED},
+        {{0, 1 / 255., 0.2}, SAMPLE_U8, SAMPLE_U16, false, DUDV_UNSIGNED},
+        {{1, 0.4, 0.6}, SAMPLE_U16, SAMPLE_U16, false, DUDV_UNSIGNED},
+    };
+    Error error;
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const double *d = cases[i].values;
+        Texture map = texture_of_texel(3, cases[i].stored, d);
+        map.is_signed = map.has_luminance = cases[i].is_signed;
+        assert_ok(prepare_dudv(&map, cases[i].encoding, NORMAL_BITS_16, &error));
+        assert_true(map.has_luminance && !map.is_signed);
+        assert_ready_texel(&map, cases[i].ready,
+                           (double[]){(128 + 127 * d[0]) / 255, (128 + 127 * d[1]) / 255, d[2]});
+        texture_free(&map);
+    }
 }
 
 int main(void)
@@ -330,6 +409,9 @@ int main(void)
         cmocka_unit_test(a_long_normal_is_kept_and_its_mipmap_is_unit),
         cmocka_unit_test(grey_is_neither_normals_nor_dudv),
         cmocka_unit_test(signed_dudv_keeps_zero_and_both_ends),
+        cmocka_unit_test(fine_normal_maps_keep_16_bits),
+        cmocka_unit_test(the_scale_reaches_a_file_s_own_mipmaps),
+        cmocka_unit_test(dudv_takes_the_bits_that_it_needs),
         cmocka_unit_test(dudv_is_x_and_minus_y),
         cmocka_unit_test(flat_stays_flat_and_zero_stays_zero_at_every_level),
     };

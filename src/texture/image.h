@@ -57,12 +57,18 @@ static inline void *image_texel(const Image *image, int x, int y)
  * Rec. 709 luma, a missing blue is 0 and a missing alpha 1. Integers are clamped and rounded. */
 bool image_convert(const Image *from, int channels, SampleType type, Image *to, Error *error);
 
+/* Changes `count` texels of `channels` floats each, in place. Called from several threads. */
+typedef struct {
+    void (*apply)(float *texels, int count, int channels, const void *params);
+    const void *params;
+} TexelMap;
+
+/* Fills `to`, which has the size of `from` and may be the same image. The map is applied after the
+ * change of channels. */
+void image_map(const Image *from, TexelMap map, Image *to);
+
 /* Reverses the order of the rows. */
 void image_flip(Image *image);
-
-/* Four channels of SAMPLE_U8 as one word, which is how a loop over them vectorises best. */
-#define RGBA8_SHIFT(channel)                                                                       \
-    (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 8 * (channel) : 24 - 8 * (channel))
 
 /* Work on an image goes through spans of floats that fit on the stack, whatever its size. */
 enum { SPAN_TEXELS = 512 };

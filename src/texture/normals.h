@@ -5,7 +5,6 @@
 #include <math.h>
 
 #include "base/options.h"
-#include "base/vectorize.h"
 #include "texture/image.h"
 
 typedef enum { KERNEL_CENTRAL, KERNEL_FORWARD, KERNEL_SOBEL, KERNEL_SCHARR } Kernel;
@@ -42,13 +41,5 @@ bool normals_from_heights(const Image *heights, const NormalParams *params, int 
  * Floats run from -1 to 1, and integers hold (128 + 127 d) / 255. params->y does not apply. */
 bool dudv_from_heights(const Image *heights, const NormalParams *params, SampleType type,
                        Image *dudv, Error *error);
-
-/* A unit vector as four channels of SAMPLE_U8: round((m + 1) / 2 * 255). */
-static ALWAYS_INLINE uint32_t normal_pack(float x, float y, float z, uint32_t alpha)
-{
-    return (uint32_t)(int)(x * 127.5f + 128) << RGBA8_SHIFT(0) |
-           (uint32_t)(int)(y * 127.5f + 128) << RGBA8_SHIFT(1) |
-           (uint32_t)(int)(z * 127.5f + 128) << RGBA8_SHIFT(2) | alpha << RGBA8_SHIFT(3);
-}
 
 #endif

@@ -3,18 +3,29 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/vectorize.h"
 #include "texture/cube.h"
 #include "texture/exposure.h"
 #include "texture/mipmaps.h"
-#include "texture/regions.h"
 
 enum { SPHERE_MAP_SIDE = 512 };
 
-static bool finish(Texture *texture, Mean mean, Error *error)
+/* `type` is SAMPLE_U8 or SAMPLE_U16. */
+static int ready_channels(SampleType type)
+{
+    return type == SAMPLE_U8 ? 4 : 3;
+}
+
+static SampleType ready_type(NormalBits bits, bool needs_16)
+{
+    return bits == NORMAL_BITS_16 && needs_16 ? SAMPLE_U16 : SAMPLE_U8;
+}
+
+static bool finish(Texture *texture, SampleType type, Mean mean, Error *error)
 {
     texture->serial = serial_next();
-    return texture_remove_sign(texture, SAMPLE_U8, error) &&
-           texture_convert(texture, 4, SAMPLE_U8, error) &&
+    return texture_remove_sign(texture, type, error) &&
+           texture_convert(texture, ready_channels(type), type, error) &&
            (texture->levels > 1 || mipmaps_complete(texture, mean, error));
 }
 
@@ -22,7 +33,7 @@ static bool finish(Texture *texture, Mean mean, Error *error)
 static bool finish_image(Image image, Mean mean, Texture *texture, Error *error)
 {
     *texture = texture_of_image(image);
-    if (finish(texture, mean, error))
+    if (finish(texture, image.type, mean, error))
         return true;
     texture_free(texture);
     return false;
@@ -30,14 +41,14 @@ static bool finish_image(Image image, Mean mean, Texture *texture, Error *error)
 
 bool prepare_color(Texture *texture, Error *error)
 {
-    return texture_check_flat(texture, error) && finish(texture, MEAN_OF_VALUES, error);
+    return texture_check_flat(texture, error) && finish(texture, SAMPLE_U8, MEAN_OF_VALUES, error);
 }
 
 bool prepare_environment(Texture *texture, Exposure exposure, Error *error)
 {
     return texture_remove_sign(texture, SAMPLE_U8, error) &&
            exposure_develop(texture, exposure, 4, SAMPLE_U8, error) &&
-           finish(texture, MEAN_OF_VALUES, error);
+           finish(texture, SAMPLE_U8, MEAN_OF_VALUES, error);
 }
 
 /* How a file stores a normal: each component is sample * scale + offset. */
@@ -45,29 +56,34 @@ typedef struct {
     float scale, offset;
     float y_sign;
     bool lacks_z;
+    float strength; /* NormalParams.scale */
 } NormalCoding;
 
 /* A NaN or an infinity becomes `otherwise`. */
 static ALWAYS_INLINE float component(float sample, NormalCoding coding, float otherwise)
 {
     float value = sample * coding.scale + coding.offset;
-    return fabsf(value) < 1e18f ? value : otherwise;
+    return fabsf(value) < 1e15f ? value : otherwise;
 }
 
 static void normals_recode(float *texels, int count, int channels, const void *params)
 {
-    NormalCoding coding = *(const NormalCoding *)params;
-    float rebuilt = coding.lacks_z ? 1 : 0;
-    (void)channels;
-#pragma omp simd
-    for (size_t i = 0; i < (size_t)count; i++) {
-        float *texel = texels + 4 * i;
-        float x = component(texel[0], coding, 0), y = component(texel[1], coding, 0);
-        float zz = 1 - x * x - y * y, z = component(texel[2], coding, 1);
-        z = rebuilt * sqrtf((zz + fabsf(zz)) / 2) + (1 - rebuilt) * z;
-        texel[0] = (x + 1) / 2;
-        texel[1] = (y * coding.y_sign + 1) / 2;
-        texel[2] = (z + 1) / 2;
+    const NormalCoding coding = *(const NormalCoding *)params;
+    for (; count-- > 0; texels += channels) {
+        float x = component(texels[0], coding, 0);
+        float y = component(texels[1], coding, 0) * coding.y_sign;
+        const float zz = 1 - x * x - y * y;
+        float z = coding.lacks_z ? sqrtf(zz > 0 ? zz : 0) : component(texels[2], coding, 1);
+        float half = 0.5f;
+        if (coding.strength != 1) {
+            x *= coding.strength;
+            y *= coding.strength;
+            z += 1e-12f; /* so that a vector of zeros becomes flat */
+            half /= sqrtf(x * x + y * y + z * z);
+        }
+        texels[0] = x * half + 0.5f;
+        texels[1] = y * half + 0.5f;
+        texels[2] = z * half + 0.5f;
     }
 }
 
@@ -100,67 +116,93 @@ bool prepare_normals(Texture *texture, const NormalParams *params, Error *error)
         .offset = texture->is_signed ? 0 : -1,
         .y_sign = y == NORMAL_Y_UP ? 1 : -1,
         .lacks_z = image->channels == 2 || texture->has_luminance || blue_is_black(image),
+        .strength = params->scale,
     };
-    bool as_stored = image->type != SAMPLE_F32 && y == NORMAL_Y_UP && !coding.lacks_z;
+    const bool scaled = params->scale != 1;
+    const SampleType type = ready_type(params->bits, image->type != SAMPLE_U8 || scaled);
+    const bool as_stored =
+        image->type != SAMPLE_F32 && y == NORMAL_Y_UP && !coding.lacks_z && !scaled;
     texture->is_signed = texture->has_luminance = false;
-    return (as_stored ||
-            texture_map(texture, 4, SAMPLE_U8, (TexelMap){normals_recode, &coding}, error)) &&
-           finish(texture, MEAN_OF_NORMALS, error);
+    return (as_stored || texture_map(texture, ready_channels(type), type,
+                                     (TexelMap){normals_recode, &coding}, error)) &&
+           finish(texture, type, MEAN_OF_NORMALS, error);
 }
 
 bool prepare_normals_from_heights(const Image *heights, const NormalParams *params,
                                   Texture *normals, Error *error)
 {
+    const SampleType type = ready_type(params->bits, true);
     NormalParams upwards = *params;
     upwards.y = NORMAL_Y_UP;
     Image image;
     *normals = (Texture){0};
-    return normals_from_heights(heights, &upwards, 4, SAMPLE_U8, &image, error) &&
+    return normals_from_heights(heights, &upwards, ready_channels(type), type, &image, error) &&
            finish_image(image, MEAN_OF_NORMALS, normals, error);
+}
+
+/* Readers give signed files as floats. This tells V8U8 and its like from the finer formats. */
+static bool signed_fits_bytes(const Texture *texture)
+{
+    const Image *image = &texture->images[0][0];
+    const int channels = image->channels, used = texture->has_luminance ? 3 : 2;
+    const float *texel = image->data;
+    for (int i = 0; i < image->width * image->height; i++, texel += channels) {
+        for (int c = 0; c < used; c++) {
+            const float steps = texel[c] * (c < 2 ? 127.0f : 255.0f);
+            if (!(fabsf(steps - rintf(steps)) < 1e-4f))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Multiplies red and green by their own factors and adds their own offsets, to give du and dv. */
+typedef struct {
+    float factors[2], offsets[2];
+    bool has_luminance;
+} DudvCoding;
+
+static void dudv_recode(float *texels, int count, int channels, const void *params)
+{
+    const DudvCoding coding = *(const DudvCoding *)params;
+    for (; count-- > 0; texels += channels) {
+        for (int c = 0; c < 2; c++)
+            texels[c] =
+                (texels[c] * coding.factors[c] + coding.offsets[c]) * (127 / 255.0f) + 128 / 255.0f;
+        texels[2] = coding.has_luminance ? texels[2] : 1;
+    }
 }
 
 bool prepare_dudv(Texture *texture, DudvEncoding encoding, NormalBits bits, Error *error)
 {
-    (void)encoding, (void)bits;
-    if (texture->images[0][0].channels == 1)
+    const Image *image = &texture->images[0][0];
+    if (!texture_check_flat(texture, error))
+        return false;
+    if (encoding == DUDV_UNSIGNED && !texture->is_signed) {
+        /* Only half of the ready coding is positive, so even 8-bit files need 16 bits. */
+        const SampleType type = ready_type(bits, true);
+        texture->has_luminance = image->channels != 2;
+        const DudvCoding coding = {{1, 1}, {0, 0}, texture->has_luminance};
+        return texture_map(texture, ready_channels(type), type, (TexelMap){dudv_recode, &coding},
+                           error) &&
+               finish(texture, type, MEAN_OF_VALUES, error);
+    }
+    if (image->channels == 1)
         return FAIL(error, "a grey image is not a du/dv map; make one with embm-tex dudv");
-    return prepare_color(texture, error);
-}
-
-/* 128 + 127 m for the component m = byte / 127.5 - 1, rounded. The bytes 127 and 128 are as near
- * to flat as a normal map gets, and both give 128. */
-static ALWAYS_INLINE uint32_t dudv_byte(uint32_t byte)
-{
-    byte &= UINT8_MAX;
-    return byte + (byte < 128);
-}
-
-static void dudv_of_normals(const uint32_t *normals, int count, uint32_t *texels)
-{
-    const uint32_t opaque_white = 0xffu << RGBA8_SHIFT(2) | 0xffu << RGBA8_SHIFT(3);
-#pragma omp simd
-    for (int i = 0; i < count; i++)
-        texels[i] = dudv_byte(normals[i] >> RGBA8_SHIFT(0)) << RGBA8_SHIFT(0) |
-                    dudv_byte(~normals[i] >> RGBA8_SHIFT(1)) << RGBA8_SHIFT(1) | opaque_white;
-}
-
-/* The job is the normals and the result, side by side. */
-static void dudv_of_region(const void *job, Region region)
-{
-    const Image *images = job;
-    for (int y = region.top; y < region.bottom; y++)
-        dudv_of_normals(image_texel(&images[0], region.x, y), region.width,
-                        image_texel(&images[1], region.x, y));
+    const bool bytes = texture->is_signed ? signed_fits_bytes(texture) : image->type == SAMPLE_U8;
+    return finish(texture, ready_type(bits, !bytes), MEAN_OF_VALUES, error);
 }
 
 bool prepare_dudv_from_normals(const Texture *normals, Texture *dudv, Error *error)
 {
-    Image images[2] = {normals->images[0][0]};
+    static const DudvCoding x_and_minus_y = {{2, -2}, {-1, 1}, false};
+    const Image *from = &normals->images[0][0];
+    Image image;
     *dudv = (Texture){0};
-    if (!image_alloc(&images[1], images[0].width, images[0].height, 4, SAMPLE_U8, error))
+    if (!image_alloc(&image, from->width, from->height, from->channels, from->type, error))
         return false;
-    regions_run(&images[1], "making du/dv", dudv_of_region, images);
-    return finish_image(images[1], MEAN_OF_VALUES, dudv, error);
+    image_map(from, (TexelMap){dudv_recode, &x_and_minus_y}, &image);
+    return finish_image(image, MEAN_OF_VALUES, dudv, error);
 }
 
 bool prepare_sphere_map(const Texture *cube, const float eye_to_cube[9], Texture *map, Error *error)

@@ -1,6 +1,7 @@
-/* Makes textures ready to draw, which is all that renderers accept: four channels of SAMPLE_U8
- * (or, for a normal or du/dv map, three of SAMPLE_U16),
- * mipmaps (the file's own if it has any, else a whole chain), and a new serial.
+/* Makes textures ready to draw, which is all that renderers accept. A ready texture has a new
+ * serial and mipmaps: the file's own if it has any, else a whole chain. Its texels are four
+ * channels of SAMPLE_U8. With NORMAL_BITS_16, a normal or du/dv map that 8 bits cannot hold is
+ * three channels of SAMPLE_U16.
  *
  * A function with one texture changes it in place, and the caller frees it even after a failure.
  * Only prepare_environment() takes a cube. The caller puts the file's name before an error. */
@@ -18,17 +19,23 @@ bool prepare_color(Texture *texture, Error *error);
  * `stops` and tone-mapped; integers are only brightened. */
 bool prepare_environment(Texture *texture, Exposure exposure, Error *error);
 
-/* A finished normal map, stored in the convention `y`. The result has green up, z rebuilt where
- * there were two channels, and unit vectors in the mipmaps that are made here. */
+/* A finished normal map, stored in the convention params->y. The result has green up, z rebuilt
+ * where there were two channels, params->scale applied to every level, and unit vectors in the
+ * mipmaps that are made here. */
 bool prepare_normals(Texture *texture, const NormalParams *params, Error *error);
 
 /* The same from heights. params->y does not apply. */
 bool prepare_normals_from_heights(const Image *heights, const NormalParams *params,
                                   Texture *normals, Error *error);
 
-/* A du/dv map: signed, or an ordinary image in which 128 means zero. Red and green become
- * 128 + 127 du and 128 + 127 dv, and blue the luminance if has_luminance. */
-typedef enum { DUDV_BIASED, DUDV_UNSIGNED } DudvEncoding;
+/* How an ordinary image holds du and dv. A signed file ignores this. */
+typedef enum {
+    DUDV_BIASED,   /* 128 of 255 is zero */
+    DUDV_UNSIGNED, /* red and green are du and dv from 0 to 1, and blue is the luminance */
+} DudvEncoding;
+
+/* A du/dv map. Red and green become (128 + 127 du) / 255 and (128 + 127 dv) / 255, and blue the
+ * luminance if has_luminance. */
 bool prepare_dudv(Texture *texture, DudvEncoding encoding, NormalBits bits, Error *error);
 
 /* The same from a ready normal map m: du = m.x and dv = -m.y, since Direct3D's v runs down. */

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "texture/regions.h"
 
 Texture texture_of_image(Image image)
 {
@@ -57,24 +56,6 @@ bool texture_convert(Texture *texture, int channels, SampleType type, Error *err
     return true;
 }
 
-typedef struct {
-    const Image *from;
-    Image *to;
-    TexelMap map;
-} Mapping;
-
-static void map_region(const void *job, Region region)
-{
-    const Mapping *mapping = job;
-    int channels = mapping->to->channels;
-    for (int y = region.top; y < region.bottom; y++) {
-        float texels[4 * SPAN_TEXELS];
-        image_get_span(mapping->from, region.x, y, region.width, channels, texels);
-        mapping->map.apply(texels, region.width, channels, mapping->map.params);
-        image_put_span(mapping->to, region.x, y, region.width, texels);
-    }
-}
-
 bool texture_map(Texture *texture, int channels, SampleType type, TexelMap map, Error *error)
 {
     texture_drop_blocks(texture);
@@ -85,7 +66,7 @@ bool texture_map(Texture *texture, int channels, SampleType type, TexelMap map, 
             if (!in_place &&
                 !image_alloc(&mapped, image->width, image->height, channels, type, error))
                 return false;
-            regions_run(&mapped, "converting", map_region, &(Mapping){image, &mapped, map});
+            image_map(image, map, &mapped);
             if (!in_place)
                 image_free(image);
             *image = mapped;

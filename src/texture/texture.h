@@ -40,12 +40,6 @@ void texture_drop_mipmaps(Texture *texture);
 /* Converts every image in place, as image_convert() does. Blocks stay if nothing changes. */
 bool texture_convert(Texture *texture, int channels, SampleType type, Error *error);
 
-/* Changes `count` texels of `channels` floats each, in place. Called from several threads. */
-typedef struct {
-    void (*apply)(float *texels, int count, int channels, const void *params);
-    const void *params;
-} TexelMap;
-
 /* Like texture_convert(), with the map applied after the change of channels. */
 bool texture_map(Texture *texture, int channels, SampleType type, TexelMap map, Error *error);
 
