@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "files/image/dds.h"
+#include "files/image/file.h"
 
 enum { HEADER_SIZE = 128 };
 
@@ -17,7 +18,7 @@ static Bytes encode(const Texture *texture, const char *encoding)
     size_t size;
     FILE *stream = open_memstream(&data, &size);
     assert_non_null(stream);
-    assert_ok(dds_encode(stream, texture, &(WriteParams){encoding}, &error));
+    assert_ok(dds_encode(stream, texture, encoding, &error));
     assert_int_equal(fclose(stream), 0);
     return (Bytes){(uint8_t *)data, size};
 }
@@ -245,7 +246,7 @@ static void an_unknown_encoding_is_refused_by_name(void **state)
     (void)state;
     Error error;
     const Texture texture = texture_of_image((Image){1, 1, 1, SAMPLE_U8, &(uint8_t){0}});
-    assert_false(dds_encode(stdout, &texture, &(WriteParams){"bc9"}, &error));
+    assert_false(dds_encode(stdout, &texture, "bc9", &error));
     assert_non_null(strstr(error.message, "bc9"));
 }
 

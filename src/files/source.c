@@ -1,9 +1,12 @@
 #include "files/source.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "files/input.h"
+
+enum { STANDARD_INPUT_LIMIT = 512 << 20 };
 
 Source source_of_memory(const uint8_t *data, size_t size)
 {
@@ -11,8 +14,32 @@ Source source_of_memory(const uint8_t *data, size_t size)
         .next = data, .end = size ? data + size : data, .end_position = size, .size = size};
 }
 
+/* Readers need a length and seek about, so all of the input is read first. It stays in memory,
+ * because the window may load it again. */
+static bool standard_input_open(Source *source, Error *error)
+{
+    static Bytes held;
+    if (system_is_terminal(stdin))
+        return FAIL(error, "is a terminal; send a picture through a pipe");
+    while (!feof(stdin) && held.size <= STANDARD_INPUT_LIMIT) {
+        const size_t more = held.size / 4 + SOURCE_BUFFER_SIZE;
+        uint8_t *data = memory_resize(held.data, held.size + more, 1, error);
+        if (!data)
+            return false;
+        held = (Bytes){data, held.size + fread(data + held.size, 1, more, stdin)};
+        if (ferror(stdin))
+            return FAIL(error, "%s", strerror(errno));
+    }
+    *source = source_of_memory(held.data, held.size);
+    return held.size <= STANDARD_INPUT_LIMIT ||
+           FAIL(error, "is over the limit of %d MiB; save it as a file",
+                STANDARD_INPUT_LIMIT >> 20);
+}
+
 bool source_open(Source *source, const char *path, Error *error)
 {
+    if (strcmp(path, "-") == 0)
+        return standard_input_open(source, error) || FAIL_IN(error, "standard input");
     *source = (Source){.path = path};
     source->stream = input_open(path, &source->size, error);
     if (!source->stream)
@@ -26,7 +53,8 @@ bool source_open(Source *source, const char *path, Error *error)
 
 void source_close(Source *source)
 {
-    fclose(source->stream);
+    if (source->stream)
+        fclose(source->stream);
     free(source->buffer);
 }
 
@@ -99,15 +127,4 @@ size_t source_read(Source *source, void *bytes, size_t size)
 bool source_take(Source *source, void *bytes, size_t size, Error *error)
 {
     return source_read(source, bytes, size) == size || FAIL(error, CUT_OFF);
-}
-
-bool source_check_promise(const Source *source, int64_t width, int64_t height, double least_bits,
-                          Error *error)
-{
-    if (!image_check_size(width, height, error))
-        return false;
-    if ((double)(width * height) * least_bits > (double)source_left(source) * 8)
-        return FAIL(error, "is cut off: %llu bytes cannot hold the %d x %d texels in its header",
-                    (unsigned long long)source->size, (int)width, (int)height);
-    return true;
 }

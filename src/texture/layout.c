@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "texture/orient.h"
 #include "texture/panorama.h"
-#include "texture/regions.h"
+#include "texture/seams.h"
 
 typedef struct {
     int column, row;
@@ -21,6 +22,7 @@ static const Grid grids[LAYOUT_NONE] = {
     [LAYOUT_VCROSS] = {3, 4, {{2, 1, 0}, {0, 1, 0}, {1, 0, 0}, {1, 2, 0}, {1, 1, 0}, {1, 3, true}}},
     [LAYOUT_STRIP] = {6, 1, {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}, {3, 0, 0}, {4, 0, 0}, {5, 0, 0}}},
     [LAYOUT_VSTRIP] = {1, 6, {{0, 0, 0}, {0, 1, 0}, {0, 2, 0}, {0, 3, 0}, {0, 4, 0}, {0, 5, 0}}},
+    [LAYOUT_GRID] = {3, 2, {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}, {0, 1, 0}, {1, 1, 0}, {2, 1, 0}}},
     [LAYOUT_EQUIRECT] = {.columns = 4, .rows = 2},
 };
 
@@ -29,8 +31,8 @@ Layout layout_of(const Image *image)
     for (Layout layout = 0; layout < LAYOUT_EQUIRECT; layout++)
         if (image->width * grids[layout].rows == image->height * grids[layout].columns)
             return layout;
-    /* A panorama that was scaled to an odd width is one texel off. */
-    return image->width > image->height && abs(image->width - 2 * image->height) <= 1
+    /* Scaling or cropping leaves a panorama's width or its height a texel off. */
+    return 2 * image->width > 3 * image->height && abs(image->width - 2 * image->height) <= 2
                ? LAYOUT_EQUIRECT
                : LAYOUT_NONE;
 }
@@ -41,38 +43,27 @@ bool layout_check_side(Layout layout, int side, Error *error)
                             (int64_t)grids[layout].rows * side, error);
 }
 
-typedef struct {
-    const Grid *grid;
-    const Image *image;
-    const Texture *cube;
-    bool to_cube;
-} Copying;
-
-static void copy_texels(uint8_t *to, const uint8_t *from, size_t count, size_t size, bool reversed)
+static Patch patch_of_face(const Image *image, Layout layout, int face)
 {
-    if (!reversed) {
-        memcpy(to, from, count * size);
-        return;
-    }
-    for (size_t i = 0; i < count; i++)
-        memcpy(to + i * size, from + (count - 1 - i) * size, size);
+    const int side = image->width / grids[layout].columns;
+    const Cell cell = grids[layout].cells[face];
+    return (Patch){image,
+                   cell.column * side,
+                   cell.row * side,
+                   side,
+                   side,
+                   {.from_right = cell.turned, .from_bottom = cell.turned}};
 }
 
-static void copy_region(const void *context, Region region)
+bool layout_looks_like_sky(const Image *image)
 {
-    const Copying *job = context;
-    int side = job->cube->images[0][0].width;
-    for (int face = 0; face < CUBE_FACES; face++) {
-        Cell cell = job->grid->cells[face];
-        int x = cell.column * side + (cell.turned ? side - region.x - region.width : region.x);
-        for (int y = region.top; y < region.bottom; y++) {
-            uint8_t *in_face = image_texel(&job->cube->images[face][0], region.x, y);
-            uint8_t *in_image =
-                image_texel(job->image, x, cell.row * side + (cell.turned ? side - 1 - y : y));
-            copy_texels(job->to_cube ? in_face : in_image, job->to_cube ? in_image : in_face,
-                        (size_t)region.width, image_texel_size(job->image), cell.turned);
-        }
-    }
+    const Layout layout = layout_of(image);
+    if (layout == LAYOUT_NONE || layout == LAYOUT_EQUIRECT)
+        return layout == LAYOUT_EQUIRECT && seams_panorama_closes(image);
+    Patch faces[CUBE_FACES];
+    for (int face = 0; face < CUBE_FACES; face++)
+        faces[face] = patch_of_face(image, layout, face);
+    return seams_cube_closes(faces);
 }
 
 bool layout_to_cube(const Image *image, Layout layout, int least_side, Texture *cube, Error *error)
@@ -83,8 +74,8 @@ bool layout_to_cube(const Image *image, Layout layout, int least_side, Texture *
         return panorama_to_cube(image, side > least_side ? side : least_side, cube, error);
     if (!texture_alloc_cube(cube, side, image->channels, image->type, error))
         return false;
-    regions_run(&cube->images[0][0], "cutting faces", copy_region,
-                &(Copying){grid, image, cube, .to_cube = true});
+    for (int face = 0; face < CUBE_FACES; face++)
+        patch_copy(patch_of_face(image, layout, face), patch_of(&cube->images[face][0]));
     return true;
 }
 
@@ -99,7 +90,7 @@ bool layout_from_cube(const Texture *cube, Layout layout, Image *image, Error *e
         return false;
     if (grid->columns * grid->rows > CUBE_FACES)
         memset(image->data, 0, (size_t)image->height * image_row_size(image));
-    regions_run(face, "arranging faces", copy_region,
-                &(Copying){grid, image, cube, .to_cube = false});
+    for (int i = 0; i < CUBE_FACES; i++)
+        patch_copy(patch_of(&cube->images[i][0]), patch_of_face(image, layout, i));
     return true;
 }

@@ -9,6 +9,7 @@ typedef enum {
     LAYOUT_VCROSS,   /* 3:4; the same with nz under ny, turned by 180 degrees */
     LAYOUT_STRIP,    /* 6:1; px nx py ny pz nz */
     LAYOUT_VSTRIP,   /* 1:6; the same downwards */
+    LAYOUT_GRID,     /* 3:2; px nx py above ny pz nz */
     LAYOUT_EQUIRECT, /* 2:1; see panorama.h */
     LAYOUT_NONE,
 } Layout;
@@ -18,6 +19,10 @@ Layout layout_of(const Image *image);
 
 /* Refuses faces that would make the image larger than the limits allow. */
 bool layout_check_side(Layout layout, int side, Error *error);
+
+/* Whether the picture's content is that of a sky in the layout of its shape: the edges of the faces
+ * meet, or a panorama's top and bottom rows each show one point. */
+bool layout_looks_like_sky(const Image *image);
 
 /* The faces keep the image's resolution, except that a panorama gives at least `least_side`. */
 bool layout_to_cube(const Image *image, Layout layout, int least_side, Texture *cube, Error *error);

@@ -7,10 +7,9 @@
 #define AT(field) offsetof(Arguments, field)
 
 const char *const layout_names[] = {
-    [LAYOUT_CROSS] = "cross",       [LAYOUT_VCROSS] = "vcross",
-    [LAYOUT_STRIP] = "strip",       [LAYOUT_VSTRIP] = "vstrip",
-    [LAYOUT_EQUIRECT] = "equirect", [LAYOUT_FACES] = "faces",
-    [LAYOUT_SPHERE] = "sphere",     NULL,
+    [LAYOUT_CROSS] = "cross",   [LAYOUT_VCROSS] = "vcross",     [LAYOUT_STRIP] = "strip",
+    [LAYOUT_VSTRIP] = "vstrip", [LAYOUT_EQUIRECT] = "equirect", [LAYOUT_FACES] = "faces",
+    [LAYOUT_GRID] = "grid",     [LAYOUT_SPHERE] = "sphere",     NULL,
 };
 
 static const char *const bits_names[] = {[SAMPLE_U8] = "8", [SAMPLE_U16] = "16", NULL};

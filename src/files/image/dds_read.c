@@ -130,7 +130,7 @@ static bool blocks_keep(const Source *source, const DdsContents *contents, Textu
     return true;
 }
 
-bool dds_read(const Source *source, Texture *texture, Error *error)
+bool dds_read(const Source *source, const ReadParams *params, Texture *texture, Error *error)
 {
     uint8_t head[DDS_HEAD_SIZE] = {0};
     source_read_at(source, 0, head, sizeof head);
@@ -139,7 +139,7 @@ bool dds_read(const Source *source, Texture *texture, Error *error)
     *texture = (Texture){0};
     if (!dds_header_read(head, source->size, &contents, error))
         return false;
-    if (source->params->dxt5nm && (format->codec == &codec_bc3 || format->codec == &codec_rxgb))
+    if (params->dxt5nm && (format->codec == &codec_bc3 || format->codec == &codec_rxgb))
         format->codec = &codec_dxt5nm;
 
     texture->faces = contents.faces;

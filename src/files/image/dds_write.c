@@ -114,9 +114,9 @@ static size_t texture_stored_size(const Texture *texture, const DdsFormat *forma
     return size * texture->faces;
 }
 
-bool dds_encode(FILE *stream, const Texture *texture, const WriteParams *params, Error *error)
+bool dds_encode(FILE *stream, const Texture *texture, const char *encoding, Error *error)
 {
-    const char *name = params->dds_format ? params->dds_format : encoding_choose(texture);
+    const char *name = encoding ? encoding : encoding_choose(texture);
     const int index = choices_find(dds_encodings, name);
     if (index < 0)
         return FAIL(error, "there is no DDS format \"%s\"", name);

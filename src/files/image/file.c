@@ -7,20 +7,19 @@
 #include "files/image/dds.h"
 #include "files/image/formats.h"
 
-#ifdef HAVE_JPEG
-#define JPEG_READER jpeg_read
-#else
-#define JPEG_READER NULL
+/* Without its library, a format has no reader and no writer. */
+#ifndef HAVE_JPEG
+#define jpeg_read NULL
 #endif
-#ifdef HAVE_TIFF
-#define TIFF_READER tiff_read
-#else
-#define TIFF_READER NULL
+#ifndef HAVE_TIFF
+#define tiff_read NULL
 #endif
-#ifdef HAVE_EXR
-#define EXR_READER exr_read
-#else
-#define EXR_READER NULL
+#ifndef HAVE_EXR
+#define exr_read NULL
+#endif
+#ifndef HAVE_WEBP
+#define webp_read NULL
+#define webp_write NULL
 #endif
 
 enum { HEAD_SIZE = 16 };
@@ -28,67 +27,46 @@ enum { HEAD_SIZE = 16 };
 /* Raw data may begin with a shorter signature by chance. */
 enum { SURE_SIGNATURE_SIZE = 8 };
 
-typedef struct {
-    const char *bytes;
-    size_t size;
-} Signature;
-
-#define SIGNATURE(text)                                                                            \
-    {                                                                                              \
-        (text), sizeof(text) - 1                                                                   \
-    }
-
+/* In a signature, an underscore stands for any byte and a tilde for a zero. */
 typedef struct {
     const char *name;
-    const char *extensions[5]; /* NULL ends the list */
-    Signature signatures[6];   /* a size of 0 ends the list, which may be empty */
-    ImageReader *read;         /* NULL for DDS, and when a package is missing */
+    const char *extensions[5], *signatures[6]; /* NULL ends each list */
+    ImageReader *read;                         /* NULL for raw and DDS too, which need more */
     ImageWriter *write;
+    const char *package; /* Debian's name for the optional library */
     bool keeps_floats;   /* when it is written */
-    const char *package; /* Debian's name for the optional library that reads it */
 } Format;
 
-enum { FORMAT_RAW, FORMAT_DDS };
+enum { FORMAT_RAW, FORMAT_RAW_FLOATS, FORMAT_DDS, FORMAT_PNG, FORMAT_TGA, FORMAT_WEBP };
 
+/* clang-format off */
 static const Format formats[] = {
-    [FORMAT_RAW] = {"raw", {"raw", "r16"}, .read = raw_read, .write = raw_write},
-    [FORMAT_DDS] = {"DDS", {"dds"}, {SIGNATURE("DDS ")}, .keeps_floats = true},
-    {"raw floats", {"r32"}, .read = raw_read, .write = raw_write, .keeps_floats = true},
-    {"PNG", {"png"}, {SIGNATURE("\x89PNG\r\n\x1a\n")}, .read = png_read, .write = png_write},
-    {"JPEG",
-     {"jpg", "jpeg", "jpe", "jfif"},
-     {SIGNATURE("\xff\xd8\xff")},
-     .read = JPEG_READER,
-     .package = "libjpeg-dev"},
-    {"TGA", {"tga"}, .read = tga_read, .write = tga_write},
-    {"BMP", {"bmp", "dib"}, {SIGNATURE("BM")}, .read = bmp_read},
-    {"PBM", {"pbm"}, {SIGNATURE("P1"), SIGNATURE("P4")}, .read = pnm_read},
-    {"PNM",
-     {"pnm", "pgm", "ppm"},
-     {SIGNATURE("P2"), SIGNATURE("P3"), SIGNATURE("P5"), SIGNATURE("P6"),
-      SIGNATURE("\xef\xbb\xbfP")},
-     .read = pnm_read,
-     .write = pnm_write},
-    {"PAM", {"pam"}, {SIGNATURE("P7")}, .read = pnm_read, .write = pam_write},
-    {"PFM",
-     {"pfm"},
-     {SIGNATURE("Pf"), SIGNATURE("PF")},
-     .read = pnm_read,
-     .write = pfm_write,
-     .keeps_floats = true},
-    {"TIFF",
-     {"tif", "tiff"},
-     {SIGNATURE("II*\0"), SIGNATURE("MM\0*"), SIGNATURE("II+\0"), SIGNATURE("MM\0+")},
-     .read = TIFF_READER,
-     .package = "libtiff-dev"},
-    {"Radiance HDR",
-     {"hdr", "rgbe"},
-     {SIGNATURE("#?RADIANCE"), SIGNATURE("#?")},
-     .read = hdr_read,
-     .write = hdr_write,
-     .keeps_floats = true},
-    {"EXR", {"exr"}, {SIGNATURE("v/1\x01")}, .read = EXR_READER, .package = "libopenexr-dev"},
+    [FORMAT_RAW] = {"raw", {"raw", "r16"}, .write = raw_write},
+    [FORMAT_RAW_FLOATS] = {"raw floats", {"r32"}, .write = raw_write, .keeps_floats = true},
+    [FORMAT_DDS] = {"DDS", {"dds"}, {"DDS "}, .keeps_floats = true},
+    [FORMAT_PNG] = {"PNG", {"png"}, {"\x89PNG\r\n\x1a\n"}, png_read, .write = png_write},
+    [FORMAT_TGA] = {"TGA", {"tga"}, {0}, tga_read, .write = tga_write},
+    [FORMAT_WEBP] = {"WebP", {"webp"}, {"RIFF____WEBP"}, webp_read, webp_write, .package = "libwebp-dev"},
+    {"JPEG", {"jpg", "jpeg", "jpe", "jfif"}, {"\xff\xd8\xff"}, jpeg_read, .package = "libjpeg-dev"},
+    {"BMP", {"bmp", "dib"}, {"BM"}, .read = bmp_read},
+    {"PBM", {"pbm"}, {"P1", "P4"}, .read = pnm_read},
+    {"PNM", {"pnm", "pgm", "ppm"}, {"P2", "P3", "P5", "P6", "\xef\xbb\xbfP"}, pnm_read, .write = pnm_write},
+    {"PAM", {"pam"}, {"P7"}, pnm_read, .write = pam_write},
+    {"PFM", {"pfm"}, {"Pf", "PF"}, pnm_read, pfm_write, .keeps_floats = true},
+    {"TIFF", {"tif", "tiff"}, {"II*~", "MM~*", "II+~", "MM~+"}, tiff_read, .package = "libtiff-dev"},
+    {"Radiance HDR", {"hdr", "rgbe"}, {"#?RADIANCE", "#?"}, hdr_read, hdr_write, .keeps_floats = true},
+    {"EXR", {"exr"}, {"v/1\1"}, exr_read, .package = "libopenexr-dev"},
 };
+
+/* Formats that are recognised only so that the error can name them. */
+static const char *const unread_formats[][2] = {
+    {"KTX2", "\xabKTX 20\xbb"}, {"KTX", "\xabKTX 11\xbb"}, {"Basis Universal", "sB\x13~"},
+    {"ASTC", "\x13\xab\xa1\x5c"}, {"PVR", "PVR\3"}, {"VTF", "VTF~"}, {"GIF", "GIF8"},
+    {"PSD", "8BPS"}, {"XCF", "gimp xcf"}, {"QOI", "qoif"}, {"AVIF", "____ftypavi"},
+    {"HEIF", "____ftyphei"}, {"HEIF", "____ftypmif1"}, {"JPEG XL", "~~~\fJXL "},
+    {"JPEG XL", "\xff\n"}, {"JPEG 2000", "~~~\fjP  "}, {"JPEG XR", "II\xbc"}, {"SVG", "<svg"},
+};
+/* clang-format on */
 
 static const Format *format_of_extension(const char *extension)
 {
@@ -99,66 +77,99 @@ static const Format *format_of_extension(const char *extension)
     return NULL;
 }
 
-static const Format *format_of_content(Source *source, bool *sure)
+static bool signature_matches(const char *signature, const Source *source)
 {
-    uint8_t head[HEAD_SIZE];
-    const size_t size = source_read(source, head, sizeof head);
+    char head[HEAD_SIZE];
+    const size_t size = source_read_at(source, 0, head, sizeof head);
+    for (size_t i = 0; signature[i]; i++)
+        if (i == size ||
+            (signature[i] != '_' && head[i] != (signature[i] == '~' ? 0 : signature[i])))
+            return false;
+    return true;
+}
+
+static const Format *format_of_content(const Source *source, bool *sure)
+{
     for (const Format *format = formats; format < formats + COUNT_OF(formats); format++)
-        for (const Signature *known = format->signatures; known->size; known++)
-            if (known->size <= size && memcmp(known->bytes, head, known->size) == 0) {
-                *sure = known->size >= SURE_SIGNATURE_SIZE;
+        for (const char *const *signature = format->signatures; *signature; signature++)
+            if (signature_matches(*signature, source)) {
+                *sure = strlen(*signature) >= SURE_SIGNATURE_SIZE;
                 return format;
             }
     return NULL;
 }
 
-static bool format_read(const Format *format, Source *source, Texture *texture, Error *error)
+static const char *unread_format_name(const Source *source, size_t least_signature_size)
+{
+    for (size_t i = 0; i < COUNT_OF(unread_formats); i++)
+        if (strlen(unread_formats[i][1]) >= least_signature_size &&
+            signature_matches(unread_formats[i][1], source))
+            return unread_formats[i][0];
+    return NULL;
+}
+
+static bool format_is_raw(const Format *format)
+{
+    return format && format->write == raw_write;
+}
+
+static bool format_read(const Format *format, Source *source, const char *name,
+                        const ReadParams *params, Texture *texture, Error *error)
 {
     source_seek(source, 0);
     if (format == &formats[FORMAT_DDS])
-        return dds_read(source, texture, error);
-    if (!format->read)
+        return dds_read(source, params, texture, error);
+    if (format->package && !format->read)
         return FAIL(error, "this build cannot read %s; install %s and build again", format->name,
                     format->package);
-    Image image = {0};
-    if (!format->read(source, &image, error)) {
-        image_free(&image);
-        return false;
-    }
-    *texture = texture_of_image(image);
-    return true;
+    *texture = texture_of_image((Image){0});
+    Image *image = &texture->images[0][0];
+    if (format->read ? format->read(source, image, error)
+                     : raw_read(source, name, params, image, error))
+        return true;
+    texture_free(texture);
+    return false;
 }
 
-static bool source_decode(Source *source, Texture *texture, Error *error)
+static bool source_decode(Source *source, const char *name, const ReadParams *params,
+                          Texture *texture, Error *error)
 {
     if (source->size == 0)
         return FAIL(error, "is empty");
-    const Format *named = format_of_extension(source->extension);
-    if (!named && source->params->raw_size[0])
+    const Format *named = format_of_extension(path_extension(name));
+    if (!named && params->raw_size[0])
         named = &formats[FORMAT_RAW];
 
     bool sure = false;
     const Format *seen = format_of_content(source, &sure);
     if (seen) {
-        const bool ok = format_read(seen, source, texture, error);
-        if (ok || sure || !named || named->read != raw_read)
+        const bool ok = format_read(seen, source, name, params, texture, error);
+        if (ok || sure || !format_is_raw(named))
             return ok;
     }
+    const char *unread = unread_format_name(source, format_is_raw(named) ? SURE_SIGNATURE_SIZE : 0);
+    if (unread)
+        return FAIL(error,
+                    "this is %s, which cannot be read; save it as PNG, JPEG, WebP, TGA, BMP, "
+                    "PNM, TIFF, HDR, EXR or DDS",
+                    unread);
+    if (!named && tga_is_plausible(source))
+        named = &formats[FORMAT_TGA];
     if (!named)
-        return FAIL(error, "is not in a known image format; a file without a header must be named "
-                           ".raw, .r16 or .r32");
-    if (named->signatures[0].size)
+        return FAIL(error, "is not in a known image format; a file without a header needs "
+                           "--raw-size, or a name that ends in .raw, .r16 or .r32");
+    if (named->signatures[0])
         return FAIL(error, "is %s a %s file", source->size < HEAD_SIZE ? "cut off, or not" : "not",
                     named->name);
-    return format_read(named, source, texture, error);
+    return format_read(named, source, name, params, texture, error);
 }
 
-static bool source_load(Source source, const char *name, const ReadParams *params, Texture *texture,
-                        Error *error)
+static bool source_load(Source *source, const char *name, const ReadParams *params,
+                        Texture *texture, Error *error)
 {
-    source.extension = path_extension(name);
-    source.params = params ? params : &(const ReadParams){0};
-    return source_decode(&source, texture, error) || FAIL_IN(error, name);
+    static const ReadParams defaults;
+    return source_decode(source, name, params ? params : &defaults, texture, error) ||
+           FAIL_IN(error, name);
 }
 
 bool texture_load(const char *path, const ReadParams *params, Texture *texture, Error *error)
@@ -167,7 +178,8 @@ bool texture_load(const char *path, const ReadParams *params, Texture *texture, 
     Source source;
     if (!source_open(&source, path, error))
         return false;
-    const bool ok = source_load(source, path, params, texture, error);
+    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    const bool ok = source_load(&source, name, params, texture, error);
     source_close(&source);
     return ok;
 }
@@ -176,7 +188,8 @@ bool texture_decode(const char *name, const uint8_t *data, size_t size, const Re
                     Texture *texture, Error *error)
 {
     *texture = (Texture){0};
-    return source_load(source_of_memory(data, size), name, params, texture, error);
+    Source source = source_of_memory(data, size);
+    return source_load(&source, name, params, texture, error);
 }
 
 bool texture_extension_is_known(const char *path)
@@ -195,15 +208,24 @@ static bool format_has_writer(const Format *format)
     return format && (format->write || format == &formats[FORMAT_DDS]);
 }
 
+static const Format *format_to_write(const char *path)
+{
+    return strcmp(path, "-") == 0 ? &formats[FORMAT_PNG]
+                                  : format_of_extension(path_extension(path));
+}
+
 bool texture_can_write(const char *path, Error *error)
 {
-    if (format_has_writer(format_of_extension(path_extension(path))))
+    if (format_has_writer(format_to_write(path)))
         return true;
+    if (format_to_write(path) == &formats[FORMAT_WEBP])
+        return FAIL(error, "%s: this build cannot write WebP; install %s and build again", path,
+                    formats[FORMAT_WEBP].package);
     char list[256] = "";
     for (const Format *format = formats; format < formats + COUNT_OF(formats); format++)
         for (const char *const *known = format->extensions; *known && format_has_writer(format);
              known++)
-            snprintf(list + strlen(list), sizeof list - strlen(list), " .%s", *known);
+            text_append(list, sizeof list, " .%s", *known);
     return FAIL(error, "%s: the extension picks the format to write; use one of%s", path, list);
 }
 
@@ -214,10 +236,10 @@ bool texture_write(Outputs *outputs, const char *path, const Texture *texture,
     if (!stream)
         return false;
     const char *extension = path_extension(path);
-    const Format *format = format_of_extension(extension);
-    const bool ok = format->write ? format->write(stream, extension, &texture->images[0][0], error)
-                                  : dds_encode(stream, texture,
-                                               params ? params : &(const WriteParams){0}, error);
+    const Format *format = format_to_write(path);
+    const bool ok = format->write
+                        ? format->write(stream, extension, &texture->images[0][0], error)
+                        : dds_encode(stream, texture, params ? params->dds_format : NULL, error);
     return ok ? outputs_close_last(outputs, error) : FAIL_IN(error, path);
 }
 

@@ -1,5 +1,6 @@
-/* Texture files of every format. Content picks the reader where it can, and else the extension;
- * the extension picks the writer. Errors begin with the file's name. */
+/* Texture files of every format. A file's content picks the reader, and the extension decides only
+ * for files without a signature. The extension picks the writer. The path "-" is standard input, or
+ * a PNG on standard output. Errors begin with the file's name. */
 #ifndef EMBM_FILES_IMAGE_FILE_H
 #define EMBM_FILES_IMAGE_FILE_H
 
@@ -13,7 +14,8 @@ typedef struct {
     const char *dds_format; /* a name in dds_encodings; NULL picks one that loses nothing */
 } WriteParams;
 
-/* Reads texels as they are stored: no gamma, colour profile or premultiplication is applied. */
+/* Reads texels as they are stored: no gamma or colour profile is applied. The colours come out
+ * not multiplied by alpha. `params` may be NULL. */
 bool texture_load(const char *path, const ReadParams *params, Texture *texture, Error *error);
 
 /* The same from memory. `name` serves for its extension and for errors. */

@@ -3,7 +3,7 @@
 #ifndef EMBM_FILES_IMAGE_PNG_ROWS_H
 #define EMBM_FILES_IMAGE_PNG_ROWS_H
 
-#include "files/source.h"
+#include "files/image/formats.h"
 
 #define PNG_DAMAGED(cause) "is a damaged PNG file (" cause ")"
 

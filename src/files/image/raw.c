@@ -30,31 +30,32 @@ static const RawKind *kind_of(const char *extension)
 }
 
 /* Whether the file is whole rows in this layout: a square, unless a size was named. */
-static bool layout_fits(const Source *source, RowLayout layout, int64_t *width, int64_t *height)
+static bool layout_fits(const Source *source, const int named[2], RowLayout layout, int64_t *width,
+                        int64_t *height)
 {
     const uint64_t texel_size = (uint64_t)layout.channels * sample_size(layout.type);
     if (texel_size == 0 || source->size % texel_size != 0)
         return false;
     const uint64_t texels = source->size / texel_size;
-    const int *named = source->params->raw_size;
     *width = named[0] ? named[0] : llround(sqrt((double)texels));
     *height = named[0] ? named[1] : *width;
     return (uint64_t)*width * (uint64_t)*height == texels;
 }
 
-bool raw_read(Source *source, Image *image, Error *error)
+bool raw_read(Source *source, const char *name, const ReadParams *params, Image *image,
+              Error *error)
 {
-    const RawKind *kind = kind_of(source->extension);
+    const RawKind *kind = kind_of(path_extension(name));
+    const int *named = params->raw_size;
     const size_t count = COUNT_OF(kind->layouts);
     for (size_t i = 0; i < count; i++) {
         /* Only the first and the last can both fit: (2N)^2 is 4N^2. */
-        const RowLayout layout = kind->layouts[source->params->prefer_color ? count - 1 - i : i];
+        const RowLayout layout = kind->layouts[params->prefer_color ? count - 1 - i : i];
         int64_t width = 0, height = 0;
-        if (layout_fits(source, layout, &width, &height))
+        if (layout_fits(source, named, layout, &width, &height))
             return rows_read(source, width, height, layout, image, error);
     }
     const unsigned long long length = source->size;
-    const int *named = source->params->raw_size;
     if (named[0])
         return FAIL(error,
                     "%llu bytes are not %d x %d texels of %s bytes; check --raw-size, or whether "

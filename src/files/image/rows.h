@@ -2,7 +2,7 @@
 #ifndef EMBM_FILES_IMAGE_ROWS_H
 #define EMBM_FILES_IMAGE_ROWS_H
 
-#include "files/source.h"
+#include "files/image/formats.h"
 
 #define HOST_IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 

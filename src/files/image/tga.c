@@ -59,6 +59,15 @@ static bool header_read(Source *source, Tga *tga, Error *error)
     return tga->map && source_take(source, tga->map, map_size, error);
 }
 
+bool tga_is_plausible(Source *source)
+{
+    Tga tga = {0};
+    source_seek(source, 0);
+    const bool ok = header_read(source, &tga, &(Error){0}) && tga.width && tga.height;
+    free(tga.map);
+    return ok;
+}
+
 static bool packets_read(Source *source, const Tga *tga, Packet *packet, uint8_t *row, Error *error)
 {
     const size_t size = (size_t)tga->texel_size;

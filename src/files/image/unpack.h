@@ -2,7 +2,7 @@
 #ifndef EMBM_FILES_IMAGE_UNPACK_H
 #define EMBM_FILES_IMAGE_UNPACK_H
 
-#include "texture/image.h"
+#include "texture/orient.h"
 
 /* Number `index` in a row of `bits`-bit numbers, packed from each byte's high bit down. */
 static inline uint32_t packed_number(const uint8_t *row, size_t index, int bits)
@@ -28,16 +28,7 @@ void bit_fields_unpack(const uint8_t *stored, int texel_size, const uint32_t mas
 /* Makes RGBA of two channels that mean grey and alpha. Other images stay as they are. */
 bool image_spread_grey_alpha(Image *image, Error *error);
 
-/* How stored rows and columns lie in the picture. All zeros is top row first, left to right. */
-typedef struct {
-    bool from_right, from_bottom; /* where the first texel belongs */
-    bool transposed;              /* stored rows are the picture's columns */
-} Orientation;
-
 /* From the Orientation tag of TIFF 6.0 (section 8) and Exif. An unknown value is upright. */
 Orientation orientation_of_tag(uint32_t tag);
-
-/* Replaces the image as stored by the picture that it stands for. */
-bool image_orient(Image *image, Orientation orientation, Error *error);
 
 #endif

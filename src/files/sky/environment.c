@@ -157,3 +157,13 @@ bool environment_load(const char *path, const ReadParams *params, int side, Text
         texture_free(cube);
     return ok;
 }
+
+bool environment_recognise(const char *path, const Texture *loaded)
+{
+    TextList faces = {0};
+    const bool has_companions =
+        loaded && faces_named_like_one(path) && faces_find(path, &faces, &(Error){0});
+    text_list_free(&faces);
+    return !loaded || has_companions || loaded->faces == CUBE_FACES ||
+           (!loaded->is_signed && layout_looks_like_sky(&loaded->images[0][0]));
+}

@@ -1,0 +1,132 @@
+#include "texture/seams.h"
+
+#include <math.h>
+
+#include "texture/cube.h"
+
+enum { SAMPLES = 64 }; /* along an edge */
+
+/* A gap is clearly smaller than another at this fraction of it. */
+#define CLEARLY 0.6f
+
+/* Clockwise. Each edge runs clockwise too, so two edges that meet run against each other. */
+enum { TOP, RIGHT, BOTTOM, LEFT, EDGES };
+
+static const struct {
+    int face, edge, other_face, other_edge;
+} seams[] = {
+    {FACE_PZ, RIGHT, FACE_PX, LEFT},    {FACE_PX, RIGHT, FACE_NZ, LEFT},
+    {FACE_NZ, RIGHT, FACE_NX, LEFT},    {FACE_NX, RIGHT, FACE_PZ, LEFT},
+    {FACE_PY, BOTTOM, FACE_PZ, TOP},    {FACE_PY, RIGHT, FACE_PX, TOP},
+    {FACE_PY, TOP, FACE_NZ, TOP},       {FACE_PY, LEFT, FACE_NX, TOP},
+    {FACE_NY, TOP, FACE_PZ, BOTTOM},    {FACE_NY, RIGHT, FACE_PX, BOTTOM},
+    {FACE_NY, BOTTOM, FACE_NZ, BOTTOM}, {FACE_NY, LEFT, FACE_NX, BOTTOM},
+};
+
+/* Where the seams round the top and round the bottom begin in seams[], and where all end. */
+enum { TOP_SEAMS = 4, BOTTOM_SEAMS = 8, ALL_SEAMS = 12 };
+
+/* The texel at (x, y), from 0 to 1. Light is compressed, so that the sun does not outvote the rest.
+ */
+static void color_at(const Patch *patch, float x, float y, float color[3])
+{
+    const Image *image = patch->image;
+    void *texel = patch_texel(patch, (int)(x * ((float)patch->width - 0.01f)),
+                              (int)(y * ((float)patch->height - 0.01f)));
+    image_get_span(&(Image){1, 1, image->channels, image->type, texel}, 0, 0, 1, 3, color);
+    for (int c = 0; c < 3; c++)
+        color[c] = color[c] > 0 ? 1 - 1 / (1 + sqrtf(color[c])) : 0;
+}
+
+static void edge_color(const Patch *patch, int edge, float along, float color[3])
+{
+    const float x[EDGES] = {along, 1, 1 - along, 0}, y[EDGES] = {0, along, 1, 1 - along};
+    color_at(patch, x[edge], y[edge], color);
+}
+
+/* The size of the difference between two edges. Sums of four samples let fine detail cancel. */
+static float edges_gap(const Patch *a, int a_edge, const Patch *b, int b_edge)
+{
+    float gap = 0, sums[3] = {0};
+    for (int i = 0; i < SAMPLES; i++) {
+        const float along = ((float)i + 0.5f) / SAMPLES;
+        float a_color[3], b_color[3];
+        edge_color(a, a_edge, along, a_color);
+        edge_color(b, b_edge, 1 - along, b_color);
+        for (int c = 0; c < 3; c++) {
+            sums[c] = (i % 4 ? sums[c] : 0) + a_color[c] - b_color[c];
+            gap += i % 4 == 3 ? fabsf(sums[c]) : 0;
+        }
+    }
+    return gap;
+}
+
+/* The gap along some seams, if the first face of each seam were turned clockwise by quarters. */
+static float seams_gap(const Patch *faces, int first, int end, int turns)
+{
+    float gap = 0;
+    for (int i = first; i < end; i++)
+        gap += edges_gap(&faces[seams[i].face], (seams[i].edge + EDGES - turns) % EDGES,
+                         &faces[seams[i].other_face], seams[i].other_edge);
+    return gap;
+}
+
+bool seams_cube_closes(const Patch faces[CUBE_FACES])
+{
+    const float turned = seams_gap(faces, 0, ALL_SEAMS, 1) + seams_gap(faces, 0, ALL_SEAMS, 3);
+    return seams_gap(faces, 0, ALL_SEAMS, 0) < CLEARLY * CLEARLY * turned / 2;
+}
+
+/* Turns the upright face within four seams as suits them best. */
+static void pole_turn(Patch *faces, int first)
+{
+    static const Orientation turned[EDGES] = {{0},
+                                              {.from_right = true, .transposed = true},
+                                              {.from_right = true, .from_bottom = true},
+                                              {.from_bottom = true, .transposed = true}};
+    float least = CLEARLY * seams_gap(faces, first, first + EDGES, 0);
+    int best = 0;
+    for (int turns = 1; turns < EDGES; turns++) {
+        const float gap = seams_gap(faces, first, first + EDGES, turns);
+        best = gap < least ? turns : best;
+        least = fminf(gap, least);
+    }
+    faces[seams[first].face].orientation = turned[best];
+}
+
+void seams_mend(Patch faces[CUBE_FACES])
+{
+    const Patch exchanged[CUBE_FACES] = {faces[FACE_NX], faces[FACE_PX], faces[FACE_PY],
+                                         faces[FACE_NY], faces[FACE_PZ], faces[FACE_NZ]};
+    /* Only the walls decide this: many skies have a plain bottom that meets nothing. */
+    if (seams_gap(exchanged, 0, TOP_SEAMS, 0) < CLEARLY * seams_gap(faces, 0, TOP_SEAMS, 0)) {
+        faces[FACE_PX] = exchanged[FACE_PX];
+        faces[FACE_NX] = exchanged[FACE_NX];
+    }
+    pole_turn(faces, TOP_SEAMS);
+    pole_turn(faces, BOTTOM_SEAMS);
+}
+
+/* How much a row differs from itself, shifted by a part of the width that no tiling repeats in. */
+static float row_variety(const Patch *patch, float y)
+{
+    float variety = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        float here[3], there[3];
+        color_at(patch, fmodf((float)i * 0.618f, 1), y, here);
+        color_at(patch, fmodf((float)(i + 1) * 0.618f, 1), y, there);
+        for (int c = 0; c < 3; c++)
+            variety += fabsf(here[c] - there[c]);
+    }
+    return variety;
+}
+
+bool seams_panorama_closes(const Image *panorama)
+{
+    const Patch patch = patch_of(panorama);
+    const float poles = (row_variety(&patch, 0) + row_variety(&patch, 1)) / 2;
+    const float middle =
+        (row_variety(&patch, 0.4f) + row_variety(&patch, 0.47f) + row_variety(&patch, 0.56f)) / 3;
+    return panorama->channels >= 3 &&
+           (panorama->type == SAMPLE_F32 || poles < CLEARLY * CLEARLY * middle);
+}
