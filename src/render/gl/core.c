@@ -38,7 +38,6 @@ static void create(GlRenderer *gl)
     glGenVertexArrays(1, &gl->background_array);
     glGenBuffers(BLOCK_COUNT, gl->blocks);
     glGenSamplers(UNIT_COUNT, gl->samplers);
-    gl->device.textures.immutable = gl->device.driver.texture_storage;
 
     /* ES always filters across the edges of a cube's faces, and has no switch for it. */
     if (gl->device.driver.api == API_CORE)
@@ -105,23 +104,8 @@ static void set_mesh(GlRenderer *gl, const Mesh *mesh)
 static bool set_texture(GlRenderer *gl, GLuint unit, const Texture *texture, Sampler sampler,
                         Error *error)
 {
-    glActiveTexture(GL_TEXTURE0 + unit);
-    if (!texture_cache_bind(&gl->device.textures, &gl->device.driver, texture, error))
-        return false;
-    const SamplerValues values = sampler_values(&gl->device.driver, sampler, texture);
-    const GLuint object = gl->samplers[unit];
-    glSamplerParameteri(object, GL_TEXTURE_MIN_FILTER, values.min_filter);
-    glSamplerParameteri(object, GL_TEXTURE_MAG_FILTER, values.mag_filter);
-    glSamplerParameteri(object, GL_TEXTURE_WRAP_S, values.wrap);
-    glSamplerParameteri(object, GL_TEXTURE_WRAP_T, values.wrap);
-    if (values.wrap == GL_CLAMP_TO_BORDER)
-        glSamplerParameterfv(object, GL_TEXTURE_BORDER_COLOR, values.border);
-    if (values.anisotropy > 0)
-        glSamplerParameterf(object, GL_TEXTURE_MAX_ANISOTROPY_EXT, values.anisotropy);
-    if (gl->device.driver.api == API_CORE) /* for ES, see shaders/common/es.glsl */
-        glSamplerParameterf(object, GL_TEXTURE_LOD_BIAS, values.lod_bias);
-    glBindSampler(unit, object);
-    return true;
+    return texture_cache_bind(&gl->device.textures, &gl->device.driver, (int)unit, texture, sampler,
+                              (Wrap[]){sampler.wrap, sampler.wrap}, error);
 }
 
 /* 5. The object: the normal map on unit 0, the shaders, and the triangles. */

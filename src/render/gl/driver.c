@@ -53,7 +53,8 @@ static void extensions_read(Driver *driver)
     driver->border_wrap = !es || driver->version >= 32 ||
                           has_extension(driver, "GL_EXT_texture_border_clamp") ||
                           has_extension(driver, "GL_OES_texture_border_clamp");
-    driver->texture_storage = es || has_extension(driver, "GL_ARB_texture_storage");
+    driver->norm16 = !es || has_extension(driver, "GL_EXT_texture_norm16");
+    driver->float_filters = has_extension(driver, "GL_OES_texture_float_linear");
     driver->s3tc = has_extension(driver, "GL_EXT_texture_compression_s3tc");
     driver->bptc = has_extension(driver, "GL_ARB_texture_compression_bptc") ||
                    has_extension(driver, "GL_EXT_texture_compression_bptc");

@@ -16,7 +16,8 @@ typedef struct {
 
     /* Nothing below is required. */
     float anisotropy_limit; /* 0 without the extension */
-    bool seamless_cubes, border_wrap, texture_storage, s3tc, bptc, debug_output;
+    bool seamless_cubes, border_wrap, s3tc, bptc, debug_output;
+    bool norm16, float_filters; /* textures of 16-bit integers; of floats, with linear filters */
 } Driver;
 
 /* Loads GL's entry points and asks the current context about itself. */

@@ -82,13 +82,8 @@ static void set_mesh(GlRenderer *gl, const Mesh *mesh)
 static bool set_texture(GlRenderer *gl, GLuint unit, const Texture *texture, Sampler sampler,
                         Error *error)
 {
-    glActiveTexture(GL_TEXTURE0 + unit);
-    if (!texture_cache_bind(&gl->device.textures, &gl->device.driver, texture, error))
-        return false;
-    const SamplerValues values = sampler_values(&gl->device.driver, sampler, texture);
-    sampler_values_apply(&values, texture_target(texture));
-    glTexParameterf(texture_target(texture), GL_TEXTURE_LOD_BIAS, values.lod_bias);
-    return true;
+    return texture_cache_bind(&gl->device.textures, &gl->device.driver, (int)unit, texture, sampler,
+                              (Wrap[]){sampler.wrap, sampler.wrap}, error);
 }
 
 /* 5. The object: the normal map on unit 0, the shaders, and the triangles. */

@@ -202,11 +202,10 @@ static bool textures_bind(Player *player, const PlayerFrame *frame, Error *error
         const Texture *texture = frame->textures[input];
         if (!player_uses(player, input) || !texture->faces)
             continue;
-        glActiveTexture(GL_TEXTURE0 + input);
-        if (!texture_cache_bind(&device->textures, &device->driver, texture, error))
+        const Wrap wrap[2] = {frame->sampler.wrap, frame->sampler.wrap};
+        if (!texture_cache_bind(&device->textures, &device->driver, (int)input, texture,
+                                frame->sampler, wrap, error))
             return false;
-        const SamplerValues values = sampler_values(&device->driver, frame->sampler, texture);
-        sampler_values_apply(&values, texture_target(texture));
     }
     return true;
 }

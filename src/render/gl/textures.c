@@ -2,17 +2,22 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 
-struct UploadedTexture {
-    uint64_t serial;
-    GLuint name;
+struct TextureCopy {
+    uint64_t key; /* from the texture's serial and the unit; 0 in a free slot */
+    GLuint name;  /* 0: not uploaded */
     bool used;
 };
 
-/* GL_RGBA8 unless the texture has blocks that the driver takes. */
-static GLenum upload_format(const Driver *driver, const Texture *texture)
+static GLenum texture_target(const Texture *texture)
+{
+    return texture->faces == CUBE_FACES ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
+}
+
+static GLenum storage_format(const Driver *driver, const Texture *texture)
 {
     static const GLenum formats[] = {
         [BLOCKS_NONE] = GL_RGBA8,
@@ -21,57 +26,17 @@ static GLenum upload_format(const Driver *driver, const Texture *texture)
         [BLOCKS_BC3] = GL_COMPRESSED_RGBA_S3TC_DXT5_EXT,
         [BLOCKS_BC7] = GL_COMPRESSED_RGBA_BPTC_UNORM,
     };
+    /* Without 16-bit integers, ES may filter floats. It always filters half floats, which have 11
+     * bits. */
+    if (texture->images[0][0].type == SAMPLE_U16)
+        return driver->norm16 ? GL_RGB16 : driver->float_filters ? GL_RGB32F : GL_RGB16F;
     const bool taken = texture->block_format == BLOCKS_BC7 ? driver->bptc : driver->s3tc;
     return taken ? formats[texture->block_format] : GL_RGBA8;
 }
 
-/* Rows go up in the order of the file, top row first. That is what a cube map's faces want, and
- * blocks allow no other; flat maps are turned over by the uv matrix. */
-static void image_upload(GLenum target, int level, GLenum format, bool immutable,
-                         const Image *image, const uint8_t *blocks, size_t size)
-{
-    const int width = image->width, height = image->height;
-    if (format == GL_RGBA8 && immutable)
-        glTexSubImage2D(target, level, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image->data);
-    else if (format == GL_RGBA8)
-        glTexImage2D(target, level, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                     image->data);
-    else if (immutable)
-        glCompressedTexSubImage2D(target, level, 0, 0, width, height, format, (GLsizei)size,
-                                  blocks);
-    else
-        glCompressedTexImage2D(target, level, format, width, height, 0, (GLsizei)size, blocks);
-}
-
-/* Uploads the levels from `first` on into the bound texture. */
-static void texture_upload(const Texture *texture, int first, GLenum format, bool immutable)
-{
-    const GLenum target = texture_target(texture);
-    const Image *top = &texture->images[0][first];
-
-    /* Without this, a chain that stops early is incomplete, and samples as black. */
-    glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, texture->levels - 1 - first);
-    if (immutable)
-        glTexStorage2D(target, texture->levels - first, format, top->width, top->height);
-
-    size_t offset = 0;
-    for (int face = 0; face < texture->faces; face++) {
-        for (int level = 0; level < texture->levels; level++) {
-            const Image *image = &texture->images[face][level];
-            const size_t size = texture_blocks_size(texture->block_format, image);
-            if (level >= first)
-                image_upload(target == GL_TEXTURE_2D
-                                 ? target
-                                 : GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face,
-                             level - first, format, immutable, image,
-                             texture->blocks ? texture->blocks + offset : NULL, size);
-            offset += size;
-        }
-    }
-}
-
-/* The first level that the driver has room for, or -1. */
-static int first_level_that_fits(const Driver *driver, const Texture *texture, Error *error)
+/* Leaves out the levels that are larger than the driver allows. */
+static bool storage_choose(const Driver *driver, const Texture *texture, Storage *storage,
+                           Error *error)
 {
     const int limit = texture->faces == CUBE_FACES ? driver->cube_limit : driver->texture_limit;
     const Image *images = texture->images[0];
@@ -81,59 +46,129 @@ static int first_level_that_fits(const Driver *driver, const Texture *texture, E
         if (level > 0)
             notice("a %d x %d texture is over the driver's limit of %d; scaled down to %d x %d",
                    images->width, images->height, limit, images[level].width, images[level].height);
-        return level;
+        *storage = (Storage){storage_format(driver, texture), images[level].width,
+                             images[level].height, texture->faces, texture->levels - level};
+        return true;
     }
-    error_set(error, "no mipmap of a %d x %d texture is within the driver's limit of %d",
-              images->width, images->height, limit);
-    return -1;
+    return FAIL(error, "no mipmap of a %d x %d texture is within the driver's limit of %d",
+                images->width, images->height, limit);
 }
 
-bool texture_cache_bind(TextureCache *cache, const Driver *driver, const Texture *texture,
-                        Error *error)
+/* Rows go up in the order of the file, top row first. A cube map's faces want that order, and
+ * blocks allow no other. Each stage's matrix turns a flat map over. */
+static bool image_upload(GLenum target, int level, GLenum format, bool allocated,
+                         const Image *image, Error *error)
 {
-    for (size_t i = 0; i < cache->count; i++) {
-        if (cache->items[i].serial == texture->serial) {
-            cache->items[i].used = true;
-            glBindTexture(texture_target(texture), cache->items[i].name);
-            return true;
-        }
+    Image floats = {0};
+    if (format == GL_RGB32F || format == GL_RGB16F) {
+        if (!image_convert(image, 3, SAMPLE_F32, &floats, error))
+            return false;
+        image = &floats;
     }
-    const int first = first_level_that_fits(driver, texture, error);
-    UploadedTexture *items =
-        first < 0 ? NULL : memory_resize(cache->items, cache->count + 1, sizeof *items, error);
-    if (!items)
-        return false;
-    cache->items = items;
-    UploadedTexture *item = &items[cache->count++];
-    *item = (UploadedTexture){.serial = texture->serial, .used = true};
-    glGenTextures(1, &item->name);
-    glBindTexture(texture_target(texture), item->name);
-    texture_upload(texture, first, upload_format(driver, texture), cache->immutable);
+    static const GLenum types[] = {
+        [SAMPLE_U8] = GL_UNSIGNED_BYTE, [SAMPLE_U16] = GL_UNSIGNED_SHORT, [SAMPLE_F32] = GL_FLOAT};
+    const GLenum channels = image->channels == 3 ? GL_RGB : GL_RGBA;
+    if (allocated)
+        glTexSubImage2D(target, level, 0, 0, image->width, image->height, channels,
+                        types[image->type], image->data);
+    else
+        glTexImage2D(target, level, (GLint)format, image->width, image->height, 0, channels,
+                     types[image->type], image->data);
+    image_free(&floats);
     return true;
 }
 
-void texture_cache_sweep(TextureCache *cache)
+/* Fills the bound texture. `allocated` says that it has this storage already. */
+static bool texture_upload(const Texture *texture, Storage storage, bool allocated, Error *error)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < cache->count; i++) {
-        if (cache->items[i].used)
-            cache->items[kept++] =
-                (UploadedTexture){cache->items[i].serial, cache->items[i].name, false};
-        else
-            glDeleteTextures(1, &cache->items[i].name);
+    const GLenum target = texture_target(texture);
+    const GLenum first_face = target == GL_TEXTURE_2D ? target : GL_TEXTURE_CUBE_MAP_POSITIVE_X;
+    const bool compressed = storage.format != GL_RGBA8 && texture->images[0][0].type == SAMPLE_U8;
+
+    /* Without this, a chain that stops early is incomplete, and samples as black. */
+    glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, storage.levels - 1);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 2); /* a texel of a 16-bit map has six bytes */
+
+    size_t offset = 0;
+    for (int face = 0; face < texture->faces; face++) {
+        for (int i = 0; i < texture->levels; i++) {
+            const Image *image = &texture->images[face][i];
+            const size_t size = texture_blocks_size(texture->block_format, image);
+            const GLenum to = first_face + (GLenum)face;
+            const int level = i - (texture->levels - storage.levels);
+            if (level >= 0 && compressed)
+                glCompressedTexImage2D(to, level, storage.format, image->width, image->height, 0,
+                                       (GLsizei)size, texture->blocks + offset);
+            else if (level >= 0 &&
+                     !image_upload(to, level, storage.format, allocated, image, error))
+                return false;
+            offset += size;
+        }
     }
-    cache->count = kept;
+    return true;
 }
 
-void texture_cache_free(TextureCache *cache)
+/* The key's slot, or else the free slot where the key belongs. */
+static TextureCopy *slot_find(const TextureCache *cache, uint64_t key)
 {
-    for (size_t i = 0; i < cache->count; i++)
-        glDeleteTextures(1, &cache->items[i].name);
-    free(cache->items);
-    *cache = (TextureCache){0};
+    size_t i = (size_t)(key * 0x9E3779B97F4A7C15U >> 32) % cache->capacity;
+    while (cache->slots[i].key && cache->slots[i].key != key)
+        i = (i + 1) % cache->capacity;
+    return &cache->slots[i];
 }
 
-SamplerValues sampler_values(const Driver *driver, Sampler sampler, const Texture *texture)
+/* Moves the uploaded copies into a new table with room for as many again. */
+static bool table_renew(TextureCache *cache, Error *error)
+{
+    const TextureCache old = *cache;
+    size_t capacity = 32;
+    for (size_t i = 0; i < old.capacity; i++)
+        capacity += old.slots[i].name ? 4 : 0;
+    TextureCopy *slots = memory_zeroed(capacity, sizeof *slots, error);
+    if (!slots)
+        return false;
+    cache->slots = slots;
+    cache->capacity = capacity;
+    cache->count = 0;
+    for (size_t i = 0; i < old.capacity; i++) {
+        if (old.slots[i].name) {
+            *slot_find(cache, old.slots[i].key) = old.slots[i];
+            cache->count++;
+        }
+    }
+    free(old.slots);
+    return true;
+}
+
+/* A map that was made anew, as after a change of depth, takes over the storage of the one before
+ * it. Filling that is seven times as fast as filling fresh memory. */
+static bool copy_make(TextureCache *cache, const Driver *driver, int unit, const Texture *texture,
+                      TextureCopy *copy, Error *error)
+{
+    Storage storage;
+    if (!storage_choose(driver, texture, &storage, error))
+        return false;
+    TextureCopy *before = slot_find(cache, cache->newest[unit].key);
+    const bool inherits = before->name && !before->used &&
+                          memcmp(&storage, &cache->newest[unit].storage, sizeof storage) == 0;
+    GLuint name = before->name;
+    if (inherits)
+        before->name = 0;
+    else
+        glGenTextures(1, &name);
+    glBindTexture(texture_target(texture), name);
+    if (!texture_upload(texture, storage, inherits, error)) {
+        glDeleteTextures(1, &name);
+        return false;
+    }
+    copy->name = name;
+    cache->newest[unit].key = copy->key;
+    cache->newest[unit].storage = storage;
+    return true;
+}
+
+static bool sampler_apply(const Driver *driver, const Texture *texture, Sampler sampler,
+                          const Wrap wrap[2], Error *error)
 {
     static const GLint filters[] = {
         [FILTER_NEAREST] = GL_NEAREST,
@@ -149,26 +184,61 @@ SamplerValues sampler_values(const Driver *driver, Sampler sampler, const Textur
         [WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
         [WRAP_BORDER] = GL_CLAMP_TO_BORDER,
     };
-    const bool flat = texture->faces == 1;
+    const GLenum target = texture_target(texture);
+    const bool flat = target == GL_TEXTURE_2D;
+    if (flat && (wrap[0] == WRAP_BORDER || wrap[1] == WRAP_BORDER)) {
+        if (!driver->border_wrap)
+            return FAIL(error, "--wrap border: OpenGL ES needs version 3.2 or "
+                               "GL_EXT_texture_border_clamp for it");
+        glTexParameterfv(target, GL_TEXTURE_BORDER_COLOR, (GLfloat[]){1, 0, 1, 1});
+    }
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, wraps[flat ? wrap[0] : WRAP_CLAMP]);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, wraps[flat ? wrap[1] : WRAP_CLAMP]);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, filters[sampler.filter]);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, filters[filter_magnifying(sampler.filter)]);
+
     const int anisotropy = flat && sampler.filter == FILTER_TRILINEAR ? sampler.anisotropy : 1;
-    return (SamplerValues){
-        .min_filter = filters[sampler.filter],
-        .mag_filter = filters[sampler.filter % 2],
-        .wrap = wraps[flat ? sampler.wrap : WRAP_CLAMP],
-        .anisotropy = fminf((float)anisotropy, driver->anisotropy_limit),
-        .lod_bias = sampler.lod_bias,
-        .border = {1, 0, 1, 1},
-    };
+    if (driver->anisotropy_limit > 0)
+        glTexParameterf(target, GL_TEXTURE_MAX_ANISOTROPY_EXT,
+                        fminf((float)anisotropy, driver->anisotropy_limit));
+    if (driver->api != API_ES) /* on ES the shader adds the bias */
+        glTexParameterf(target, GL_TEXTURE_LOD_BIAS, sampler.lod_bias);
+    return true;
 }
 
-void sampler_values_apply(const SamplerValues *values, GLenum target)
+bool texture_cache_bind(TextureCache *cache, const Driver *driver, int unit, const Texture *texture,
+                        Sampler sampler, const Wrap wrap[2], Error *error)
 {
-    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, values->min_filter);
-    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, values->mag_filter);
-    glTexParameteri(target, GL_TEXTURE_WRAP_S, values->wrap);
-    glTexParameteri(target, GL_TEXTURE_WRAP_T, values->wrap);
-    if (values->wrap == GL_CLAMP_TO_BORDER)
-        glTexParameterfv(target, GL_TEXTURE_BORDER_COLOR, values->border);
-    if (values->anisotropy > 0)
-        glTexParameterf(target, GL_TEXTURE_MAX_ANISOTROPY_EXT, values->anisotropy);
+    if (2 * cache->count >= cache->capacity && !table_renew(cache, error))
+        return false;
+    const uint64_t key = texture->serial * TEXTURE_UNIT_LIMIT + (uint64_t)unit;
+    TextureCopy *copy = slot_find(cache, key);
+    cache->count += !copy->key;
+    copy->key = key;
+    copy->used = true;
+    glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+    if (!copy->name && !copy_make(cache, driver, unit, texture, copy, error))
+        return false;
+    glBindTexture(texture_target(texture), copy->name);
+    return sampler_apply(driver, texture, sampler, wrap, error);
+}
+
+void texture_cache_sweep(TextureCache *cache)
+{
+    for (size_t i = 0; i < cache->capacity; i++) {
+        TextureCopy *copy = &cache->slots[i];
+        if (copy->name && !copy->used) {
+            glDeleteTextures(1, &copy->name);
+            copy->name = 0;
+        }
+        copy->used = false;
+    }
+}
+
+void texture_cache_free(TextureCache *cache)
+{
+    for (size_t i = 0; i < cache->capacity; i++)
+        glDeleteTextures(1, &cache->slots[i].name);
+    free(cache->slots);
+    *cache = (TextureCache){0};
 }

@@ -1,43 +1,38 @@
-/* The driver's copies of ready textures, and GL's names for a sampler's settings. */
+/* The driver's copies of textures that are ready to draw. */
 #ifndef EMBM_RENDER_GL_TEXTURES_H
 #define EMBM_RENDER_GL_TEXTURES_H
 
 #include "render/gl/driver.h"
 #include "scene/frame.h"
 
-typedef struct UploadedTexture UploadedTexture;
+enum { TEXTURE_UNIT_LIMIT = 8 };
+
+typedef struct TextureCopy TextureCopy;
+
+/* What the driver allocates for a texture. */
+typedef struct {
+    GLenum format;
+    int width, height, faces, levels;
+} Storage;
 
 /* All zeros is an empty cache. */
 typedef struct {
-    UploadedTexture *items;
-    size_t count;
-    bool immutable; /* use glTexStorage2D */
+    TextureCopy *slots; /* a hash table, at most half full */
+    size_t capacity, count;
+    struct {
+        uint64_t key;
+        Storage storage;
+    } newest[TEXTURE_UNIT_LIMIT]; /* each unit's latest upload */
 } TextureCache;
 
-static inline GLenum texture_target(const Texture *texture)
-{
-    return texture->faces == CUBE_FACES ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
-}
+/* Binds the texture to the unit, uploads it if it is new there, and sets how it is read. `wrap`
+ * takes the place of sampler.wrap, along s and along t. GL 2.1 stores these settings in the texture
+ * itself, so each unit gets a copy of its own. */
+bool texture_cache_bind(TextureCache *cache, const Driver *driver, int unit, const Texture *texture,
+                        Sampler sampler, const Wrap wrap[2], Error *error);
 
-/* Binds the texture to the active unit, and uploads it if it is new. */
-bool texture_cache_bind(TextureCache *cache, const Driver *driver, const Texture *texture,
-                        Error *error);
-
-/* Deletes the textures that were not bound since the last sweep. */
+/* Deletes the copies that were not bound since the last sweep. */
 void texture_cache_sweep(TextureCache *cache);
 void texture_cache_free(TextureCache *cache);
-
-/* What goes to glTexParameter or to glSamplerParameter. */
-typedef struct {
-    GLint min_filter, mag_filter, wrap;
-    GLfloat anisotropy; /* 0: the driver has none, so leave it unset */
-    GLfloat lod_bias;
-    GLfloat border[4];
-} SamplerValues;
-
-SamplerValues sampler_values(const Driver *driver, Sampler sampler, const Texture *texture);
-
-/* Sets them on the texture that is bound to `target`. */
-void sampler_values_apply(const SamplerValues *values, GLenum target);
 
 #endif
