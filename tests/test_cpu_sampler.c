@@ -37,7 +37,7 @@ static double slope_uv(const Slope *slope, int which, const double p[3])
 static void slope_make(Slope *slope, uint64_t *seed, double span, const Texture *map)
 {
     static uint32_t indices[] = {0, 1, 3, 0, 3, 2};
-    *slope = (Slope){.part = {0, 6, map, map}, .frame = frame_plain(WIDTH, HEIGHT)};
+    *slope = (Slope){.part = part_with_maps(0, 6, map, map), .frame = frame_plain(WIDTH, HEIGHT)};
     for (int i = 0; i < 2; i++) {
         slope->uv[i][0] = random_between(seed, -span, span) / 8;
         slope->uv[i][1] = random_between(seed, -span, span) / 8;

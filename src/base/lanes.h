@@ -25,7 +25,6 @@
 typedef float Floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
 typedef uint32_t Words __attribute__((vector_size(4 * LANES)));
-typedef uint16_t Halves __attribute__((vector_size(4 * LANES))); /* two in each lane */
 
 LANES_INLINE Floats floats_all(float value)
 {
@@ -187,22 +186,6 @@ LANES_INLINE Floats floats_log2(Floats value)
     const Floats exponent = floats_of(((Ints)value >> 23) - 127);
     const Floats m = (Floats)(((Ints)value & 0x7fffff) | 0x3f800000) - 1;
     return exponent + m * (1.42286f + m * (-0.58208f + m * 0.15922f));
-}
-
-/* a * b / 65536, rounded down. */
-LANES_INLINE Halves halves_scale(Halves a, Halves b)
-{
-#if LANES == 16
-    return (Halves)_mm512_mulhi_epu16((__m512i)a, (__m512i)b);
-#elif LANES == 8
-    return (Halves)_mm256_mulhi_epu16((__m256i)a, (__m256i)b);
-#elif defined(__SSE2__)
-    return (Halves)_mm_mulhi_epu16((__m128i)a, (__m128i)b);
-#else
-    typedef uint32_t Wide __attribute__((vector_size(8 * LANES)));
-    const Wide product = __builtin_convertvector(a, Wide) * __builtin_convertvector(b, Wide);
-    return __builtin_convertvector(product >> 16, Halves);
-#endif
 }
 
 #endif

@@ -38,17 +38,30 @@ LANES_INLINE void quads_transpose(Floats v[4])
     v[3] = __builtin_shufflevector(high01, high23, EACH_QUAD(2, 3, LANES + 2, LANES + 3));
 }
 
-/* table[index], for an index from 0 to 15 that is the same throughout each quad. */
-LANES_INLINE Ints quads_look_up(const int32_t table[16], Ints index)
+/* Where to put four words for a lane, so that quads_load_transposed() gives them to that lane. */
+static inline unsigned quads_slot(unsigned lane)
+{
+    return lane % 4 * (LANES / 4) + lane / 4;
+}
+
+/* words[i] gets word i of each of LANES quads. */
+LANES_INLINE void quads_load_transposed(const Quad *quads, Floats words[4])
+{
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        words[i] = (Floats)ints_load(quads + i * LANES / 4);
+    quads_transpose(words);
+}
+
+/* max(value >> times, 1), where `times` is the same throughout each quad. */
+LANES_INLINE Ints quads_halve(int32_t value, Ints times)
 {
 #if LANES == 16
-    return (Ints)_mm512_permutexvar_epi32((__m512i)index, (__m512i)ints_load(table));
+    return (Ints)_mm512_max_epi32((__m512i)(ints_all(value) >> times), (__m512i)ints_all(1));
 #elif LANES == 8
-    const __m256 low = _mm256_permutevar8x32_ps((__m256)ints_load(table), (__m256i)index);
-    const __m256 high = _mm256_permutevar8x32_ps((__m256)ints_load(table + 8), (__m256i)index);
-    return (Ints)_mm256_blendv_ps(low, high, (__m256)(index << 28));
+    return (Ints)_mm256_max_epi32((__m256i)(ints_all(value) >> times), (__m256i)ints_all(1));
 #else
-    return ints_all(table[index[0]]);
+    return ints_all(value >> times[0] ? value >> times[0] : 1);
 #endif
 }
 
@@ -88,41 +101,6 @@ LANES_INLINE void quads_unzip(Ints a, Ints b, Ints *first, Ints *last)
     *first = (Ints)__builtin_shufflevector((Pairs)a, (Pairs)b, 0, 2);
     *last = (Ints)__builtin_shufflevector((Pairs)a, (Pairs)b, 1, 3);
 #endif
-}
-
-/* The two words at base[at[0]] and the two at base[at[1]]. */
-LANES_INLINE Quad quad_of_pairs(const uint32_t *base, const uint32_t *at)
-{
-    typedef int64_t TwoPairs __attribute__((vector_size(16)));
-    int64_t first, second;
-    memcpy(&first, base + at[0], sizeof first);
-    memcpy(&second, base + at[1], sizeof second);
-    return (Quad)(TwoPairs){first, second};
-}
-
-/* The same for each quad, with `at` moving on by four. */
-LANES_INLINE Floats quads_of_pairs(const uint32_t *base, const uint32_t *at)
-{
-#if LANES == 16
-    __m512i all = _mm512_castsi128_si512((__m128i)quad_of_pairs(base, at));
-    all = _mm512_inserti32x4(all, (__m128i)quad_of_pairs(base, at + 4), 1);
-    all = _mm512_inserti32x4(all, (__m128i)quad_of_pairs(base, at + 8), 2);
-    return (Floats)_mm512_inserti32x4(all, (__m128i)quad_of_pairs(base, at + 12), 3);
-#elif LANES == 8
-    return (Floats)_mm256_setr_m128i((__m128i)quad_of_pairs(base, at),
-                                     (__m128i)quad_of_pairs(base, at + 4));
-#else
-    return (Floats)quad_of_pairs(base, at);
-#endif
-}
-
-/* first[i] = base[at[i]] and second[i] = base[at[i] + 1], with one load for both. */
-LANES_INLINE void words_gather_pairs(const uint32_t *base, const uint32_t at[LANES], Words *first,
-                                     Words *second)
-{
-    const Floats a = quads_of_pairs(base, at), b = quads_of_pairs(base, at + 2);
-    *first = (Words)__builtin_shufflevector(a, b, EACH_QUAD(0, 2, LANES, LANES + 2));
-    *second = (Words)__builtin_shufflevector(a, b, EACH_QUAD(1, 3, LANES + 1, LANES + 3));
 }
 
 #endif

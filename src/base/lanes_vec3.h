@@ -41,6 +41,12 @@ LANES_INLINE Vec3 vec3_remap(Vec3 v, float factor, float offset)
     return (Vec3){v.x * factor + offset, v.y * factor + offset, v.z * factor + offset};
 }
 
+/* GLSL's mix(). Where a and b are equal, the result is exactly that value. */
+LANES_INLINE Vec3 vec3_mix(Vec3 a, Vec3 b, Floats share_of_b)
+{
+    return vec3_add(a, vec3_scale(vec3_sub(b, a), share_of_b));
+}
+
 LANES_INLINE Floats vec3_dot(Vec3 a, Vec3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
@@ -57,7 +63,7 @@ LANES_INLINE Vec3 vec3_normalize(Vec3 v)
     return vec3_scale(v, floats_rsqrt(vec3_length_squared(v)));
 }
 
-/* The length comes within 0.0004 of 1, a twentieth of one step of an 8-bit normal map. */
+/* The length comes within 0.0004 of 1. That is enough for lighting, but a mirror would show it. */
 LANES_INLINE Vec3 vec3_normalize_roughly(Vec3 v)
 {
     return vec3_scale(v, floats_rough_rsqrt(vec3_length_squared(v)));

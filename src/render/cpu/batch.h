@@ -18,9 +18,7 @@ typedef struct {
     Varyings varyings;
     _Alignas(Ints) int32_t places[BATCH_PIXELS + LANES];
     int count;
-    const Maps *maps; /* NULL for the background */
-
-    const Job *job;
+    Shader shader;
     Plane ray_x, ray_y; /* a pixel sees the points (ray_x, ray_y, -1) times w */
     Ints *colors;
 } Batch;

@@ -6,9 +6,9 @@
 
 typedef float Vec4 __attribute__((vector_size(16)));
 
-/* In eye space. Each has numbers to spare at its end. */
+/* The basis is in eye space, and `uvs` holds both sets. */
 typedef struct {
-    Vec4 tangent, bitangent, normal, st;
+    Vec4 tangent, bitangent, normal, uvs, color;
 } Attributes;
 
 LANES_INLINE Vec4 vec4_rotate(const FrameMatrix *matrix, vec3s v)
@@ -31,24 +31,27 @@ LANES_INLINE Vec4 vec4_cross(Vec4 a, Vec4 b)
 }
 
 /* A `sign` of -1 negates the whole basis, and with it the bumped normal. */
-LANES_INLINE Attributes attributes_of(const Frame *frame, uint32_t index, float sign)
+LANES_INLINE Attributes attributes_of(const Shader *shader, uint32_t index, float sign)
 {
+    const Frame *frame = shader->frame;
     const Vertex *vertex = &frame->mesh->vertices[index];
     const Vec4 tangent = vec4_rotate(&frame->model_view, vertex->tangent);
     const Vec4 normal = vec4_rotate(&frame->model_view, vertex->normal) * sign;
-    Vec4 st = {vertex->uv.x * frame->tiles.x, 1 - vertex->uv.y * frame->tiles.y};
+    Vec4 uvs = {vertex->uv.x, vertex->uv.y, vertex->uv2.x, vertex->uv2.y}, color = {0};
+    if (shader->part->vertex_colors)
+        color = (Vec4){vertex->color[0], vertex->color[1], vertex->color[2]} * (1.0f / 255);
 
     /* Multiplying by w here, and dividing by it in each pixel, undoes perspective correction. */
     if (frame->affine)
-        st *= -(vec4_rotate(&frame->model_view, vertex->position)[2] + frame->model_view.m32);
+        uvs *= -(vec4_rotate(&frame->model_view, vertex->position)[2] + frame->model_view.m32);
     return (Attributes){tangent * sign, vec4_cross(normal, tangent) * vertex->handedness, normal,
-                        st};
+                        uvs, color};
 }
 
 LANES_INLINE Attributes attributes_minus(Attributes a, Attributes b)
 {
     return (Attributes){a.tangent - b.tangent, a.bitangent - b.bitangent, a.normal - b.normal,
-                        a.st - b.st};
+                        a.uvs - b.uvs, a.color - b.color};
 }
 
 /* ---- Interpolation ---- */
@@ -104,7 +107,8 @@ __attribute__((noinline)) static void triangle_interpolate(Batch *batch, const F
                                                            const int32_t *places, int count)
 {
     const Attributes *a = &triangle->first, *b = &triangle->to_second, *c = &triangle->to_third;
-    const bool affine = batch->job->frame->affine;
+    const bool affine = batch->shader.frame->affine, colors = batch->shader.part->vertex_colors;
+    const bool tangents = batch->shader.reads_tangents, uv2 = batch->shader.reads_uv2;
     Varyings *out = &batch->varyings;
 
     for (int i = 0, at = batch->count; i < count; i += LANES, at += LANES) {
@@ -113,16 +117,23 @@ __attribute__((noinline)) static void triangle_interpolate(Batch *batch, const F
         const Floats inverse_w = plane_at(facet->inverse_w, x, y), w = 1 / inverse_w;
         const Floats weights[2] = {plane_at(facet->weights_over_w[0], x, y) * w,
                                    plane_at(facet->weights_over_w[1], x, y) * w};
-        const Vec3 st = mix3(weights, &a->st, &b->st, &c->st);
+        const Floats uv_scale = affine ? inverse_w : floats_all(1);
 
         ints_store(&batch->places[at], here);
         varying3_store(&out->position, at, vec3_scale(ray_through(batch, x, y), w));
-        varying3_store(&out->tangent, at, mix3(weights, &a->tangent, &b->tangent, &c->tangent));
-        varying3_store(&out->bitangent, at,
-                       mix3(weights, &a->bitangent, &b->bitangent, &c->bitangent));
         varying3_store(&out->normal, at, mix3(weights, &a->normal, &b->normal, &c->normal));
-        varying_store(out->s, at, affine ? st.x * inverse_w : st.x);
-        varying_store(out->t, at, affine ? st.y * inverse_w : st.y);
+        if (tangents) {
+            varying3_store(&out->tangent, at, mix3(weights, &a->tangent, &b->tangent, &c->tangent));
+            varying3_store(&out->bitangent, at,
+                           mix3(weights, &a->bitangent, &b->bitangent, &c->bitangent));
+        }
+        for (int k = 0; k < 2; k++)
+            varying_store(out->uv[k], at, mix(weights, a->uvs[k], b->uvs[k], c->uvs[k]) * uv_scale);
+        for (int k = 2; uv2 && k < 4; k++)
+            varying_store(out->uv2[k - 2], at,
+                          mix(weights, a->uvs[k], b->uvs[k], c->uvs[k]) * uv_scale);
+        if (colors)
+            varying3_store(&out->color, at, mix3(weights, &a->color, &b->color, &c->color));
     }
 }
 
@@ -147,7 +158,7 @@ void batch_begin(Batch *batch, const Job *job, Box box, Ints *colors)
     const float ndc_x = ((float)box.left + 0.5f) * pixel_x - 1;
     const float ndc_y = ((float)box.top + 0.5f) * pixel_y + 1;
     *batch = (Batch){
-        .job = job,
+        .shader = {job->frame, job->hook, job->frame->sampler},
         .ray_x = {(ndc_x + projection->m20) / projection->m00, .per_x = pixel_x / projection->m00},
         .ray_y = {(ndc_y + projection->m21) / projection->m11, .per_y = pixel_y / projection->m11},
         .colors = colors,
@@ -161,10 +172,10 @@ void batch_flush(Batch *batch)
         return;
     Ints pixels[BATCH_VECTORS];
     const int vectors = (count + group - 1) / group * GROUP_VECTORS;
-    if (batch->maps)
-        shade_surface(batch->job, batch->maps, &batch->varyings, vectors, pixels);
+    if (batch->shader.part)
+        shade_surface(&batch->shader, &batch->varyings, vectors, pixels);
     else
-        shade_background(batch->job, &batch->varyings, vectors, pixels);
+        shade_background(&batch->shader, &batch->varyings, vectors, pixels);
 
     Quad *colors = (Quad *)batch->colors;
     const Quad *places = (const Quad *)batch->places, *shaded = (const Quad *)pixels;
@@ -177,26 +188,37 @@ void batch_flush(Batch *batch)
     batch->count = 0;
 }
 
-/* Makes room for pixels with these maps, and returns how many of `wanted` fit. */
-LANES_INLINE int batch_room(Batch *batch, const Maps *maps, int wanted)
+/* A batch holds the pixels of one part, or of the background. */
+LANES_INLINE void batch_bind(Batch *batch, const Part *part)
 {
-    if (maps != batch->maps || batch->count == BATCH_PIXELS)
+    if (part != batch->shader.part) {
         batch_flush(batch);
-    batch->maps = maps;
+        shader_bind(&batch->shader, part);
+    }
+}
+
+/* Makes room, and returns how many of `wanted` pixels fit. */
+LANES_INLINE int batch_room(Batch *batch, int wanted)
+{
+    if (batch->count == BATCH_PIXELS)
+        batch_flush(batch);
     return int_min(wanted, BATCH_PIXELS - batch->count);
 }
 
 void batch_add_facet(Batch *batch, const Facet *facet, const int32_t *places, int count)
 {
-    const Frame *frame = batch->job->frame;
+    const Shader *shader = &batch->shader;
+    const Frame *frame = shader->frame;
+    batch_bind(batch, &frame->parts[facet->source.part]);
     const uint32_t *three = frame->mesh->indices + 3 * (size_t)facet->source.triangle;
     const float sign = facet->back && frame->view != VIEW_TANGENT ? -1 : 1;
-    const Attributes first = attributes_of(frame, three[0], sign);
-    const Triangle triangle = {first, attributes_minus(attributes_of(frame, three[1], sign), first),
-                               attributes_minus(attributes_of(frame, three[2], sign), first)};
+    const Attributes first = attributes_of(shader, three[0], sign);
+    const Triangle triangle = {first,
+                               attributes_minus(attributes_of(shader, three[1], sign), first),
+                               attributes_minus(attributes_of(shader, three[2], sign), first)};
 
     for (int done = 0, taken; done < count; done += taken) {
-        taken = batch_room(batch, &batch->job->maps[facet->source.part], count - done);
+        taken = batch_room(batch, count - done);
         triangle_interpolate(batch, facet, &triangle, places + done, taken);
         batch->count += taken;
     }
@@ -204,8 +226,9 @@ void batch_add_facet(Batch *batch, const Facet *facet, const int32_t *places, in
 
 void batch_add_background(Batch *batch, const int32_t *places, int count)
 {
+    batch_bind(batch, NULL);
     for (int done = 0, taken; done < count; done += taken) {
-        taken = batch_room(batch, NULL, count - done);
+        taken = batch_room(batch, count - done);
         rays_interpolate(batch, places + done, taken);
         batch->count += taken;
     }

@@ -1,4 +1,4 @@
-/* A frame from start to end: pad the textures, project the vertices, bin the triangles, and draw
+/* A frame from start to end: project the vertices, bin the triangles, and draw
  * the tiles. docs/cpu-renderer.md tells the whole story. */
 #include "render/cpu/cpu.h"
 
@@ -8,7 +8,6 @@
 #include "base/memory.h"
 #include "base/threads.h"
 #include "base/vectorize.h"
-#include "render/cpu/cache.h"
 #include "render/cpu/job.h"
 
 typedef struct {
@@ -19,7 +18,6 @@ typedef struct {
 typedef struct {
     Renderer renderer;
     Kernels kernels;
-    Cache cache;
     Geometry geometry;
     Bins bins;
     Image picture;
@@ -46,28 +44,6 @@ static bool picture_resize(Image *picture, int width, int height, Error *error)
     return image_alloc(picture, width, height, 4, SAMPLE_U8, error);
 }
 
-/* Gives the job the textures that its frame uses, and no others. */
-static bool textures_prepare(Cache *cache, Job *job, Maps *maps, Error *error)
-{
-    const Frame *frame = job->frame;
-    const Wrap wrap = frame->sampler.wrap;
-    const bool dudv = frame->technique == TECHNIQUE_DUDV;
-    const bool cube = frame->technique == TECHNIQUE_REFLECT || !frame->plain_background;
-
-    bool ok = cache_request(cache, cube ? frame->environment : NULL, WRAP_CLAMP, &job->environment,
-                            error) &&
-              cache_request(cache, dudv ? frame->dudv.picture : NULL,
-                            frame->dudv.coords == COORDS_UV ? wrap : WRAP_CLAMP, &job->dudv_picture,
-                            error);
-    for (int i = 0; ok && i < frame->mesh->part_count; i++) {
-        const Part *part = &frame->parts[i];
-        const Texture *bumps = dudv ? frame->dudv.map : part->normal_map;
-        ok = cache_request(cache, bumps, wrap, &maps[i].bumps, error) &&
-             cache_request(cache, part->color_map, wrap, &maps[i].color, error);
-    }
-    return cache_fill(cache, ok, error);
-}
-
 /* No tile depends on another, so neither does the picture on which thread draws which. */
 static void tiles_draw(const Kernels *kernels, const Job *job)
 {
@@ -80,22 +56,18 @@ static void tiles_draw(const Kernels *kernels, const Job *job)
 static bool cpu_draw(Renderer *renderer, const Frame *frame, Error *error)
 {
     CpuRenderer *cpu = (CpuRenderer *)renderer;
-    Maps *maps = memory_alloc((size_t)frame->mesh->part_count, sizeof *maps, error);
     Job job = {
         .frame = frame,
         .geometry = &cpu->geometry,
         .bins = &cpu->bins,
-        .maps = maps,
         .picture = &cpu->picture,
         .hook = cpu->hook,
     };
-    const bool ok = maps && picture_resize(&cpu->picture, frame->width, frame->height, error) &&
-                    textures_prepare(&cpu->cache, &job, maps, error) &&
+    const bool ok = picture_resize(&cpu->picture, frame->width, frame->height, error) &&
                     geometry_project(&cpu->geometry, frame, error) &&
                     bins_fill(&cpu->bins, frame, &cpu->geometry, error);
     if (ok)
         tiles_draw(&cpu->kernels, &job);
-    free(maps);
     return ok;
 }
 
@@ -117,7 +89,6 @@ static Image *cpu_read(Renderer *renderer, Error *error)
 static void cpu_destroy(Renderer *renderer)
 {
     CpuRenderer *cpu = (CpuRenderer *)renderer;
-    cache_free(&cpu->cache);
     geometry_free(&cpu->geometry);
     bins_free(&cpu->bins);
     image_free(&cpu->picture);

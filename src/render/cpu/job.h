@@ -4,20 +4,11 @@
 
 #include "render/cpu/bins.h"
 #include "render/cpu/cpu.h"
-#include "render/cpu/padded.h"
-
-/* A part's maps. One that the frame does not use is NULL. */
-typedef struct {
-    const Padded *bumps; /* the normal map, or the du/dv map */
-    const Padded *color;
-} Maps;
 
 typedef struct {
     const Frame *frame;
     const Geometry *geometry;
     const Bins *bins;
-    const Maps *maps; /* one for each part */
-    const Padded *environment, *dudv_picture;
     Image *picture;
     FragmentHook hook;
 } Job;

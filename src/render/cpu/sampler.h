@@ -3,6 +3,7 @@
 #define EMBM_RENDER_CPU_SAMPLER_H
 
 #include "render/cpu/filter.h"
+#include "scene/stage.h"
 
 #define sample_flat LANES_NAME(sample_flat)
 #define sample_cube LANES_NAME(sample_cube)
@@ -11,10 +12,10 @@
 enum { GROUP_VECTORS = 4 };
 
 /* Each takes `count` vectors, a whole number of groups, of any coordinates, NaN included. The
- * filter, the anisotropy and the bias are the frame's; the wrap mode is the texture's. */
-void sample_flat(const Frame *frame, const Padded *texture, const Floats *s, const Floats *t,
-                 int count, Texel *texels);
-void sample_cube(const Frame *frame, const Padded *cube, const Vec3 *directions, int count,
-                 Texel *texels);
+ * filter, the anisotropy and the bias come from `sampler`, and the wrap modes from the stage. */
+void sample_flat(const Sampler *sampler, const Stage *stage, const Floats *s, const Floats *t,
+                 int count, Vec3 *colors);
+void sample_cube(const Sampler *sampler, const Texture *cube, const Vec3 *directions, int count,
+                 Vec3 *colors);
 
 #endif

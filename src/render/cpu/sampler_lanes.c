@@ -19,17 +19,15 @@ LANES_INLINE Slopes slopes_of(Floats a, Floats b, Floats c, Floats d)
 }
 
 /* For a pixel that spans rho texels of level 0, the level of detail is log2(rho) (3.8.8). */
-LANES_INLINE Ints lod_of(const Frame *frame, const Padded *texture, Floats rho_squared)
+LANES_INLINE Floats lod_of(const Sampler *sampler, const Texture *texture, Floats rho_squared)
 {
-    const Floats lambda = 0.5f * floats_log2(rho_squared) + frame->sampler.lod_bias;
-    const Ints lod = ints_of(floats_clamp(lambda, 0, (float)(texture->levels - 1)) * SHARE_WHOLE);
-    if (frame->sampler.filter >= FILTER_NEAREST_MIP_LINEAR)
-        return lod;
-    return (lod + (SHARE_WHOLE / 2 - 1)) & -SHARE_WHOLE;
+    const Floats lambda = 0.5f * floats_log2(rho_squared) + sampler->lod_bias;
+    const Floats lod = floats_clamp(lambda, 0, (float)(texture->levels - 1));
+    return sampler->filter >= FILTER_NEAREST_MIP_LINEAR ? lod : -floats_floor(0.5f - lod);
 }
 
 /* Hands each quad's level back to its pixels. */
-LANES_INLINE void group_set_lod(Lookup group[GROUP_VECTORS], Ints lod)
+LANES_INLINE void group_set_lod(Lookup group[GROUP_VECTORS], Floats lod)
 {
     group[0].lod = QUADS_SPREAD(lod, 0);
     group[1].lod = QUADS_SPREAD(lod, 1);
@@ -39,7 +37,7 @@ LANES_INLINE void group_set_lod(Lookup group[GROUP_VECTORS], Ints lod)
 
 /* ---- Flat textures ---- */
 
-/* Brings a coordinate of the repeating modes into 0 to 1 (3.8.7). The margin does the rest. */
+/* Brings a coordinate of the repeating modes into 0 to 1 (3.8.7). */
 LANES_INLINE Floats coordinate_wrap(Floats coordinate, Wrap wrap)
 {
     if (wrap == WRAP_REPEAT)
@@ -55,11 +53,12 @@ typedef struct {
     Floats along_s, along_t;                /* the longer step */
 } Footprint;
 
-LANES_INLINE Footprint group_footprint(const Padded *texture, const Floats s[GROUP_VECTORS],
+LANES_INLINE Footprint group_footprint(const Texture *texture, const Floats s[GROUP_VECTORS],
                                        const Floats t[GROUP_VECTORS])
 {
     const Slopes ds = slopes_of(s[0], s[1], s[2], s[3]), dt = slopes_of(t[0], t[1], t[2], t[3]);
-    const float width = (float)texture->widths[0], height = (float)texture->heights[0];
+    const float width = (float)texture->images[0][0].width,
+                height = (float)texture->images[0][0].height;
     const Floats ux = ds.dx * width, vx = dt.dx * height, uy = ds.dy * width, vy = dt.dy * height;
     const Floats x = ux * ux + vx * vx, y = uy * uy + vy * vy;
     return (Footprint){floats_max(x, y), floats_min(x, y), floats_select(x > y, ds.dx, ds.dy),
@@ -79,9 +78,10 @@ LANES_INLINE void group_spread(Floats group[GROUP_VECTORS], Floats value)
     quads_transpose(group);
 }
 
-static void lines_find(const Frame *frame, const Padded *texture, const Floats *s, const Floats *t,
+static void lines_find(const Sampler *sampler, const Stage *stage, const Floats *s, const Floats *t,
                        int count, Lines *lines)
 {
+    const Texture *texture = stage->texture;
     for (int i = 0; i < count; i += GROUP_VECTORS) {
         /* A step counts as one texel at least, since more look-ups would find nothing new. The
          * allowance keeps rounding from doubling them on a surface that is seen squarely. */
@@ -89,21 +89,20 @@ static void lines_find(const Frame *frame, const Padded *texture, const Floats *
         const Floats shorter_squared = floats_max(steps.shorter_squared, floats_all(1));
         const Floats ratio =
             steps.longer_squared * floats_rsqrt(steps.longer_squared * shorter_squared);
-        const Floats n =
-            floats_clamp(-floats_floor(0.01f - ratio), 1, (float)frame->sampler.anisotropy);
+        const Floats n = floats_clamp(-floats_floor(0.01f - ratio), 1, (float)sampler->anisotropy);
 
         group_spread(&lines->n[i], n);
         group_spread(&lines->along_s[i], steps.along_s);
         group_spread(&lines->along_t[i], steps.along_t);
-        group_set_lod(&lines->centres[i], lod_of(frame, texture, steps.longer_squared / (n * n)));
+        group_set_lod(&lines->centres[i], lod_of(sampler, texture, steps.longer_squared / (n * n)));
     }
 }
 
-static void sample_anisotropic(const Frame *frame, const Padded *texture, const Floats *s,
-                               const Floats *t, int count, Texel *means)
+static void sample_anisotropic(const Sampler *sampler, const Stage *stage, const Floats *s,
+                               const Floats *t, int count, Vec3 *means)
 {
     Lines lines;
-    lines_find(frame, texture, s, t, count, &lines);
+    lines_find(sampler, stage, s, t, count, &lines);
     int which[BATCH_VECTORS]; /* the vectors that still need look-ups */
     for (int i = 0; i < count; i++)
         which[i] = i;
@@ -113,18 +112,19 @@ static void sample_anisotropic(const Frame *frame, const Padded *texture, const 
         for (int k = 0; k < count; k++) {
             const int i = which[k];
             const Floats offset = (float)turn / (lines.n[i] + 1) - 0.5f;
-            lookups[k].s = coordinate_wrap(s[i] + offset * lines.along_s[i], texture->wrap);
-            lookups[k].t = coordinate_wrap(t[i] + offset * lines.along_t[i], texture->wrap);
+            lookups[k].s = coordinate_wrap(s[i] + offset * lines.along_s[i], stage->wrap[0]);
+            lookups[k].t = coordinate_wrap(t[i] + offset * lines.along_t[i], stage->wrap[1]);
             lookups[k].lod = lines.centres[i].lod;
         }
-        Texel texels[BATCH_VECTORS];
-        lookups_filter(texture, FILTER_TRILINEAR, lookups, count, texels);
+        Vec3 colors[BATCH_VECTORS];
+        lookups_filter(stage->texture, stage->wrap, FILTER_TRILINEAR, lookups, count, colors);
 
         int left = 0;
         for (int k = 0; k < count; k++) {
             const int i = which[k];
-            const Ints share = (lines.n[i] >= (float)turn) & (SHARE_WHOLE / turn);
-            means[i] = turn == 1 ? texels[k] : texel_mix(means[i], texels[k], share);
+            const Floats share = floats_select(lines.n[i] >= (float)turn,
+                                               floats_all(1 / (float)turn), floats_all(0));
+            means[i] = turn == 1 ? colors[k] : vec3_mix(means[i], colors[k], share);
             which[left] = i;
             left += mask_bits(lines.n[i] > (float)turn) != 0;
         }
@@ -132,12 +132,13 @@ static void sample_anisotropic(const Frame *frame, const Padded *texture, const 
     }
 }
 
-void sample_flat(const Frame *frame, const Padded *texture, const Floats *s, const Floats *t,
-                 int count, Texel *texels)
+void sample_flat(const Sampler *sampler, const Stage *stage, const Floats *s, const Floats *t,
+                 int count, Vec3 *colors)
 {
-    const Filter filter = frame->sampler.filter;
-    if (filter == FILTER_TRILINEAR && frame->sampler.anisotropy > 1) {
-        sample_anisotropic(frame, texture, s, t, count, texels);
+    const Texture *texture = stage->texture;
+    const Filter filter = sampler->filter;
+    if (filter == FILTER_TRILINEAR && sampler->anisotropy > 1) {
+        sample_anisotropic(sampler, stage, s, t, count, colors);
         return;
     }
 
@@ -146,12 +147,12 @@ void sample_flat(const Frame *frame, const Padded *texture, const Floats *s, con
         for (int i = 0; i < count; i += GROUP_VECTORS)
             group_set_lod(
                 &lookups[i],
-                lod_of(frame, texture, group_footprint(texture, &s[i], &t[i]).longer_squared));
+                lod_of(sampler, texture, group_footprint(texture, &s[i], &t[i]).longer_squared));
     for (int i = 0; i < count; i++) {
-        lookups[i].s = coordinate_wrap(s[i], texture->wrap);
-        lookups[i].t = coordinate_wrap(t[i], texture->wrap);
+        lookups[i].s = coordinate_wrap(s[i], stage->wrap[0]);
+        lookups[i].t = coordinate_wrap(t[i], stage->wrap[1]);
     }
-    lookups_filter(texture, filter, lookups, count, texels);
+    lookups_filter(stage->texture, stage->wrap, filter, lookups, count, colors);
 }
 
 /* ---- Cubes ---- */
@@ -195,7 +196,7 @@ LANES_INLINE Floats cube_step_squared(Axis axis, Vec3 point, Vec3 dr)
 }
 
 /* A quad may straddle faces. Its footprint is measured on the face of its first pixel. */
-LANES_INLINE Floats group_rho_squared(const Padded *cube, const Vec3 r[GROUP_VECTORS])
+LANES_INLINE Floats group_rho_squared(const Texture *cube, const Vec3 r[GROUP_VECTORS])
 {
     const Slopes x = slopes_of(r[0].x, r[1].x, r[2].x, r[3].x);
     const Slopes y = slopes_of(r[0].y, r[1].y, r[2].y, r[3].y);
@@ -204,21 +205,21 @@ LANES_INLINE Floats group_rho_squared(const Padded *cube, const Vec3 r[GROUP_VEC
     const Axis axis = major_axis_of(first);
     const Floats inverse_ma = 1 / axis_pick(axis, first);
     const Vec3 point = vec3_scale(first, inverse_ma);
-    const Floats texels = 0.5f * (float)cube->widths[0] * inverse_ma;
+    const Floats texels = 0.5f * (float)cube->images[0][0].width * inverse_ma;
     return floats_max(cube_step_squared(axis, point, (Vec3){x.dx, y.dx, z.dx}),
                       cube_step_squared(axis, point, (Vec3){x.dy, y.dy, z.dy})) *
            (texels * texels);
 }
 
-void sample_cube(const Frame *frame, const Padded *cube, const Vec3 *directions, int count,
-                 Texel *texels)
+void sample_cube(const Sampler *sampler, const Texture *cube, const Vec3 *directions, int count,
+                 Vec3 *colors)
 {
     Lookup lookups[BATCH_VECTORS];
-    if (filter_uses_levels(frame->sampler.filter, cube))
+    if (filter_uses_levels(sampler->filter, cube))
         for (int i = 0; i < count; i += GROUP_VECTORS)
             group_set_lod(&lookups[i],
-                          lod_of(frame, cube, group_rho_squared(cube, &directions[i])));
+                          lod_of(sampler, cube, group_rho_squared(cube, &directions[i])));
     for (int i = 0; i < count; i++)
         lookup_aim(&lookups[i], directions[i]);
-    lookups_filter(cube, frame->sampler.filter, lookups, count, texels);
+    lookups_filter(cube, NULL, sampler->filter, lookups, count, colors);
 }

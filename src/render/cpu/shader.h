@@ -2,9 +2,10 @@
 #ifndef EMBM_RENDER_CPU_SHADER_H
 #define EMBM_RENDER_CPU_SHADER_H
 
-#include "render/cpu/job.h"
+#include "render/cpu/cpu.h"
 #include "render/cpu/sampler.h"
 
+#define shader_bind LANES_NAME(shader_bind)
 #define shade_surface LANES_NAME(shade_surface)
 #define shade_background LANES_NAME(shade_background)
 
@@ -18,13 +19,27 @@ typedef struct {
 /* What the vertex shader hands on, in eye space. On a back face the basis is negated. */
 typedef struct {
     Varying3 position, tangent, bitangent, normal;
-    Varying s, t;
+    Varying uv[2], uv2[2];
+    Varying3 color;
 } Varyings;
+
+/* What GL calls the uniforms and the bound textures. */
+typedef struct {
+    const Frame *frame;
+    FragmentHook hook;
+    Sampler sampler;
+    const Part *part; /* NULL for the background */
+    Stage stages[STAGE_COUNT];
+    bool reads_tangents, reads_uv2; /* varyings that are not read need not be interpolated */
+} Shader;
+
+/* Sets `part` and the members after it. */
+void shader_bind(Shader *shader, const Part *part);
 
 /* Both shade `count` vectors, a whole number of groups, into RGBA bytes. The background reads only
  * the position. */
-void shade_surface(const Job *job, const Maps *maps, const Varyings *in, int count, Ints *pixels);
-void shade_background(const Job *job, const Varyings *in, int count, Ints *pixels);
+void shade_surface(const Shader *shader, const Varyings *in, int count, Ints *pixels);
+void shade_background(const Shader *shader, const Varyings *in, int count, Ints *pixels);
 
 /* From 0 to 1, to the bytes of a pixel. */
 LANES_INLINE Ints pixel_of(Vec3 color)

@@ -5,16 +5,16 @@
 
 #include <assert.h>
 
-/* A batch on its way through the stages. */
+/* A batch on its way through the shader. */
 typedef struct {
-    const Job *job;
-    const Maps *maps;
+    const Shader *shader;
+    const Frame *frame;
     const Varyings *in;
     int count;
-    Vec3 bump[BATCH_VECTORS];
+    Vec3 bump[BATCH_VECTORS]; /* the bump map's colour */
     Vec3 N[BATCH_VECTORS], R[BATCH_VECTORS];
     Vec3 environment[BATCH_VECTORS]; /* or what the technique puts in its place */
-    Texel base[BATCH_VECTORS];       /* only if there is a colour map */
+    Vec3 base[BATCH_VECTORS];        /* before the tint */
 } Fragments;
 
 LANES_INLINE Vec3 varying_at(const Varying3 *varying, int i)
@@ -22,21 +22,75 @@ LANES_INLINE Vec3 varying_at(const Varying3 *varying, int i)
     return (Vec3){varying->x[i], varying->y[i], varying->z[i]};
 }
 
+/* ---- Stages ---- */
+
+/* A place on a flat map for each pixel. */
+typedef struct {
+    Floats s[BATCH_VECTORS], t[BATCH_VECTORS];
+} Places;
+
+LANES_INLINE void place_set(Places *places, int i, const mat3s *to_map, Floats u, Floats v)
+{
+    places->s[i] = to_map->m20 + to_map->m00 * u + to_map->m10 * v;
+    places->t[i] = to_map->m21 + to_map->m01 * u + to_map->m11 * v;
+}
+
+static void places_find(const Fragments *f, StageName name, Places *places)
+{
+    const Coords coords = f->shader->stages[name].coords;
+    const mat3s to_map = f->shader->stages[name].to_map;
+    const int count = f->count;
+    if (coords == COORDS_SPHERE) {
+        for (int i = 0; i < count; i++) {
+            const Vec3 R = f->R[i];
+            const Floats inverse_m =
+                0.5f * floats_rsqrt(vec3_length_squared((Vec3){R.x, R.y, R.z + 1}));
+            place_set(places, i, &to_map, 0.5f + R.x * inverse_m, 0.5f + R.y * inverse_m);
+        }
+    } else if (coords == COORDS_SCREEN) {
+        /* The projection without its jitter, which moves the sample and not the picture. */
+        const float scale_x = f->frame->projection.m00, scale_y = f->frame->projection.m11;
+        for (int i = 0; i < count; i++) {
+            const Vec3 p = varying_at(&f->in->position, i);
+            const Floats half_over_w = -0.5f / p.z;
+            place_set(places, i, &to_map, 0.5f + scale_x * p.x * half_over_w,
+                      0.5f + scale_y * p.y * half_over_w);
+        }
+    } else {
+        const Varying *uv = coords == COORDS_UV ? f->in->uv : f->in->uv2;
+        for (int i = 0; i < count; i++)
+            place_set(places, i, &to_map, uv[0][i], uv[1][i]);
+    }
+}
+
+static void stage_sample(const Fragments *f, StageName name, const Places *places, Vec3 *colors)
+{
+    sample_flat(&f->shader->sampler, &f->shader->stages[name], places->s, places->t, f->count,
+                colors);
+}
+
+static void stage_read(const Fragments *f, StageName name, Vec3 *colors)
+{
+    Places places;
+    places_find(f, name, &places);
+    stage_sample(f, name, &places, colors);
+}
+
+/* ---- N and R ---- */
+
 static void normals_bump(Fragments *f)
 {
-    const Frame *frame = f->job->frame;
-    const Varyings *in = f->in;
-    Texel texels[BATCH_VECTORS];
-    sample_flat(frame, f->maps->bumps, in->s, in->t, f->count, texels);
-
-    for (int i = 0; i < f->count; i++) {
-        const Vec3 t = vec3_normalize_roughly(varying_at(&in->tangent, i));
-        const Vec3 b = vec3_normalize_roughly(varying_at(&in->bitangent, i));
-        const Vec3 n = vec3_normalize_roughly(varying_at(&in->normal, i));
-        const Vec3 m = f->bump[i] = texel_range(texels[i], -1, 1);
-        f->N[i] = vec3_combine(t, b, n, m);
+    const int count = f->count;
+    stage_read(f, STAGE_BUMPS, f->bump);
+    for (int i = 0; i < count; i++) {
+        const Vec3 t = varying_at(&f->in->tangent, i), b = varying_at(&f->in->bitangent, i),
+                   n = varying_at(&f->in->normal, i);
+        const Vec3 inverse_lengths = {floats_rsqrt(vec3_length_squared(t)),
+                                      floats_rsqrt(vec3_length_squared(b)),
+                                      floats_rsqrt(vec3_length_squared(n))};
+        f->N[i] = vec3_combine(t, b, n, vec3_mul(vec3_remap(f->bump[i], 2, -1), inverse_lengths));
     }
-    for (int i = 0; i < f->count; i++)
+    for (int i = 0; i < count; i++)
         f->N[i] = vec3_normalize(f->N[i]);
 }
 
@@ -53,21 +107,22 @@ LANES_INLINE vec3s lane_of(Vec3 v, int lane)
 
 static void hook_call(Fragments *f)
 {
-    const bool bumped = f->job->frame->technique != TECHNIQUE_DUDV;
+    const bool bumped = f->frame->technique != TECHNIQUE_DUDV;
     for (int i = 0; i < f->count; i++) {
         const Vec3 t = vec3_normalize(varying_at(&f->in->tangent, i));
         const Vec3 b = vec3_normalize(varying_at(&f->in->bitangent, i));
         const Vec3 n = vec3_normalize(varying_at(&f->in->normal, i));
+        const Vec3 bump = bumped ? vec3_remap(f->bump[i], 2, -1) : vec3_all((vec3s){{0, 0, 1}});
         Fragment shown[LANES];
         for (int k = 0; k < LANES; k++)
             shown[k] = (Fragment){lane_of(varying_at(&f->in->position, i), k),
                                   lane_of(t, k),
                                   lane_of(b, k),
                                   lane_of(n, k),
-                                  bumped ? lane_of(f->bump[i], k) : (vec3s){{0, 0, 1}},
+                                  lane_of(bump, k),
                                   lane_of(f->N[i], k),
                                   lane_of(f->R[i], k)};
-        f->job->hook.change(f->job->hook.context, shown, LANES);
+        f->shader->hook.change(f->shader->hook.context, shown, LANES);
         for (int k = 0; k < LANES; k++) {
             f->N[i].x[k] = shown[k].N.x, f->N[i].y[k] = shown[k].N.y, f->N[i].z[k] = shown[k].N.z;
             f->R[i].x[k] = shown[k].R.x, f->R[i].y[k] = shown[k].R.y, f->R[i].z[k] = shown[k].R.z;
@@ -78,23 +133,17 @@ static void hook_call(Fragments *f)
 static void reflections_find(Fragments *f)
 {
     for (int i = 0; i < f->count; i++)
-        f->R[i] = vec3_reflect(vec3_normalize_roughly(varying_at(&f->in->position, i)), f->N[i]);
-    if (f->job->hook.change)
-        hook_call(f);
+        f->R[i] = vec3_reflect(vec3_normalize(varying_at(&f->in->position, i)), f->N[i]);
 }
+
+/* ---- The environment ---- */
 
 static void environment_reflect(Fragments *f)
 {
-    const Frame *frame = f->job->frame;
-    const mat3s to_cube = frame->reflection_to_cube;
-    reflections_find(f);
+    const mat3s to_cube = f->frame->reflection_to_cube;
     for (int i = 0; i < f->count; i++)
         f->R[i] = vec3_transform(&to_cube, f->R[i]);
-
-    Texel texels[BATCH_VECTORS];
-    sample_cube(frame, f->job->environment, f->R, f->count, texels);
-    for (int i = 0; i < f->count; i++)
-        f->environment[i] = texel_range(texels[i], 0, 1);
+    sample_cube(&f->shader->sampler, f->frame->environment, f->R, f->count, f->environment);
 }
 
 /* By repeated squaring. Below the floor the power is far too small to show, and would pass through
@@ -113,9 +162,7 @@ LANES_INLINE Floats phong_power(Floats cosine)
 
 static void environment_phong(Fragments *f)
 {
-    const Vec3 light = vec3_all(f->job->frame->light);
-    if (f->job->hook.change)
-        reflections_find(f);
+    const Vec3 light = vec3_all(f->frame->light);
     Vec3 halfway[BATCH_VECTORS];
     for (int i = 0; i < f->count; i++) {
         const Vec3 p = varying_at(&f->in->position, i);
@@ -128,85 +175,108 @@ static void environment_phong(Fragments *f)
     }
 }
 
-static void sphere_map_coordinates(Fragments *f, Floats *u, Floats *v)
-{
-    reflections_find(f);
-    for (int i = 0; i < f->count; i++) {
-        const Vec3 R = f->R[i];
-        const Floats inverse_m =
-            0.5f * floats_rsqrt(vec3_length_squared((Vec3){R.x, R.y, R.z + 1}));
-        u[i] = 0.5f + R.x * inverse_m;
-        v[i] = 0.5f - R.y * inverse_m;
-    }
-}
-
 static void environment_dudv(Fragments *f)
 {
-    const Frame *frame = f->job->frame;
-    const Dudv *dudv = &frame->dudv;
-    Texel bumps[BATCH_VECTORS], texels[BATCH_VECTORS];
-    sample_flat(frame, f->maps->bumps, f->in->s, f->in->t, f->count, bumps);
+    const Dudv dudv = f->frame->dudv;
+    const int count = f->count;
+    stage_read(f, STAGE_BUMPS, f->bump);
 
-    Floats u[BATCH_VECTORS], v[BATCH_VECTORS];
-    if (dudv->coords == COORDS_SPHERE) {
-        sphere_map_coordinates(f, u, v);
-    } else {
-        memcpy(u, f->in->s, sizeof u);
-        memcpy(v, f->in->t, sizeof v);
+    Places places;
+    places_find(f, STAGE_ENV2D, &places);
+    for (int i = 0; i < count; i++) {
+        const Vec3 d = vec3_remap(f->bump[i], 255.0f / 127, -128.0f / 127);
+        places.s[i] += dudv.matrix[0] * d.x + dudv.matrix[2] * d.y;
+        places.t[i] += dudv.matrix[1] * d.x + dudv.matrix[3] * d.y;
     }
-    for (int i = 0; i < f->count; i++) {
-        const Vec3 d = vec3_scale(texel_range(bumps[i], -128, 127), floats_all(1.0f / 127));
-        u[i] += dudv->matrix[0] * d.x + dudv->matrix[2] * d.y;
-        v[i] += dudv->matrix[1] * d.x + dudv->matrix[3] * d.y;
-    }
-    sample_flat(frame, f->job->dudv_picture, u, v, f->count, texels);
+    stage_sample(f, STAGE_ENV2D, &places, f->environment);
 
-    for (int i = 0; i < f->count; i++) {
-        const Floats luminance =
-            texel_range(bumps[i], 0, 1).z * dudv->luminance[0] + dudv->luminance[1];
-        f->environment[i] = vec3_scale(texel_range(texels[i], 0, 1), floats_clamp(luminance, 0, 1));
+    for (int i = 0; i < count; i++) {
+        const Floats luminance = f->bump[i].z * dudv.luminance[0] + dudv.luminance[1];
+        f->environment[i] = vec3_scale(f->environment[i], floats_clamp(luminance, 0, 1));
     }
 }
 
-static void pixels_light(const Fragments *f, Ints *pixels)
+static void environment_gloss(Fragments *f)
 {
-    const Frame *frame = f->job->frame;
+    Vec3 gloss[BATCH_VECTORS];
+    stage_read(f, STAGE_GLOSS, gloss);
+    for (int i = 0; i < f->count; i++)
+        f->environment[i] = vec3_mul(f->environment[i], gloss[i]);
+}
+
+/* ---- The colour ---- */
+
+/* Returns false, and fills nothing, if the tint is all that there is. */
+static bool base_find(Fragments *f)
+{
+    const bool mapped = f->shader->stages[STAGE_COLOR].texture;
+    const bool colored = f->shader->part->vertex_colors;
+    if (mapped)
+        stage_read(f, STAGE_COLOR, f->base);
+    for (int i = 0; colored && i < f->count; i++) {
+        const Vec3 color = varying_at(&f->in->color, i);
+        f->base[i] = mapped ? vec3_mul(f->base[i], color) : color;
+    }
+    return mapped || colored;
+}
+
+LANES_INLINE Vec3 color_combine(Combine combine, Vec3 base, Vec3 lit, Vec3 e)
+{
+    if (combine == COMBINE_ADD)
+        return vec3_add(vec3_mul(base, lit), e);
+    if (combine == COMBINE_BEFORE_LIGHT)
+        return vec3_mul(vec3_add(base, e), lit);
+    return vec3_mul(vec3_mul(base, lit), combine == COMBINE_MODULATE2X ? vec3_add(e, e) : e);
+}
+
+static void pixels_light(Fragments *f, Ints *pixels)
+{
+    const Frame *frame = f->frame;
     const int count = f->count;
+    const bool base_varies = base_find(f);
     const Vec3 light = vec3_all(frame->light);
     Floats lambert[BATCH_VECTORS];
     for (int i = 0; i < count; i++) {
-        const Vec3 L = vec3_normalize_roughly(vec3_sub(light, varying_at(&f->in->position, i)));
-        lambert[i] = floats_max(vec3_dot(f->N[i], L), floats_all(0));
+        const Vec3 L = vec3_sub(light, varying_at(&f->in->position, i));
+        lambert[i] = floats_max(vec3_dot(f->N[i], L), floats_all(0)) *
+                     floats_rough_rsqrt(vec3_length_squared(L));
     }
 
     const Vec3 ambient = vec3_all(frame->material.ambient),
                diffuse = vec3_all(frame->material.diffuse),
-               specular = vec3_all(frame->material.specular);
-    const bool has_base = f->maps->color;
+               specular = vec3_all(frame->material.specular),
+               tint = vec3_all(f->shader->part->tint);
+    const Combine combine = frame->combine;
     for (int i = 0; i < count; i++) {
-        Vec3 lit = vec3_add(ambient, vec3_scale(diffuse, lambert[i]));
-        if (has_base)
-            lit = vec3_mul(texel_range(f->base[i], 0, 1), lit);
-        pixels[i] = pixel_of(vec3_add(lit, vec3_mul(specular, f->environment[i])));
+        const Vec3 base = base_varies ? vec3_mul(f->base[i], tint) : tint;
+        const Vec3 lit = vec3_add(ambient, vec3_scale(diffuse, lambert[i]));
+        pixels[i] =
+            pixel_of(color_combine(combine, base, lit, vec3_mul(specular, f->environment[i])));
     }
 }
 
-/* The colour in any view but the shaded one. */
-LANES_INLINE Vec3 view_color(const Fragments *f, int i)
+/* Any view but the shaded one. */
+static void pixels_view(Fragments *f, Ints *pixels)
 {
-    switch (f->job->frame->view) {
-    case VIEW_NORMAL:
-        return vec3_remap(f->N[i], 0.5f, 0.5f);
-    case VIEW_REFLECTION:
-        return vec3_remap(f->R[i], 0.5f, 0.5f);
-    case VIEW_TANGENT:
-        return vec3_remap(vec3_normalize(varying_at(&f->in->tangent, i)), 0.5f, 0.5f);
-    case VIEW_UV:
-        return (Vec3){.x = floats_fract(f->in->s[i]), .y = floats_fract(1 - f->in->t[i])};
-    default:
-        return f->maps->color ? texel_range(f->base[i], 0, 1) : vec3_all((vec3s){{1, 1, 1}});
+    const View view = f->frame->view;
+    const bool base_varies = (view == VIEW_COLOR || view == VIEW_LOD) && base_find(f);
+    Places uv;
+    places_find(f, STAGE_COLOR, &uv);
+    for (int i = 0; i < f->count; i++) {
+        Vec3 color = vec3_all(f->shader->part->tint);
+        if (view == VIEW_NORMAL || view == VIEW_REFLECTION)
+            color = vec3_remap(view == VIEW_NORMAL ? f->N[i] : f->R[i], 0.5f, 0.5f);
+        else if (view == VIEW_TANGENT)
+            color = vec3_remap(vec3_normalize(varying_at(&f->in->tangent, i)), 0.5f, 0.5f);
+        else if (view == VIEW_UV)
+            color = (Vec3){.x = floats_fract(uv.s[i]), .y = floats_fract(1 - uv.t[i])};
+        else if (base_varies)
+            color = vec3_mul(f->base[i], color);
+        pixels[i] = pixel_of(color);
     }
 }
+
+/* ---- The shaders ---- */
 
 static const struct {
     void (*find_normals)(Fragments *f);
@@ -217,38 +287,60 @@ static const struct {
     [TECHNIQUE_DUDV] = {normals_smooth, environment_dudv},
 };
 
-void shade_surface(const Job *job, const Maps *maps, const Varyings *in, int count, Ints *pixels)
+void shader_bind(Shader *shader, const Part *part)
 {
-    const Frame *frame = job->frame;
-    Fragments f; /* an initialiser would clear its arrays */
-    f.job = job;
-    f.maps = maps;
-    f.in = in;
-    f.count = count;
-
-    if (maps->color)
-        sample_flat(frame, maps->color, in->s, in->t, count, f.base);
-    techniques[frame->technique].find_normals(&f);
-    if (frame->view == VIEW_SHADED) {
-        techniques[frame->technique].find_environment(&f);
-        pixels_light(&f, pixels);
-    } else {
-        reflections_find(&f);
-        for (int i = 0; i < count; i++)
-            pixels[i] = pixel_of(view_color(&f, i));
+    const Frame *frame = shader->frame;
+    shader->part = part;
+    shader->reads_tangents =
+        frame->technique != TECHNIQUE_DUDV || frame->view == VIEW_TANGENT || shader->hook.change;
+    shader->reads_uv2 = false;
+    for (StageName name = 0; part && name < STAGE_COUNT; name++) {
+        shader->stages[name] = frame_stage(frame, part, name);
+        shader->reads_uv2 |= shader->stages[name].coords == COORDS_UV2;
     }
 }
 
-void shade_background(const Job *job, const Varyings *in, int count, Ints *pixels)
+static bool shader_reads_reflections(const Shader *shader)
+{
+    const Frame *frame = shader->frame;
+    return frame->technique == TECHNIQUE_REFLECT || frame->view == VIEW_REFLECTION ||
+           shader->hook.change ||
+           (frame->technique == TECHNIQUE_DUDV &&
+            shader->stages[STAGE_ENV2D].coords == COORDS_SPHERE);
+}
+
+void shade_surface(const Shader *shader, const Varyings *in, int count, Ints *pixels)
+{
+    const Frame *frame = shader->frame;
+    Fragments f; /* an initialiser would clear its arrays */
+    f.shader = shader;
+    f.frame = frame;
+    f.in = in;
+    f.count = count;
+
+    techniques[frame->technique].find_normals(&f);
+    if (shader_reads_reflections(shader))
+        reflections_find(&f);
+    if (shader->hook.change)
+        hook_call(&f);
+    if (frame->view != VIEW_SHADED) {
+        pixels_view(&f, pixels);
+        return;
+    }
+    techniques[frame->technique].find_environment(&f);
+    if (shader->stages[STAGE_GLOSS].texture)
+        environment_gloss(&f);
+    pixels_light(&f, pixels);
+}
+
+void shade_background(const Shader *shader, const Varyings *in, int count, Ints *pixels)
 {
     assert(count > 0);
-    const mat3s to_cube = job->frame->background_to_cube;
-    Vec3 directions[BATCH_VECTORS];
+    const mat3s to_cube = shader->frame->background_to_cube;
+    Vec3 directions[BATCH_VECTORS], colors[BATCH_VECTORS];
     for (int i = 0; i < count; i++)
         directions[i] = vec3_transform(&to_cube, varying_at(&in->position, i));
-
-    Texel texels[BATCH_VECTORS];
-    sample_cube(job->frame, job->environment, directions, count, texels);
+    sample_cube(&shader->sampler, shader->frame->environment, directions, count, colors);
     for (int i = 0; i < count; i++)
-        pixels[i] = texel_pixel(texels[i]);
+        pixels[i] = pixel_of(colors[i]);
 }

@@ -37,7 +37,7 @@ static void facets_shade(Tile *tile)
     Raster *raster = &tile->raster;
     for (int i = 0, touched = 0; i < raster->facet_count; i++) {
         if (i + PREFETCH_AHEAD < raster->facet_count)
-            vertices_prefetch(tile->batch.job->frame->mesh, &raster->facets[i + PREFETCH_AHEAD]);
+            vertices_prefetch(tile->batch.shader.frame->mesh, &raster->facets[i + PREFETCH_AHEAD]);
         const Facet *facet = &raster->facets[i];
         const int owner = raster->first_owner + i;
         int count = 0;
