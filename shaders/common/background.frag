@@ -1,3 +1,4 @@
+#version 120
 // The room, seen directly.
 
 uniform samplerCube environment;
@@ -5,5 +6,5 @@ varying vec3 direction;
 
 void main()
 {
-    fragColor = vec4(textureCube(environment, direction).rgb, 1.0);
+    gl_FragColor = vec4(textureCube(environment, direction).rgb, 1.0);
 }

@@ -1,3 +1,4 @@
+#version 120
 // One triangle that covers the screen, on the far plane.
 
 attribute vec2 corner;

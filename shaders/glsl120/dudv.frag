@@ -9,16 +9,9 @@ uniform mat2 bumpMatrix;    // M00, M01, M10, M11, in the order of glUniformMatr
 uniform vec2 luminance;     // scale and offset; 0 and 1 for a map without luminance
 uniform bool sphereCoords;  // false: the picture lies on the surface's own coordinates
 
-// The light and the material. GL itself declares
-//   gl_LightSource[0].position, in eye space,
-//   gl_FrontMaterial.ambient, .diffuse and .specular,
-//   gl_TextureMatrix[1], which turns the room and negates z.
-// They are set through glLight, glMaterial and glMatrixMode.
-
 varying vec3 position;
 varying vec3 n;
 varying vec2 uv;
-// The result goes to gl_FragColor.
 
 void main()
 {

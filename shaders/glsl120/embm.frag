@@ -5,16 +5,9 @@ uniform sampler2D normalMap;     // unit 0
 uniform samplerCube environment; // unit 1
 uniform sampler2D colorMap;      // unit 2, if COLOR_MAP is defined
 
-// The light and the material. GL itself declares
-//   gl_LightSource[0].position, in eye space,
-//   gl_FrontMaterial.ambient, .diffuse and .specular,
-//   gl_TextureMatrix[1], which turns the room and negates z.
-// They are set through glLight, glMaterial and glMatrixMode.
-
 varying vec3 position;
 varying vec3 t, b, n;
 varying vec2 uv;
-// The result goes to gl_FragColor.
 
 void main()
 {
@@ -28,7 +21,8 @@ void main()
     // 3. Reflect the view vector about it. reflect() takes the incoming ray first.
     vec3 R = reflect(normalize(position), N);
 
-    // 4. See what lies that way. A cube map's space is left-handed, hence the matrix.
+    // 4. See what lies that way. A cube map's space is left-handed, so unit 1's texture matrix
+    //    negates z. The same matrix turns the room.
     vec3 room = textureCube(environment, mat3(gl_TextureMatrix[1]) * R).rgb;
 
     // 5. Light the surface itself, and lay the reflection over it.

@@ -28,7 +28,7 @@ void main()
     // 3. Reflect the view vector about it. reflect() takes the incoming ray first.
     vec3 R = reflect(normalize(position), N);
 
-    // 4. See what lies that way. A cube map's space is left-handed, hence the matrix.
+    // 4. See what lies that way. A cube map's space is left-handed, so the matrix negates z.
     vec3 room = texture(environment, eyeToCube * R).rgb;
 
     // 5. Light the surface itself, and lay the reflection over it.

@@ -1,7 +1,6 @@
 #version 330 core
 // Environment-mapped bump mapping, part 1: carry the surface's tangent basis into eye space.
 
-// The vertex.
 layout(location = 0) in vec4 vertex;
 layout(location = 2) in vec3 normal;
 layout(location = 3) in vec4 texCoord;
@@ -11,7 +10,7 @@ layout(std140) uniform Matrices {
     mat4 modelView;
     mat4 modelViewProjection;
     mat3 normalMatrix;
-    mat4 uvMatrix; // tiles the maps and puts their first row at the top
+    mat4 uvMatrix;
 };
 
 out vec3 position; // in eye space, where the viewer is at the origin
@@ -27,6 +26,7 @@ void main()
     t = normalize(mat3(modelView) * tangent.xyz);
     b = cross(n, t) * tangent.w;
 
+    // uvMatrix tiles the maps, and puts their first row at the top.
     uv = (uvMatrix * texCoord).st;
     gl_Position = modelViewProjection * vertex;
 }

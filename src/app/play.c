@@ -92,10 +92,10 @@ bool play_load_maps(Play *play, Error *error)
     return ok;
 }
 
-bool play_draw(Play *play, Error *error)
+PlayerFrame play_frame(const Play *play)
 {
     const Texture *maps = play->scene.maps;
-    const PlayerFrame frame = {
+    return (PlayerFrame){
         .width = play->settings.size[0],
         .height = play->settings.size[1],
         .time = play->time,
@@ -105,12 +105,12 @@ bool play_draw(Play *play, Error *error)
                      [INPUT_NORMAL_MAP] = &maps[MAP_NORMALS],
                      [INPUT_ENVIRONMENT] = &maps[MAP_ENVIRONMENT]},
     };
-    return player_draw(play->player, &frame, error);
 }
 
 bool play_picture(Play *play, Image *picture, Error *error)
 {
-    return play_draw(play, error) && player_read(play->player, picture, error);
+    const PlayerFrame frame = play_frame(play);
+    return player_picture(play->player, &frame, picture, error);
 }
 
 static bool play_into_file(Play *play, const char *output, Error *error)

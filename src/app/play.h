@@ -31,7 +31,7 @@ bool play_load_maps(Play *play, Error *error);
 /* The path of the picked texture, or the chart's name. */
 const char *play_texture(const Play *play);
 
-bool play_draw(Play *play, Error *error);
+PlayerFrame play_frame(const Play *play);
 
 /* Draws, and gives the picture as RGB. The caller frees it. */
 bool play_picture(Play *play, Image *picture, Error *error);

@@ -198,7 +198,8 @@ static void on_draw(void *state, int width, int height)
     play->settings.size[1] = height;
 
     Error error;
-    const bool ok = play_draw(play, &error);
+    const PlayerFrame frame = play_frame(play);
+    const bool ok = player_draw(play->player, &frame, &error);
     overlay_complain(&window->overlay, PROBLEM_FRAME, ok ? NULL : &error);
     snprintf(window->overlay.footer, sizeof window->overlay.footer, "%.1f ms a frame",
              (system_seconds() - window->frame_start) * 1000);

@@ -15,12 +15,17 @@ typedef struct {
 /* Each renderer's own state begins with this. */
 struct Renderer {
     /* Draws one sample a pixel. Keeps no pointer into the frame: what it derives from a texture or
-     * mesh, it caches under that one's serial. */
+     * mesh, it caches under that one's serial. A GL renderer draws into its back buffer. */
     bool (*draw)(Renderer *renderer, const Frame *frame, Error *error);
 
     /* Does some steps of a picture of several samples a pixel. The calls come in order, from step
-     * 0, with the same frame. When the last step is done, the picture counts as the last frame. */
+     * 0, with the same frame. When the last step is done, the picture counts as the last frame. It
+     * is drawn off screen, so another window on top cannot spoil it. */
     bool (*draw_steps)(Renderer *renderer, const Frame *frame, Steps steps, Error *error);
+
+    /* Copies the picture of draw_steps() into the back buffer, as often as a window needs it. NULL
+     * in a renderer that has no GL context: a window then uses read(). */
+    bool (*show)(Renderer *renderer, Error *error);
 
     /* Returns when the last frame is complete. */
     void (*finish)(Renderer *renderer);

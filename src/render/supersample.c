@@ -60,8 +60,12 @@ void supersampler_free(Supersampler *sampler)
 bool picture_render(Renderer *renderer, const Frame *frame, int samples, Image *picture,
                     Error *error)
 {
-    if (samples == 1) {
-        const Image *drawn = renderer_draw_and_read(renderer, frame, error);
+    if (samples == 1 || renderer->draw_steps) {
+        const Image *drawn =
+            !renderer->draw_steps ? renderer_draw_and_read(renderer, frame, error)
+            : renderer->draw_steps(renderer, frame, (Steps){samples, 0, samples}, error)
+                ? renderer->read(renderer, error)
+                : NULL;
         return drawn && image_convert(drawn, 3, SAMPLE_U8, picture, error);
     }
     Supersampler sampler = {0};

@@ -3,14 +3,7 @@
 #define EMBM_RENDER_GL_CONTEXT_H
 
 #include "base/error.h"
-
-typedef enum { API_COMPATIBILITY, API_CORE /* forward-compatible */, API_ES } Api;
-
-typedef struct {
-    Api api;
-    int version; /* the least that will do: 21, 33, 30 */
-    bool debug;  /* have the driver report errors and deprecated calls, and fail on them */
-} Profile;
+#include "render/api.h"
 
 typedef struct Context Context;
 

@@ -1,50 +1,25 @@
-/* The two ways to draw a frame: legacy.c and core.c, which have the same functions in the same
- * order. Everything that they would share is elsewhere. */
+/* Draws one sample of a frame, on any of the three APIs. */
 #ifndef EMBM_RENDER_GL_DRAW_H
 #define EMBM_RENDER_GL_DRAW_H
 
 #include "render/gl/device.h"
 #include "render/gl/programs.h"
-#include "render/renderer.h"
-
-typedef struct GlRenderer GlRenderer;
+#include "render/gl/state.h"
 
 typedef struct {
-    void (*create)(GlRenderer *gl);
-    bool (*draw)(GlRenderer *gl, const Frame *frame, Error *error);
-    void (*destroy)(GlRenderer *gl);
-} Drawer;
-
-extern const Drawer legacy_drawer, core_drawer;
-
-struct GlRenderer {
-    Renderer base;
-    const Drawer *drawer;
     Device device;
     Programs programs;
-
     GLuint vertex_buffer, index_buffer;
-    uint64_t mesh_serial; /* of the mesh in them */
-
-    /* Only core.c has these. */
-    GLuint mesh_array, background_array;
+    uint64_t mesh_serial; /* of the mesh in those buffers */
     GLuint blocks[BLOCK_COUNT];
-    GLuint samplers[UNIT_COUNT];
-};
+} Drawer;
 
-/* GL takes an offset into a buffer where it once took a pointer. */
-static inline const void *buffer_offset(size_t offset)
-{
-    return (const void *)offset; /* NOLINT(performance-no-int-to-ptr) */
-}
+/* The drawer's device must be open, and its context current. */
+void drawer_create(Drawer *drawer);
+void drawer_destroy(Drawer *drawer);
 
-/* A sphere map has nothing beyond its rim, so it is clamped whatever the scene's wrap mode. */
-static inline Sampler env2d_sampler(const Frame *frame)
-{
-    Sampler sampler = frame->sampler;
-    if (frame->dudv.coords == COORDS_SPHERE)
-        sampler.wrap = WRAP_CLAMP;
-    return sampler;
-}
+/* Clears the picture and draws the object as `sample` sees it. The background changes slowly from
+ * pixel to pixel, so it is always drawn as `frame` sees it, from each pixel's centre. */
+bool drawer_draw(Drawer *drawer, const Frame *frame, const Frame *sample, Error *error);
 
 #endif

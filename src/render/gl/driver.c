@@ -40,7 +40,27 @@ static void version_read(Driver *driver)
     driver->api = es ? API_ES : core ? API_CORE : API_COMPATIBILITY;
     snprintf(driver->name, sizeof driver->name, "%s%s on %s", es ? "" : "OpenGL ", text,
              gl_string(GL_RENDERER));
-    driver->llvmpipe = strncmp(gl_string(GL_RENDERER), "llvmpipe", 8) == 0;
+}
+
+/* EMBM_NO_FRAMEBUFFERS=1 stands in for a driver from before 2005, since Mesa cannot switch
+ * GL_EXT_framebuffer_object off. */
+static bool framebuffers_load(const Driver *driver)
+{
+    const char *off = getenv("EMBM_NO_FRAMEBUFFERS");
+    if (off && strcmp(off, "1") == 0)
+        return false;
+    if (driver->version >= 30 || has_extension(driver, "GL_ARB_framebuffer_object"))
+        return true;
+    if (!has_extension(driver, "GL_EXT_framebuffer_object"))
+        return false;
+
+    /* The older extension has the same functions and constants under other names. */
+    glGenFramebuffers = glGenFramebuffersEXT;
+    glBindFramebuffer = glBindFramebufferEXT;
+    glFramebufferTexture2D = glFramebufferTexture2DEXT;
+    glCheckFramebufferStatus = glCheckFramebufferStatusEXT;
+    glDeleteFramebuffers = glDeleteFramebuffersEXT;
+    return true;
 }
 
 static void extensions_read(Driver *driver)
@@ -48,6 +68,7 @@ static void extensions_read(Driver *driver)
     const bool es = driver->api == API_ES;
     if (has_extension(driver, "GL_EXT_texture_filter_anisotropic"))
         glGetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &driver->anisotropy_limit);
+    driver->framebuffers = framebuffers_load(driver);
     driver->seamless_cubes =
         es || driver->version >= 32 || has_extension(driver, "GL_ARB_seamless_cube_map");
     driver->border_wrap = !es || driver->version >= 32 ||
@@ -63,11 +84,13 @@ static void extensions_read(Driver *driver)
 
 bool driver_load(Driver *driver, Error *error)
 {
-    /* GLEW knows only desktop GL, where samplers and uniform blocks came after 3.0. This makes it
-     * load them for ES 3.0 too. Under EGL it loads everything and then misses an X display. */
+    /* GLEW knows only desktop GL, where uniform blocks came after 3.0. glewExperimental makes it
+     * load them for ES 3.0 too. Under EGL, GLEW loads everything and then misses an X display. A
+     * GLEW that was built for EGL does the same under GLX, and then misses a version. */
     glewExperimental = GL_TRUE;
     const GLenum status = glewInit();
-    if (status != GLEW_OK && status != GLEW_ERROR_NO_GLX_DISPLAY)
+    if (status != GLEW_OK && status != GLEW_ERROR_NO_GLX_DISPLAY &&
+        !(status == GLEW_ERROR_NO_GL_VERSION && *gl_string(GL_VERSION)))
         return FAIL(error, "GLEW: %s", (const char *)glewGetErrorString(status));
 
     *driver = (Driver){0};
@@ -128,8 +151,6 @@ int driver_count_objects(const Driver *driver)
             count += glIsBuffer(name) + glIsProgram(name) + glIsShader(name);
         if (driver->version >= 30)
             count += glIsVertexArray(name) + glIsFramebuffer(name);
-        if (driver->api != API_COMPATIBILITY)
-            count += glIsSampler(name);
     }
     return count;
 }

@@ -5,18 +5,18 @@
 
 #include <GL/glew.h>
 
-#include "render/gl/context.h"
+#include "base/error.h"
+#include "render/api.h"
 
 typedef struct {
     Api api;
     int version; /* 21 for 2.1 */
     char name[160];
-    bool llvmpipe;
     int texture_limit, cube_limit, picture_limit; /* texels or pixels on a side */
 
     /* Nothing below is required. */
     float anisotropy_limit; /* 0 without the extension */
-    bool seamless_cubes, border_wrap, s3tc, bptc, debug_output;
+    bool framebuffers, seamless_cubes, border_wrap, s3tc, bptc, debug_output;
     bool norm16, float_filters; /* textures of 16-bit integers; of floats, with linear filters */
 } Driver;
 

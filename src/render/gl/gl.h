@@ -2,6 +2,7 @@
 #ifndef EMBM_RENDER_GL_GL_H
 #define EMBM_RENDER_GL_GL_H
 
+#include "render/gl/context.h"
 #include "render/gl/programs.h"
 #include "render/renderer.h"
 

@@ -17,7 +17,6 @@ typedef struct {
 struct Player {
     Device device;
     GLuint program;
-    GLuint vertex_array; /* 0 in a compatibility context, which needs none */
     Uniform uniforms[INPUT_COUNT];
 };
 
@@ -131,26 +130,14 @@ static bool uniforms_connect(Player *player, Error *error)
     return ok;
 }
 
-static bool device_start(Player *player, ShaderVersion version, ContextSource *source, Error *error)
-{
-    Profile profile;
-    Context *context = profile_find(version, &profile, error) ? source(profile, error) : NULL;
-    if (!context || !device_open(&player->device, context, profile, error))
-        return false;
-    if (profile.api != API_ES && player->device.driver.seamless_cubes)
-        glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS); /* ES always has it on */
-    if (profile.api != API_COMPATIBILITY) {
-        glGenVertexArrays(1, &player->vertex_array);
-        glBindVertexArray(player->vertex_array);
-    }
-    return true;
-}
-
 static Player *player_create_as(ShaderText shader, ShaderVersion version, ContextSource *source,
                                 Error *error)
 {
+    Profile profile;
     Player *player = memory_zeroed(1, sizeof *player, error);
-    if (!player || !device_start(player, version, source, error)) {
+    Context *context =
+        player && profile_find(version, &profile, error) ? source(profile, error) : NULL;
+    if (!context || !device_open(&player->device, context, profile, error)) {
         error_prefix(error, shader.name);
         free(player);
         return NULL;
@@ -184,8 +171,6 @@ void player_destroy(Player *player)
         return;
     device_bind(&player->device, &(Error){0});
     glDeleteProgram(player->program);
-    if (player->vertex_array)
-        glDeleteVertexArrays(1, &player->vertex_array);
     device_close(&player->device);
     free(player);
 }
@@ -228,28 +213,31 @@ static void uniforms_set(const Player *player, const PlayerFrame *frame)
     }
 }
 
-bool player_draw(Player *player, const PlayerFrame *frame, Error *error)
+static bool frame_draw(Player *player, const PlayerFrame *frame, bool off_screen, Error *error)
 {
     Device *device = &player->device;
-    if (!device_begin_frame(device, frame->width, frame->height, frame->sampler.wrap, error) ||
-        !textures_bind(player, frame, error))
+    if (!device_begin_frame(device, frame->width, frame->height, off_screen, error))
         return false;
-
+    const bool ok = textures_bind(player, frame, error);
     glClearColor(0, 0, 0, 1); /* for what the shader discards */
     glClear(GL_COLOR_BUFFER_BIT);
-    glUseProgram(player->program);
-    uniforms_set(player, frame);
-    glBindBuffer(GL_ARRAY_BUFFER, device->screen_triangle);
-    glVertexAttribPointer(ATTRIBUTE_POSITION, 2, GL_FLOAT, GL_FALSE, 0, NULL);
-    glEnableVertexAttribArray(ATTRIBUTE_POSITION);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    glUseProgram(0); /* the window goes on to draw its overlay */
+    if (ok) {
+        glUseProgram(player->program);
+        uniforms_set(player, frame);
+        device_cover_screen(device);
+    }
     glFinish();
-    return device_end_frame(device, error);
+    return device_end_frame(device, ok, error);
 }
 
-bool player_read(Player *player, Image *picture, Error *error)
+bool player_draw(Player *player, const PlayerFrame *frame, Error *error)
 {
-    const Image *drawn = device_read(&player->device, error);
+    return frame_draw(player, frame, false, error);
+}
+
+bool player_picture(Player *player, const PlayerFrame *frame, Image *picture, Error *error)
+{
+    const Image *drawn =
+        frame_draw(player, frame, true, error) ? device_read(&player->device, error) : NULL;
     return drawn && image_convert(drawn, 3, SAMPLE_U8, picture, error);
 }

@@ -2,6 +2,7 @@
 #ifndef EMBM_RENDER_GL_PLAYER_H
 #define EMBM_RENDER_GL_PLAYER_H
 
+#include "render/gl/context.h"
 #include "render/gl/shader.h"
 #include "scene/frame.h"
 
@@ -37,10 +38,11 @@ void player_destroy(Player *player); /* takes NULL too */
 /* Whether the picture can depend on this input. */
 bool player_uses(const Player *player, PlayerInput input);
 
-/* Returns when the frame is complete. Uploads only the textures that the shader uses. */
+/* Draws into the back buffer, and returns when the frame is complete. Uploads only the textures
+ * that the shader uses. */
 bool player_draw(Player *player, const PlayerFrame *frame, Error *error);
 
-/* The last frame as RGB, which the caller frees. */
-bool player_read(Player *player, Image *picture, Error *error);
+/* Draws off screen, and gives the picture as RGB. The caller frees it. */
+bool player_picture(Player *player, const PlayerFrame *frame, Image *picture, Error *error);
 
 #endif

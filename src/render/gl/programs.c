@@ -1,10 +1,13 @@
 #include "render/gl/programs.h"
 
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/embedded.h"
-#include "scene/camera.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "render/gl/state.h"
 
 const char *const reference_shader_names[SHADER_COUNT] = {"embm.vert", "embm.frag", "dudv.frag"};
 
@@ -13,8 +16,10 @@ const char *reference_shader_folder(Api api)
     return api == API_COMPATIBILITY ? "glsl120" : "glsl330";
 }
 
-/* What goes before a shader, in this order. */
-enum { SLOT_DEFINES, SLOT_ES, SLOT_VALUES, SLOT_CONSTANTS, SLOT_DIALECT };
+struct Linked {
+    Variant variant;
+    GLuint program;
+};
 
 static ShaderText built_in(const char *folder, const char *name)
 {
@@ -25,52 +30,17 @@ static ShaderText built_in(const char *folder, const char *name)
     return (ShaderText){file->path, (const char *)file->data};
 }
 
-static const char *version_line(Api api)
-{
-    static const char *const lines[] = {
-        [API_COMPATIBILITY] = "#version 120\n",
-        [API_CORE] = "#version 330 core\n",
-        [API_ES] = "#version 300 es\n",
-    };
-    return lines[api];
-}
-
-static ShaderSource reference_source(Api api, const ShaderText *users, ReferenceShader which)
-{
-    const bool own = users && users[which].text;
-    ShaderSource source = {
-        .file = own ? users[which]
-                    : built_in(reference_shader_folder(api), reference_shader_names[which]),
-    };
-    if (api == API_ES)
-        source.version = version_line(api);
-    return source;
-}
-
-static ShaderSource common_source(Api api, const char *name, const char *defines)
-{
-    const char *dialect = api == API_COMPATIBILITY ? "dialect120.glsl" : "dialect330.glsl";
-    return (ShaderSource){
-        .file = built_in("common", name),
-        .version = version_line(api),
-        .before = {[SLOT_DEFINES] = defines, [SLOT_DIALECT] = built_in("common", dialect).text},
-    };
-}
-
 /* Links, and points the samplers and blocks at their units. */
-static GLuint program_make(Api api, const ShaderSource *vertex, ShaderSource fragment, Error *error)
+static GLuint program_link(Api api, const ShaderSource *vertex, const ShaderSource *fragment,
+                           Error *error)
 {
-    static const char *const samplers[UNIT_COUNT] = {"normalMap", "environment", "colorMap",
-                                                     "dudvMap", "env2d"};
     static const char *const blocks[BLOCK_COUNT] = {"Matrices", "Shading"};
-    if (api == API_ES)
-        fragment.before[SLOT_ES] = built_in("common", "es.glsl").text;
-    const GLuint program = shader_link(vertex, &fragment, error);
+    const GLuint program = shader_link(vertex, fragment, error);
     if (!program)
         return 0;
     glUseProgram(program);
     for (int unit = 0; unit < UNIT_COUNT; unit++)
-        glUniform1i(glGetUniformLocation(program, samplers[unit]), unit);
+        glUniform1i(glGetUniformLocation(program, sampler_names[unit]), unit);
     for (GLuint block = 0; api != API_COMPATIBILITY && block < BLOCK_COUNT; block++) {
         const GLuint index = glGetUniformBlockIndex(program, blocks[block]);
         if (index != GL_INVALID_INDEX)
@@ -80,131 +50,153 @@ static GLuint program_make(Api api, const ShaderSource *vertex, ShaderSource fra
     return program;
 }
 
-static ShaderSource reference_fragment(Api api, const ShaderText *users, bool dudv, bool color_map)
+/* ES takes the files of GLSL 3.30, with its own #version line and precisions. */
+static GLuint reference_link(Api api, ShaderText vertex_file, ShaderText fragment_file,
+                             const char *defines, bool users, Error *error)
 {
-    ShaderSource fragment = reference_source(api, users, dudv ? SHADER_DUDV : SHADER_REFLECT);
-    fragment.before[SLOT_DEFINES] = color_map ? "#define COLOR_MAP\n" : NULL;
-    return fragment;
-}
-
-/* Whether the frame wants something that the reference shaders leave to study.frag. */
-static bool is_study(const Frame *frame)
-{
-    return frame->technique == TECHNIQUE_PHONG || frame->view != VIEW_SHADED || frame->affine;
-}
-
-static GLuint surface_make(const Programs *programs, const Frame *frame, bool color_map,
-                           Error *error)
-{
-    const Api api = programs->api;
-    char study[128], constants[CONSTANTS_TEXT_SIZE];
-    snprintf(study, sizeof study, "#define TECHNIQUE_%s\n#define VIEW_%s\n%s%s",
-             technique_names[frame->technique], view_names[frame->view],
-             frame->affine ? "#define AFFINE\n" : "", color_map ? "#define COLOR_MAP\n" : "");
-    ShaderSource vertex = reference_source(api, NULL, SHADER_VERTEX);
-    ShaderSource fragment =
-        is_study(frame)
-            ? common_source(api, "study.frag", study)
-            : reference_fragment(api, NULL, frame->technique == TECHNIQUE_DUDV, color_map);
-    if (frame->affine) {
-        vertex.before[SLOT_DEFINES] = "#define main correctMain\n";
-        vertex.after = built_in("common", "affine.vert").text;
+    ShaderSource vertex = {.file = vertex_file};
+    ShaderSource fragment = {.file = fragment_file, .before = {defines}};
+    if (api == API_ES) {
+        vertex.version = fragment.version = variant_version_line(api);
+        fragment.before[1] = built_in("common", "es.glsl").text;
+        fragment.before[2] = users ? built_in("common", "es_bias.glsl").text : NULL;
     }
-    if (programs->with_constants) {
-        constants_define(&programs->constants, constants);
-        fragment.before[SLOT_VALUES] = constants;
-        fragment.before[SLOT_CONSTANTS] = built_in("common", "constants.glsl").text;
+    return program_link(api, &vertex, &fragment, error);
+}
+
+static GLuint variant_link(Api api, const Variant *variant, Error *error)
+{
+    const char *folder = reference_shader_folder(api);
+    if (!variant->general)
+        return reference_link(api, built_in(folder, variant->vertex),
+                              built_in(folder, variant->fragment), variant->defines, false, error);
+    char *vertex = variant_common_text(variant->vertex, api, variant->defines, error);
+    char *fragment = variant_common_text(variant->fragment, api, variant->defines, error);
+    const GLuint program =
+        vertex && fragment
+            ? program_link(api, &(ShaderSource){.file = {variant->vertex, vertex}},
+                           &(ShaderSource){.file = {variant->fragment, fragment}}, error)
+            : 0;
+    free(vertex);
+    free(fragment);
+    return program;
+}
+
+static GLuint built_in_find(Programs *programs, const Variant *variant, Error *error)
+{
+    const size_t count = programs->built_in_count;
+    for (size_t i = 0; i < count; i++) {
+        const Linked *linked = &programs->built_in[i];
+        if (strcmp(linked->variant.fragment, variant->fragment) == 0 &&
+            strcmp(linked->variant.defines, variant->defines) == 0)
+            return linked->program;
     }
-    return program_make(api, &vertex, fragment, error);
+    Linked *list = memory_resize(programs->built_in, count + 1, sizeof *list, error);
+    if (!list)
+        return 0;
+    programs->built_in = list;
+    list[count] = (Linked){*variant, variant_link(programs->api, variant, error)};
+    programs->built_in_count += list[count].program != 0;
+    return list[count].program;
 }
 
-static void programs_delete(GLuint *names, size_t size)
+/* One line for the whole frame, and another only if a later frame needs more. */
+static void extras_notice(Programs *programs, const Frame *frame)
 {
-    for (size_t i = 0; i < size / sizeof *names; i++)
-        glDeleteProgram(names[i]);
-    memset(names, 0, size);
+    static const char *const names[EXTRA_COUNT] = {
+        NULL,
+        "--gloss",
+        "--combine",
+        "vertex colours",
+        "the colour map's own coordinates",
+        "the environment's own coordinates",
+    };
+    unsigned extras = 0;
+    for (int i = 0; i < frame->mesh->part_count; i++)
+        extras |= variant_extras(frame, &frame->parts[i]);
+    char list[256] = "";
+    for (int bit = 1; bit < EXTRA_COUNT; bit++)
+        if (extras >> bit & 1)
+            text_append(list, sizeof list, "%s%s", *list ? ", " : "", names[bit]);
+    notice("--shaders: drawn without what the reference shaders lack: %s", list);
+    programs->extras_noticed |= extras;
 }
 
-static GLuint surface_find(Programs *programs, const Frame *frame, bool color_map, Error *error)
+static void uniform_set(GLuint program, const Uniform *uniform)
 {
-    const GLuint users = programs->users[frame->technique == TECHNIQUE_DUDV][color_map];
-    if (users && !is_study(frame))
-        return users;
-
-    const Constants constants = constants_of(frame);
-    if (programs->with_constants && !constants_equal(&constants, &programs->constants)) {
-        programs_delete((GLuint *)programs->surface, sizeof programs->surface);
-        programs->constants = constants;
-    }
-    GLuint *program = &programs->surface[frame->technique][frame->view][frame->affine][color_map];
-    if (!*program)
-        *program = surface_make(programs, frame, color_map, error);
-    return *program;
+    const PFNGLUNIFORM1FVPROC vectors[] = {NULL, glUniform1fv, glUniform2fv, glUniform3fv};
+    const PFNGLUNIFORMMATRIX2FVPROC matrices[] = {
+        [4] = glUniformMatrix2fv, [9] = glUniformMatrix3fv, [16] = glUniformMatrix4fv};
+    const GLint location = glGetUniformLocation(program, uniform->name);
+    if (uniform->count < 4)
+        vectors[uniform->count](location, 1, uniform->values);
+    else
+        matrices[uniform->count](location, 1, GL_FALSE, uniform->values);
 }
 
-static bool program_use(GLuint program, const Frame *frame)
+bool programs_use_for_part(Programs *programs, const Frame *frame, const Part *part, Error *error)
 {
+    const unsigned extras = variant_extras(frame, part);
+    const bool dudv = frame->technique == TECHNIQUE_DUDV;
+    const GLuint users = extras & EXTRA_STUDY ? 0 : programs->users[dudv][part->color_map != NULL];
+    if (users && (extras & ~programs->extras_noticed))
+        extras_notice(programs, frame);
+
+    /* On ES only a shader can bias the level of detail, and the reference shaders do not. */
+    const float shader_bias = programs->api == API_ES ? frame->sampler.lod_bias : 0;
+    const Variant variant = variant_make(frame, part, !users && (extras || shader_bias != 0));
+    const GLuint program = users ? users : built_in_find(programs, &variant, error);
     if (!program)
         return false;
+
     glUseProgram(program);
-    glUniform1f(glGetUniformLocation(program, "samplerBias"), frame->sampler.lod_bias);
+    Uniform uniforms[UNIFORM_LIMIT];
+    const int count = variant_uniforms(frame, part, variant.general, uniforms);
+    for (int i = 0; i < count; i++)
+        uniform_set(program, &uniforms[i]);
+    if (programs->api == API_ES)
+        uniform_set(program, &(Uniform){users ? "embmLodBias" : "lodBias", 1, {shader_bias}});
     return true;
 }
 
-bool programs_use_surface(Programs *programs, const Frame *frame, bool color_map, Error *error)
+GLuint programs_use_common(Programs *programs, const char *vertex, const char *fragment,
+                           Error *error)
 {
-    const GLuint program = surface_find(programs, frame, color_map, error);
-    if (!program_use(program, frame))
-        return false;
-    if (frame->technique == TECHNIQUE_DUDV) {
-        glUniformMatrix2fv(glGetUniformLocation(program, "bumpMatrix"), 1, GL_FALSE,
-                           frame->dudv.matrix);
-        glUniform2fv(glGetUniformLocation(program, "luminance"), 1, frame->dudv.luminance);
-        glUniform1i(glGetUniformLocation(program, "sphereCoords"),
-                    frame->dudv.coords == COORDS_SPHERE);
-    }
-    return true;
+    const GLuint program = built_in_find(programs, &(Variant){true, vertex, fragment, ""}, error);
+    glUseProgram(program);
+    return program;
 }
 
-bool programs_use_background(Programs *programs, const Frame *frame, Error *error)
+static void users_delete(GLuint programs[2][2])
 {
-    if (!programs->background) {
-        const ShaderSource vertex =
-            common_source(programs->api, "background.vert", "#define VERTEX_SHADER\n");
-        const ShaderSource fragment = common_source(programs->api, "background.frag", NULL);
-        programs->background = program_make(programs->api, &vertex, fragment, error);
-    }
-    if (!program_use(programs->background, frame))
-        return false;
-    const mat3s screen_to_cube = frame_screen_to_cube(frame);
-    glUniformMatrix3fv(glGetUniformLocation(programs->background, "screenToCube"), 1, GL_FALSE,
-                       (const float *)screen_to_cube.raw);
-    return true;
+    for (int i = 0; i < 4; i++)
+        glDeleteProgram(programs[i / 2][i % 2]);
 }
 
 bool programs_replace(Programs *programs, const ShaderText shaders[SHADER_COUNT], Error *error)
 {
-    const Api api = programs->api;
-    const ShaderSource vertex = reference_source(api, shaders, SHADER_VERTEX);
     GLuint made[2][2] = {{0}};
-    bool ok = true;
     for (int dudv = 0; dudv <= (shaders[SHADER_DUDV].text != NULL); dudv++) {
-        for (int color_map = 0; ok && color_map < 2; color_map++) {
-            made[dudv][color_map] = program_make(
-                api, &vertex, reference_fragment(api, shaders, dudv, color_map), error);
-            ok = made[dudv][color_map] != 0;
+        for (int color_map = 0; color_map < 2; color_map++) {
+            made[dudv][color_map] = reference_link(
+                programs->api, shaders[SHADER_VERTEX], shaders[dudv ? SHADER_DUDV : SHADER_REFLECT],
+                color_map ? "#define COLOR_MAP\n" : NULL, true, error);
+            if (!made[dudv][color_map]) {
+                users_delete(made);
+                return false;
+            }
         }
     }
-    programs_delete(ok ? (GLuint *)programs->users : (GLuint *)made, sizeof made);
-    if (ok)
-        memcpy(programs->users, made, sizeof made);
-    return ok;
+    users_delete(programs->users);
+    memcpy(programs->users, made, sizeof made);
+    return true;
 }
 
 void programs_free(Programs *programs)
 {
     glUseProgram(0);
-    glDeleteProgram(programs->background);
-    programs_delete((GLuint *)programs->surface, sizeof programs->surface);
-    programs_delete((GLuint *)programs->users, sizeof programs->users);
+    for (size_t i = 0; i < programs->built_in_count; i++)
+        glDeleteProgram(programs->built_in[i].program);
+    free(programs->built_in);
+    users_delete(programs->users);
 }

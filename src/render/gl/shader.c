@@ -136,9 +136,9 @@ static void non_ascii_replace(char *text)
 }
 
 /* Frees `text`, and passes a NULL on. */
-static char *text_join(char *text, const char *more, const char *end, Error *error)
+static char *text_join(char *text, const char *more, Error *error)
 {
-    char *joined = text ? text_format(error, "%s%s%s", text, more, end) : NULL;
+    char *joined = text ? text_format(error, "%s%s", text, more) : NULL;
     free(text);
     return joined;
 }
@@ -162,9 +162,9 @@ static bool shader_attach(GLuint program, GLenum stage, const ShaderSource *sour
     for (size_t i = 0; i < COUNT_OF(source->before); i++) {
         const char *before = or_empty(source->before[i]);
         shift.in_body += line_count(before, strlen(before));
-        text = text_join(text, before, "", error);
+        text = text_join(text, before, error);
     }
-    text = text_join(text_join(text, body, "\n", error), or_empty(source->after), "", error);
+    text = text_join(text, body, error);
     if (!text)
         return false;
     non_ascii_replace(text);
@@ -189,12 +189,15 @@ static bool shader_attach(GLuint program, GLenum stage, const ShaderSource *sour
 
 GLuint shader_link(const ShaderSource *vertex, const ShaderSource *fragment, Error *error)
 {
+    static const char *const attribute_names[ATTRIBUTE_COUNT] = {
+        "vertex", "tangent", "normal", "texCoord", "texCoord2", "vertexColor"};
     const GLuint program = glCreateProgram();
     GLint linked = GL_FALSE;
     if (shader_attach(program, GL_VERTEX_SHADER, vertex, error) &&
         shader_attach(program, GL_FRAGMENT_SHADER, fragment, error)) {
         glBindAttribLocation(program, ATTRIBUTE_POSITION, "corner");
-        glBindAttribLocation(program, ATTRIBUTE_TANGENT, "tangent");
+        for (GLuint i = 0; i < ATTRIBUTE_COUNT; i++)
+            glBindAttribLocation(program, i, attribute_names[i]);
         glLinkProgram(program);
         glGetProgramiv(program, GL_LINK_STATUS, &linked);
         if (!linked) {

@@ -4,9 +4,17 @@
 
 #include "render/gl/driver.h"
 
-/* The generic attributes. 0 must be the position on old GL, and NVIDIA's drivers alias 2 and up to
- * gl_Normal and the other built-in ones, so a tangent beside them can only be 1. */
-enum { ATTRIBUTE_POSITION, ATTRIBUTE_TANGENT, ATTRIBUTE_NORMAL, ATTRIBUTE_UV };
+/* The generic attributes. On old GL, 0 must be the position. NVIDIA's old drivers alias 2 and up to
+ * gl_Normal and the other built-in attributes, so a tangent beside those can only be 1. */
+enum {
+    ATTRIBUTE_POSITION,
+    ATTRIBUTE_TANGENT,
+    ATTRIBUTE_NORMAL,
+    ATTRIBUTE_UV,
+    ATTRIBUTE_UV2,
+    ATTRIBUTE_COLOR,
+    ATTRIBUTE_COUNT
+};
 
 typedef struct {
     const char *name; /* for errors */
@@ -22,15 +30,15 @@ typedef struct {
 
 ShaderVersion shader_version(const char *text);
 
-/* A file with text around it. Each of these may be NULL, and else ends with a line end. */
+/* A file with lines to add. Each addition is NULL, or ends with a line end. */
 typedef struct {
     ShaderText file;
     const char *version;   /* takes the place of the file's own #version line */
-    const char *before[5]; /* go after the #version line and any #extension lines */
-    const char *after;
+    const char *before[3]; /* go after the #version line and any #extension lines */
 } ShaderSource;
 
-/* Attributes named "corner" and "tangent" get their places above. Returns 0 on failure. */
+/* Attributes get their places above by the names that our shaders give them. Returns 0 on failure.
+ */
 GLuint shader_link(const ShaderSource *vertex, const ShaderSource *fragment, Error *error);
 
 #endif

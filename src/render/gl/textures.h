@@ -26,8 +26,8 @@ typedef struct {
 } TextureCache;
 
 /* Binds the texture to the unit, uploads it if it is new there, and sets how it is read. `wrap`
- * takes the place of sampler.wrap, along s and along t. GL 2.1 stores these settings in the texture
- * itself, so each unit gets a copy of its own. */
+ * takes the place of sampler.wrap, along s and along t; a cube map needs none. GL 2.1 stores these
+ * settings in the texture itself, so each unit gets a copy of its own. */
 bool texture_cache_bind(TextureCache *cache, const Driver *driver, int unit, const Texture *texture,
                         Sampler sampler, const Wrap wrap[2], Error *error);
 

@@ -1,0 +1,11 @@
+#version 120
+// Copies a picture and scales its colours. It adds a sample to a sum, and divides the sum.
+
+uniform sampler2D picture;
+uniform float scale;
+varying vec2 place;
+
+void main()
+{
+    gl_FragColor = texture2D(picture, place) * scale;
+}

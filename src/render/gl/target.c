@@ -1,0 +1,68 @@
+#include "render/gl/target.h"
+
+static GLuint texture_attach(const Target *target, GLenum attachment, GLint format, GLenum channels,
+                             GLenum type)
+{
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glTexImage2D(GL_TEXTURE_2D, 0, format, target->width, target->height, 0, channels, type, NULL);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture, 0);
+    return texture;
+}
+
+/* Desktop GL may store fewer bits than it was asked for. */
+static bool bound_texture_has_16_bits(const Driver *driver)
+{
+    GLint bits = 16;
+    if (driver->api != API_ES)
+        glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_RED_SIZE, &bits);
+    return bits >= 16;
+}
+
+static bool storage_make(Target *target, const Driver *driver, TargetKind kind)
+{
+    glGenFramebuffers(1, &target->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    if (kind == TARGET_SUM) {
+        target->color =
+            texture_attach(target, GL_COLOR_ATTACHMENT0, GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT);
+    } else {
+        target->color =
+            texture_attach(target, GL_COLOR_ATTACHMENT0, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE);
+        target->depth = texture_attach(target, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24,
+                                       GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
+    }
+    const bool complete = (kind != TARGET_SUM || bound_texture_has_16_bits(driver)) &&
+                          glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    return glGetError() == GL_NO_ERROR && complete;
+}
+
+bool target_prepare(Target *target, const Driver *driver, TargetKind kind, int width, int height)
+{
+    if (width != target->width || height != target->height) {
+        target_free(target);
+        target->width = width;
+        target->height = height;
+        if (driver->framebuffers && (kind != TARGET_SUM || driver->norm16) &&
+            width <= driver->texture_limit && height <= driver->texture_limit &&
+            !storage_make(target, driver, kind))
+            target_free(target);
+    }
+    return target->framebuffer != 0;
+}
+
+void target_free(Target *target)
+{
+    if (!target->framebuffer)
+        return;
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteTextures(1, &target->color);
+    glDeleteTextures(1, &target->depth);
+    target->framebuffer = target->color = target->depth = 0;
+}
