@@ -6,6 +6,7 @@
 #include "base/lanes.h"
 
 typedef int32_t Quad __attribute__((vector_size(16), may_alias));
+typedef float Floats4 __attribute__((vector_size(16)));
 
 /* Shuffle indices that do the same in every quad. Indices from LANES up name the second vector. */
 #define QUAD_AT(first, a, b, c, d) (first) + (a), (first) + (b), (first) + (c), (first) + (d)
@@ -36,21 +37,6 @@ LANES_INLINE void quads_transpose(Floats v[4])
     v[1] = __builtin_shufflevector(low01, low23, EACH_QUAD(2, 3, LANES + 2, LANES + 3));
     v[2] = __builtin_shufflevector(high01, high23, EACH_QUAD(0, 1, LANES, LANES + 1));
     v[3] = __builtin_shufflevector(high01, high23, EACH_QUAD(2, 3, LANES + 2, LANES + 3));
-}
-
-/* Where to put four words for a lane, so that quads_load_transposed() gives them to that lane. */
-static inline unsigned quads_slot(unsigned lane)
-{
-    return lane % 4 * (LANES / 4) + lane / 4;
-}
-
-/* words[i] gets word i of each of LANES quads. */
-LANES_INLINE void quads_load_transposed(const Quad *quads, Floats words[4])
-{
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++)
-        words[i] = (Floats)ints_load(quads + i * LANES / 4);
-    quads_transpose(words);
 }
 
 /* max(value >> times, 1), where `times` is the same throughout each quad. */
@@ -87,6 +73,20 @@ LANES_INLINE int quads_keep(int32_t *to, Ints value, Ints mask)
 #endif
 }
 
+/* The same for single lanes. */
+LANES_INLINE int lanes_keep(int32_t *to, Ints value, Ints mask)
+{
+#if LANES == 16
+    ints_store(to, (Ints)_mm512_maskz_compress_epi32((__mmask16)mask_bits(mask), (__m512i)value));
+    return __builtin_popcount(mask_bits(mask));
+#else
+    int count = 0;
+    for (unsigned bits = mask_bits(mask); bits; bits &= bits - 1)
+        to[count++] = value[__builtin_ctz(bits)];
+    return count;
+#endif
+}
+
 /* The first two lanes of each quad of `a` and then of `b`, and likewise the last two. */
 LANES_INLINE void quads_unzip(Ints a, Ints b, Ints *first, Ints *last)
 {
@@ -101,6 +101,66 @@ LANES_INLINE void quads_unzip(Ints a, Ints b, Ints *first, Ints *last)
     *first = (Ints)__builtin_shufflevector((Pairs)a, (Pairs)b, 0, 2);
     *last = (Ints)__builtin_shufflevector((Pairs)a, (Pairs)b, 1, 3);
 #endif
+}
+
+/* Replaces quad number `quad` with 16 bytes from memory. Quad 0 must be the first to be set. */
+LANES_INLINE Floats quads_set(Floats all, int quad, const void *from)
+{
+    Floats4 value;
+    memcpy(&value, from, sizeof value);
+#if LANES == 16
+    return quad == 0   ? _mm512_castps128_ps512(value)
+           : quad == 1 ? _mm512_insertf32x4(all, value, 1)
+           : quad == 2 ? _mm512_insertf32x4(all, value, 2)
+                       : _mm512_insertf32x4(all, value, 3);
+#elif LANES == 8
+    return quad == 0 ? _mm256_castps128_ps256(value) : _mm256_insertf128_ps(all, value, 1);
+#else
+    (void)all, (void)quad;
+    return value;
+#endif
+}
+
+/* The same for a pair of lanes and 8 bytes. */
+LANES_INLINE Floats pairs_set(Floats all, int pair, const void *from)
+{
+    double value;
+    memcpy(&value, from, sizeof value);
+#if LANES == 16
+    return (Floats)(pair == 0 ? _mm512_set1_pd(value)
+                              : _mm512_mask_broadcastsd_pd((__m512d)all, (__mmask8)(1 << pair),
+                                                           _mm_set1_pd(value)));
+#elif LANES == 8
+    const __m256d spread = _mm256_set1_pd(value);
+    return (Floats)(pair == 0   ? spread
+                    : pair == 1 ? _mm256_blend_pd((__m256d)all, spread, 2)
+                    : pair == 2 ? _mm256_blend_pd((__m256d)all, spread, 4)
+                                : _mm256_blend_pd((__m256d)all, spread, 8));
+#else
+    typedef double Pairs __attribute__((vector_size(16)));
+    return (Floats)(Pairs){pair == 0 ? value : ((Pairs)all)[0], value};
+#endif
+}
+
+/* Loads `count` neighbouring words, 2 or 3, for one lane. It may read 4. Call it for the lanes in
+ * order, and then gather_finish(), after which words[i] has every lane's word i. */
+LANES_INLINE void gather_lane(Floats words[4], int count, int lane, const void *from)
+{
+    if (count == 2)
+        words[lane / 2 % 2] = pairs_set(words[lane / 2 % 2], lane / 4 * 2 + lane % 2, from);
+    else
+        words[lane % 4] = quads_set(words[lane % 4], lane / 4, from);
+}
+
+LANES_INLINE void gather_finish(Floats words[4], int count)
+{
+    if (count == 2) {
+        const Floats a = words[0], b = words[1];
+        words[0] = __builtin_shufflevector(a, b, EACH_QUAD(0, 2, LANES, LANES + 2));
+        words[1] = __builtin_shufflevector(a, b, EACH_QUAD(1, 3, LANES + 1, LANES + 3));
+    } else {
+        quads_transpose(words);
+    }
 }
 
 #endif

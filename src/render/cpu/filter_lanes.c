@@ -21,17 +21,21 @@ typedef struct {
     float reach[2]; /* how far beyond the outer texels' centres a tap may go, along s and t */
 } Reader;
 
-/* One tap for each pixel of a batch. */
+/* A tap for each lane. Its first texel always lies in the image. The second column is the next to
+ * the right, and the second row the next below, except that beyond the left or top edge they are
+ * column or row -1. */
 typedef struct {
-    int32_t image[BATCH_PIXELS];                       /* face * TEXTURE_LEVEL_LIMIT + level */
-    int32_t left[BATCH_PIXELS], top[BATCH_PIXELS];     /* the upper left texel */
-    uint32_t upper[BATCH_PIXELS], lower[BATCH_PIXELS]; /* where the rows begin, in bytes */
-    Floats right_share[BATCH_VECTORS], lower_share[BATCH_VECTORS];
-    uint64_t on_edge[BATCH_PIXELS / 64]; /* a bit for each tap that leaves its image */
+    int32_t image[LANES];        /* face * TEXTURE_LEVEL_LIMIT + level */
+    uint32_t rows[2][LANES];     /* where the first column lies in each row, in bytes */
+    int32_t x[LANES], y[LANES];  /* the coordinates in texels, rounded down */
+    Floats column_share, row_share; /* of the second column and the second row */
+    Ints words[2][3];            /* each row's two texels: two words of 8 bits a channel, or three */
+} Tap;
 
-    /* The texels of each tap, at its quads_slot(). Four of 8 bits fit in texels[0]. With 16 bits,
-     * texels[0] has the upper two and texels[1] the lower two. */
-    Quad texels[2][BATCH_PIXELS];
+typedef struct {
+    Tap taps[BATCH_VECTORS];
+    int32_t on_edge[BATCH_PIXELS + LANES]; /* the pixels whose taps leave their images */
+    int on_edge_count;
 } Taps;
 
 /* ---- Addresses ---- */
@@ -45,8 +49,8 @@ LANES_INLINE Floats texel_coordinate(const Reader *reader, int axis, Floats coor
     return reader->linear ? exact : floats_floor(exact + 0.5f);
 }
 
-LANES_INLINE void taps_aim(Taps *taps, int i, const Reader *reader, const Lookup *lookup,
-                           Ints level, Kind kind)
+LANES_INLINE void tap_aim(Taps *taps, int i, const Reader *reader, const Lookup *lookup, Ints level,
+                          Kind kind)
 {
     const Image *finest = &reader->texture->images[0][0];
     const Ints width = quads_halve(finest->width, level);
@@ -54,153 +58,176 @@ LANES_INLINE void taps_aim(Taps *taps, int i, const Reader *reader, const Lookup
     const Floats rows = kind == KIND_CUBE ? columns : floats_of(quads_halve(finest->height, level));
     const Floats x = texel_coordinate(reader, 0, lookup->s, columns);
     const Floats y = texel_coordinate(reader, 1, lookup->t, rows);
-    const Floats left = floats_floor(x), top = floats_floor(y);
-    const Ints on_edge = (floats_min(x, y) < 0) | (floats_max(x - columns, y - rows) > -1);
+    const Floats inner_x = floats_min(floats_max(x, floats_all(0)), columns - 1);
+    const Floats inner_y = floats_min(floats_max(y, floats_all(0)), rows - 1);
+    const Ints column = ints_of(inner_x), row = ints_of(inner_y);
 
-    /* A texel without weight may be any: the one after a row's end, or the upper one again. */
-    const Words pitch = (Words)width * (uint32_t)texel_size(kind);
-    const Words upper =
-        ((Words)ints_of(top) * (Words)width + (Words)ints_of(left)) * (uint32_t)texel_size(kind);
-    const Words lower = upper + (pitch & (Words)(y > top));
-    const int at = i * LANES;
-    ints_store(&taps->image[at],
-               kind == KIND_CUBE ? lookup->face * TEXTURE_LEVEL_LIMIT + level : level);
-    ints_store(&taps->left[at], ints_of(left));
-    ints_store(&taps->top[at], ints_of(top));
-    ints_store(&taps->upper[at], (Ints)upper & ~on_edge);
-    ints_store(&taps->lower[at], (Ints)lower & ~on_edge);
-    taps->right_share[i] = x - left;
-    taps->lower_share[i] = y - top;
-    taps->on_edge[at / 64] |= (uint64_t)mask_bits(on_edge) << at % 64;
+    /* A texel that has no weight may be any: the one after a row's end, or the first row again. */
+    const uint32_t size = (uint32_t)texel_size(kind);
+    const Words pitch = (Words)width * size, first = (Words)row * pitch + (Words)column * size;
+    Tap *tap = &taps->taps[i];
+    ints_store(tap->image, kind == KIND_CUBE ? lookup->face * TEXTURE_LEVEL_LIMIT + level : level);
+    ints_store(tap->rows[0], (Ints)first);
+    ints_store(tap->rows[1], (Ints)(first + (pitch & (Words)(inner_y > floats_of(row)))));
+    ints_store(tap->x, column | (Ints)x >> 31);
+    ints_store(tap->y, row | (Ints)y >> 31);
+    tap->column_share = floats_abs(x - floats_of(column));
+    tap->row_share = floats_abs(y - floats_of(row));
+    taps->on_edge_count += lanes_keep(&taps->on_edge[taps->on_edge_count], ints_ramp() + i * LANES,
+                                      (x != inner_x) | (y != inner_y));
 }
 
 /* ---- Loads ---- */
 
-LANES_INLINE uint8_t *taps_row(Taps *taps, unsigned slot, int row, Kind kind)
+/* Neighbours in a row come in one load, which may run into an image's spare bytes. */
+LANES_INLINE void tap_load(Tap *tap, const uint8_t *const *images, Kind kind)
 {
-    return kind == KIND_FLAT16 ? (uint8_t *)&taps->texels[row][slot]
-                               : (uint8_t *)&taps->texels[0][slot] + (size_t)row * 8;
+    const int count = texel_size(kind) / 2;
+    const uint8_t *image = NULL;
+    Floats rows[2][4] = {0};
+#pragma GCC unroll 16
+    for (int lane = 0; lane < LANES; lane++) {
+        if (kind == KIND_CUBE || lane % 4 == 0)
+            image = images[tap->image[lane]];
+        gather_lane(rows[0], count, lane, image + tap->rows[0][lane]);
+        gather_lane(rows[1], count, lane, image + tap->rows[1][lane]);
+    }
+    gather_finish(rows[0], count);
+    gather_finish(rows[1], count);
+#pragma GCC unroll 3
+    for (int i = 0; i < count; i++) {
+        tap->words[0][i] = (Ints)rows[0][i];
+        tap->words[1][i] = (Ints)rows[1][i];
+    }
 }
 
-/* Neighbours in a row come in one load, which may run into an image's spare bytes. Loading has a
- * loop to itself, so that the processor can wait for many texels at once. */
-LANES_INLINE void taps_load(Taps *taps, const Texture *texture, int count, Kind kind)
+LANES_INLINE void tap_cross_edge(Tap *tap, int lane, const Reader *reader, Kind kind)
 {
-    const size_t size = kind == KIND_FLAT16 ? 16 : 8;
-    const uint8_t *images[CUBE_FACES * TEXTURE_LEVEL_LIMIT], *image = NULL;
-    for (int face = 0; face < (kind == KIND_CUBE ? CUBE_FACES : 1); face++)
-        for (int level = 0; level < texture->levels; level++)
-            images[face * TEXTURE_LEVEL_LIMIT + level] = texture->images[face][level].data;
-
-    for (size_t at = 0; at < (size_t)count * LANES; at += LANES) {
-#pragma GCC unroll 16
-        for (unsigned k = 0; k < LANES; k++) {
-            if (kind == KIND_CUBE || k % 4 == 0)
-                image = images[taps->image[at + k]];
-            memcpy(taps_row(taps, at + quads_slot(k), 0, kind), image + taps->upper[at + k], size);
-            memcpy(taps_row(taps, at + quads_slot(k), 1, kind), image + taps->lower[at + k], size);
+    const Image *image = &reader->texture->images[0][tap->image[lane]];
+    const size_t size = (size_t)texel_size(kind);
+    const int x = tap->x[lane], y = tap->y[lane];
+    const int columns[2] = {x < 0 ? 0 : x, x < 0 ? -1 : x + 1};
+    const int rows[2] = {y < 0 ? 0 : y, y < 0 ? -1 : y + 1};
+#pragma GCC unroll 2
+    for (int row = 0; row < 2; row++) {
+        uint64_t first, second;
+        memcpy(&first, flat_texel(image, reader->wrap, columns[0], rows[row], size), 8);
+        memcpy(&second, flat_texel(image, reader->wrap, columns[1], rows[row], size), 8);
+        tap->words[row][0][lane] = (int32_t)first;
+        if (kind == KIND_FLAT16) {
+            tap->words[row][1][lane] = (int32_t)((first >> 32 & 0xffff) | second << 16);
+            tap->words[row][2][lane] = (int32_t)(second >> 16);
+        } else {
+            tap->words[row][1][lane] = (int32_t)second;
         }
     }
 }
 
-LANES_INLINE void tap_load_on_edge(Taps *taps, unsigned pixel, const Reader *reader, Kind kind)
+LANES_INLINE void tap_cross_seam(Tap *tap, int lane, const Texture *cube)
 {
-    const unsigned slot = pixel - pixel % LANES + quads_slot(pixel % LANES);
-    const unsigned image = (unsigned)taps->image[pixel];
-    const int x = taps->left[pixel], y = taps->top[pixel];
-    if (kind == KIND_CUBE) {
-        cube_texels(reader->texture, (int)(image / TEXTURE_LEVEL_LIMIT),
-                    image % TEXTURE_LEVEL_LIMIT, x, y, (uint32_t *)&taps->texels[0][slot]);
+    const unsigned image = (unsigned)tap->image[lane];
+    const int level = image % TEXTURE_LEVEL_LIMIT, x = tap->x[lane], y = tap->y[lane];
+    const Seam *seams = cube_seams[image / TEXTURE_LEVEL_LIMIT];
+    const unsigned last = (unsigned)cube->images[0][level].width - 1;
+    const bool crosses_x = (unsigned)x >= last, crosses_y = (unsigned)y >= last;
+    ptrdiff_t step;
+    if (crosses_x & crosses_y) {
+        /* Only three texels meet at a corner. The fourth is their mean (OpenGL 3.3, 3.8.10). */
+        const uint32_t beside = *seam_texel(cube, level, &seams[x >= 0], y + (y < 0), &step);
+        const uint32_t above = *seam_texel(cube, level, &seams[2 + (y >= 0)], x + (x < 0), &step);
+        tap->words[0][1][lane] = (int32_t)beside;
+        tap->words[1][0][lane] = (int32_t)above;
+        tap->words[1][1][lane] =
+            (int32_t)texels_mean((uint32_t)tap->words[0][0][lane], beside, above);
         return;
     }
-    const size_t size = (size_t)texel_size(kind);
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++)
-        memcpy(taps_row(taps, slot, i / 2, kind) + i % 2 * size,
-               flat_texel(&reader->texture->images[0][image], reader->wrap, x + i % 2, y + i / 2,
-                          size),
-               size);
+    const int along = x ^ ((x ^ y) & -crosses_x), across = x ^ y ^ along;
+    const uint32_t *beyond = seam_texel(cube, level, &seams[2 * crosses_y + (across >= 0)], along, &step);
+    tap->words[crosses_y][crosses_x][lane] = (int32_t)beyond[0];
+    tap->words[1][1][lane] = (int32_t)beyond[step];
+}
+
+/* Loading has a loop to itself, so that the processor can wait for many texels at once. The few
+ * taps that leave their images are put right afterwards, one at a time. */
+LANES_INLINE void taps_load(Taps *taps, const Reader *reader, int count, Kind kind)
+{
+    const Texture *texture = reader->texture;
+    const uint8_t *images[CUBE_FACES * TEXTURE_LEVEL_LIMIT];
+    for (int level = 0; level < texture->levels; level++)
+#pragma GCC unroll 6
+        for (int face = 0; face < (kind == KIND_CUBE ? CUBE_FACES : 1); face++)
+            images[face * TEXTURE_LEVEL_LIMIT + level] = texture->images[face][level].data;
+    for (int i = 0; i < count; i++)
+        tap_load(&taps->taps[i], images, kind);
+
+    for (int i = 0, end = taps->on_edge_count; i < end; i++) {
+        const unsigned pixel = (unsigned)taps->on_edge[i];
+        if (kind == KIND_CUBE)
+            tap_cross_seam(&taps->taps[pixel / LANES], pixel % LANES, texture);
+        else
+            tap_cross_edge(&taps->taps[pixel / LANES], pixel % LANES, reader, kind);
+    }
+    taps->on_edge_count = 0;
 }
 
 /* ---- Blends ---- */
 
 /* The channels stay where they are in the word, so green is 2^8 and blue 2^16 times too large. */
-LANES_INLINE Vec3 texel8(Floats word)
+LANES_INLINE Vec3 texel8(Ints word)
 {
-    return (Vec3){floats_of((Ints)word & 0xff), floats_of((Ints)word & 0xff00),
-                  floats_of((Ints)word & 0xff0000)};
+    return (Vec3){floats_of(word & 0xff), floats_of(word & 0xff00), floats_of(word & 0xff0000)};
 }
 
-LANES_INLINE Floats low_half(Floats word)
+LANES_INLINE Floats half_of(const Ints *words, int index)
 {
-    return floats_of((Ints)word & 0xffff);
+    return floats_of(index % 2 ? (Ints)((Words)words[index / 2] >> 16) : words[index / 2] & 0xffff);
 }
 
-LANES_INLINE Floats high_half(Floats word)
+LANES_INLINE Vec3 row_blend(const Ints *words, Floats share, Kind kind)
 {
-    return floats_of((Ints)((Words)word >> 16));
+    if (kind != KIND_FLAT16)
+        return vec3_mix(texel8(words[0]), texel8(words[1]), share);
+    return vec3_mix((Vec3){half_of(words, 0), half_of(words, 1), half_of(words, 2)},
+                    (Vec3){half_of(words, 3), half_of(words, 4), half_of(words, 5)}, share);
 }
 
-LANES_INLINE Vec3 row16_blend(const Quad *texels, Floats right_share)
+LANES_INLINE Vec3 tap_blend(const Tap *tap, Kind kind)
 {
-    Floats words[4];
-    quads_load_transposed(texels, words);
-    return vec3_mix((Vec3){low_half(words[0]), high_half(words[0]), low_half(words[1])},
-                    (Vec3){high_half(words[1]), low_half(words[2]), high_half(words[2])},
-                    right_share);
-}
-
-LANES_INLINE Vec3 taps_blend(const Taps *taps, int i, Kind kind)
-{
-    const Floats right = taps->right_share[i], lower = taps->lower_share[i];
-    const size_t at = (size_t)i * LANES;
-    if (kind == KIND_FLAT16)
-        return vec3_scale(vec3_mix(row16_blend(&taps->texels[0][at], right),
-                                   row16_blend(&taps->texels[1][at], right), lower),
-                          floats_all(1.0f / 0xffff));
-    Floats words[4];
-    quads_load_transposed(&taps->texels[0][at], words);
-    return vec3_mul(vec3_mix(vec3_mix(texel8(words[0]), texel8(words[1]), right),
-                             vec3_mix(texel8(words[2]), texel8(words[3]), right), lower),
-                    vec3_all((vec3s){{1.0f / 0xff, 1.0f / 0xff00, 1.0f / 0xff0000}}));
+    const vec3s scale = kind == KIND_FLAT16
+                            ? (vec3s){{1.0f / 0xffff, 1.0f / 0xffff, 1.0f / 0xffff}}
+                            : (vec3s){{1.0f / 0xff, 1.0f / 0xff00, 1.0f / 0xff0000}};
+    return vec3_mul(vec3_mix(row_blend(tap->words[0], tap->column_share, kind),
+                             row_blend(tap->words[1], tap->column_share, kind), tap->row_share),
+                    vec3_all(scale));
 }
 
 /* ---- Filters ---- */
-
-LANES_INLINE void taps_fetch(Taps *taps, const Reader *reader, int count, Kind kind)
-{
-    taps_load(taps, reader->texture, count, kind);
-    for (unsigned i = 0; i < BATCH_PIXELS / 64; i++)
-        for (; taps->on_edge[i]; taps->on_edge[i] &= taps->on_edge[i] - 1)
-            tap_load_on_edge(taps, 64 * i + (unsigned)__builtin_ctzll(taps->on_edge[i]), reader,
-                             kind);
-}
 
 LANES_INLINE void levels_filter(Reader reader, bool levels, const Lookup *lookups, int count,
                                 Vec3 *colors, Kind kind)
 {
     Taps taps;
-    memset(taps.on_edge, 0, sizeof taps.on_edge);
+    taps.on_edge_count = 0;
     int which[BATCH_VECTORS], between = 0; /* the vectors in which a quad lies between two levels */
     for (int i = 0; i < count; i++) {
         const Floats lod = levels ? lookups[i].lod : floats_all(0);
-        taps_aim(&taps, i, &reader, &lookups[i], ints_of(lod), kind);
+        tap_aim(&taps, i, &reader, &lookups[i], ints_of(lod), kind);
         which[between] = i;
         between += mask_bits(floats_fract(lod) > 0) != 0;
     }
-    taps_fetch(&taps, &reader, count, kind);
+    taps_load(&taps, &reader, count, kind);
     for (int i = 0; i < count; i++)
-        colors[i] = taps_blend(&taps, i, kind);
+        colors[i] = tap_blend(&taps.taps[i], kind);
     if (between == 0)
         return;
 
     for (int k = 0; k < between; k++) {
         const Lookup *lookup = &lookups[which[k]];
-        taps_aim(&taps, k, &reader, lookup, -ints_of(floats_floor(-lookup->lod)), kind);
+        tap_aim(&taps, k, &reader, lookup, -ints_of(floats_floor(-lookup->lod)), kind);
     }
-    taps_fetch(&taps, &reader, between, kind);
+    taps_load(&taps, &reader, between, kind);
     for (int k = 0; k < between; k++)
-        colors[which[k]] = vec3_mix(colors[which[k]], taps_blend(&taps, k, kind),
+        colors[which[k]] = vec3_mix(colors[which[k]], tap_blend(&taps.taps[k], kind),
                                     floats_fract(lookups[which[k]].lod));
 }
 
