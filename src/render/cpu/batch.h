@@ -7,6 +7,7 @@
 #include "render/cpu/shader.h"
 
 #define batch_begin LANES_NAME(batch_begin)
+#define batch_aim LANES_NAME(batch_aim)
 #define batch_add_facet LANES_NAME(batch_add_facet)
 #define batch_add_background LANES_NAME(batch_add_background)
 #define batch_flush LANES_NAME(batch_flush)
@@ -23,8 +24,11 @@ typedef struct {
     Ints *colors;
 } Batch;
 
-/* For the tile that covers `box`, and keeps its pixels in `colors`. */
-void batch_begin(Batch *batch, const Job *job, Box box, Ints *colors);
+/* The shaded pixels go to `colors`. */
+void batch_begin(Batch *batch, const Job *job, Ints *colors);
+
+/* Makes an empty batch ready for one sample of the tile that covers `box`. */
+void batch_aim(Batch *batch, Box box, Sample sample);
 
 /* Both take the places of `count` pixels, in whole quads, and may read a vector past them. */
 void batch_add_facet(Batch *batch, const Facet *facet, const int32_t *places, int count);

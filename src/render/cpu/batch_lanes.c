@@ -149,20 +149,24 @@ static void rays_interpolate(Batch *batch, const int32_t *places, int count)
 
 /* ---- The batch ---- */
 
-/* The projection, run backwards from the pixel centres: ndc = scale * ray - shift. */
-void batch_begin(Batch *batch, const Job *job, Box box, Ints *colors)
+void batch_begin(Batch *batch, const Job *job, Ints *colors)
 {
-    const FrameMatrix *projection = &job->frame->projection;
-    const float pixel_x = 2.0f / (float)job->frame->width,
-                pixel_y = -2.0f / (float)job->frame->height;
-    const float ndc_x = ((float)box.left + 0.5f) * pixel_x - 1;
-    const float ndc_y = ((float)box.top + 0.5f) * pixel_y + 1;
-    *batch = (Batch){
-        .shader = {job->frame, job->hook, job->frame->sampler},
-        .ray_x = {(ndc_x + projection->m20) / projection->m00, .per_x = pixel_x / projection->m00},
-        .ray_y = {(ndc_y + projection->m21) / projection->m11, .per_y = pixel_y / projection->m11},
-        .colors = colors,
-    };
+    *batch = (Batch){.shader = {job->frame, job->hook, job->frame->sampler}, .colors = colors};
+}
+
+/* The projection, run backwards from the samples: ndc = scale * ray - shift. */
+void batch_aim(Batch *batch, Box box, Sample sample)
+{
+    const Frame *frame = batch->shader.frame;
+    const FrameMatrix *projection = &frame->projection;
+    const float pixel_x = 2.0f / (float)frame->width, pixel_y = -2.0f / (float)frame->height;
+    const float ndc_x = ((float)box.left + 0.5f + (float)sample.x / SUBPIXELS) * pixel_x - 1;
+    const float ndc_y = ((float)box.top + 0.5f + (float)sample.y / SUBPIXELS) * pixel_y + 1;
+    batch->ray_x =
+        (Plane){(ndc_x + projection->m20) / projection->m00, .per_x = pixel_x / projection->m00};
+    batch->ray_y =
+        (Plane){(ndc_y + projection->m21) / projection->m11, .per_y = pixel_y / projection->m11};
+    batch->shader.sampler.lod_bias = sample.lod_bias;
 }
 
 void batch_flush(Batch *batch)

@@ -12,6 +12,7 @@ typedef struct {
     const Geometry *geometry;
     int index;
     Box screen;
+    int reach;
     bool cull;
     Error *error;
 } Slice;
@@ -47,7 +48,7 @@ static inline bool may_show(const Slice *slice, const Point *a, const Point *b, 
     const int64_t area = points_area(a, b, c);
     if (slice->cull ? area <= 0 : area == 0)
         return false;
-    *box = points_box(a, b, c, slice->screen);
+    *box = points_box(a, b, c, slice->reach, slice->screen);
     return !box_is_empty(*box);
 }
 
@@ -126,7 +127,7 @@ static bool bins_shape(Bins *bins, const Frame *frame, Error *error)
     return true;
 }
 
-bool bins_fill(Bins *bins, const Frame *frame, const Geometry *geometry, Error *error)
+bool bins_fill(Bins *bins, const Frame *frame, const Geometry *geometry, int reach, Error *error)
 {
     if (!bins_shape(bins, frame, error))
         return false;
@@ -140,6 +141,7 @@ bool bins_fill(Bins *bins, const Frame *frame, const Geometry *geometry, Error *
             .geometry = geometry,
             .index = i,
             .screen = {0, 0, frame->width - 1, frame->height - 1},
+            .reach = reach,
             .cull = frame->cull,
             .error = &own_error,
         };

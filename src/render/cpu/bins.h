@@ -25,7 +25,8 @@ typedef struct {
     Bin *bins;
 } Bins;
 
-bool bins_fill(Bins *bins, const Frame *frame, const Geometry *geometry, Error *error);
+/* `reach` is how far a sample may lie from its pixel's centre along x or y, in subpixels. */
+bool bins_fill(Bins *bins, const Frame *frame, const Geometry *geometry, int reach, Error *error);
 void bins_free(Bins *bins);
 
 static inline Bin *bins_at(const Bins *bins, int slice, int column, int row)

@@ -2,6 +2,7 @@
  * the tiles. docs/cpu-renderer.md tells the whole story. */
 #include "render/cpu/cpu.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,6 +10,8 @@
 #include "base/threads.h"
 #include "base/vectorize.h"
 #include "render/cpu/job.h"
+#include "scene/samples.h"
+#include "scene/settings.h"
 
 typedef struct {
     int lanes;
@@ -20,6 +23,7 @@ typedef struct {
     Kernels kernels;
     Geometry geometry;
     Bins bins;
+    Sample samples[SAMPLE_LIMIT];
     Image picture;
     FragmentHook hook;
 } CpuRenderer;
@@ -44,31 +48,67 @@ static bool picture_resize(Image *picture, int width, int height, Error *error)
     return image_alloc(picture, width, height, 4, SAMPLE_U8, error);
 }
 
-/* No tile depends on another, so neither does the picture on which thread draws which. */
-static void tiles_draw(const Kernels *kernels, const Job *job)
+/* Turns the jitter that GL renderers put into the projection into offsets on the screen, and
+ * returns the largest. The first samples lie a quarter of a pixel apart and decide whether a pixel
+ * needs more. They read texels of an eighth of a pixel at least, so that no line can pass between
+ * them. */
+static int samples_place(Sample *samples, const Frame *frame, int count)
 {
-    const int columns = job->bins->columns, count = columns * job->bins->rows;
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-    for (int i = 0; i < count; i++)
-        kernels->tile_draw(job, i % columns, i / columns);
+    int reach = 0;
+    for (int i = 0; i < count; i++) {
+        const Frame moved = frame_of_sample(frame, i, count);
+        const double right = (moved.projection.m20 - frame->projection.m20) * frame->width / 2.0;
+        const double up = (moved.projection.m21 - frame->projection.m21) * frame->height / 2.0;
+        samples[i] = (Sample){(int32_t)lrint(right * SUBPIXELS), (int32_t)lrint(-up * SUBPIXELS),
+                              moved.sampler.lod_bias};
+        if (i < FIRST_SAMPLES && count > FIRST_SAMPLES)
+            samples[i].lod_bias = fmaxf(samples[i].lod_bias, frame->sampler.lod_bias - 3);
+        reach = int_max(reach, int_max(abs(samples[i].x), abs(samples[i].y)));
+    }
+    return reach;
 }
 
-static bool cpu_draw(Renderer *renderer, const Frame *frame, Error *error)
+/* All samples share one projection of the vertices, and one set of bins. */
+static bool picture_begin(CpuRenderer *cpu, const Frame *frame, int samples, Error *error)
+{
+    if (samples > SAMPLE_LIMIT)
+        return FAIL(error, "%d samples are over the limit of %d", samples, SAMPLE_LIMIT);
+    return picture_resize(&cpu->picture, frame->width, frame->height, error) &&
+           geometry_project(&cpu->geometry, frame, error) &&
+           bins_fill(&cpu->bins, frame, &cpu->geometry, samples_place(cpu->samples, frame, samples),
+                     error);
+}
+
+/* A step draws all the samples of some tiles, which are spread over the picture so that the steps
+ * take equally long. No tile depends on another, so any thread may draw any. */
+static bool cpu_draw_steps(Renderer *renderer, const Frame *frame, Steps steps, Error *error)
 {
     CpuRenderer *cpu = (CpuRenderer *)renderer;
-    Job job = {
+    if (steps.first == 0 && !picture_begin(cpu, frame, steps.count, error))
+        return false;
+    cpu->geometry.mesh = frame->mesh;
+    const Job job = {
         .frame = frame,
+        .samples = cpu->samples,
+        .sample_count = steps.count,
         .geometry = &cpu->geometry,
         .bins = &cpu->bins,
         .picture = &cpu->picture,
         .hook = cpu->hook,
     };
-    const bool ok = picture_resize(&cpu->picture, frame->width, frame->height, error) &&
-                    geometry_project(&cpu->geometry, frame, error) &&
-                    bins_fill(&cpu->bins, frame, &cpu->geometry, error);
-    if (ok)
-        tiles_draw(&cpu->kernels, &job);
-    return ok;
+    const int columns = cpu->bins.columns, tiles = columns * cpu->bins.rows;
+#pragma omp parallel for schedule(dynamic) if (tiles > 1)
+    for (int i = 0; i < tiles; i++) {
+        const int column = i % columns, row = i / columns, step = (column + 5 * row) % steps.count;
+        if (step >= steps.first && step < steps.end)
+            cpu->kernels.tile_draw(&job, column, row);
+    }
+    return true;
+}
+
+static bool cpu_draw(Renderer *renderer, const Frame *frame, Error *error)
+{
+    return cpu_draw_steps(renderer, frame, (Steps){1, 0, 1}, error);
 }
 
 /* Drawing has left nothing to wait for. */
@@ -106,6 +146,7 @@ Renderer *cpu_renderer_create(int lanes, Error *error)
 
     *cpu = (CpuRenderer){
         .renderer = {.draw = cpu_draw,
+                     .draw_steps = cpu_draw_steps,
                      .finish = cpu_finish,
                      .read = cpu_read,
                      .destroy = cpu_destroy},

@@ -25,11 +25,11 @@ typedef struct {
  * the right, and the second row the next below, except that beyond the left or top edge they are
  * column or row -1. */
 typedef struct {
-    int32_t image[LANES];        /* face * TEXTURE_LEVEL_LIMIT + level */
-    uint32_t rows[2][LANES];     /* where the first column lies in each row, in bytes */
-    int32_t x[LANES], y[LANES];  /* the coordinates in texels, rounded down */
+    int32_t image[LANES];           /* face * TEXTURE_LEVEL_LIMIT + level */
+    uint32_t rows[2][LANES];        /* where the first column lies in each row, in bytes */
+    int32_t x[LANES], y[LANES];     /* the coordinates in texels, rounded down */
     Floats column_share, row_share; /* of the second column and the second row */
-    Ints words[2][3];            /* each row's two texels: two words of 8 bits a channel, or three */
+    Ints words[2][3]; /* each row's two texels: two words of 8 bits a channel, or three */
 } Tap;
 
 typedef struct {
@@ -142,7 +142,8 @@ LANES_INLINE void tap_cross_seam(Tap *tap, int lane, const Texture *cube)
         return;
     }
     const int along = x ^ ((x ^ y) & -crosses_x), across = x ^ y ^ along;
-    const uint32_t *beyond = seam_texel(cube, level, &seams[2 * crosses_y + (across >= 0)], along, &step);
+    const uint32_t *beyond =
+        seam_texel(cube, level, &seams[2 * crosses_y + (across >= 0)], along, &step);
     tap->words[crosses_y][crosses_x][lane] = (int32_t)beyond[0];
     tap->words[1][1][lane] = (int32_t)beyond[step];
 }
@@ -152,10 +153,11 @@ LANES_INLINE void tap_cross_seam(Tap *tap, int lane, const Texture *cube)
 LANES_INLINE void taps_load(Taps *taps, const Reader *reader, int count, Kind kind)
 {
     const Texture *texture = reader->texture;
+    const int faces = kind == KIND_CUBE ? CUBE_FACES : 1;
     const uint8_t *images[CUBE_FACES * TEXTURE_LEVEL_LIMIT];
     for (int level = 0; level < texture->levels; level++)
 #pragma GCC unroll 6
-        for (int face = 0; face < (kind == KIND_CUBE ? CUBE_FACES : 1); face++)
+        for (int face = 0; face < faces; face++)
             images[face * TEXTURE_LEVEL_LIMIT + level] = texture->images[face][level].data;
     for (int i = 0; i < count; i++)
         tap_load(&taps->taps[i], images, kind);

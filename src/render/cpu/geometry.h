@@ -84,15 +84,17 @@ static inline int int_max(int a, int b)
     return a > b ? a : b;
 }
 
-/* The pixels of `limit` whose centres lie in the box around three points. */
-static inline Box points_box(const Point *a, const Point *b, const Point *c, Box limit)
+/* The pixels of `limit` whose centres lie within `reach` subpixels of the box around the points. */
+static inline Box points_box(const Point *a, const Point *b, const Point *c, int reach, Box limit)
 {
-    const int up = SUBPIXELS - 1;
+    const int up = SUBPIXELS - 1 - reach;
     return (Box){
         .left = int_max(limit.left, (int_min(a->x, int_min(b->x, c->x)) + up) >> SUBPIXEL_BITS),
         .top = int_max(limit.top, (int_min(a->y, int_min(b->y, c->y)) + up) >> SUBPIXEL_BITS),
-        .right = int_min(limit.right, int_max(a->x, int_max(b->x, c->x)) >> SUBPIXEL_BITS),
-        .bottom = int_min(limit.bottom, int_max(a->y, int_max(b->y, c->y)) >> SUBPIXEL_BITS),
+        .right =
+            int_min(limit.right, (int_max(a->x, int_max(b->x, c->x)) + reach) >> SUBPIXEL_BITS),
+        .bottom =
+            int_min(limit.bottom, (int_max(a->y, int_max(b->y, c->y)) + reach) >> SUBPIXEL_BITS),
     };
 }
 

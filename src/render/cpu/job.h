@@ -5,8 +5,18 @@
 #include "render/cpu/bins.h"
 #include "render/cpu/cpu.h"
 
+/* Every pixel gets its first samples. Where they agree, their mean stands in for the others. */
+enum { FIRST_SAMPLES = 4 };
+
+typedef struct {
+    int32_t x, y; /* from the pixel's centre, in subpixels */
+    float lod_bias;
+} Sample;
+
 typedef struct {
     const Frame *frame;
+    const Sample *samples;
+    int sample_count;
     const Geometry *geometry;
     const Bins *bins;
     Image *picture;

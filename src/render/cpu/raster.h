@@ -64,6 +64,7 @@ typedef struct {
     Floats inverse_w[TILE_BLOCKS]; /* the depth buffer: greater is nearer */
     Ints owners[TILE_BLOCKS];      /* first_owner plus an index of `facets` */
     Box box;                       /* the tile, as far as it is on the screen */
+    Sample sample;
     int first_owner;
     int facet_count, touched_count;
     Facet facets[FACET_LIMIT];
@@ -71,7 +72,7 @@ typedef struct {
 } Raster;
 
 /* Gives every pixel to the background. */
-void raster_begin(Raster *raster, const Frame *frame, Box box);
+void raster_begin(Raster *raster, const Frame *frame, Box box, Sample sample);
 
 /* Adds triangles until the lists of facets are full, and returns how many it took. */
 uint32_t raster_add(Raster *raster, const Job *job, const Binned *items, uint32_t count);

@@ -108,7 +108,7 @@ LANES_INLINE void blocks_cover(Raster *raster, Box box, const EdgeFunction edges
 LANES_INLINE void facet_add(Raster *raster, Binned source, bool cull, Corner a, Corner b, Corner c)
 {
     const int64_t area = points_area(&a.point, &b.point, &c.point);
-    const Box on_screen = points_box(&a.point, &b.point, &c.point, raster->box);
+    const Box on_screen = points_box(&a.point, &b.point, &c.point, 0, raster->box);
     if (area == 0 || (area < 0 && cull) || box_is_empty(on_screen))
         return;
 
@@ -145,10 +145,20 @@ LANES_INLINE void facet_add(Raster *raster, Binned source, bool cull, Corner a, 
     raster->facet_count += raster->touched_count > touched_before;
 }
 
+/* Moving the mesh against the sample's offset brings the sample to the pixel's centre. */
+LANES_INLINE Corner corner_shifted(const Raster *raster, Corner corner)
+{
+    corner.point.x -= raster->sample.x;
+    corner.point.y -= raster->sample.y;
+    return corner;
+}
+
 static void clipped_add(Raster *raster, const Job *job, Binned source)
 {
     Polygon polygon;
     geometry_clip(job->geometry, source.triangle, &polygon);
+    for (int i = 0; i < polygon.count; i++)
+        polygon.corners[i] = corner_shifted(raster, polygon.corners[i]);
     for (int i = 2; i < polygon.count; i++)
         facet_add(raster, source, job->frame->cull, polygon.corners[0], polygon.corners[i - 1],
                   polygon.corners[i]);
@@ -176,13 +186,15 @@ uint32_t raster_add(Raster *raster, const Job *job, const Binned *items, uint32_
         if (a.outside | b.outside | c.outside)
             clipped_add(raster, job, items[taken]);
         else
-            facet_add(raster, items[taken], job->frame->cull, (Corner){a, {0, 0}},
-                      (Corner){b, {1, 0}}, (Corner){c, {0, 1}});
+            facet_add(raster, items[taken], job->frame->cull,
+                      corner_shifted(raster, (Corner){a, {0, 0}}),
+                      corner_shifted(raster, (Corner){b, {1, 0}}),
+                      corner_shifted(raster, (Corner){c, {0, 1}}));
     }
     return taken;
 }
 
-void raster_begin(Raster *raster, const Frame *frame, Box box)
+void raster_begin(Raster *raster, const Frame *frame, Box box, Sample sample)
 {
     /* Starting at the far plane, where z = w, clips against it. */
     const Floats far = floats_all((frame->projection.m22 + 1) / frame->projection.m32);
@@ -191,5 +203,6 @@ void raster_begin(Raster *raster, const Frame *frame, Box box)
         raster->owners[i] = ints_all(OWNER_BACKGROUND);
     }
     raster->box = box;
+    raster->sample = sample;
     raster->first_owner = raster->facet_count = raster->touched_count = 0;
 }

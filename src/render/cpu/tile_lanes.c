@@ -1,10 +1,14 @@
 /* One tile from start to end: find what each pixel shows, shade the quads that show, and store the
  * colours in the picture. */
-#include "base/lanes_quads.h"
 #include "render/cpu/batch.h"
+#include "render/cpu/tally.h"
 
 typedef struct {
-    Ints colors[TILE_BLOCKS];
+    const Job *job;
+    Box box;
+    int sample;
+    Ints colors[TILE_BLOCKS]; /* of this sample */
+    Tally tallies[TILE_BLOCKS];
     Batch batch;
     Raster raster;
     int32_t visible[TILE_PIXELS + LANES]; /* the places of the quads in which one owner shows */
@@ -19,9 +23,23 @@ LANES_INLINE int visible_add(Tile *tile, int count, int place, Ints owned)
     return count + quads_keep(&tile->visible[count], places | (~owned & PLACE_HELPER), owned);
 }
 
-LANES_INLINE Ints block_owned(const Tile *tile, int place, int owner)
+/* The pixels of a block that a facet owns and that need shading. A settled pixel needs none while
+ * it shows the triangle that it settled on. Any other triangle, however thin, is shaded. */
+LANES_INLINE Ints block_to_shade(Tile *tile, int place, int owner, int triangle)
 {
-    return tile->raster.owners[quad_slot((unsigned)place) / LANES] == owner;
+    const unsigned block = quad_slot((unsigned)place) / LANES;
+    const Ints owned = tile->raster.owners[block] == owner;
+    if (tile->sample < FIRST_SAMPLES - 1)
+        return owned;
+
+    Tally *tally = &tile->tallies[block];
+    if (tile->sample == FIRST_SAMPLES - 1) {
+        tally->triangle = ints_select(owned, ints_all(triangle), tally->triangle);
+        return owned;
+    }
+    const Ints settled = owned & (tally->triangle == triangle);
+    tile->colors[block] = ints_select(settled, tally->first, tile->colors[block]);
+    return owned & ~settled;
 }
 
 LANES_INLINE void vertices_prefetch(const Mesh *mesh, const Facet *facet)
@@ -37,23 +55,28 @@ static void facets_shade(Tile *tile)
     Raster *raster = &tile->raster;
     for (int i = 0, touched = 0; i < raster->facet_count; i++) {
         if (i + PREFETCH_AHEAD < raster->facet_count)
-            vertices_prefetch(tile->batch.shader.frame->mesh, &raster->facets[i + PREFETCH_AHEAD]);
+            vertices_prefetch(tile->job->frame->mesh, &raster->facets[i + PREFETCH_AHEAD]);
         const Facet *facet = &raster->facets[i];
         const int owner = raster->first_owner + i;
         int count = 0;
         for (const int end = facet->touched_end; touched < end; touched++) {
             const int place = raster->touched[touched];
-            count = visible_add(tile, count, place, block_owned(tile, place, owner));
+            count = visible_add(tile, count, place,
+                                block_to_shade(tile, place, owner, (int)facet->source.triangle));
         }
         if (count > 0)
             batch_add_facet(&tile->batch, facet, tile->visible, count);
     }
+    batch_flush(&tile->batch);
     raster_forget_facets(raster);
 }
 
 /* If a tile has more facets than its lists hold, those so far are shaded to make room. */
-static void triangles_draw(Tile *tile, const Job *job, int column, int row)
+static void sample_draw(Tile *tile, int column, int row)
 {
+    const Job *job = tile->job;
+    raster_begin(&tile->raster, job->frame, tile->box, job->samples[tile->sample]);
+    batch_aim(&tile->batch, tile->box, job->samples[tile->sample]);
     for (int slice = 0; slice < job->bins->slices; slice++) {
         const Bin *bin = bins_at(job->bins, slice, column, row);
         for (uint32_t done = 0; done < bin->count;) {
@@ -65,19 +88,48 @@ static void triangles_draw(Tile *tile, const Job *job, int column, int row)
     facets_shade(tile);
 }
 
-static void background_draw(Tile *tile, Box box, bool everywhere)
+/* Moves a sample's colours into the tallies. */
+static void sample_tally(Tile *tile)
 {
+    const int sample = tile->sample;
+    const bool may_settle = tile->job->sample_count > FIRST_SAMPLES;
+    for (int i = 0; i < TILE_BLOCKS; i++) {
+        Tally *tally = &tile->tallies[i];
+        const Ints colors = tile->colors[i];
+        tile->colors[i] = ints_all(0);
+        if (sample == 0)
+            *tally = (Tally){.first = colors, .triangle = ints_all(NO_TRIANGLE)};
+        tally_add(tally, colors);
+        if (may_settle && sample < FIRST_SAMPLES)
+            tally_compare(tally, colors);
+        if (may_settle && sample == FIRST_SAMPLES - 1)
+            tally_settle(tally);
+    }
+}
+
+/* Gives the background's colour, at its centre, to each pixel that the mesh does not fill. */
+static void background_draw(Tile *tile, bool tallied)
+{
+    const Frame *frame = tile->job->frame;
+    const Box box = tile->box;
+    const Ints plain = pixel_of(vec3_all(frame->background_color));
     int count = 0;
     for (int y = 0; y <= box.bottom - box.top; y += 2) {
         for (int x = 0; x <= box.right - box.left; x += BLOCK_WIDTH) {
             const int place = y * TILE_WIDTH + x;
-            if (everywhere)
-                count = visible_add(tile, count, place, ints_all(-1));
+            const unsigned i = quad_slot((unsigned)place) / LANES;
+            const Ints shows = tallied
+                                   ? tally_uncovered(&tile->tallies[i], tile->job->sample_count) > 0
+                                   : tile->colors[i] == 0;
+            if (frame->plain_background)
+                tile->colors[i] = ints_select(shows, plain, tile->colors[i]);
             else
-                count = visible_add(tile, count, place, block_owned(tile, place, OWNER_BACKGROUND));
+                count = visible_add(tile, count, place, shows);
         }
     }
+    batch_aim(&tile->batch, box, (Sample){.lod_bias = frame->sampler.lod_bias});
     batch_add_background(&tile->batch, tile->visible, count);
+    batch_flush(&tile->batch);
 }
 
 /* ---- The picture ---- */
@@ -145,24 +197,26 @@ static void empty_tiles_fill(const Job *job, int column, int row, Ints color)
 void LANES_NAME(tile_draw)(const Job *job, int column, int row)
 {
     const Frame *frame = job->frame;
-    const Ints plain = pixel_of(vec3_all(frame->background_color));
     const bool empty = tile_is_empty(job->bins, column, row);
     if (empty && frame->plain_background) {
-        empty_tiles_fill(job, column, row, plain);
+        empty_tiles_fill(job, column, row, pixel_of(vec3_all(frame->background_color)));
         return;
     }
 
-    const Box box = tiles_box(frame, column, column + 1, row);
-    Tile tile;
-    for (int i = 0; i < TILE_BLOCKS; i++)
-        tile.colors[i] = plain;
-    batch_begin(&tile.batch, job, box, tile.colors);
-    if (!empty) {
-        raster_begin(&tile.raster, frame, box);
-        triangles_draw(&tile, job, column, row);
+    Tile tile; /* an initialiser would clear its arrays */
+    tile.job = job;
+    tile.box = tiles_box(frame, column, column + 1, row);
+    memset(tile.colors, 0, sizeof tile.colors);
+    batch_begin(&tile.batch, job, tile.colors);
+
+    const int samples = empty ? 0 : job->sample_count;
+    for (tile.sample = 0; tile.sample < samples; tile.sample++) {
+        sample_draw(&tile, column, row);
+        if (samples > 1)
+            sample_tally(&tile);
     }
-    if (!frame->plain_background)
-        background_draw(&tile, box, empty);
-    batch_flush(&tile.batch);
-    picture_store(*job->picture, box, tile.colors);
+    background_draw(&tile, samples > 1);
+    for (int i = 0; samples > 1 && i < TILE_BLOCKS; i++)
+        tile.colors[i] = tally_mean(&tile.tallies[i], samples, tile.colors[i]);
+    picture_store(*job->picture, tile.box, tile.colors);
 }
