@@ -1,19 +1,13 @@
 /* Writes the built-in height maps: 256 x 256, 16-bit little-endian, top row first.
  *
  * Each map is a function of (u, v) with period 1, so it tiles without a seam. Lengths and heights
- * are fractions of the map's width. Only + - * / and sqrt round, so every machine gives the same
- * bytes. */
-#include <errno.h>
-#include <math.h>
-#include <stdbool.h>
-#include <stdint.h>
+ * are fractions of the map's width. Only + - * /, sqrt and vec_turn() round, so every machine
+ * gives the same bytes. */
+#include "common.h"
+
 #include <stdio.h>
-#include <string.h>
 
 enum { SIDE = 256 };
-
-/* The height of white over black at which the maps have the shapes described here. */
-static const double DEPTH = 0.05;
 
 typedef struct {
     const char *name;
@@ -113,45 +107,81 @@ static double ripples_height(double u, double v)
     return height;
 }
 
-static bool map_write(const Map *map, const char *path)
+/* Random waves that each fit the tile a whole number of times, between `fewest` and `most`. Their
+ * slopes add up to about 1. `stretch` over 1 favours crests that lie along u. */
+static double waves_sum(double u, double v, uint32_t seed, double fewest, double most,
+                        double stretch)
 {
-    FILE *file = fopen(path, "wb");
-    if (!file)
-        return false;
+    enum { WAVES = 120 };
+    double sum = 0;
+    for (uint32_t key = seed; key < seed + 3 * WAVES; key += 3) {
+        double share = random_at(key), count = fewest + (most - fewest) * share * share;
+        Vec heading = vec_turn((float)random_at(key + 1));
+        double along_u = round(count * heading[0] / stretch), along_v = round(count * heading[1]);
+        sum += vec_turn((float)offset_wrap(along_u * u + along_v * v + random_at(key + 2), 1))[1] /
+               count;
+    }
+    return sum / (6.28 * sqrt(WAVES / 2.0));
+}
+
+/* Open water in a light wind. */
+static double waves_height(double u, double v)
+{
+    return DEPTH / 2 + 0.25 * waves_sum(u, v, 1000, 3, 30, 1.3);
+}
+
+/* A column of rising air. Its eddies die away towards the left and right edges. */
+static double heat_height(double u, double v)
+{
+    double column = step_smooth(1.15 - 2.3 * fabs(u - 0.5));
+    return DEPTH / 2 + 0.55 * column * waves_sum(u, v, 2000, 12, 44, 1);
+}
+
+/* Obscure glass: pebbles of uneven size and shape, pressed into a sheet. */
+static double pebbles_height(double u, double v)
+{
+    const uint32_t cells = 8;
+    double bent_u = u + 0.25 * waves_sum(u, v, 3000, 2, 9, 1);
+    double bent_v = v + 0.25 * waves_sum(u, v, 4000, 2, 9, 1);
+    double top = -1;
+    for (uint32_t i = 0; i < cells * cells; i++) {
+        uint32_t row = i / cells;
+        double x =
+            offset_wrap(bent_u - (i % cells + 0.5 * (row % 2) + 0.7 * random_at(2 * i)) / cells, 1);
+        double y = offset_wrap(bent_v - (row + 0.7 * random_at(2 * i + 1)) / cells, 1);
+        top = max_rounded(top, -3.6 * (x * x + y * y), 0.016);
+    }
+    return 0.04 + top;
+}
+
+static bool map_write(const Map *map, const char *folder)
+{
+    static uint8_t bytes[2 * SIDE * SIDE];
+    uint8_t *next = bytes;
     for (int row = 0; row < SIDE; row++) {
         for (int column = 0; column < SIDE; column++) {
             double height = map->height((column + 0.5) / SIDE, 1 - (row + 0.5) / SIDE);
             long value = lround(fmin(fmax(height / DEPTH, 0), 1) * UINT16_MAX);
-            fputc((int)(value & 0xff), file);
-            fputc((int)(value >> 8), file);
+            *next++ = (uint8_t)(value & 0xff);
+            *next++ = (uint8_t)(value >> 8);
         }
     }
-    bool written = !ferror(file);
-    return fclose(file) == 0 && written;
+    return raw_write(folder, "", map->name, bytes, sizeof bytes);
 }
 
 int main(int argc, char **argv)
 {
     static const Map maps[] = {
-        {"studs", studs_height},
-        {"tiles", tiles_height},
-        {"hammered", hammered_height},
-        {"ripples", ripples_height},
+        {"studs", studs_height},     {"tiles", tiles_height}, {"hammered", hammered_height},
+        {"ripples", ripples_height}, {"waves", waves_height}, {"heat", heat_height},
+        {"pebbles", pebbles_height},
     };
     if (argc != 2) {
         fputs("usage: heights DIR\n", stderr);
         return 2;
     }
-    for (size_t i = 0; i < sizeof maps / sizeof *maps; i++) {
-        char path[FILENAME_MAX];
-        if (snprintf(path, sizeof path, "%s/%s.raw", argv[1], maps[i].name) >= FILENAME_MAX) {
-            fputs("heights: the folder's name is too long\n", stderr);
+    for (int i = 0; i < COUNT(maps); i++)
+        if (!map_write(&maps[i], argv[1]))
             return 2;
-        }
-        if (!map_write(&maps[i], path)) {
-            fprintf(stderr, "heights: %s: %s\n", path, strerror(errno));
-            return 2;
-        }
-    }
     return 0;
 }

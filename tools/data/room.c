@@ -3,33 +3,22 @@
  * Random numbers are seeded by the pixel, so the bytes do not depend on the number of threads. */
 #include "room.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Each face is traced with a margin as wide as the blur, so the blur sees across the seams. */
 enum { DEFAULT_SIDE = 512, MAX_SIDE = 4096, MARGIN = 8 };
 
 static const float EXPOSURE = 0.72F;
 
-typedef struct {
-    const char *name;
-    int samples;
-    Vec ahead, right, down;
-} Face;
-
-/* The OpenGL 2.1 specification, table 3.19. The default view magnifies pz. */
-static const Face FACES[] = {
-    {"px", 76, {1, 0, 0}, {0, 0, -1}, {0, -1, 0}}, {"nx", 76, {-1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
-    {"py", 40, {0, 1, 0}, {1, 0, 0}, {0, 0, 1}},   {"ny", 40, {0, -1, 0}, {1, 0, 0}, {0, 0, -1}},
-    {"pz", 128, {0, 0, 1}, {1, 0, 0}, {0, -1, 0}}, {"nz", 76, {0, 0, -1}, {-1, 0, 0}, {0, -1, 0}},
-};
+/* For each pixel of each face. The default view magnifies pz. */
+static const int SAMPLES[] = {76, 76, 40, 40, 128, 76};
 
 typedef struct {
     int side;
     int stride;     /* the side with both margins */
     Sample *pixels; /* stride x stride */
+    uint8_t *print; /* side x side, RGB */
 } Film;
 
 /* Dims a colour whose brightest channel is over the limit, so that a lamp's edge stays smooth. */
@@ -41,9 +30,10 @@ static Vec colour_limit(Vec colour, float limit)
 static Sample pixel_trace(const Lighting *lighting, const Face *face, int side, int x, int y)
 {
     uint32_t seed = 4 * (uint32_t)((y + MARGIN) * 2 * MAX_SIDE + x + MARGIN);
-    float weight = 1 / (float)face->samples;
+    int samples = SAMPLES[face - FACES];
+    float weight = 1 / (float)samples;
     Sample mean = {0};
-    for (int i = 0; i < face->samples; i++) {
+    for (int i = 0; i < samples; i++) {
         /* The samples form a lattice over the pixel, in another order than those of the light. */
         float golden = 0.618034F * (float)i;
         Vec inside = vec(((float)i + 0.5F) * weight, golden - floorf(golden), 0);
@@ -91,43 +81,25 @@ static Vec film_light(const Film *film, int x, int y)
     return centre->sharp + centre->albedo * sum / total;
 }
 
-/* Narkowicz's fit to the ACES film curve, a gamma of 2, and dither against banding. */
-static int channel_develop(float light, float dither)
+static void film_develop(const Film *film)
 {
-    float x = EXPOSURE * light;
-    float toned = x * (2.51F * x + 0.06F) / (x * (2.43F * x + 0.59F) + 0.14F);
-    return (int)(255 * sqrtf(min_of(max_of(toned, 0), 1)) + 0.999F * dither);
-}
-
-static bool film_write(const Film *film, const char *path)
-{
-    FILE *file = fopen(path, "wb");
-    if (!file)
-        return false;
     uint32_t seed = 0;
     for (int i = 0; i < film->side * film->side; i++) {
-        Vec light = film_light(film, i % film->side, i / film->side);
-        float dither = random_next(&seed);
+        Vec light = EXPOSURE * film_light(film, i % film->side, i / film->side);
+        float dither = 0.999F * random_next(&seed);
         for (int channel = 0; channel < 3; channel++)
-            fputc(channel_develop(light[channel], dither), file);
+            film->print[3 * i + channel] = channel_develop(light[channel], dither);
     }
-    bool written = !ferror(file);
-    return fclose(file) == 0 && written;
 }
 
 static bool faces_write(Film *film, const Lighting *lighting, const char *folder)
 {
-    for (int i = 0; i < COUNT(FACES); i++) {
-        char path[FILENAME_MAX];
-        if (snprintf(path, sizeof path, "%s/room_%s.raw", folder, FACES[i].name) >= FILENAME_MAX) {
-            fputs("room: the folder's name is too long\n", stderr);
+    size_t size = 3 * (size_t)film->side * (size_t)film->side;
+    for (const Face *face = FACES; face < FACES + COUNT(FACES); face++) {
+        film_expose(film, lighting, face);
+        film_develop(film);
+        if (!raw_write(folder, "room_", face->name, film->print, size))
             return false;
-        }
-        film_expose(film, lighting, &FACES[i]);
-        if (!film_write(film, path)) {
-            fprintf(stderr, "room: %s: %s\n", path, strerror(errno));
-            return false;
-        }
     }
     return true;
 }
@@ -136,7 +108,8 @@ static bool room_write(const char *folder, int side)
 {
     Film film = {.side = side, .stride = side + 2 * MARGIN};
     film.pixels = calloc((size_t)film.stride * (size_t)film.stride, sizeof *film.pixels);
-    Mesh *mesh = film.pixels ? calloc(1, sizeof *mesh) : NULL;
+    film.print = calloc((size_t)side * (size_t)side, 3);
+    Mesh *mesh = film.pixels && film.print ? calloc(1, sizeof *mesh) : NULL;
     if (mesh)
         scene_build(mesh);
     Tree *tree = mesh ? tree_create(mesh) : NULL;
@@ -147,6 +120,7 @@ static bool room_write(const char *folder, int side)
     free(lighting);
     free(tree);
     free(mesh);
+    free(film.print);
     free(film.pixels);
     return written;
 }
