@@ -119,7 +119,7 @@ static void solids_are_watertight_to_the_bit_and_face_outwards(void **state)
                         "%s: an edge has no opposite, or two", shape_names[shape]);
         }
         assert_true(mesh.closed && volume > 0);
-        if (shape != SHAPE_TEAPOT)
+        if (shape < SHAPE_TEAPOT)
             assert_float_equal(volume / volumes[shape], 1, 0.01);
         test_free(edges);
         mesh_free(&mesh);
@@ -146,6 +146,21 @@ static void tiles_are_mostly_square_and_of_one_size(void **state)
     }
 }
 
+static void the_eggs_right_half_mirrors_its_left(void **state)
+{
+    (void)state;
+    Mesh mesh = shape_mesh(SHAPE_EGG);
+    const uint32_t half = mesh.vertex_count / 2, stride = 33;
+    for (uint32_t i = 0; i < half; i++) {
+        const Vertex *left = &mesh.vertices[i];
+        const Vertex *right = &mesh.vertices[half + i - i % stride + (stride - 1 - i % stride)];
+        assert_true(left->position.x <= 0 && left->handedness == 1 && right->handedness == -1);
+        assert_float_equal(right->position.x, -left->position.x, 1e-6);
+        assert_true(glms_vec2_eqv(left->uv, right->uv));
+    }
+    mesh_free(&mesh);
+}
+
 static void cube_sides_are_upright(void **state)
 {
     (void)state;
@@ -162,6 +177,7 @@ int main(void)
         cmocka_unit_test(bases_agree_with_finite_differences),
         cmocka_unit_test(solids_are_watertight_to_the_bit_and_face_outwards),
         cmocka_unit_test(tiles_are_mostly_square_and_of_one_size),
+        cmocka_unit_test(the_eggs_right_half_mirrors_its_left),
         cmocka_unit_test(cube_sides_are_upright),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -65,7 +65,7 @@ typedef struct {
 
 void mesh_free(Mesh *mesh);
 
-typedef enum { SHAPE_SPHERE, SHAPE_TORUS, SHAPE_CUBE, SHAPE_PLANE, SHAPE_TEAPOT } Shape;
+typedef enum { SHAPE_SPHERE, SHAPE_TORUS, SHAPE_CUBE, SHAPE_PLANE, SHAPE_TEAPOT, SHAPE_EGG } Shape;
 
 extern const char *const shape_names[]; /* ends with NULL */
 

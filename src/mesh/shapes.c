@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "mesh/sheet.h"
 
-const char *const shape_names[] = {"sphere", "torus", "cube", "plane", "teapot", NULL};
+const char *const shape_names[] = {"sphere", "torus", "cube", "plane", "teapot", "egg", NULL};
 
 typedef struct {
     Vertex (*vertex_at)(int sheet, double s, double t);
@@ -77,12 +77,34 @@ static Vertex plane_vertex(int sheet, double s, double t)
     return vertex_of(point, (vec3s){{0, 0, 1}}, (vec3s){{1, 0, 0}}, s, t);
 }
 
+/* Two halves that meet at the front and the back. The right one is the left one's mirror image, uvs
+ * included, as on a model of a face, so its tangents have the other handedness. */
+static Vertex egg_vertex(int sheet, double s, double t)
+{
+    const float width = 0.95f, height = 1.2f, taper = 0.16f;
+    const Turn around = turn_of((sheet + s) / 2), up = turn_of(t / 2);
+    const vec3s outwards = {{-around.sin, 0, -around.cos}}, right = {{-around.cos, 0, around.sin}};
+    const float radius = width * up.sin * (1 + taper * up.cos);
+    const float widening = width * (up.cos + taper * (up.cos * up.cos - up.sin * up.sin));
+
+    vec3s point = glms_vec3_scale(outwards, radius);
+    vec3s normal = glms_vec3_scale(outwards, height * up.sin);
+    point.y = -height * up.cos;
+    normal.y = -widening;
+    const float handedness = sheet ? -1 : 1;
+    Vertex vertex = vertex_of(point, glms_vec3_normalize(normal),
+                              glms_vec3_scale(right, handedness), sheet ? 1 - s : s, t);
+    vertex.handedness = handedness;
+    return vertex;
+}
+
 static const Surface surfaces[] = {
     [SHAPE_SPHERE] = {sphere_vertex, 1, {64, 32}, {{8, 4}}, true, true},
     [SHAPE_TORUS] = {torus_vertex, 1, {96, 48}, {{6, 3}}, true, false},
     [SHAPE_CUBE] = {cube_vertex, 6, {1, 1}, {{2, 2}}, true, true},
     [SHAPE_PLANE] = {plane_vertex, 1, {1, 1}, {{1, 1}}, false, true},
     [SHAPE_TEAPOT] = {.tiles = {{1, 1}}, .closed = true},
+    [SHAPE_EGG] = {egg_vertex, 2, {32, 32}, {{3, 4}}, true, true},
 };
 
 static bool surface_add_sheets(const Surface *surface, Mesh *mesh, Error *error)
