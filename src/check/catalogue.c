@@ -185,3 +185,16 @@ const Mistake catalogue[] = {
     {0},
 };
 /* clang-format on */
+
+bool catalogue_accept(uint64_t mistakes, Settings *settings, Error *error)
+{
+    for (int row = 0; row < MISTAKE_COUNT; row++)
+        if ((mistakes >> row & 1) && settings->technique < 0 && catalogue[row].techniques == DUDV)
+            settings->technique = TECHNIQUE_DUDV;
+    const Technique technique = settings_technique(settings);
+    for (int row = 0; row < MISTAKE_COUNT; row++)
+        if ((mistakes >> row & 1) && !mistake_applies(&catalogue[row], technique))
+            return FAIL(error, "--mistake %s: does not apply to technique %s", catalogue[row].name,
+                        technique_names[technique]);
+    return true;
+}

@@ -3,6 +3,7 @@
 #define EMBM_CHECK_CATALOGUE_H
 
 #include "check/change.h"
+#include "scene/settings.h"
 
 enum { MISTAKE_COUNT = 20, VARIANT_LIMIT = 5 };
 
@@ -28,5 +29,9 @@ static inline bool mistake_applies(const Mistake *mistake, Technique technique)
 {
     return mistake->techniques >> technique & 1;
 }
+
+/* Picks technique dudv if none was named and a mistake needs it. Fails for a mistake that does not
+ * apply to the technique. */
+bool catalogue_accept(uint64_t mistakes, Settings *settings, Error *error);
 
 #endif

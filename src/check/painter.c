@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "check/catalogue.h"
 #include "render/supersample.h"
 
 enum { KEPT_TEXELS = 32 << 20 }; /* in the first levels of edited textures, between pictures */
@@ -151,4 +152,64 @@ void painter_free(Painter *painter)
         free(painter->meshes[i].vertices);
     image_free(&painter->mask);
     *painter = (Painter){0};
+}
+
+typedef struct {
+    Renderer base, *cpu;
+    Change change;
+    Image picture;
+} Mistaken;
+
+static bool mistaken_draw_steps(Renderer *renderer, const Frame *frame, Steps steps, Error *error)
+{
+    Mistaken *mistaken = (Mistaken *)renderer;
+    if (steps.end < steps.count)
+        return true;
+    Painter painter = {.renderer = mistaken->cpu, .frame = *frame};
+    Image drawn = {0};
+    image_free(&mistaken->picture);
+    const bool ok = painter_draw(&painter, mistaken->change, steps.count, &drawn, error) &&
+                    image_convert(&drawn, 4, SAMPLE_U8, &mistaken->picture, error);
+    image_free(&drawn);
+    painter_free(&painter);
+    return ok;
+}
+
+static bool mistaken_draw(Renderer *renderer, const Frame *frame, Error *error)
+{
+    return mistaken_draw_steps(renderer, frame, (Steps){1, 0, 1}, error);
+}
+
+static void mistaken_finish(Renderer *renderer)
+{
+    (void)renderer;
+}
+
+static Image *mistaken_read(Renderer *renderer, Error *error)
+{
+    (void)error;
+    return &((Mistaken *)renderer)->picture;
+}
+
+static void mistaken_destroy(Renderer *renderer)
+{
+    Mistaken *mistaken = (Mistaken *)renderer;
+    mistaken->cpu->destroy(mistaken->cpu);
+    image_free(&mistaken->picture);
+    free(mistaken);
+}
+
+Renderer *mistaken_renderer_create(uint64_t mistakes, Error *error)
+{
+    Mistaken *mistaken = memory_zeroed(1, sizeof *mistaken, error);
+    if (!mistaken || !(mistaken->cpu = cpu_renderer_create(0, error))) {
+        free(mistaken);
+        return NULL;
+    }
+    mistaken->base = (Renderer){mistaken_draw, mistaken_draw_steps, mistaken_finish,
+                                mistaken_read, mistaken_destroy,    "CPU, with mistakes"};
+    for (int row = 0; row < MISTAKE_COUNT; row++)
+        if (mistakes >> row & 1)
+            mistaken->change = change_join(mistaken->change, catalogue[row].variants[0].change);
+    return &mistaken->base;
 }

@@ -28,4 +28,7 @@ const Image *painter_mask(Painter *painter, Error *error);
 /* Leaves the renderer alone. */
 void painter_free(Painter *painter);
 
+/* Draws any frame on the CPU, with the usual form of each of these mistakes. */
+Renderer *mistaken_renderer_create(uint64_t mistakes, Error *error);
+
 #endif
