@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "app/commands.h"
+#include "base/json.h"
 #include "render/supersample.h"
 #include "scene/camera.h"
 
@@ -16,27 +17,18 @@ static const Option bench_options[] = {
 const OptionGroup bench_groups[] = {
     SCENE_GROUPS, RENDERER_GROUPS, {"Reports", json_options, 0}, {"Bench", bench_options, 0}, {0}};
 
-static bool frame_finish(Renderer *renderer, const Frame *frame, int samples, Error *error)
-{
-    Image picture = {0};
-    const bool ok = samples == 1 ? renderer->draw(renderer, frame, error)
-                                 : picture_render(renderer, frame, samples, &picture, error);
-    renderer->finish(renderer);
-    image_free(&picture);
-    return ok;
-}
-
 static bool frames_time(Renderer *renderer, const Scene *scene, Settings settings, double *times,
                         int count, Error *error)
 {
     for (int i = -WARM_UP_FRAMES; i < count; i++) {
         const double start = system_seconds();
         const Frame frame = scene_frame(scene, &settings);
-        if (!frame_finish(renderer, &frame, settings.samples, error))
+        if (!picture_present(renderer, &frame, settings.samples, error))
             return false;
         if (i >= 0) {
             times[i] = (system_seconds() - start) * 1000;
             camera_turn_object(&settings, (vec3s){{0, 0.01f, 0}});
+            settings.time += 1.0f / 60;
         }
     }
     return true;
@@ -47,7 +39,7 @@ static int time_order(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void report(const Arguments *given, const Renderer *renderer, double *times)
+static bool report(const Arguments *given, const Renderer *renderer, double *times, Error *error)
 {
     const int count = given->frames, *size = given->settings.size;
     const char *name = renderer_kinds[given->renderer.kind].name;
@@ -57,13 +49,15 @@ static void report(const Arguments *given, const Renderer *renderer, double *tim
         printf("%s, %s\n%d frames of %d x %d: median %.3f ms (%.0f a second), from %.3f to %.3f\n",
                name, renderer->description, count, size[0], size[1], median, 1000 / median,
                times[0], times[count - 1]);
-        return;
+        return true;
     }
-    printf("{\"renderer\": \"%s\", \"driver\": ", name);
-    text_write_json(stdout, renderer->description);
-    printf(", \"width\": %d, \"height\": %d, \"frames\": %d, \"median_ms\": %.4f, "
-           "\"min_ms\": %.4f, \"max_ms\": %.4f}\n",
-           size[0], size[1], count, median, times[0], times[count - 1]);
+    return json_write(stdout,
+                      json_make("{s:s, s:o, s:i, s:i, s:i, s:i, s:f, s:f, s:f}", "renderer", name,
+                                "driver", json_text(renderer->description), "width", size[0],
+                                "height", size[1], "samples", given->settings.samples, "frames",
+                                count, "median_ms", median, "min_ms", times[0], "max_ms",
+                                times[count - 1]),
+                      0, error);
 }
 
 Status bench_run(void *arguments, const TextList *operands, Error *error)
@@ -76,10 +70,9 @@ Status bench_run(void *arguments, const TextList *operands, Error *error)
             ? renderer_open_chosen(&given->renderer, context_create_off_screen, error)
             : NULL;
     double *times = renderer ? memory_alloc((size_t)given->frames, sizeof *times, error) : NULL;
-    const bool ok =
-        times && frames_time(renderer, &scene, given->settings, times, given->frames, error);
-    if (ok)
-        report(given, renderer, times);
+    const bool ok = times &&
+                    frames_time(renderer, &scene, given->settings, times, given->frames, error) &&
+                    report(given, renderer, times, error);
     free(times);
     renderer_close(renderer);
     scene_free(&scene);

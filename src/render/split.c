@@ -7,33 +7,71 @@ int split_column(const Split *split, int width)
     return (int)(split->divider * (float)width + 0.5f);
 }
 
-/* Each is read before the other draws, since they may share one back buffer. */
-static bool split_draw(Renderer *renderer, const Frame *frame, Error *error)
+/* Does those of the steps that exist, and after the last one copies the columns from `left` on. */
+static bool side_draw(Split *split, Renderer *side, const Frame *frame, Steps steps, int left,
+                      Error *error)
+{
+    steps.first = steps.first > 0 ? steps.first : 0;
+    steps.end = steps.end < steps.count ? steps.end : steps.count;
+    if (steps.first >= steps.end)
+        return true;
+    if (!side->draw_steps(side, frame, steps, error))
+        return false;
+    if (steps.end < steps.count)
+        return true;
+    const Image *drawn = side->read(side, error);
+    for (int y = 0; drawn && y < frame->height; y++)
+        memcpy(image_texel(&split->picture, left, y), image_texel(drawn, left, y),
+               (size_t)(frame->width - left) * 4);
+    return drawn != NULL;
+}
+
+/* One step of the split is two steps of a side: all the left one's, and then all the right one's.
+ */
+static bool split_draw_steps(Renderer *renderer, const Frame *frame, Steps steps, Error *error)
 {
     Split *split = (Split *)renderer;
-    const Image *left = renderer_draw_and_read(split->left, frame, error);
-    split->picture = left ? renderer_draw_and_read(split->right, frame, error) : NULL;
-    for (int y = 0; split->picture && y < frame->height; y++)
-        memmove(image_row(split->picture, y), image_row(left, y),
-                (size_t)split_column(split, frame->width) * 4);
-    return split->picture != NULL;
+    if (split->picture.width != frame->width || split->picture.height != frame->height) {
+        split_free(split);
+        if (!image_alloc(&split->picture, frame->width, frame->height, 4, SAMPLE_U8, error))
+            return false;
+    }
+    const Steps left = {steps.count, 2 * steps.first, 2 * steps.end};
+    const Steps right = {steps.count, left.first - steps.count, left.end - steps.count};
+    return side_draw(split, split->left, frame, left, 0, error) &&
+           side_draw(split, split->right, frame, right, split_column(split, frame->width), error);
+}
+
+static bool split_draw(Renderer *renderer, const Frame *frame, Error *error)
+{
+    return split_draw_steps(renderer, frame, (Steps){1, 0, 1}, error);
 }
 
 static void split_finish(Renderer *renderer)
 {
-    (void)renderer; /* reading has waited for both */
+    const Split *split = (Split *)renderer;
+    split->left->finish(split->left);
+    split->right->finish(split->right);
 }
 
 static Image *split_read(Renderer *renderer, Error *error)
 {
     (void)error;
-    return ((Split *)renderer)->picture;
+    return &((Split *)renderer)->picture;
 }
 
 Renderer *split_between(Split *split, Renderer *left, Renderer *right)
 {
-    split->base = (Renderer){.draw = split_draw, .finish = split_finish, .read = split_read};
+    split->base = (Renderer){.draw = split_draw,
+                             .draw_steps = split_draw_steps,
+                             .finish = split_finish,
+                             .read = split_read};
     split->left = left;
     split->right = right;
     return &split->base;
+}
+
+void split_free(Split *split)
+{
+    image_free(&split->picture);
 }

@@ -4,17 +4,21 @@
 
 #include "render/renderer.h"
 
+/* All zeros is a split that has drawn nothing yet. */
 typedef struct {
     Renderer base;
     float divider; /* 0 at the left edge, 1 at the right */
     Renderer *left, *right;
-    Image *picture;
+    Image picture;
 } Split;
 
-/* The result borrows both renderers, and needs no destroying. */
+/* The result borrows both renderers. The left one finishes its picture before the right one starts,
+ * so the two may share a back buffer, or be wrappers round one renderer. */
 Renderer *split_between(Split *split, Renderer *left, Renderer *right);
 
 /* The first column to the right of the divider. */
 int split_column(const Split *split, int width);
+
+void split_free(Split *split);
 
 #endif

@@ -1,17 +1,21 @@
-/* While anything moves, the window gets one sample a pixel. At rest it gathers more, one between
- * each look at the input, and when it has them all it stops drawing. */
+/* While anything moves, each frame gets as many samples a pixel as render/pace.h allows. At rest
+ * the window draws a better picture, a few steps between each look at the input. When that picture
+ * has all its samples, the window stops drawing. */
 #include <string.h>
 
 #include "app/legend.h"
 #include "app/viewer/viewer.h"
 #include "app/window/window.h"
+#include "render/supersample.h"
 #include "texture/lettering.h"
 
 static const double shortest_frame = 1.0 / 240; /* for drivers that do not wait for the display */
 static const double rest_begins = 0.05;         /* seconds after the last change */
+static const double refining_slice = 0.01;      /* seconds between two looks at the input */
 
 bool viewer_picture(Viewer *viewer, Image *picture, Error *error)
 {
+    viewer->changed = true; /* the renderer is about to lose the window's picture */
     viewer_refresh(viewer);
     const Frame frame = scene_frame(&viewer->scene, &viewer->now.settings);
     if (!picture_render(viewer_renderer(viewer), &frame, viewer->now.settings.samples, picture,
@@ -21,41 +25,74 @@ bool viewer_picture(Viewer *viewer, Image *picture, Error *error)
     return true;
 }
 
-static void picture_write(Image *picture, const Frame *frame)
+/* Puts the renderer's picture into the back buffer, unless a GL renderer has done so. */
+static bool picture_write(Renderer *renderer, const Frame *frame, Error *error)
 {
+    if (renderer->show && frame->view != VIEW_LOD)
+        return true;
+    Image *picture = renderer->read(renderer, error);
+    if (!picture)
+        return false;
     legend_draw(picture, frame);
     window_write(picture, 0, 0);
+    return true;
 }
 
-/* A GL renderer draws straight into the back buffer. */
-static bool single_sample_show(Viewer *viewer, const Frame *frame, Error *error)
+/* Shows again the picture that the last steps finished. */
+static bool picture_show(Renderer *renderer, const Frame *frame, Error *error)
 {
+    const bool ok = !renderer->show || renderer->show(renderer, error);
+    renderer->finish(renderer);
+    return ok && picture_write(renderer, frame, error);
+}
+
+/* The clock runs from when the driver has a back buffer free until the picture is in it. A driver
+ * that waits for the display does so outside that time. */
+static bool moving_frame_draw(Viewer *viewer, const Frame *frame, Error *error)
+{
+    Display *display = &viewer->display;
     Renderer *renderer = viewer_renderer(viewer);
-    const int kind = viewer->now.renderer.kind;
+    const int limit = viewer->now.settings.samples, samples = pace_samples(&display->pace, limit);
+    display->refining.count = 0;
+    window_wait();
     const double start = system_seconds();
-    if (!renderer->draw(renderer, frame, error))
+    if (!picture_present(renderer, frame, samples, error) || !picture_write(renderer, frame, error))
         return false;
-    if (kind != RENDERER_LEGACY || viewer->overlay.help)
-        renderer->finish(renderer);
-    viewer->display.frame_ms = (system_seconds() - start) * 1000;
-
-    if (kind == RENDERER_CPU || viewer->right_kind >= 0 || frame->view == VIEW_LOD) {
-        Image *picture = renderer->read(renderer, error);
-        if (!picture)
-            return false;
-        picture_write(picture, frame);
-    }
+    window_wait();
+    const double seconds = system_seconds() - start;
+    pace_record(&display->pace, limit, seconds);
+    display->shown = display->frame_samples = samples;
+    display->frame_ms = seconds * 1000;
     return true;
 }
 
-static bool mean_show(const Viewer *viewer, const Frame *frame, Error *error)
+/* All the samples at once, unless that would leave a coarse picture up for more than a second. */
+static int refined_samples(const Display *display, int limit)
 {
-    Image mean;
-    if (!supersampler_mean(&viewer->display.supersampler, &mean, error))
-        return false;
-    picture_write(&mean, frame);
-    image_free(&mean);
-    return true;
+    const bool quick = display->frame_ms * limit / display->frame_samples < 1000;
+    return quick || 4 * display->shown > limit ? limit : 4 * display->shown;
+}
+
+/* Does some steps of the better picture, and shows it if those were the last. */
+static bool refine(Viewer *viewer, const Frame *frame, Error *error)
+{
+    Display *display = &viewer->display;
+    Renderer *renderer = viewer_renderer(viewer);
+    Steps *steps = &display->refining;
+    if (steps->count == 0)
+        *steps = (Steps){refined_samples(display, viewer->now.settings.samples), 0, 0};
+    const double end = system_seconds() + refining_slice;
+    do {
+        steps->first = steps->end++;
+        if (!renderer->draw_steps(renderer, frame, *steps, error))
+            return false;
+        renderer->finish(renderer);
+    } while (steps->end < steps->count && system_seconds() < end);
+    if (steps->end < steps->count)
+        return true;
+    display->shown = steps->count;
+    steps->count = 0;
+    return picture_show(renderer, frame, error);
 }
 
 static void divider_draw(const Viewer *viewer, int width, int height)
@@ -74,61 +111,52 @@ static void divider_draw(const Viewer *viewer, int width, int height)
 
 static void overlay_show(Viewer *viewer, int width, int height)
 {
-    snprintf(viewer->overlay.footer, sizeof viewer->overlay.footer, "%.1f ms a frame",
-             viewer->display.frame_ms);
+    const int samples = viewer->display.frame_samples;
+    snprintf(viewer->overlay.footer, sizeof viewer->overlay.footer,
+             "%.1f ms a moving frame, with %d sample%s a pixel", viewer->display.frame_ms, samples,
+             samples == 1 ? "" : "s");
     if (viewer->right_kind >= 0)
         divider_draw(viewer, width, height);
     overlay_draw(&viewer->overlay, width, height);
     window_swap();
 }
 
-/* Each sample is sharper, and so noisier, than a lone one: fewer than four would be a step back. */
-static bool worth_showing(int count, int samples)
-{
-    return count == samples || (count >= 4 && (count & (count - 1)) == 0);
-}
-
 void viewer_draw(void *state, int width, int height)
 {
     Viewer *viewer = state;
-    Settings *settings = &viewer->now.settings;
-    Supersampler *sampler = &viewer->display.supersampler;
+    Display *display = &viewer->display;
+    const Settings *settings = &viewer->now.settings;
     const double start = system_seconds();
     const bool moving = viewer_advance(viewer, start);
-
-    /* A draw that nobody asked for means that the window was uncovered, and GL does not define
-     * what was read from the covered part. */
-    const bool uncovered = sampler->count == settings->samples && !viewer->overlay_changed;
-    const bool changed = viewer->changed || moving || uncovered || width != settings->size[0] ||
-                         height != settings->size[1];
+    const bool changed = viewer->changed || moving || display->shown == 0 ||
+                         width != settings->size[0] || height != settings->size[1];
+    const bool overlay_changed = viewer->overlay_changed;
     viewer->changed = viewer->overlay_changed = false;
     viewer_resize(viewer, width, height);
     viewer_refresh(viewer);
 
     const Frame frame = scene_frame(&viewer->scene, settings);
-    const int samples = settings->samples;
     Error error;
-    bool ok = true, show = true;
-    if (changed || samples == 1) {
-        sampler->count = 0;
-        ok = single_sample_show(viewer, &frame, &error);
+    bool ok = true;
+    if (changed || settings->samples == 1) {
+        ok = moving_frame_draw(viewer, &frame, &error);
+    } else if (display->refining.count > 0 || display->shown < settings->samples) {
+        ok = refine(viewer, &frame, &error);
     } else {
-        if (sampler->count < samples)
-            ok = supersampler_add(sampler, viewer_renderer(viewer), &frame, samples, &error);
-        show = !ok || worth_showing(sampler->count, samples);
-        ok = ok && (!show || mean_show(viewer, &frame, &error));
+        /* A draw that nobody asked for means that the window was uncovered. A driver without
+         * framebuffer objects read the picture from the back buffer, where GL does not define what
+         * a covered part holds. So the picture is shown, and then drawn again. */
+        ok = picture_show(viewer_renderer(viewer), &frame, &error);
+        display->shown -= !overlay_changed;
     }
+    if (!ok)
+        display->shown = display->refining.count = 0;
     overlay_complain(&viewer->overlay, PROBLEM_FRAME, ok ? NULL : &error);
-    if (show)
+    if (display->refining.count == 0)
         overlay_show(viewer, width, height);
 
     if (moving)
         window_redraw(start + shortest_frame - system_seconds());
-    else if (ok && samples > 1 && sampler->count < samples)
+    else if (ok && display->shown < settings->samples)
         window_redraw(changed ? rest_begins : 0);
-}
-
-void display_free(Display *display)
-{
-    supersampler_free(&display->supersampler);
 }

@@ -218,6 +218,14 @@ void window_write(const Image *image, int left, int top)
     pixels_write(&window.driver, image, left, window.height - top - image->height);
 }
 
+/* glFinish() would not do: after a swap, a driver may wait for the display only once something
+ * touches the back buffer. */
+void window_wait(void)
+{
+    uint8_t pixel[4];
+    window_read(&(Image){1, 1, 4, SAMPLE_U8, pixel}, 0, 0);
+}
+
 void window_swap(void)
 {
     own_context_use();

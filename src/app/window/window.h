@@ -41,6 +41,10 @@ void window_redraw(double delay);
 void window_read(Image *image, int left, int top);
 void window_write(const Image *image, int left, int top);
 
+/* Returns when the back buffer is free to draw in, and all that the window's own context has drawn
+ * is there. */
+void window_wait(void);
+
 /* Shows the back buffer. */
 void window_swap(void);
 
