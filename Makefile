@@ -40,8 +40,8 @@ FOUND := $(foreach o,$(OPTIONAL),$(shell $(call probe,$o) 2>/dev/null && echo $o
 ABSENT := $(foreach o,$(filter-out $(FOUND),$(KNOWN)),$($o_FILES))
 PACKAGES := glew x11 cglm libpng zlib $(foreach o,$(FOUND),$($o_PACKAGE))
 
-FLAGS := -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-	$(if $(filter OPENMP,$(FOUND)),-fopenmp,-fopenmp-simd -Wno-unknown-pragmas) \
+WARNINGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+FLAGS := $(WARNINGS) $(if $(filter OPENMP,$(FOUND)),-fopenmp,-fopenmp-simd -Wno-unknown-pragmas) \
 	-fno-math-errno -fno-trapping-math -Isrc -DCGLM_ALL_UNALIGNED -DEMBM_VERSION='"$(VERSION)"' \
 	$(addprefix -DHAVE_,$(FOUND)) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
@@ -136,21 +136,27 @@ bench: all $(BUILD)/baseline $(BUILD)/stopwatch $(BUILD)/swap_log.so
 pictures: all $(BUILD)/gallery
 	$(WITH_PROGRAMS) tools/pictures
 
+MINGW = x86_64-w64-mingw32
+WINDOWS_FILES = $(filter examples/d3d9.c tests/d3d9/%.c,$(FILES))
+NATIVE_FILES = $(filter-out $(WINDOWS_FILES),$(filter %.c,$(FILES)))
 lint:
 	clang-format --dry-run --Werror $(FILES)
 	shellcheck -x $(shell grep -rlI '^#!/' tools tests .ci)
-	$(CC) $(FLAGS) -DLANES=4 -Werror -fsyntax-only $(filter %.c,$(FILES))
-	printf '%s\n' $(filter %.c,$(FILES)) | \
+	$(CC) $(FLAGS) -DLANES=4 -Werror -fsyntax-only $(NATIVE_FILES)
+	set -e; for file in $(WINDOWS_FILES); do \
+		$(MINGW)-gcc $(WARNINGS) -Werror -fsyntax-only $$file; \
+		clang-tidy --quiet $$file -- $(WARNINGS) --target=$(MINGW) -fno-caret-diagnostics; \
+	done
+	printf '%s\n' $(NATIVE_FILES) | \
 		xargs -P 2 -I % clang-tidy --quiet % -- $(FLAGS) -DLANES=4 -fno-caret-diagnostics
 
 $(BUILD)/tools/data/%.o: FLAGS += -ffp-contract=off
-$(BUILD)/make-heights: $(BUILD)/tools/data/heights.o
+GENERATORS := heights room lake paint
+.SECONDEXPANSION:
+$(BUILD)/make-%: $$(call objects,$$(wildcard tools/data/$$**.c tools/data/common.c))
 	$(LINK)
-$(BUILD)/make-room: $(call objects,$(wildcard tools/data/room*.c))
-	$(LINK)
-data: $(BUILD)/make-heights $(BUILD)/make-room
-	$(BUILD)/make-heights data
-	$(BUILD)/make-room data
+data: $(GENERATORS:%=$(BUILD)/make-%)
+	set -e; for generator in $^; do $$generator data; done
 
 ROOT = $(DESTDIR)$(PREFIX)
 install: all

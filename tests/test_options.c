@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "cli/command_line.h"
@@ -157,14 +158,16 @@ static void the_shell_reads_quoted_words_as_text(void **state)
 static void json_strings_are_valid(void **state)
 {
     (void)state;
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    text_write_json(stream, "a\"\\\n%s\xE5\x9B\xB3\xFF\xED\xA0\x80\xC3");
+#ifndef HAVE_JSON
+    test_skip("built without Jansson");
+#endif
+    Error error;
+    FILE *stream = fopen(scratch("a.json"), "w");
+    assert_ok(
+        json_write(stream, json_text("a\"\\\n%s\xE5\x9B\xB3\xFF\xED\xA0\x80\xC3"), 0, &error));
     fclose(stream);
-    assert_string_equal(text,
-                        "\"a\\\"\\\\\\u000a%s\xE5\x9B\xB3\\ufffd\\ufffd\\ufffd\\ufffd\\ufffd\"");
-    free(text);
+    assert_string_equal(assert_runs("jq -a . a.json"),
+                        "\"a\\\"\\\\\\n%s\\u56f3\\ufffd\\ufffd\\ufffd\\ufffd\\ufffd\"\n");
 }
 
 int main(void)

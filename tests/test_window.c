@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "support/desktop.h"
 #include "support/support.h"
 #include "system/system.h"

@@ -1,12 +1,14 @@
 #include "app/arguments.h"
 
+#include "base/embedded.h"
+#include "check/catalogue.h"
 #include "files/input.h"
 
 #define SETTING(field) offsetof(Settings, field)
 #define ARGUMENT(field) offsetof(Arguments, field)
 
 static const char *const background_words[] = {"env", "none", NULL};
-static const char *const mesh_colors_names[] = {"all", "maps", NULL};
+static const char *const mesh_materials_names[] = {"all", "maps", NULL};
 static const char *const bits_names[] = {[NORMAL_BITS_16] = "16", [NORMAL_BITS_8] = "8", NULL};
 static const char *const encoding_names[] = {"biased", "unsigned", NULL};
 
@@ -15,24 +17,28 @@ static const char *const encoding_names[] = {"biased", "unsigned", NULL};
 
 /* clang-format off */
 const Option object_options[] = {
+    {"scene", "NAME", "a built-in scene, which the other options then change",
+     OPTION_CHOICE, SETTING(scene), .choices = CHOICES(scene_names)},
     {"shape", "NAME", "the object", OPTION_CHOICE, SETTING(shape), .choices = CHOICES(shape_names)},
     {"mesh", "FILE", "an object of your own in place of any shape, centred and scaled to radius 1",
-     OPTION_PATH, .offset = SETTING(mesh)},
+     OPTION_PATH, SETTING(mesh), .yields_to = "shape"},
     {"tiles", "UxV", "how often the maps repeat; each shape has its own default",
-     TILING(tiles)},
+     TILING(tiles), .yields_to = "shape mesh"},
     {"bump-tiles", "UxV", "the bump map's own tiling, in place of --tiles", TILING(bump_tiles)},
-    {"mesh-colors", "WHICH", "a mesh shows all its own colours, or its colour maps alone",
-     OPTION_CHOICE, SETTING(mesh_colors), .choices = CHOICES(mesh_colors_names)},
+    {"mesh-materials", "PART", "all that a mesh's materials say, or only their maps: then material "
+     "and vertex colours are ignored, and every part without a bump map gets the studs",
+     OPTION_CHOICE, SETTING(mesh_materials), .choices = CHOICES(mesh_materials_names)},
     {"technique", "NAME", "reflect is the default, or dudv once one of its files is named",
-     OPTION_CHOICE, SETTING(technique), .choices = CHOICES(technique_names)},
+     OPTION_CHOICE, SETTING(technique), .choices = CHOICES(technique_names),
+     .yields_to = "dudv env2d"},
     {"material", "NAME", "classic is the default, or glaze for a surface with colours of its own",
      OPTION_CHOICE, SETTING(material), .choices = CHOICES(materials)},
     {"ambient", "R,G,B", "overrides the material's colour in the shade",
-     OPTION_NUMBERS, SETTING(ambient), .max = 16, .count = 3},
+     OPTION_NUMBERS, SETTING(ambient), .max = 16, .count = 3, .yields_to = "material"},
     {"diffuse", "R,G,B", "overrides the material's diffuse colour",
-     OPTION_NUMBERS, SETTING(diffuse), .max = 16, .count = 3},
+     OPTION_NUMBERS, SETTING(diffuse), .max = 16, .count = 3, .yields_to = "material"},
     {"specular", "R,G,B", "overrides the strength of its reflection",
-     OPTION_NUMBERS, SETTING(specular), .max = 16, .count = 3},
+     OPTION_NUMBERS, SETTING(specular), .max = 16, .count = 3, .yields_to = "material"},
     {"combine", "WAY", "how the lit surface and the reflection make one colour",
      OPTION_CHOICE, SETTING(combine), .choices = CHOICES(combine_names)},
     {"rotate", "X,Y,Z", "degrees, right-handed, about the eye's x, then y, then z",
@@ -49,10 +55,10 @@ const Option color_options[] = {
 };
 
 const Option map_options[] = {
-    {"height", "FILE", "a height map; repeat it to cycle through several in the window",
-     OPTION_PATHS, SETTING(heights), .choices = CHOICES(height_names)},
+    {"height", "FILE", "a height map (none is smooth); repeat it to cycle through several in the window",
+     OPTION_PATHS, SETTING(heights), .choices = CHOICES(height_names), .yields_to = "normal"},
     {"normal", "FILE", "a finished normal map in place of heights; may be repeated",
-     OPTION_PATHS, .offset = SETTING(normals)},
+     OPTION_PATHS, SETTING(normals), .yields_to = "height"},
     {"normal-bits", "N", "the precision with which normals, du and dv reach the shader",
      OPTION_CHOICE, SETTING(bump.bits), .choices = CHOICES(bits_names)},
     {0},
@@ -61,7 +67,7 @@ const Option map_options[] = {
 const Option room_options[] = {
     {"env", "PATH", "a folder of six faces, any one face, a cross, a strip, a panorama or a DDS "
      "cube; may be repeated", OPTION_PATHS, SETTING(environments),
-     .choices = CHOICES(environment_names)},
+     .choices = CHOICES(environment_names), .folders_first = true},
     {"exposure", "STOPS", "brightens the room; an HDR room is exposed automatically first",
      OPTION_NUMBERS, SETTING(exposure.stops), .min = -32, .max = 32},
     {0},
@@ -152,6 +158,12 @@ const Option gl_options[] = {
     {0},
 };
 
+const Option mistake_options[] = {
+    {"mistake", "NAME", "draw as a port with this mistake would; may be repeated",
+     OPTION_CHOICES, ARGUMENT(mistakes), .choices = CHOICES(catalogue)},
+    {0},
+};
+
 const Option output_options[] = {
     {"output", "FILE", "the picture to write; its extension picks the format",
      OPTION_PATH, ARGUMENT(output), .letter = 'o'},
@@ -168,14 +180,28 @@ const OptionGroup scene_groups[] = {SCENE_GROUPS, RENDERER_GROUPS, {0}};
 
 Arguments arguments_default(void)
 {
-    return (Arguments){.settings = default_settings, .renderer = {.kind = -1}, .frames = 100};
+    return (Arguments){.settings = default_settings,
+                       .renderer = {.kind = -1},
+                       .frames = 100,
+                       .turn = 360,
+                       .fps = 30};
+}
+
+bool arguments_default_to_scene(Arguments *arguments, const OptionGroup *groups, const char *name,
+                                Parsed *parsed, Error *error)
+{
+    const Embedded *file = embedded_find("data/", name, ".options");
+    return file
+               ? options_default_to_text(groups, arguments, (const char *)file->data, parsed, error)
+               : FAIL(error, "data/%s.options was missing when this program was built", name);
 }
 
 static bool list_check(const Option *option, const PathList *list, Error *error)
 {
     for (int i = 0; i < list->count; i++) {
         const char *path = list->items[i];
-        if (choices_find(option->choices, path) >= 0 || system_status(path).kind == FILE_FOLDER)
+        if (choices_find(option->choices, path) >= 0 || text_same(path, "-") ||
+            system_status(path).kind == FILE_FOLDER)
             continue;
         FILE *file = input_open(path, &(uint64_t){0}, error);
         if (!file)

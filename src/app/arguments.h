@@ -12,9 +12,12 @@ typedef struct {
     const char *output;
     bool json;
     int frames;        /* bench */
-    unsigned mistakes; /* render: a bit for each row of the catalogue */
+    int movie_frames;  /* render; 0 for a still picture */
+    float turn, fps;   /* render, over its frames */
+    uint64_t mistakes; /* a bit for each row of the catalogue */
     PathList textures; /* play */
     float time;        /* play */
+    const Parsed *parsed;
 } Arguments;
 
 Arguments arguments_default(void);
@@ -25,7 +28,8 @@ extern const Option object_options[], color_options[], map_options[], room_optio
     view_options[];
 
 /* Over Arguments. */
-extern const Option renderer_options[], gl_options[], output_options[], json_options[];
+extern const Option renderer_options[], gl_options[], mistake_options[], output_options[],
+    json_options[];
 
 #define SETTINGS_GROUP(title, table)                                                               \
     {                                                                                              \
@@ -53,6 +57,10 @@ extern const Option renderer_options[], gl_options[], output_options[], json_opt
 
 /* The scene and the renderer. */
 extern const OptionGroup scene_groups[];
+
+/* Gives the options that have no value yet those of a built-in scene: data/NAME.options. */
+bool arguments_default_to_scene(Arguments *arguments, const OptionGroup *groups, const char *name,
+                                Parsed *parsed, Error *error);
 
 /* Only the first file of each list is loaded. This fails if any is missing, and makes them all
  * count as inputs, which no output replaces. */

@@ -1,13 +1,84 @@
 #include "app/commands.h"
 
-bool command_begin(Arguments *arguments, int samples, Scene *scene, Error *error)
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/idle_options.h"
+#include "app/operands.h"
+#include "kit/kit.h"
+
+/* Apart from the choice of a renderer. */
+static bool scene_is_described(const Parsed *parsed)
+{
+    static const OptionGroup groups[] = {SCENE_GROUPS, {0}};
+    for (int i = 0; i < parsed->set_count; i++) {
+        char name[64];
+        snprintf(name, sizeof name, "--%s", parsed->set[i]->name);
+        if (options_include(groups, name))
+            return true;
+    }
+    return parsed->has_version_1;
+}
+
+static bool kit_options_read(Arguments *arguments, const char *folder, Parsed *parsed, Error *error)
+{
+    if (system_status(folder).kind != FILE_FOLDER)
+        return FAIL(error, "%s: is not a kit's folder; name an option file as @%s", folder, folder);
+    char *path = text_format(error, "%s/" KIT_OPTIONS, folder);
+    const bool ok = path && options_default_to_file(check_groups, arguments, path, parsed, error);
+    free(path);
+    return ok;
+}
+
+bool command_complete(void *context, const Command *command, Parsed *parsed, Error *error)
+{
+    Arguments *arguments = context;
+    const TextList *operands = &parsed->operands;
+    arguments->parsed = parsed;
+    if ((command->run == view_run || command->run == render_run) &&
+        !operands_take(arguments, command->groups, parsed, error))
+        return false;
+    if (!options_parse_saved(command->groups, arguments, parsed, error))
+        return false;
+    if (command->run == check_run && operands->count > 1 &&
+        !kit_options_read(arguments, operands->items[1], parsed, error))
+        return false;
+
+    const bool for_a_port = command->run == kit_run || command->run == check_run;
+    const char *scene = arguments->settings.scene >= 0 ? scene_names[arguments->settings.scene]
+                        : for_a_port && !scene_is_described(parsed) ? "kit"
+                                                                    : NULL;
+    return !scene || arguments_default_to_scene(arguments, command->groups, scene, parsed, error);
+}
+
+static bool scene_begin(Arguments *arguments, int samples, bool in_window, Scene *scene,
+                        Error *error)
 {
     *scene = (Scene){0};
     settings_complete(&arguments->settings, samples);
-    const bool ok = (!arguments->output || texture_can_write(arguments->output, error)) &&
-                    arguments_check_files(scene_groups, arguments, error) &&
-                    scene_update(scene, &arguments->settings, error);
-    if (ok)
-        settings_resolve(&arguments->settings, &scene->mesh);
-    return ok;
+    if ((arguments->output && !texture_can_write(arguments->output, error)) ||
+        !arguments_check_files(scene_groups, arguments, error) ||
+        !scene_update(scene, &arguments->settings, error))
+        return false;
+
+    /* embm 1.0 ignored --luminance for a map that has no such channel. */
+    if (arguments->parsed->has_version_1 && !scene->maps[MAP_DUDV].has_luminance)
+        memcpy(arguments->settings.luminance, default_settings.luminance,
+               sizeof default_settings.luminance);
+    unasked_bumps_notice(&arguments->settings, scene);
+    idle_options_notice(arguments, scene, in_window);
+    return true;
+}
+
+bool command_begin(Arguments *arguments, int samples, Scene *scene, Error *error)
+{
+    if (!scene_begin(arguments, samples, false, scene, error))
+        return false;
+    settings_spell_out(&arguments->settings, &scene->mesh);
+    return true;
+}
+
+bool command_begin_window(Arguments *arguments, Scene *scene, Error *error)
+{
+    return scene_begin(arguments, DEFAULT_SAMPLES, true, scene, error);
 }

@@ -6,8 +6,8 @@
 #include "files/image/file.h"
 #include "files/scene/scene.h"
 
-extern const OptionGroup render_groups[], bench_groups[], compare_groups[], kit_groups[],
-    check_groups[], play_groups[], info_groups[];
+extern const OptionGroup view_groups[], render_groups[], bench_groups[], compare_groups[],
+    kit_groups[], check_groups[], play_groups[], info_groups[];
 
 Status view_run(void *arguments, const TextList *operands, Error *error);
 Status render_run(void *arguments, const TextList *operands, Error *error);
@@ -22,8 +22,16 @@ void view_list_keys(void (*entry)(const char *key, const char *meaning));
 void play_list_keys(void (*entry)(const char *key, const char *meaning));
 void play_list_examples(void (*entry)(const char *name, const char *meaning));
 
-/* What most commands begin with: checks the output's name, completes the settings with this
- * number of samples, and loads the scene, which the caller frees even after a failure. */
+/* Gives the options the values that come from a command's FILEs, its kit or its scene. For
+ * Program.complete. */
+bool command_complete(void *arguments, const Command *command, Parsed *parsed, Error *error);
+
+/* What most commands begin with: checks the output's name, completes the settings with this number
+ * of samples, and loads the scene, which the caller frees even after a failure. Then spells out the
+ * settings' defaults. */
 bool command_begin(Arguments *arguments, int samples, Scene *scene, Error *error);
+
+/* The same for the window, whose defaults go on following the object. */
+bool command_begin_window(Arguments *arguments, Scene *scene, Error *error);
 
 #endif

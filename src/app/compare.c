@@ -95,15 +95,19 @@ static bool sheet_save(const char *path, const Image pictures[2], const int kind
     return ok;
 }
 
-static void report(const Difference *difference, const int kinds[2], bool agree, bool json)
+static bool report(const Difference *difference, const int kinds[2], bool agree, bool json,
+                   Error *error)
 {
     const char *a = renderer_kinds[kinds[0]].name, *b = renderer_kinds[kinds[1]].name;
-    if (json)
-        printf("{\"a\": \"%s\", \"b\": \"%s\", \"agree\": %s, ", a, b, agree ? "true" : "false");
-    else
-        printf("%s and %s %s: ", a, b, agree ? "agree" : "differ");
-    difference_write(stdout, difference, json);
-    puts(json ? "}" : "");
+    if (json) {
+        Json *object = json_make("{s:s, s:s, s:b}", "a", a, "b", b, "agree", agree);
+        difference_add_to_json(&object, difference);
+        return json_write(stdout, object, 0, error);
+    }
+    printf("%s and %s %s: ", a, b, agree ? "agree" : "differ");
+    difference_print(stdout, difference);
+    putchar('\n');
+    return true;
 }
 
 static bool kinds_pick(const TextList *operands, const char *shaders, int kinds[2], Error *error)
@@ -136,8 +140,7 @@ Status compare_run(void *arguments, const TextList *operands, Error *error)
     image_free(&pictures[0]);
     image_free(&pictures[1]);
     scene_free(&scene);
-    if (!ok)
+    if (!ok || !report(&difference, kinds, agree, given->json, error))
         return STATUS_ERROR;
-    report(&difference, kinds, agree, given->json);
     return agree ? STATUS_OK : STATUS_DIFFERENT;
 }

@@ -2,17 +2,18 @@
 
 /* clang-format off */
 static const Command commands[] = {
-    {"", "[scene]", "turn the object in a window", 0, 0, scene_groups, view_run},
-    {"render", "[scene] -o FILE", "draw one picture, with no display needed",
-     0, 0, render_groups, render_run},
+    {"", "[FILE]... [scene]", "turn the object in a window; a FILE is a mesh, a sky or a map",
+     0, SIZE_MAX, view_groups, view_run},
+    {"render", "[FILE]... [scene] -o FILE", "draw a picture or a turntable, with no display needed",
+     0, SIZE_MAX, render_groups, render_run},
     {"bench", "[scene]", "time the frames of a turning object, each one finished",
      0, 0, bench_groups, bench_run},
     {"compare", "A B [scene] [-o FILE]", "draw with two renderers and measure the difference",
      2, 2, compare_groups, compare_run},
     {"kit", "DIR [scene]", "write all that is needed to draw the scene in another engine",
      1, 1, kit_groups, kit_run},
-    {"check", "PICTURE [scene]", "say whether a port's picture matches, and if not, why",
-     1, 1, check_groups, check_run},
+    {"check", "PICTURE [KIT] [scene]", "say whether a port's picture matches, and if not, why",
+     1, 2, check_groups, check_run},
     {"play", "[SHADER] [-o FILE]", "run a fragment shader, a file or an example, over the picture",
      0, 1, play_groups, play_run},
     {"info", "", "show the driver, and what this build can do", 0, 0, info_groups, info_run},
@@ -34,6 +35,9 @@ int main(int argc, char **argv)
         .summary = "environment-mapped bump mapping, from OpenGL 2.1 onwards",
         .commands = commands,
         .sections = sections,
+        .complete = command_complete,
+        .version_1_defaults = "--material classic --distance 3 --terraces keep --range 0,1 "
+                              "--normal-bits 8 --metering average --mesh-materials maps",
     };
     Arguments arguments = arguments_default();
     return (int)program_run(&program, &arguments, argc, argv);

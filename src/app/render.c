@@ -1,50 +1,59 @@
 /* embm render */
 #include "app/commands.h"
-#include "app/legend.h"
+#include "app/picture.h"
+#include "base/progress.h"
 #include "check/catalogue.h"
-#include "check/painter.h"
+#include "files/sequence.h"
+#include "scene/camera.h"
+
+#define ARGUMENT(field) offsetof(Arguments, field)
 
 /* clang-format off */
-static const Option mistake_options[] = {
-    {"mistake", "NAME", "draw as a port with this mistake would; may be repeated",
-     OPTION_CHOICES, offsetof(Arguments, mistakes), .choices = CHOICES(catalogue)},
+static const Option movie_options[] = {
+    {"frames", "N", "draw so many pictures: -o then takes frame%03d.png, a .webp file, or - for a "
+     "stream of PNG files", OPTION_INT, ARGUMENT(movie_frames), .min = 1, .max = 100000},
+    {"turn", "DEGREES", "how far the object turns about its own upright axis over all the frames",
+     OPTION_NUMBERS, ARGUMENT(turn), .min = -1e6, .max = 1e6},
+    {"fps", "N", "frames a second, for the scene's clock and for a .webp file",
+     OPTION_NUMBERS, ARGUMENT(fps), .min = 0.01, .max = 1000},
     {0},
 };
 
 const OptionGroup render_groups[] = {
     SCENE_GROUPS, RENDERER_GROUPS, {"Porting", mistake_options, 0}, {"Output", output_options, 0},
-    {0},
+    {"Moving pictures (render)", movie_options, 0}, {0},
 };
 /* clang-format on */
 
-/* Joins the usual forms of the mistakes that were named. Where the user has named no technique or
- * no renderer, picks one that can make them. */
-static bool mistakes_accept(Arguments *given, Change *change, Error *error)
+static bool still_write(Renderer *renderer, const Scene *scene, const Arguments *given,
+                        Error *error)
 {
-    Settings *settings = &given->settings;
-    RendererSettings *renderer = &given->renderer;
-    for (int row = 0; row < MISTAKE_COUNT; row++)
-        if ((given->mistakes >> row & 1) && settings->technique < 0 &&
-            catalogue[row].techniques == 1U << TECHNIQUE_DUDV)
-            settings->technique = TECHNIQUE_DUDV;
-    if (given->mistakes && renderer->kind < 0 && !renderer->shaders)
-        renderer->kind = RENDERER_CPU;
+    Image picture = {0};
+    const bool ok = picture_of_scene(renderer, scene, &given->settings, &picture, error) &&
+                    image_save(given->output, &picture, error);
+    image_free(&picture);
+    return ok;
+}
 
-    const Technique technique = settings_technique(settings);
-    for (int row = 0; row < MISTAKE_COUNT; row++) {
-        const Mistake *mistake = &catalogue[row];
-        if (!(given->mistakes >> row & 1))
-            continue;
-        if (!mistake_applies(mistake, technique))
-            return FAIL(error, "--mistake %s: does not apply to technique %s", mistake->name,
-                        technique_names[technique]);
-        if (change_needs_quirks(mistake->variants[0].change, technique) &&
-            renderer->kind != RENDERER_CPU)
-            return FAIL(error, "--mistake %s: the shaders are free of it; use --renderer cpu",
-                        mistake->name);
-        *change = change_join(*change, mistake->variants[0].change);
+/* The last frame stops one step short of the whole turn, so that a loop has no doubled frame. */
+static bool movie_write(Renderer *renderer, const Scene *scene, const Arguments *given,
+                        Error *error)
+{
+    Sequence sequence;
+    bool ok = sequence_begin(&sequence, given->output, given->settings.size, given->fps, error);
+    Progress progress = progress_begin("drawing frames", (size_t)given->movie_frames);
+    for (int i = 0; ok && i < given->movie_frames; i++) {
+        Settings settings = given->settings;
+        settings.time += (float)i / given->fps;
+        camera_spin_object(&settings, given->turn * (float)i / (float)given->movie_frames);
+        Image picture = {0};
+        ok = picture_of_scene(renderer, scene, &settings, &picture, error) &&
+             sequence_add(&sequence, &picture, error);
+        image_free(&picture);
+        progress_add(&progress, 1);
     }
-    return true;
+    progress_end(&progress);
+    return sequence_finish(&sequence, ok, error);
 }
 
 Status render_run(void *arguments, const TextList *operands, Error *error)
@@ -56,23 +65,15 @@ Status render_run(void *arguments, const TextList *operands, Error *error)
         return STATUS_ERROR;
     }
     Scene scene = {0};
-    Change change = {0};
-    Painter painter = {0};
-    Image picture = {0};
-    bool ok = mistakes_accept(given, &change, error) &&
-              command_begin(given, DEFAULT_SAMPLES, &scene, error);
-    if (ok) {
-        painter.frame = scene_frame(&scene, &given->settings);
-        painter.renderer = renderer_open_chosen(&given->renderer, context_create_off_screen, error);
-        ok = painter.renderer &&
-             painter_draw(&painter, change, given->settings.samples, &picture, error);
-    }
-    if (ok)
-        legend_draw(&picture, &painter.frame);
-    renderer_close(painter.renderer);
-    painter_free(&painter);
+    Renderer *renderer = NULL;
+    if (catalogue_accept(given->mistakes, &given->settings, error) &&
+        command_begin(given, DEFAULT_SAMPLES, &scene, error))
+        renderer = given->mistakes
+                       ? renderer_open_mistaken(given->mistakes, &given->renderer, error)
+                       : renderer_open_chosen(&given->renderer, context_create_off_screen, error);
+    const bool ok = renderer && (given->movie_frames ? movie_write : still_write)(renderer, &scene,
+                                                                                  given, error);
+    renderer_close(renderer);
     scene_free(&scene);
-    ok = ok && image_save(given->output, &picture, error);
-    image_free(&picture);
     return ok ? STATUS_OK : STATUS_ERROR;
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "check/painter.h"
 #include "files/input.h"
 #include "render/cpu/cpu.h"
 #include "render/gl/gl.h"
@@ -113,6 +114,14 @@ Renderer *renderer_open_chosen(RendererSettings *settings, ContextSource *source
         return NULL;
     }
     return renderer;
+}
+
+Renderer *renderer_open_mistaken(uint64_t mistakes, RendererSettings *settings, Error *error)
+{
+    if (settings->shaders || (settings->kind >= 0 && settings->kind != RENDERER_CPU))
+        notice("--mistake: the CPU renderer draws mistakes, so no GLSL is run");
+    settings->kind = RENDERER_CPU;
+    return mistaken_renderer_create(mistakes, error);
 }
 
 void renderer_close(Renderer *renderer)

@@ -28,6 +28,10 @@ Renderer *renderer_open(int kind, bool debug, ContextSource *source, Error *erro
  * settings->kind. */
 Renderer *renderer_open_chosen(RendererSettings *settings, ContextSource *source, Error *error);
 
+/* A renderer that makes these mistakes of the catalogue. Sets settings->kind, since that is always
+ * the CPU. */
+Renderer *renderer_open_mistaken(uint64_t mistakes, RendererSettings *settings, Error *error);
+
 /* Whether the folder has shaders in this renderer's dialect. If not, the error says so. */
 bool renderer_takes_shaders(int kind, const char *folder, Error *error);
 

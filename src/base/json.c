@@ -61,7 +61,8 @@ bool json_write(FILE *stream, Json *value, int indent, Error *error)
 {
     if (!value)
         return FAIL(error, "out of memory while making JSON");
-    json_dumpf(value, stream, JSON_INDENT(indent) | JSON_REAL_PRECISION(9)); /* all of a float */
+    json_dumpf(value, stream,
+               JSON_ENCODE_ANY | JSON_INDENT(indent) | JSON_REAL_PRECISION(9)); /* all of a float */
     fputc('\n', stream);
     json_decref(value);
     return true;

@@ -26,11 +26,11 @@ int choices_find(Choices choices, const char *name)
     return -1;
 }
 
-void choices_join(Choices choices, unsigned mask, const char *separator, char *text, size_t size)
+void choices_join(Choices choices, uint64_t mask, const char *separator, char *text, size_t size)
 {
     text[0] = '\0';
     for (int i = 0; i < choices_count(choices); i++)
-        if (mask >> (i % 32) & 1)
+        if (mask >> (i % 64) & 1)
             text_append(text, size, "%s%s", *text ? separator : "", choices_name(choices, i));
 }
 
@@ -39,8 +39,8 @@ bool choices_pick(Choices choices, const char *name, int *index, Error *error)
     *index = choices_find(choices, name);
     if (*index >= 0)
         return true;
-    char names[1024];
-    choices_join(choices, ~0U, ", ", names, sizeof names);
+    char names[1536];
+    choices_join(choices, UINT64_MAX, ", ", names, sizeof names);
     return FAIL(error, "'%s' is not one of: %s", name, names);
 }
 
@@ -93,7 +93,7 @@ static bool numbers_parse(const Option *option, const char *text, void *field, E
     return true;
 }
 
-static bool mask_parse(Choices choices, const char *text, unsigned *mask, Error *error)
+static bool mask_parse(Choices choices, const char *text, uint64_t *mask, Error *error)
 {
     do {
         text += strspn(text, " ");
@@ -102,7 +102,7 @@ static bool mask_parse(Choices choices, const char *text, unsigned *mask, Error 
         int index = 0;
         if (!choices_pick(choices, name, &index, error))
             return false;
-        *mask |= 1U << index;
+        *mask |= (uint64_t)1 << index;
         text += strcspn(text, ",");
     } while (*text++);
     return true;
@@ -168,7 +168,7 @@ bool option_format(const Option *option, const void *values, char *text, size_t 
             text_append(text, size, "%s", choices_name(option->choices, *whole));
         break;
     case OPTION_CHOICES:
-        choices_join(option->choices, *(const unsigned *)field, ",", text, size);
+        choices_join(option->choices, *(const uint64_t *)field, ",", text, size);
         break;
     case OPTION_INT:
     case OPTION_SIZE:

@@ -4,6 +4,7 @@
 #define EMBM_BASE_OPTIONS_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/text.h"
 
@@ -26,7 +27,7 @@ int choices_find(Choices choices, const char *name); /* -1 if absent; any letter
 bool choices_pick(Choices choices, const char *name, int *index, Error *error);
 
 /* Writes the names whose bits are set in `mask`. */
-void choices_join(Choices choices, unsigned mask, const char *separator, char *text, size_t size);
+void choices_join(Choices choices, uint64_t mask, const char *separator, char *text, size_t size);
 
 enum { PATH_LIST_LIMIT = 64 };
 
@@ -42,7 +43,7 @@ typedef enum {
     OPTION_NUMBERS, /* float[count], each from min to max; NaN */
     OPTION_SIZE,    /* int[2], typed WxH, each from min to max; 0 */
     OPTION_CHOICE,  /* an int or enum, the row's index; -1 */
-    OPTION_CHOICES, /* unsigned, a bit for each row named, by commas or by repeating the option */
+    OPTION_CHOICES, /* uint64_t, a bit for each row named, by commas or by repeating the option */
     OPTION_PATH,    /* const char *; NULL */
     OPTION_PATHS,   /* PathList, an item each time that the option is given */
 } OptionKind;
@@ -59,6 +60,11 @@ typedef struct {
     char letter;    /* the short form, if any */
     Choices
         choices; /* for a path, built-in names; for numbers, words that store NaN and infinity */
+    bool folders_first; /* a folder of the user's wins over a built-in name */
+
+    /* The names of other options, between spaces. Where one of those is given, this option takes no
+     * value from a scene or from a saved option file, since that value would spoil the other. */
+    const char *yields_to;
 } Option;
 
 /* Stores one value. A path is stored as the pointer `text`. */

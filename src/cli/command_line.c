@@ -1,5 +1,6 @@
 #include "cli/command_line.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +14,8 @@ typedef struct {
     void *values;
     Parsed *parsed;
     int files_read;
+    int protected_count; /* the first so many options of parsed->set keep their values */
+    bool as_defaults, built_in;
 } Parser;
 
 /* The words of the command line, or of one file. */
@@ -81,17 +84,54 @@ static const Option *option_find(const Parser *parser, const char *name, void **
     return NULL;
 }
 
+/* Whether one of the first `count` options that were set has a name in the list. */
+static bool any_is_set(const Parsed *parsed, int count, const char *names)
+{
+    for (size_t length = 0; names && *names; names += length + (names[length] == ' ')) {
+        length = strcspn(names, " ");
+        for (int i = 0; i < count; i++)
+            if (strncmp(parsed->set[i]->name, names, length) == 0 && !parsed->set[i]->name[length])
+                return true;
+    }
+    return false;
+}
+
+bool parsed_was_typed(const Parsed *parsed, const char *name)
+{
+    return any_is_set(parsed, parsed->typed_count, name);
+}
+
+/* A path is taken from beside the option file, and a built-in name stays as it is. */
+static char *path_of(const Option *option, const char *file, const char *text, Error *error)
+{
+    char *path = path_beside(file, text, error);
+    if (!path || choices_find(option->choices, text) < 0)
+        return path;
+    const bool is_users = option->folders_first && system_status(path).kind == FILE_FOLDER;
+    char *name = text_format(error, is_users ? "%s/" : "%s", is_users ? path : text);
+    free(path);
+    return name;
+}
+
 static bool value_store(Parser *parser, const Words *words, const Option *option, const char *text,
                         void *values, Error *error)
 {
+    Parsed *parsed = parser->parsed;
+    if (any_is_set(parsed, parser->protected_count, option->name) ||
+        any_is_set(parsed, parser->protected_count, option->yields_to))
+        return true;
+    if (!any_is_set(parsed, parsed->set_count, option->name)) {
+        assert(parsed->set_count < OPTION_LIMIT);
+        parsed->set[parsed->set_count++] = option;
+    }
     if (option->kind == OPTION_PATH || option->kind == OPTION_PATHS) {
         if (!*text)
             return FAIL(error, "the name is empty");
-        const bool built_in = choices_find(option->choices, text) >= 0;
-        TextList *strings = &parser->parsed->strings;
-        if (!text_list_add(strings, path_beside(built_in ? "" : words->file, text, error), error))
+        char *path = parser->built_in ? text_format(error, "%s", text)
+                                      : path_of(option, words->file, text, error);
+        if (!text_list_add(&parsed->strings, path, error))
             return false;
-        text = strings->items[strings->count - 1];
+        text = path;
     }
     return option_parse(option, text, values, error);
 }
@@ -106,11 +146,15 @@ static bool option_take(Parser *parser, Words *words, const char *word, Error *e
 
     void *values = NULL;
     const Option *option = option_find(parser, name, &values, error);
+    if (!option && parser->built_in) { /* its value follows, and is no operand */
+        words->next += words->next < words->end && strncmp(*words->next, "--", 2) != 0;
+        return true;
+    }
     if (!option)
         return false;
     if (option->kind == OPTION_FLAG)
         return text ? FAIL(error, "%s: takes no value", name)
-                    : option_parse(option, "", values, error);
+                    : value_store(parser, words, option, "", values, error);
     if (!text && words->next == words->end)
         return FAIL(error, "%s: needs a value: %s", name, option->value);
     return value_store(parser, words, option, text ? text : *words->next++, values, error) ||
@@ -119,6 +163,24 @@ static bool option_take(Parser *parser, Words *words, const char *word, Error *e
 
 static bool words_parse(Parser *parser, Words words, Error *error);
 
+static bool text_parse(Parser *parser, const char *text, const char *file, Error *error)
+{
+    TextList list = {0};
+    const bool ok =
+        words_split(text, &list, error) &&
+        (list.count == 0 ||
+         words_parse(parser, (Words){list.items, list.items + list.count, file}, error));
+    text_list_free(&list);
+    return ok;
+}
+
+/* What the first line says, or 0. */
+static long file_version(const char *text)
+{
+    const size_t length = strlen(OPTION_FILE_HEADING);
+    return strncmp(text, OPTION_FILE_HEADING, length) == 0 ? strtol(text + length, NULL, 10) : 0;
+}
+
 static bool file_parse(Parser *parser, const char *path, Error *error)
 {
     if (++parser->files_read > FILE_LIMIT)
@@ -126,14 +188,16 @@ static bool file_parse(Parser *parser, const char *path, Error *error)
     char *text = input_read_text(path, error);
     if (!text)
         return false;
-    TextList list = {0};
-    const bool ok =
-        words_split(text, &list, error) &&
-        (list.count == 0 ||
-         words_parse(parser, (Words){list.items, list.items + list.count, path}, error));
+    const long version = file_version(text);
+    parser->parsed->has_version_1 |= version == 1;
+    bool ok = version <= OPTION_FILE_VERSION ||
+              FAIL(error, "has version %ld, so a later embm than this one saved it", version);
+    if (ok && version == OPTION_FILE_VERSION && !parser->as_defaults)
+        ok = text_list_add(&parser->parsed->saved_files, text_format(error, "%s", path), error);
+    else
+        ok = ok && text_parse(parser, text, path, error);
     if (!ok && parser->files_read <= FILE_LIMIT)
         error_prefix(error, path);
-    text_list_free(&list);
     free(text);
     return ok;
 }
@@ -159,59 +223,59 @@ static bool words_parse(Parser *parser, Words words, Error *error)
     return ok;
 }
 
+bool options_parse_typed(const OptionGroup *groups, void *values, int count, char *const *words,
+                         Parsed *parsed, Error *error)
+{
+    Parser parser = {.groups = groups, .values = values, .parsed = parsed};
+    const bool ok = words_parse(&parser, (Words){words, words + count, ""}, error);
+    parsed->typed_count = parsed->set_count;
+    return ok;
+}
+
+bool options_parse_saved(const OptionGroup *groups, void *values, Parsed *parsed, Error *error)
+{
+    for (size_t i = parsed->saved_files.count; i > 0; i--) /* so that a later file wins */
+        if (!options_default_to_file(groups, values, parsed->saved_files.items[i - 1], parsed,
+                                     error))
+            return false;
+    return true;
+}
+
 bool options_parse(const OptionGroup *groups, void *values, int count, char *const *words,
                    Parsed *parsed, Error *error)
 {
-    Parser parser = {.groups = groups, .values = values, .parsed = parsed};
-    return words_parse(&parser, (Words){words, words + count, ""}, error);
+    return options_parse_typed(groups, values, count, words, parsed, error) &&
+           options_parse_saved(groups, values, parsed, error);
+}
+
+static Parser parser_of_defaults(const OptionGroup *groups, void *values, Parsed *parsed)
+{
+    return (Parser){.groups = groups,
+                    .values = values,
+                    .parsed = parsed,
+                    .protected_count = parsed->set_count,
+                    .as_defaults = true};
+}
+
+bool options_default_to_file(const OptionGroup *groups, void *values, const char *path,
+                             Parsed *parsed, Error *error)
+{
+    Parser parser = parser_of_defaults(groups, values, parsed);
+    return file_parse(&parser, path, error);
+}
+
+bool options_default_to_text(const OptionGroup *groups, void *values, const char *text,
+                             Parsed *parsed, Error *error)
+{
+    Parser parser = parser_of_defaults(groups, values, parsed);
+    parser.built_in = true;
+    return text_parse(&parser, text, "", error);
 }
 
 void parsed_free(Parsed *parsed)
 {
     text_list_free(&parsed->operands);
     text_list_free(&parsed->strings);
-}
-
-static void option_write(FILE *stream, const Option *option, const char *value, Quoting quoting)
-{
-    fprintf(stream, "%s--%s", quoting == QUOTE_FOR_SHELL ? " " : "", option->name);
-    if (value) {
-        fputc(' ', stream);
-        word_write(stream, value);
-    }
-    if (quoting == QUOTE_FOR_FILE)
-        fputc('\n', stream);
-}
-
-static void option_write_change(FILE *stream, const Option *option, const char *values,
-                                const char *defaults, Quoting quoting)
-{
-    const void *field = values + option->offset;
-    char text[1024], default_text[sizeof text];
-    if (option->kind == OPTION_FLAG) {
-        if (*(const bool *)field)
-            option_write(stream, option, NULL, quoting);
-    } else if (option->kind == OPTION_PATH) {
-        if (*(const char *const *)field)
-            option_write(stream, option, *(const char *const *)field, quoting);
-    } else if (option->kind == OPTION_PATHS) {
-        const PathList *list = field;
-        for (int i = 0; i < list->count; i++)
-            option_write(stream, option, list->items[i], quoting);
-    } else if (option_format(option, values, text, sizeof text)) {
-        option_format(option, defaults, default_text, sizeof default_text);
-        if (strcmp(text, default_text) != 0)
-            option_write(stream, option, text, quoting);
-    }
-}
-
-void options_write(FILE *stream, const OptionGroup *groups, const void *values,
-                   const void *defaults, Quoting quoting)
-{
-    if (quoting == QUOTE_FOR_FILE)
-        fputs("# embm options, version 1\n", stream);
-    for (const OptionGroup *group = groups; group->options; group++)
-        for (const Option *option = group->options; option->name; option++)
-            option_write_change(stream, option, (const char *)values + group->offset,
-                                (const char *)defaults + group->offset, quoting);
+    text_list_free(&parsed->saved_files);
+    *parsed = (Parsed){0};
 }

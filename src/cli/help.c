@@ -66,7 +66,7 @@ static void option_describe(const Page *page, const Option *option, const void *
     text_append(meaning, sizeof meaning, "%s", option->help);
     if (option->choices.rows && option->kind != OPTION_NUMBERS) {
         const bool is_path = option->kind == OPTION_PATH || option->kind == OPTION_PATHS;
-        choices_join(option->choices, ~0U, ", ", part, sizeof part);
+        choices_join(option->choices, UINT64_MAX, ", ", part, sizeof part);
         text_append(meaning, sizeof meaning, "%s %s", is_path ? "; built in:" : ":", part);
     }
     if (option_format(option, defaults, part, sizeof part))
@@ -162,7 +162,7 @@ static void bash_command(const Program *program, const Command *command)
         for (const Option *option = group->options; option->name; option++) {
             char names[TEXT_SIZE] = "";
             if (option->kind != OPTION_PATH && option->kind != OPTION_PATHS)
-                choices_join(option->choices, ~0U, " ", names, sizeof names);
+                choices_join(option->choices, UINT64_MAX, " ", names, sizeof names);
             if (option->kind != OPTION_FLAG)
                 printf("        --%s) words='%s' ;;\n", option->name, names);
         }
@@ -178,7 +178,7 @@ void help_write_bash(const Program *program)
 {
     printf("_complete_%s() {\n    local words=\n    case ${COMP_WORDS[1]} in\n", program->name);
     for (const Command *command = program->commands; command->name; command++) {
-        printf("    %s)\n", *command->name ? command->name : "-* | @*");
+        printf("    %s)\n", *command->name ? command->name : "-* | @* | *[./]*");
         bash_command(program, command);
     }
     fputs("    *) ((COMP_CWORD == 1)) && words='", stdout);

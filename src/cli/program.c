@@ -54,10 +54,32 @@ static void owners_name(const Program *program, const char *option, Error *error
         text_append(error->message, sizeof error->message, " (%s belongs to %s)", option, list);
 }
 
+/* Where a program runs without a command's name, its first word may be a file. Any other word is
+ * taken for a command, even a misspelt one. */
+static bool is_command_name(const Program *program, const char *word)
+{
+    if (word[0] == '-' || word[0] == '@')
+        return false;
+    return !command_find(program, "") || (*word && command_find(program, word)) ||
+           !(strpbrk(word, "./\\") || system_status(word).kind != FILE_MISSING);
+}
+
+static bool arguments_parse(const Program *program, const Command *command, void *arguments,
+                            int count, char **words, Parsed *parsed, Error *error)
+{
+    const char *migration = program->version_1_defaults;
+    return options_parse_typed(command->groups, arguments, count, words, parsed, error) &&
+           operands_check(program, command, &parsed->operands, error) &&
+           (program->complete ? program->complete(arguments, command, parsed, error)
+                              : options_parse_saved(command->groups, arguments, parsed, error)) &&
+           (!parsed->has_version_1 || !migration ||
+            options_default_to_text(command->groups, arguments, migration, parsed, error));
+}
+
 static Status command_run(const Program *program, void *arguments, int count, char **words,
                           Error *error)
 {
-    const bool named = count > 0 && words[0][0] != '-' && words[0][0] != '@';
+    const bool named = count > 0 && is_command_name(program, words[0]);
     const Command *command = command_find(program, named ? words[0] : "");
     for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++)
         if (question_answer(program, command, words[i], arguments))
@@ -72,8 +94,7 @@ static Status command_run(const Program *program, void *arguments, int count, ch
 
     Status status = STATUS_ERROR;
     Parsed parsed = {0};
-    if (options_parse(command->groups, arguments, count - named, words + named, &parsed, error) &&
-        operands_check(program, command, &parsed.operands, error))
+    if (arguments_parse(program, command, arguments, count - named, words + named, &parsed, error))
         status = command->run(arguments, &parsed.operands, error);
     else if (*parsed.unknown)
         owners_name(program, parsed.unknown, error);

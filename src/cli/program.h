@@ -27,6 +27,14 @@ typedef struct {
     const char *summary;
     const Command *commands;
     const HelpSection *sections; /* optional */
+
+    /* Optional. Is called after options_parse_typed() in place of options_parse_saved(), to give
+     * the options further values. `parsed` lasts until the command has run. */
+    bool (*complete)(void *arguments, const Command *command, Parsed *parsed, Error *error);
+
+    /* The options that give what embm 1.0 did by default. An option file of version 1 left those
+     * unsaid, so they are added when one is read. */
+    const char *version_1_defaults;
 } Program;
 
 /* Parses the command line into `arguments`, which hold the defaults, runs the command and prints

@@ -6,16 +6,22 @@
 
 enum { TEXT_LIMIT = 16 << 20 };
 
-/* What this process has read. */
+typedef struct {
+    uint64_t device, inode;
+} FileId;
+
+/* The files that this process has opened. */
 static struct {
-    TextList paths;
+    FileId *files;
+    size_t count;
     Watch *watch;
 } journal;
 
 static uint64_t fingerprint_add(uint64_t fingerprint, FileStatus status)
 {
-    const uint64_t odd = 0x9E3779B97F4A7C15;
-    return ((fingerprint * odd + status.inode) * odd + status.size) * odd + status.changed_ns;
+    const uint64_t scramble = 0x9E3779B97F4A7C15;
+    return ((fingerprint * scramble + status.inode) * scramble + status.size) * scramble +
+           status.changed_ns;
 }
 
 static bool watch_add(const char *path, FileStatus status, Error *error)
@@ -30,12 +36,13 @@ static bool watch_add(const char *path, FileStatus status, Error *error)
 
 static bool journal_add(const char *path, FileStatus status, Error *error)
 {
-    if (!watch_add(path, status, error))
+    FileId *files = memory_resize(journal.files, journal.count + 1, sizeof *files, error);
+    if (!files)
         return false;
-    for (size_t i = 0; i < journal.paths.count; i++)
-        if (strcmp(journal.paths.items[i], path) == 0)
-            return true;
-    return text_list_add(&journal.paths, text_format(error, "%s", path), error);
+    journal.files = files;
+    files[journal.count] = (FileId){status.device, status.inode};
+    journal.count += status.kind != FILE_MISSING;
+    return watch_add(path, status, error);
 }
 
 FILE *input_open(const char *path, uint64_t *size, Error *error)
@@ -99,12 +106,10 @@ char *input_read_text(const char *path, Error *error)
 
 bool input_was_read(const char *path)
 {
-    const FileStatus wanted = system_status(path);
-    for (size_t i = 0; wanted.kind != FILE_MISSING && i < journal.paths.count; i++) {
-        const FileStatus read = system_status(journal.paths.items[i]);
-        if (read.kind != FILE_MISSING && read.device == wanted.device && read.inode == wanted.inode)
+    const FileStatus status = system_status(path);
+    for (size_t i = 0; status.kind != FILE_MISSING && i < journal.count; i++)
+        if (journal.files[i].device == status.device && journal.files[i].inode == status.inode)
             return true;
-    }
     return false;
 }
 

@@ -106,6 +106,11 @@ FILE *outputs_open(Outputs *outputs, const char *path, Error *error)
     return file.stream;
 }
 
+const char *outputs_last_hidden(const Outputs *outputs)
+{
+    return outputs->files[outputs->count - 1].hidden;
+}
+
 bool outputs_close_last(Outputs *outputs, Error *error)
 {
     return stream_close(&outputs->files[outputs->count - 1], error);

@@ -19,6 +19,9 @@ typedef struct {
  * outputs_finish() finds any failure. */
 FILE *outputs_open(Outputs *outputs, const char *path, Error *error);
 
+/* Where the newest file lies until it is put in place; NULL for a pipe or a device. */
+const char *outputs_last_hidden(const Outputs *outputs);
+
 /* Closes the newest stream early, since a process may have only so many open. */
 bool outputs_close_last(Outputs *outputs, Error *error);
 

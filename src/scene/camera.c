@@ -38,6 +38,14 @@ void camera_turn_object(Settings *settings, vec3s turn)
         object_turn(settings, glms_rotate_make(angle, turn));
 }
 
+void camera_spin_object(Settings *settings, float degrees)
+{
+    if (degrees != 0)
+        rotation_to_degrees(
+            glms_rotate_y(rotation_from_degrees(settings->rotate), glm_rad(degrees)),
+            settings->rotate);
+}
+
 static mat4s room_to_eye(const Settings *settings)
 {
     return glms_rotate_y(glms_rotate_x(GLMS_MAT4_IDENTITY, glm_rad(settings->env_pitch)),
@@ -93,10 +101,4 @@ mat3s frame_screen_to_cube(const Frame *frame)
         {p.m20 / p.m00, p.m21 / p.m11, -1},
     }};
     return glms_mat3_mul(frame->background_to_cube, screen_to_eye);
-}
-
-mat4s frame_uv_matrix(const Frame *frame)
-{
-    return glms_scale(glms_translate_make((vec3s){{0, 1, 0}}),
-                      (vec3s){{frame->tiles.x, -frame->tiles.y, 1}});
 }

@@ -10,6 +10,9 @@ mat4s rotation_from_degrees(const float degrees[3]);
 /* Turns the object further, about the eye-space vector `turn`, by its length in radians. */
 void camera_turn_object(Settings *settings, vec3s turn);
 
+/* Turns the object about its own upright axis. */
+void camera_spin_object(Settings *settings, float degrees);
+
 /* Walks around the object: it and the room turn together. */
 void camera_orbit(Settings *settings, float yaw_degrees, float pitch_degrees);
 
@@ -24,8 +27,5 @@ void camera_place(const Settings *settings, Frame *frame);
 
 /* As camera_screen_to_cube(), with a sample's jitter. */
 mat3s frame_screen_to_cube(const Frame *frame);
-
-/* From a mesh's (u, v, 0, 1) to a map's (s, t). */
-mat4s frame_uv_matrix(const Frame *frame);
 
 #endif

@@ -23,7 +23,8 @@ Part part_compose(const Part *own, const Settings *settings, const Texture maps[
         part.color_on_uv2 = own->color_on_uv2;
         part.color_transform = own->color_transform;
     }
-    if (own_colors && settings->mesh_colors == MESH_COLORS_ALL && settings->view != VIEW_LOD) {
+    if (own_colors && settings->mesh_materials == MESH_MATERIALS_ALL &&
+        settings->view != VIEW_LOD) {
         part.tint = own->tint;
         part.vertex_colors = own->vertex_colors;
     }

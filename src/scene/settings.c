@@ -5,11 +5,12 @@
 #include <cglm/struct.h>
 
 const Settings default_settings = {
+    .scene = -1,
     .technique = -1,
     .tiles = {NAN, NAN},
     .bump_tiles = {NAN, NAN},
     .env_tiles = {NAN, NAN},
-    .bump = {.depth = 0.05f, .scale = 1, .range = {NAN, NAN}, .bits = NORMAL_BITS_8},
+    .bump = NORMAL_DEFAULTS,
     /* Near a sphere map's centre the coordinate moves by half of the normal's tilt. */
     .bump_matrix = {0.5f, 0, 0, 0.5f},
     .luminance = {1, 0},
@@ -69,7 +70,7 @@ static bool has_own_colors(const Settings *settings, const Mesh *mesh)
     bool colored = settings->colors.count > 0;
     for (const Part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++)
         colored = colored || part->color_map ||
-                  (settings->mesh_colors == MESH_COLORS_ALL &&
+                  (settings->mesh_materials == MESH_MATERIALS_ALL &&
                    (part->vertex_colors || !glms_vec3_eq(part->tint, 1)));
     return colored;
 }
@@ -92,24 +93,54 @@ static void numbers_default(float *numbers, const float *otherwise, size_t count
         memcpy(numbers, otherwise, count * sizeof *numbers);
 }
 
-void settings_resolve(Settings *settings, const Mesh *mesh)
+static bool has_own_bumps(const Mesh *mesh)
+{
+    bool bumpy = false;
+    for (int i = 0; i < mesh->part_count; i++)
+        bumpy = bumpy || mesh->parts[i].normal_map;
+    return bumpy;
+}
+
+const char *settings_default_heights(const Settings *settings, const Mesh *mesh)
+{
+    const bool smooth = has_own_bumps(mesh) && settings->mesh_materials == MESH_MATERIALS_ALL &&
+                        settings_technique(settings) != TECHNIQUE_DUDV;
+    return smooth ? "none" : height_names[0];
+}
+
+static void mesh_defaults_fill(Settings *settings, const Mesh *mesh)
 {
     settings->technique = settings_technique(settings);
     if (isnan(settings->distance))
         settings->distance = distance_that_suits(settings, mesh);
-
-    /* A picture on the screen covers it once, and has nothing beyond its edges. */
-    const bool on_screen = settings->env_coords == COORDS_SCREEN;
-    if (settings->env_wrap < 0)
-        settings->env_wrap =
-            (int)(on_screen && !settings->env2d ? WRAP_CLAMP : settings->sampler.wrap);
-    numbers_default(settings->tiles, mesh->tiles.raw, 2);
-    numbers_default(settings->bump_tiles, settings->tiles, 2);
-    numbers_default(settings->env_tiles, on_screen ? (float[]){1, 1} : settings->tiles, 2);
-
     if (settings->material < 0)
         settings->material = choices_find((Choices)CHOICES(materials),
                                           has_own_colors(settings, mesh) ? "glaze" : "classic");
+    numbers_default(settings->tiles, mesh->tiles.raw, 2);
+}
+
+void settings_spell_out(Settings *settings, const Mesh *mesh)
+{
+    mesh_defaults_fill(settings, mesh);
+    settings->scene = -1;
+    if (!settings->heights.count && !settings->normals.count && !has_own_bumps(mesh))
+        settings->heights = (PathList){{height_names[0]}, 1};
+    if (!settings->environments.count)
+        settings->environments = (PathList){{environment_names[0]}, 1};
+}
+
+void settings_resolve(Settings *settings, const Mesh *mesh)
+{
+    mesh_defaults_fill(settings, mesh);
+
+    /* A sphere map has nothing beyond its rim, and the camera's view nothing beyond its edges. */
+    const bool on_screen = settings->env_coords == COORDS_SCREEN;
+    const bool bounded = settings->env_coords == COORDS_SPHERE || (on_screen && !settings->env2d);
+    if (settings->env_wrap < 0)
+        settings->env_wrap = (int)(bounded ? WRAP_CLAMP : settings->sampler.wrap);
+    numbers_default(settings->bump_tiles, settings->tiles, 2);
+    numbers_default(settings->env_tiles, on_screen ? (float[]){1, 1} : settings->tiles, 2);
+
     const Material *material = &materials[settings->material].material;
     numbers_default(settings->ambient, material->ambient.raw, 3);
     numbers_default(settings->diffuse, material->diffuse.raw, 3);

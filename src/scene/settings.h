@@ -11,17 +11,19 @@ enum { PICTURE_SIDE_LIMIT = 16384, SAMPLE_LIMIT = 256, DEFAULT_SAMPLES = 16 };
 
 #define DISTANCE_LIMIT 1000.0f
 
-/* Which of a mesh's own colours show: its maps, material colours and vertex colours, or its maps
- * alone. */
-typedef enum { MESH_COLORS_ALL, MESH_COLORS_MAPS } MeshColors;
+/* What is taken from a mesh's materials. With the maps alone, material and vertex colours are
+ * ignored, and a part without a bump map gets the default one even if other parts have their own.
+ */
+typedef enum { MESH_MATERIALS_ALL, MESH_MATERIALS_MAPS } MeshMaterials;
 
 /* A scene uses the first item of each list, and the window offers the others. Where -1 or NaN
  * stands for "not given", the value depends on the rest: see settings_resolve(). */
 typedef struct {
+    int scene;     /* the row of scene_names that gave the other members their defaults, or -1 */
     int technique; /* a Technique, or -1 */
     Shape shape;
     const char *mesh;
-    MeshColors mesh_colors;
+    MeshMaterials mesh_materials;
     float tiles[2], bump_tiles[2], env_tiles[2]; /* or NaN */
 
     PathList heights, normals, colors, environments;
@@ -77,6 +79,14 @@ Technique settings_technique(const Settings *settings);
 
 /* Fills in a size and a number of samples that were not given. */
 void settings_complete(Settings *settings, int samples);
+
+/* The heights that are drawn where neither the user nor the mesh has any: the studs, or "none" for
+ * the smooth parts of a mesh that has bump maps elsewhere. */
+const char *settings_default_heights(const Settings *settings, const Mesh *mesh);
+
+/* Spells out each default that shapes the picture, for saving. Values that only follow another
+ * setting, as the material's colours follow its name, stay as they are. */
+void settings_spell_out(Settings *settings, const Mesh *mesh);
 
 /* Fills in the technique, the tilings, the material, the distance and the picture's wrap mode where
  * they were not given, as suits the mesh. The size must be complete. */

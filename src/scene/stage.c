@@ -21,14 +21,12 @@ static Stage on_surface(const Frame *frame, const Texture *texture, Coords coord
 
 static Stage env2d_stage(const Frame *frame)
 {
-    /* A sphere map has nothing beyond its rim, so it is neither tiled nor repeated. */
     const Dudv *dudv = &frame->dudv;
-    const bool sphere = dudv->coords == COORDS_SPHERE;
-    const Wrap wrap = sphere ? WRAP_CLAMP : dudv->wrap;
+    const bool sphere = dudv->coords == COORDS_SPHERE; /* which does not tile */
     return (Stage){frame->technique == TECHNIQUE_DUDV ? dudv->picture : NULL,
                    dudv->coords,
                    tiling(sphere ? GLMS_VEC2_ONE : frame->env_tiles, GLMS_VEC2_ZERO),
-                   {wrap, wrap}};
+                   {dudv->wrap, dudv->wrap}};
 }
 
 Stage frame_stage(const Frame *frame, const Part *part, StageName name)

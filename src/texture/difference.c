@@ -193,7 +193,21 @@ void difference_write(FILE *stream, const Difference *difference, bool json)
         fprintf(stream, "\"psnr\": %.3f, \"mean\": %.6g, \"p999\": %.6g, \"max\": %.6g",
                 fmin(difference->psnr, EQUAL_PSNR_IN_JSON), difference->mean,
                 difference->percentile_999, difference->max);
-    else if (difference->max == 0)
+    else
+        difference_print(stream, difference);
+}
+
+void difference_add_to_json(Json **object, const Difference *difference)
+{
+    json_add(object, "psnr", json_make("f", fmin(difference->psnr, EQUAL_PSNR_IN_JSON)));
+    json_add(object, "mean", json_make("f", difference->mean));
+    json_add(object, "p999", json_make("f", difference->percentile_999));
+    json_add(object, "max", json_make("f", difference->max));
+}
+
+void difference_print(FILE *stream, const Difference *difference)
+{
+    if (difference->max == 0)
         fputs("identical", stream);
     else
         fprintf(stream, "PSNR %.2f dB; of 255: mean %.3g, 99.9%% within %.4g, max %.4g",

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "base/json.h"
 #include "texture/image.h"
 
 /* Over the samples of every channel, in steps of 1/255. An alpha channel counts unless both
@@ -19,8 +20,13 @@ bool difference_measure(const Image *a, const Image *b, Difference *difference, 
 /* |a - b| times `gain`, as RGB of SAMPLE_U8. */
 bool difference_picture(const Image *a, const Image *b, float gain, Image *picture, Error *error);
 
-/* One line of text, or the members "psnr", "mean", "p999" and "max" of a JSON object without its
- * braces; no line end. JSON has no infinity, so there equal pictures have a PSNR of 999. */
+/* One line of text, without its line end. */
+void difference_print(FILE *stream, const Difference *difference);
+
+/* Adds the members "psnr", "mean", "p999" and "max" to an object. JSON has no infinity, so equal
+ * pictures have a PSNR of 999. */
+void difference_add_to_json(Json **object, const Difference *difference);
+
 void difference_write(FILE *stream, const Difference *difference, bool json);
 
 #endif

@@ -82,7 +82,8 @@ void desktop_launch(const char *command)
 
 void desktop_do(const char *arguments)
 {
-    assert_runs("xdotool %s", arguments);
+    const Run done = run("xdotool %s", arguments);
+    assert_that(done.status == 0, "xdotool: %s\nthe program: %s", done.err, run("cat stderr").out);
 }
 
 void desktop_do_in_one_frame(const char *arguments)

@@ -1,9 +1,12 @@
 /* What each key does. */
 #include <math.h>
+#include <string.h>
 
 #include "app/commands.h"
+#include "app/picture.h"
 #include "app/viewer/viewer.h"
 #include "app/window/window.h"
+#include "texture/heights.h"
 
 /* What the keys that only cycle through a table of names have in common. */
 #define CYCLING_KEY(name, field, table)                                                            \
@@ -18,7 +21,14 @@
         snprintf(text, size, "%s", choices_name((Choices)CHOICES(table), index));                  \
     }
 
-CYCLING_KEY(material, material, materials)
+static const char *const terraces_names[] = {
+    [TERRACES_SMOOTH] = "smoothed", [TERRACES_KEEP] = "kept", NULL};
+static const char *const green_names[] = {
+    [NORMAL_Y_UP] = "up, as in OpenGL", [NORMAL_Y_DOWN] = "down, as in Direct3D", NULL};
+
+CYCLING_KEY(terraces, bump.terraces, terraces_names)
+CYCLING_KEY(green, bump.y, green_names)
+CYCLING_KEY(combine, combine, combine_names)
 CYCLING_KEY(filter, sampler.filter, filter_names)
 CYCLING_KEY(wrap, sampler.wrap, wrap_names)
 CYCLING_KEY(view, view, view_names)
@@ -28,12 +38,62 @@ static const Settings *settings_of(const void *state)
     return &((const Viewer *)state)->now.settings;
 }
 
+static void material_act(void *state, int step)
+{
+    Viewer *viewer = state;
+    viewer->now.settings.material =
+        choices_step((Choices)CHOICES(materials), viewer_settings(viewer).material, step);
+    for (int i = 0; i < 3; i++) /* a built-in scene's colours would hide every material's */
+        if (viewer->home.scene >= 0)
+            viewer->now.settings.ambient[i] = viewer->now.settings.diffuse[i] =
+                viewer->now.settings.specular[i] = NAN;
+}
+
+static void material_describe(const void *state, char *text, size_t size)
+{
+    snprintf(text, size, "%s", materials[viewer_settings(state).material].name);
+}
+
+/* The command line's scene comes first, and then the built-in ones. */
+static void scene_act(void *state, int step)
+{
+    Viewer *viewer = state;
+    const int count = choices_count((Choices)CHOICES(scene_names)) + 1;
+    const int next = (viewer->home.scene + 1 + step + count) % count - 1;
+    Arguments arguments = arguments_default();
+    Parsed names = {0};
+    Error error;
+    if (next == viewer->given->settings.scene) {
+        arguments = *viewer->given;
+    } else if (next >= 0 && !arguments_default_to_scene(&arguments, scene_groups, scene_names[next],
+                                                        &names, &error)) {
+        overlay_complain(&viewer->overlay, PROBLEM_FILES, &error);
+        parsed_free(&names);
+        return;
+    }
+    arguments.settings.scene = next;
+    arguments.settings.samples = viewer->now.settings.samples;
+    viewer_begin_scene(viewer, &arguments.settings);
+    parsed_free(&viewer->scene_names);
+    viewer->scene_names = names;
+}
+
+static void scene_describe(const void *state, char *text, size_t size)
+{
+    const Viewer *viewer = state;
+    const int scene = viewer->home.scene;
+    snprintf(text, size, "%s",
+             scene >= 0                          ? scene_names[scene]
+             : viewer->given->settings.scene < 0 ? "as started"
+                                                 : "the default");
+}
+
 /* A user's mesh comes after the last shape. */
 static void shape_act(void *state, int step)
 {
     Viewer *viewer = state;
     Settings *settings = &viewer->now.settings;
-    const char *mesh = viewer->given->settings.mesh;
+    const char *mesh = viewer->home.mesh;
     const int shapes = choices_count((Choices)CHOICES(shape_names)), count = shapes + !!mesh;
     const int next = ((settings->mesh ? shapes : (int)settings->shape) + step + count) % count;
     settings->mesh = next == shapes ? mesh : NULL;
@@ -75,7 +135,7 @@ static void shelf_step(void *state, ShelfKind kind, int step)
 
 static void shelf_describe(const void *state, ShelfKind kind, char *text, size_t size)
 {
-    static const char *const unnamed[SHELF_COUNT] = {"the mesh's own", "none", "the library"};
+    static const char *const unnamed[SHELF_COUNT] = {"the mesh's own", "none", "room"};
     const Shelf *shelf = &((const Viewer *)state)->shelves[kind];
     const char *path = shelf->items[shelf->picked].path;
     snprintf(text, size, "%s", !path ? unnamed[kind] : *path_name(path) ? path_name(path) : path);
@@ -111,21 +171,70 @@ static void room_describe(const void *state, char *text, size_t size)
     shelf_describe(state, SHELF_ROOMS, text, size);
 }
 
-/* In steps of 0.01 up to 0.1, of 0.1 up to 1 and so on, through zero to dents. */
+/* In steps of `least` up to ten times that, then in steps ten times as long, and through zero. */
+static float number_step(float number, int step, double least)
+{
+    const double ahead = fabs(number + least / 10 * step);
+    const double stride = ahead < 10 * least    ? least
+                          : ahead < 100 * least ? 10 * least
+                                                : 100 * least;
+    return (float)fmin(fmax((round(number / stride) + step) * stride, -10), 10);
+}
+
+/* A finished normal map has no depth, so its strength is its scale. */
+static bool bumps_have_depth(const Viewer *viewer)
+{
+    const Scene *scene = &viewer->scene;
+    const Texture *heights = &scene->maps[MAP_HEIGHTS];
+    const Shelf *shelf = &viewer->shelves[SHELF_BUMPS];
+    const ShelfItem picked = shelf->items[shelf->picked];
+    if (!picked.path && scene->mesh.texture_count > 0 &&
+        scene->parts[0].normal_map != &scene->maps[MAP_NORMALS])
+        return scene->mesh.texture_count /*HH*/;
+    return !picked.is_normal_map && !(heights->faces && texture_holds_normals(heights));
+}
+
 static void depth_act(void *state, int step)
 {
-    float *depth = &((Viewer *)state)->now.settings.bump.depth;
-    const double ahead = fabs(*depth + 0.001 * step);
-    const double stride = ahead < 0.1 ? 0.01 : ahead < 1 ? 0.1 : 1;
-    *depth = (float)fmin(fmax((round(*depth / stride) + step) * stride, -10), 10);
+    NormalParams *bump = &((Viewer *)state)->now.settings.bump;
+    if (bumps_have_depth(state))
+        bump->depth = number_step(bump->depth, step,
+                                  fabsf(((Viewer *)state)->home.bump.depth) < 0.01f ? 0.001 : 0.01);
+    else
+        bump->scale = (float)(round(bump->scale * 4) + step) / 4;
 }
 
 static void depth_describe(const void *state, char *text, size_t size)
 {
-    snprintf(text, size, "%g%s", settings_of(state)->bump.depth + 0.0,
-             settings_of(state)->normals.count && !settings_of(state)->heights.count
-                 ? ", for heights only"
-                 : "");
+    const NormalParams *bump = &settings_of(state)->bump;
+    const bool deep = bumps_have_depth(state);
+    snprintf(text, size, deep ? "depth %g" : "scale %g", (deep ? bump->depth : bump->scale) + 0.0);
+}
+
+static void matrix_act(void *state, int step)
+{
+    float *matrix = ((Viewer *)state)->now.settings.bump_matrix;
+    const float factor = step > 0 ? 1.25f : 0.8f;
+    for (int i = 0; i < 4; i++)
+        matrix[i] = fminf(fmaxf(matrix[i] * factor, -1000), 1000);
+}
+
+static void matrix_describe(const void *state, char *text, size_t size)
+{
+    const float *m = settings_of(state)->bump_matrix;
+    snprintf(text, size, "%.3g,%.3g,%.3g,%.3g", m[0], m[1], m[2], m[3]);
+}
+
+static void pause_act(void *state, int step)
+{
+    (void)step;
+    Viewer *viewer = state;
+    viewer->paused = !viewer->paused;
+}
+
+static void pause_describe(const void *state, char *text, size_t size)
+{
+    snprintf(text, size, "%s", ((const Viewer *)state)->paused ? "paused" : "running");
 }
 
 static void samples_act(void *state, int step)
@@ -154,20 +263,23 @@ static void home_act(void *state, int step)
     (void)step;
     Viewer *viewer = state;
     Settings *settings = &viewer->now.settings;
-    const Settings *given = &viewer->given->settings;
+    const Settings *given = &viewer->home;
     for (int i = 0; i < 3; i++)
         settings->rotate[i] = given->rotate[i];
     settings->distance = given->distance;
     settings->env_yaw = given->env_yaw;
     settings->env_pitch = given->env_pitch;
     settings->bump.depth = given->bump.depth;
+    settings->bump.scale = given->bump.scale;
+    memcpy(settings->bump_matrix, given->bump_matrix, sizeof settings->bump_matrix);
     viewer->motion = (Motion){0};
 }
 
 static void renderer_act(void *state, int step)
 {
     Viewer *viewer = state;
-    int *kind = viewer->right_kind >= 0 ? &viewer->right_kind : &viewer->now.renderer.kind;
+    int *kind = viewer->right_kind >= 0 && !viewer->mistaken ? &viewer->right_kind
+                                                             : &viewer->now.renderer.kind;
     *kind = viewer_next_renderer(viewer, *kind, step);
 }
 
@@ -184,7 +296,9 @@ static void renderer_describe(const void *state, char *text, size_t size)
     const Viewer *viewer = state;
     *text = '\0';
     renderer_append(viewer, viewer->now.renderer.kind, text, size);
-    if (viewer->right_kind >= 0)
+    if (viewer->right_kind == RENDERER_MISTAKEN)
+        text_append(text, size, " | %s", viewer->mistake_names);
+    else if (viewer->right_kind >= 0)
         renderer_append(viewer, viewer->right_kind, text, size);
 }
 
@@ -192,8 +306,9 @@ static void split_act(void *state, int step)
 {
     Viewer *viewer = state;
     viewer->split.divider = 0.5f;
-    viewer->right_kind = viewer->right_kind >= 0
-                             ? -1
+    viewer->right_kind = viewer->right_kind >= 0 ? -1
+                         : viewer->mistaken
+                             ? RENDERER_MISTAKEN
                              : viewer_next_renderer(viewer, viewer->now.renderer.kind, step);
 }
 
@@ -213,25 +328,28 @@ static void print_act(void *state, int step)
     const Arguments defaults = arguments_default();
     Arguments shown = viewer->now;
     shelves_apply(viewer->shelves, &shown.settings);
+    shown.settings.scene = -1; /* its values are all there */
     shown.renderer.debug = false;
     if (viewer->shader_files[shown.renderer.kind].paths.count == 0)
         shown.renderer.shaders = NULL;
 
     fputs("embm", stdout);
-    options_write(stdout, scene_groups, &shown, &defaults, QUOTE_FOR_SHELL);
+    options_write(stdout, view_groups, &shown, &defaults, QUOTE_FOR_SHELL);
     putchar('\n');
     fflush(stdout);
     overlay_say(&viewer->overlay, "printed the command line; Shift+P saves it as a file");
     if (step > 0)
         return;
 
+    viewer_refresh(viewer);
+    shown.settings = viewer_settings(viewer);
     char name[32];
     name_not_taken("options", name, sizeof name);
     Error error;
     Outputs outputs = {0};
     FILE *file = outputs_open(&outputs, name, &error);
     if (file)
-        options_write(file, scene_groups, &shown, &defaults, QUOTE_FOR_FILE);
+        options_write(file, view_groups, &shown, &defaults, QUOTE_FOR_FILE);
     overlay_say_saved(&viewer->overlay, outputs_finish(&outputs, file != NULL, &error), name,
                       &error);
 }
@@ -242,8 +360,11 @@ static void screenshot_act(void *state, int step)
     Viewer *viewer = state;
     Error error;
     Image picture = {0};
-    overlay_save_picture(&viewer->overlay, viewer_picture(viewer, &picture, &error), &picture,
-                         &error);
+    viewer_refresh(viewer);
+    overlay_save_picture(&viewer->overlay,
+                         picture_of_scene(viewer_renderer(viewer), &viewer->scene,
+                                          &viewer->now.settings, &picture, &error),
+                         &picture, &error);
 }
 
 static void help_act(void *state, int step)
@@ -253,26 +374,49 @@ static void help_act(void *state, int step)
     overlay->help = !overlay->help;
 }
 
+void viewer_describe(const Viewer *viewer, char *text, size_t size)
+{
+    void (*const describers[])(const void *state, char *text, size_t size) = {
+        shape_describe, bumps_describe, technique_describe, material_describe, renderer_describe};
+    snprintf(text, size, "embm");
+    if (viewer->home.scene >= 0)
+        text_append(text, size, " %s", scene_names[viewer->home.scene]);
+    for (size_t i = 0; i < COUNT_OF(describers); i++) {
+        char part[64];
+        describers[i](viewer, part, sizeof part);
+        text_append(text, size, "%s %s", i ? "," : ":", part);
+    }
+    if (viewer->now.settings.view != VIEW_SHADED)
+        text_append(text, size, ", %s view", view_names[viewer->now.settings.view]);
+    text_append(text, size, "%s", viewer->paused ? ", paused" : "");
+}
+
 const Binding viewer_bindings[] = {
     {"drag", .meaning = "turn the object; flick to spin it"},
     {"arrows", .meaning = "turn the object"},
     {"right drag", .meaning = "look around the room"},
     {"wheel", .meaning = "zoom"},
     {"Space", "spin or stop", {' '}, .act = spin_act},
-    {"Home", "reset the view and the depth", {KEY_HOME}, .act = home_act},
+    {"Home", "reset the view and the bumps' strength", {KEY_HOME}, .act = home_act},
+    {"N", "scene", {'n'}, scene_act, scene_describe},
+    {"Z", "clock", {'z'}, pause_act, pause_describe},
     {"O", "object", {'o'}, shape_act, shape_describe},
     {"B", "bump map", {'b'}, bumps_act, bumps_describe},
-    {"+ -", "bump depth", {'+', '-'}, depth_act, depth_describe},
+    {"+ -", "bump strength", {'+', '-'}, depth_act, depth_describe},
+    {"K", "terraces", {'k'}, terraces_act, terraces_describe},
+    {"Y", "normal map's y", {'y'}, green_act, green_describe},
     {"C", "colour map", {'c'}, color_act, color_describe},
     {"0 to 9", .meaning = "pick a colour map, or else a bump map"},
     {"E", "environment", {'e'}, room_act, room_describe},
     {"M", "material", {'m'}, material_act, material_describe},
     {"T", "technique", {'t'}, technique_act, technique_describe},
     {"D", "du/dv or true", {'d'}, dudv_act, technique_describe},
+    {". ,", "bump matrix", {'.', ','}, matrix_act, matrix_describe},
+    {"G", "combiner", {'g'}, combine_act, combine_describe},
     {"F", "filter", {'f'}, filter_act, filter_describe},
     {"W", "wrap", {'w'}, wrap_act, wrap_describe},
     {"V", "view", {'v'}, view_act, view_describe},
-    {"A", "samples at rest", {'a'}, samples_act, samples_describe},
+    {"A", "samples a pixel", {'a'}, samples_act, samples_describe},
     {"Tab", "renderer", {'\t'}, renderer_act, renderer_describe},
     {"X", "split between two renderers", {'x'}, .act = split_act},
     {"R", "reload the shaders", {'r'}, .act = reload_act},

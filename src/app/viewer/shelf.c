@@ -12,6 +12,14 @@ static void shelf_add_own(Shelf *shelf, const PathList *list, bool are_normal_ma
     shelf->own_count = shelf->count;
 }
 
+/* Apart from one that the user has named. */
+static void shelf_add_built_in(Shelf *shelf, const char *const *names)
+{
+    for (; *names; names++)
+        if (shelf->own_count == 0 || !text_same(shelf->items[0].path, *names))
+            shelf_add(shelf, *names, false);
+}
+
 void shelves_fill(Shelf shelves[SHELF_COUNT], const Settings *settings)
 {
     for (int i = 0; i < SHELF_COUNT; i++)
@@ -26,14 +34,14 @@ void shelves_fill(Shelf shelves[SHELF_COUNT], const Settings *settings)
     if (bumps->own_count < 2) {
         if (bumps->own_count == 0 && settings->mesh)
             shelf_add(bumps, NULL, false);
-        for (const char *const *name = height_names; *name; name++)
-            shelf_add(bumps, *name, false);
+        shelf_add_built_in(bumps, height_names);
     }
-    for (int i = SHELF_COLORS; i < SHELF_COUNT; i++)
-        if (shelves[i].own_count < 2)
-            shelf_add(&shelves[i], NULL, false);
+    if (colors->own_count < 2)
+        shelf_add(colors, NULL, false);
     if (colors->own_count == 0)
         shelf_add(colors, color_names[0], false);
+    if (shelves[SHELF_ROOMS].own_count < 2)
+        shelf_add_built_in(&shelves[SHELF_ROOMS], environment_names);
 }
 
 static PathList list_of(const Shelf *shelf, bool normal_maps)

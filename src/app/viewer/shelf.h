@@ -13,7 +13,7 @@ typedef struct {
 
 /* The user's own files, and then what is built in. */
 typedef struct {
-    ShelfItem items[2 * PATH_LIST_LIMIT + 8];
+    ShelfItem items[2 * PATH_LIST_LIMIT];
     int count, own_count, picked;
 } Shelf;
 

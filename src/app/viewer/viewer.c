@@ -1,9 +1,12 @@
 #include "app/viewer/viewer.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "app/commands.h"
 #include "app/window/window.h"
+#include "check/catalogue.h"
+#include "check/painter.h"
 
 enum { DIVIDER_GRIP = 12 }; /* pixels to either side */
 
@@ -11,6 +14,25 @@ void viewer_change(Viewer *viewer)
 {
     viewer->changed = true;
     window_redraw(0);
+}
+
+void viewer_begin_scene(Viewer *viewer, const Settings *settings)
+{
+    viewer->home = *settings;
+    memcpy(viewer->home.size, viewer->now.settings.size, sizeof viewer->home.size);
+    viewer->now.settings = viewer->home;
+    shelves_fill(viewer->shelves, settings);
+    viewer->motion = (Motion){0};
+    viewer->clock = settings->time;
+    viewer->stale = true;
+}
+
+Settings viewer_settings(const Viewer *viewer)
+{
+    Settings settings = viewer->now.settings;
+    shelves_apply(viewer->shelves, &settings);
+    settings_spell_out(&settings, &viewer->scene.mesh);
+    return settings;
 }
 
 void viewer_refresh(Viewer *viewer)
@@ -22,6 +44,11 @@ void viewer_refresh(Viewer *viewer)
     Error error;
     const bool ok = scene_update(&viewer->scene, &viewer->now.settings, &error);
     overlay_complain(&viewer->overlay, PROBLEM_FILES, ok ? NULL : &error);
+
+    char title[sizeof viewer->title];
+    viewer_describe(viewer, title, sizeof title);
+    if (strcmp(title, viewer->title) != 0)
+        window_set_title(memcpy(viewer->title, title, sizeof title));
 }
 
 Renderer *viewer_renderer(Viewer *viewer)
@@ -29,17 +56,29 @@ Renderer *viewer_renderer(Viewer *viewer)
     Renderer *renderer = viewer->renderers[viewer->now.renderer.kind];
     if (viewer->right_kind < 0)
         return renderer;
-    return split_between(&viewer->split, renderer, viewer->renderers[viewer->right_kind]);
+    const int right = viewer->right_kind;
+    return split_between(&viewer->split, renderer,
+                         right == RENDERER_MISTAKEN ? viewer->mistaken : viewer->renderers[right]);
 }
 
 const char *viewer_side_name(const Viewer *viewer, bool right)
 {
+    if (viewer->right_kind == RENDERER_MISTAKEN)
+        return right ? viewer->mistake_names : "correct";
     return renderer_kinds[right ? viewer->right_kind : viewer->now.renderer.kind].name;
 }
 
 bool viewer_advance(Viewer *viewer, double now)
 {
-    return motion_advance(&viewer->motion, &viewer->now.settings, now);
+    Settings *settings = &viewer->now.settings;
+    const bool spins = settings->bump_spin != 0 && settings_technique(settings) == TECHNIQUE_DUDV;
+    const bool runs =
+        !viewer->paused && (settings->scroll[0] != 0 || settings->scroll[1] != 0 || spins);
+    if (runs && viewer->clock_read > 0)
+        viewer->clock += now - viewer->clock_read;
+    viewer->clock_read = runs ? now : 0;
+    settings->time = (float)viewer->clock;
+    return motion_advance(&viewer->motion, settings, now) || runs;
 }
 
 void viewer_resize(Viewer *viewer, int width, int height)
@@ -140,6 +179,7 @@ static void on_button(void *state, Button button, bool down, int x, int y)
     const float divider = viewer->split.divider * (float)viewer->now.settings.size[0];
     viewer->pointer = (vec2s){{(float)x, (float)y}};
     if (button == WHEEL_UP || button == WHEEL_DOWN) {
+        viewer->now.settings.distance = viewer_settings(viewer).distance;
         if (down)
             motion_zoom(&viewer->now.settings, button == WHEEL_UP ? 1 : -1);
     } else if (!down) {
@@ -203,6 +243,8 @@ static void on_close(void *state)
         viewer->renderers[kind] = NULL;
         watch_free(&viewer->shader_files[kind]);
     }
+    renderer_close(viewer->mistaken);
+    viewer->mistaken = NULL;
 }
 
 static bool viewer_open(Viewer *viewer, Error *error)
@@ -228,6 +270,21 @@ static bool viewer_open(Viewer *viewer, Error *error)
     return true;
 }
 
+/* The picture begins split, with the mistakes on the right. */
+static bool mistakes_show(Viewer *viewer, uint64_t mistakes, Error *error)
+{
+    viewer->mistaken = mistaken_renderer_create(mistakes, error);
+    viewer->right_kind = RENDERER_MISTAKEN;
+    viewer->split.divider = 0.5f;
+    char names[256];
+    choices_join((Choices)CHOICES(catalogue), mistakes, ", ", names, sizeof names);
+    snprintf(viewer->mistake_names, sizeof viewer->mistake_names, "wrong: %.56s", names);
+    return viewer->mistaken != NULL;
+}
+
+const OptionGroup view_groups[] = {
+    SCENE_GROUPS, RENDERER_GROUPS, {"Porting", mistake_options, 0}, {0}};
+
 Status view_run(void *arguments, const TextList *operands, Error *error)
 {
     (void)operands;
@@ -240,19 +297,18 @@ Status view_run(void *arguments, const TextList *operands, Error *error)
         .changed = true,
     };
     Arguments *given = arguments;
-    Arguments resolved = *given;
-    bool ok = command_begin(&resolved, DEFAULT_SAMPLES, &viewer.scene, error);
-    settings_complete(&given->settings, DEFAULT_SAMPLES);
-    given->settings.distance = resolved.settings.distance;
-    given->settings.material = resolved.settings.material;
+    bool ok = catalogue_accept(given->mistakes, &given->settings, error) &&
+              command_begin_window(given, &viewer.scene, error);
     viewer.now = *viewer.given;
-    shelves_fill(viewer.shelves, &viewer.now.settings);
-    ok = ok && viewer_open(&viewer, error);
+    viewer_begin_scene(&viewer, &viewer.given->settings);
+    ok = ok && (!given->mistakes || mistakes_show(&viewer, given->mistakes, error)) &&
+         viewer_open(&viewer, error);
     if (ok)
         window_run(
             &(WindowClient){&viewer, viewer_draw, on_key, on_button, on_move, on_poll, on_close});
     on_close(&viewer);
-    display_free(&viewer.display);
+    split_free(&viewer.split);
     scene_free(&viewer.scene);
+    parsed_free(&viewer.scene_names);
     return ok ? STATUS_OK : STATUS_ERROR;
 }

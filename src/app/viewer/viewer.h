@@ -10,23 +10,33 @@
 #include "files/scene/scene.h"
 #include "render/split.h"
 
+/* In place of a renderer's kind: the one that makes the mistakes that --mistake names. */
+enum { RENDERER_MISTAKEN = RENDERER_COUNT };
+
 typedef enum { DRAG_NONE, DRAG_OBJECT, DRAG_ROOM, DRAG_DIVIDER } Drag;
 
 typedef struct {
-    const Arguments *given; /* for Home */
+    const Arguments *given; /* on the command line */
+    Settings home;          /* as the scene on show began */
+    Parsed scene_names;     /* owns the names in a scene that a key has picked */
     Arguments now;          /* as the user has changed them; its renderer is the one on show */
     Shelf shelves[SHELF_COUNT];
     Scene scene;
 
     Renderer *renderers[RENDERER_COUNT]; /* each is opened when it is first wanted */
     Watch shader_files[RENDERER_COUNT];
-    int right_kind; /* the renderer to the right of the divider, or -1 */
+    int right_kind;     /* the renderer to the right of the divider, or -1 */
+    Renderer *mistaken; /* NULL without --mistake */
+    char mistake_names[64];
     Split split;
 
     Motion motion;
+    bool paused;
+    double clock, clock_read; /* the scene's time, and the system's when that was last advanced */
     Drag drag;
     vec2s pointer;
     Overlay overlay;
+    char title[256];
 
     bool stale;   /* the scene may need loading */
     bool changed; /* the picture on screen is out of date */
@@ -36,6 +46,9 @@ typedef struct {
 
 extern const Binding viewer_bindings[];
 
+/* What is on show, in a few words, for the title. */
+void viewer_describe(const Viewer *viewer, char *text, size_t size);
+
 /* Something that the picture depends on is different. */
 void viewer_change(Viewer *viewer);
 
@@ -44,6 +57,12 @@ int viewer_next_renderer(Viewer *viewer, int kind, int step);
 
 /* Loads the user's shaders again if a file has changed, or `always`. */
 void viewer_load_shaders(Viewer *viewer, bool always);
+
+/* Shows these settings from their beginning, in the window's present size. */
+void viewer_begin_scene(Viewer *viewer, const Settings *settings);
+
+/* The settings on show, with each default spelled out. */
+Settings viewer_settings(const Viewer *viewer);
 
 /* Moves the object and the clock on to `now`. Returns whether anything is moving. */
 bool viewer_advance(Viewer *viewer, double now);

@@ -7,6 +7,7 @@
 #include "files/sky/faces.h"
 #include "scene/backdrop.h"
 #include "scene/camera.h"
+#include "texture/bilinear.h"
 #include "texture/heights.h"
 
 static const char *first_or(const PathList *list, const char *otherwise)
@@ -14,12 +15,13 @@ static const char *first_or(const PathList *list, const char *otherwise)
     return list->count ? list->items[0] : otherwise;
 }
 
-const char *map_path(Map map, const Settings *settings)
+const char *map_path(Map map, const Settings *settings, const Mesh *mesh)
 {
     /* Heights win over a finished normal map. */
     const char *normals = settings->heights.count ? NULL : first_or(&settings->normals, NULL);
     const char *const paths[MAP_COUNT] = {
-        [MAP_HEIGHTS] = normals ? NULL : first_or(&settings->heights, height_names[0]),
+        [MAP_HEIGHTS] =
+            normals ? NULL : first_or(&settings->heights, settings_default_heights(settings, mesh)),
         [MAP_NORMALS] = normals,
         [MAP_COLOR] = first_or(&settings->colors, NULL),
         [MAP_GLOSS] = settings->gloss,
@@ -48,20 +50,21 @@ static void derived_recipe(Map map, const Settings *settings, const Texture maps
     }
 }
 
-void map_recipe(Map map, const Settings *settings, const Texture maps[MAP_COUNT], Recipe *recipe)
+void map_recipe(Map map, const char *path, const Settings *settings, const Texture maps[MAP_COUNT],
+                Recipe *recipe)
 {
     memset(recipe, 0, sizeof *recipe); /* the padding too, since recipes are compared as bytes */
     if (map == MAP_HEIGHTS || map == MAP_NORMALS)
         recipe->bump = settings->bump;
     if (map == MAP_HEIGHTS) /* so that changing these does not smooth the terraces again */
         recipe->bump.depth = recipe->bump.scale = 0, recipe->bump.y = NORMAL_Y_UP;
-    if (!map_path(map, settings)) {
+    if (!path) {
         derived_recipe(map, settings, maps, recipe);
         return;
     }
     memcpy(&recipe->read, &settings->read, sizeof recipe->read);
     recipe->read.prefer_color = map != MAP_HEIGHTS && map != MAP_GLOSS;
-    recipe->read.dxt5nm = settings->read.dxt5nm && map <= MAP_NORMALS;
+    recipe->read.dxt5nm = settings->read.dxt5nm && (map <= MAP_NORMALS || map == MAP_DUDV);
     if (map == MAP_ENVIRONMENT || map == MAP_ENV2D)
         recipe->exposure = settings->exposure;
     if (map == MAP_DUDV) {
@@ -79,6 +82,29 @@ static bool data_decode(const char *name, const char *suffix, bool color, Textur
                 : FAIL(error, "data/%s%s was missing when this program was built", name, suffix);
 }
 
+static bool face_enlarge(Image *face, int side, Error *error)
+{
+    Image large;
+    if (!image_alloc(&large, side, side, face->channels, face->type, error))
+        return false;
+    const float scale = (float)face->width / (float)side;
+#pragma omp parallel for
+    for (int row = 0; row < side; row++) {
+        for (int first = 0; first < side; first += SPAN_TEXELS) {
+            float x[SPAN_TEXELS], y[SPAN_TEXELS];
+            for (int i = 0; i < SPAN_TEXELS; i++) {
+                x[i] = ((float)(first + i) + 0.5f) * scale;
+                y[i] = ((float)row + 0.5f) * scale;
+            }
+            bilinear_sample(face, false, x, y, span_length(first, side),
+                            image_texel(&large, first, row));
+        }
+    }
+    image_free(face);
+    *face = large;
+    return true;
+}
+
 static bool built_in_cube(const char *name, Texture *cube, Error *error)
 {
     *cube = (Texture){.faces = CUBE_FACES, .levels = 1};
@@ -90,6 +116,10 @@ static bool built_in_cube(const char *name, Texture *cube, Error *error)
             return false;
         cube->images[i][0] = face.images[0][0];
     }
+    const int side = cube->images[4][0].width;
+    for (int i = 0; i < CUBE_FACES; i++)
+        if (cube->images[i][0].width != side && !face_enlarge(&cube->images[i][0], side, error))
+            return false;
     return true;
 }
 

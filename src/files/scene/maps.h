@@ -17,9 +17,10 @@ typedef struct {
 } Recipe;
 
 /* The file or built-in name that a map comes from, or NULL. */
-const char *map_path(Map map, const Settings *settings);
+const char *map_path(Map map, const Settings *settings, const Mesh *mesh);
 
-void map_recipe(Map map, const Settings *settings, const Texture maps[MAP_COUNT], Recipe *recipe);
+void map_recipe(Map map, const char *path, const Settings *settings, const Texture maps[MAP_COUNT],
+                Recipe *recipe);
 
 /* Leaves the texture empty if there is neither a path nor a source. The caller frees the texture
  * even after a failure. */

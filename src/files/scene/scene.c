@@ -52,9 +52,9 @@ static bool origin_end(Origin *origin, bool ok, const Error *error)
 bool scene_update_map(Scene *scene, Map map, const Settings *settings, Error *error)
 {
     Origin *origin = &scene->map_origins[map];
-    const char *path = map_path(map, settings);
+    const char *path = map_path(map, settings, &scene->mesh);
     Recipe recipe;
-    map_recipe(map, settings, scene->maps, &recipe);
+    map_recipe(map, path, settings, scene->maps, &recipe);
     if (origin_is_current(origin, path, &recipe))
         return origin_is_sound(origin, error);
 
@@ -159,15 +159,12 @@ static bool level_maps_update(Scene *scene, const Settings *settings, Error *err
 bool scene_update(Scene *scene, const Settings *settings, Error *error)
 {
     /* The first failure is the one to report. A whole scene goes on with what it has. */
-    const bool whole = scene->parts != NULL;
+    const bool whole = scene->maps[MAP_ENVIRONMENT].faces > 0;
     Error later;
-    bool ok = true;
+    bool ok = mesh_update(scene, settings, error);
     for (Map map = 0; (ok || whole) && map < MAP_COUNT; map++)
         ok = scene_update_map(scene, map, settings, ok ? error : &later) && ok;
     if (!ok && !whole)
-        return false;
-    ok = mesh_update(scene, settings, ok ? error : &later) && ok;
-    if (!scene->parts)
         return false;
     for (int i = 0; i < scene->mesh.part_count; i++)
         scene->parts[i] = part_compose(&scene->mesh.parts[i], settings, scene->maps);

@@ -1,0 +1,11 @@
+/* The FILEs of `embm FILE...` and `embm render FILE...`, each taken for what it holds. */
+#ifndef EMBM_APP_OPERANDS_H
+#define EMBM_APP_OPERANDS_H
+
+#include "app/arguments.h"
+
+/* Gives each of parsed->operands to the option that suits it, as if that had been typed, and says
+ * in a notice which one that was. */
+bool operands_take(Arguments *arguments, const OptionGroup *groups, Parsed *parsed, Error *error);
+
+#endif

@@ -1,0 +1,58 @@
+#include "files/sequence.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "files/image/file.h"
+
+/* Where a name holds its number. The name is the user's, so it never serves as a format itself. */
+typedef struct {
+    const char *start, *end; /* NULL if there is no %d */
+    int digits;
+} Slot;
+
+static Slot slot_find(const char *path)
+{
+    for (const char *at = path; (at = strchr(at, '%')); at++) {
+        const size_t length = strspn(at + 1, "0123456789");
+        if (length <= 2 && at[1 + length] == 'd')
+            return (Slot){at, at + length + 2, (int)strtol(at + 1, NULL, 10)};
+    }
+    return (Slot){0};
+}
+
+bool sequence_begin(Sequence *sequence, const char *path, const int size[2], double frames_a_second,
+                    Error *error)
+{
+    *sequence = (Sequence){.path = path};
+    if (slot_find(path).start || strcmp(path, "-") == 0)
+        return true;
+    if (!text_same(path_extension(path), "webp"))
+        return FAIL(error,
+                    "%s: holds only one picture; for --frames name a .webp file, numbered files "
+                    "such as frame%%03d.png, or - for a stream",
+                    path);
+    sequence->animation = animation_begin(path, size[0], size[1], frames_a_second, error);
+    return sequence->animation != NULL;
+}
+
+bool sequence_add(Sequence *sequence, const Image *frame, Error *error)
+{
+    if (sequence->animation)
+        return animation_add(sequence->animation, frame, error);
+    const char *path = sequence->path;
+    const Slot slot = slot_find(path);
+    char *name = slot.start ? text_format(error, "%.*s%0*d%s", (int)(slot.start - path), path,
+                                          slot.digits, sequence->count++, slot.end)
+                            : text_format(error, "%s", path);
+    const Texture borrowed = texture_of_image(*frame);
+    const bool ok = name && texture_write(&sequence->outputs, name, &borrowed, NULL, error);
+    free(name);
+    return ok;
+}
+
+bool sequence_finish(Sequence *sequence, bool ok, Error *error)
+{
+    return sequence->animation ? animation_finish(sequence->animation, ok, error)
+                               : outputs_finish(&sequence->outputs, ok, error);
+}

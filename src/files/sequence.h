@@ -1,0 +1,26 @@
+/* Writes the frames of a moving picture: as numbered files, as an animated WebP, or one after the
+ * other as PNG to standard output. Files appear all together or not at all. */
+#ifndef EMBM_FILES_SEQUENCE_H
+#define EMBM_FILES_SEQUENCE_H
+
+#include "files/image/animation.h"
+#include "files/output.h"
+
+typedef struct {
+    const char *path;
+    Animation *animation; /* NULL for separate pictures */
+    Outputs outputs;
+    int count;
+} Sequence;
+
+/* `path` is a name that holds %d or %03d, which counts from 0; or one that ends in .webp; or "-".
+ * sequence_finish() must follow, even after a failure. */
+bool sequence_begin(Sequence *sequence, const char *path, const int size[2], double frames_a_second,
+                    Error *error);
+
+bool sequence_add(Sequence *sequence, const Image *frame, Error *error);
+
+/* As outputs_finish(). */
+bool sequence_finish(Sequence *sequence, bool ok, Error *error);
+
+#endif
