@@ -131,16 +131,18 @@ static void signed_ends_of_opposite_sign_are_compared_as_signed(void **state)
     image_free(&image);
 }
 
+enum { STRIP_BLOCKS = 32, STRIP_TEXELS = 4 * STRIP_BLOCKS };
+
 /* One row of blocks, as RGBA bytes. */
 typedef struct {
-    uint8_t texels[4][BATCH_TEXELS][4];
+    uint8_t texels[4][STRIP_TEXELS][4];
 } Strip;
 
 /* In each block, texels scattered by up to `noise` about a line of up to this `length`. */
 static Strip strip_random(uint64_t *seed, double length, double noise)
 {
     Strip strip;
-    for (int b = 0; b < BATCH_BLOCKS; b++) {
+    for (int b = 0; b < STRIP_BLOCKS; b++) {
         double centre[4], direction[4];
         for (int c = 0; c < 4; c++) {
             centre[c] = random_next(seed) % 256;
@@ -166,12 +168,8 @@ static float strip_value(const BlockCodec *codec, const Strip *strip, int x, int
 
 static void strip_encode(const BlockCodec *codec, const Strip *strip, uint8_t *blocks)
 {
-    Batch rows[4];
-    for (int y = 0; y < 4; y++)
-        for (int x = 0; x < BATCH_TEXELS; x++)
-            for (int c = 0; c < 4; c++)
-                rows[y].channels[c][x] = strip_value(codec, strip, x, y, c);
-    codec->encode(rows, BATCH_BLOCKS, blocks);
+    blocks_encode_row(codec, &(Image){STRIP_TEXELS, 4, 4, SAMPLE_U8, (void *)strip->texels}, 0,
+                      blocks);
 }
 
 typedef struct {
@@ -180,9 +178,9 @@ typedef struct {
 
 static void loss_add(const BlockCodec *codec, const Strip *strip, const uint8_t *blocks, Loss *loss)
 {
-    Image image = decode(codec, blocks, BATCH_TEXELS, 4);
-    for (int i = 0; i < 4 * BATCH_TEXELS; i++) {
-        const int x = i % BATCH_TEXELS, y = i / BATCH_TEXELS;
+    Image image = decode(codec, blocks, STRIP_TEXELS, 4);
+    for (int i = 0; i < 4 * STRIP_TEXELS; i++) {
+        const int x = i % STRIP_TEXELS, y = i / STRIP_TEXELS;
         for (int c = 0; c < codec->channels; c++) {
             const float wanted =
                 codec == &codec_bc1 && c == 3 ? 1 : strip_value(codec, strip, x, y, c);
@@ -203,7 +201,7 @@ static Loss loss_measure(const BlockCodec *codec, StripEncoder *encode, double l
     Loss loss = {0};
     for (int i = 0; i < 64; i++) {
         const Strip strip = strip_random(&seed, length, noise);
-        uint8_t blocks[BATCH_BLOCKS * 16];
+        uint8_t blocks[STRIP_BLOCKS * 16];
         encode(codec, &strip, blocks);
         loss_add(codec, &strip, blocks, &loss);
     }
@@ -239,7 +237,7 @@ static void signed_ramps_lose_as_much_as_unsigned_ones(void **state)
 static void strip_encode_with_stb(const BlockCodec *codec, const Strip *strip, uint8_t *blocks)
 {
     const size_t channels = codec->channels;
-    for (size_t b = 0; b < BATCH_BLOCKS; b++, blocks += codec->block_size) {
+    for (size_t b = 0; b < STRIP_BLOCKS; b++, blocks += codec->block_size) {
         uint8_t texels[16 * 4];
         for (size_t i = 0; i < 16; i++)
             memcpy(&texels[i * channels], strip->texels[i / 4][4 * b + i % 4], channels);

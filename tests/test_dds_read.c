@@ -226,7 +226,7 @@ static void blocks_are_kept_only_if_a_driver_shows_the_same(void **state)
 
     file.dxt5nm = true;
     Texture normals = file_load(&file);
-    assert_true(!normals.blocks && normals.images[0][0].channels == 2);
+    assert_true(!normals.blocks && normals.images[0][0].channels == 3);
     assert_memory_equal(normals.images[0][0].data, ((uint8_t[]){102, 85}), 2);
 
     file.dxt5nm = false;

@@ -21,6 +21,13 @@ static void need_exr(void)
 #endif
 }
 
+/* The value that the file stores. */
+static double premultiplied(const Image *image, int x, int y, int c)
+{
+    return texel_get(image, x, y, c) *
+           (image->channels == 4 && c < 3 ? texel_get(image, x, y, 3) : 1);
+}
+
 static void put_text(FileDraft *draft, const char *text)
 {
     do
@@ -173,7 +180,7 @@ static void assert_glows(int compression, int written, bool tiled, int channels,
     for (int y = 0; y < image.height; y++)
         for (int x = 0; x < image.width; x++)
             for (int c = 0; c < channels; c++)
-                assert_that(fabs(texel_get(&image, x, y, c) - glow(x, y, c)) <= tolerance,
+                assert_that(fabs(premultiplied(&image, x, y, c) - glow(x, y, c)) <= tolerance,
                             "compression %d, tiled %d: %g at (%d, %d) of channel %d of %d",
                             compression, tiled, texel_get(&image, x, y, c), x, y, c, channels);
     image_free(&image);
@@ -221,7 +228,7 @@ static void exr_channels_are_picked_by_name(void **state)
         Image image = scratch_image("made.exr");
         assert_int_equal(image.channels, cases[i].channels);
         for (int c = 0; c < image.channels; c++)
-            assert_that(texel_get(&image, 0, 0, c) == (float)cases[i].picks[c] + 0.1f,
+            assert_that(fabs(premultiplied(&image, 0, 0, c) - cases[i].picks[c] - 0.1) < 1e-6,
                         "case %zu, channel %d", i, c);
         image_free(&image);
     }

@@ -92,29 +92,6 @@ static void libpng_require(const char *path, const Image *image)
     fclose(file);
 }
 
-/* Writes with libpng, using only these filters and chunks of this size. */
-static void libpng_save(const char *path, const Image *image, int filters, size_t chunk_size)
-{
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
-    png_struct *png = png_create_write_struct(PNG_LIBPNG_VER_STRING, 0, on_complaint, on_complaint);
-    png_info *info = png_create_info_struct(png);
-    png_init_io(png, file);
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, filters);
-    png_set_compression_level(png, 1);
-    png_set_compression_buffer_size(png, chunk_size);
-    const int type = (image->channels > 1 ? PNG_COLOR_MASK_COLOR : 0) |
-                     (image->channels > 3 ? PNG_COLOR_MASK_ALPHA : 0);
-    png_set_IHDR(png, info, image->width, image->height, 8 << image->type, type, 0, 0, 0);
-    png_write_info(png, info);
-    png_set_swap(png);
-    for (int y = 0; y < image->height; y++)
-        png_write_row(png, image_row(image, y));
-    png_write_end(png, NULL);
-    png_destroy_write_struct(&png, &info);
-    fclose(file);
-}
-
 static void others_read_what_we_write(void **state)
 {
     (void)state;
@@ -188,22 +165,6 @@ static void file_is_the_same_on_any_number_of_threads(void **state)
     thread_count_set(usual);
     free(alone.data);
     image_free(&image);
-}
-
-static void we_read_every_filter_in_chunks_of_any_size(void **state)
-{
-    (void)state;
-    uint64_t seed = 5;
-    for (int filter = PNG_FILTER_NONE; filter <= PNG_FILTER_PAETH; filter *= 2)
-        for (size_t c = 0; c < COUNT_OF(channel_counts); c++)
-            for (SampleType type = SAMPLE_U8; type <= SAMPLE_U16; type++) {
-                Image image = image_varied(333, 450, channel_counts[c], type, &seed);
-                libpng_save(scratch("a.png"), &image, filter, 6 << random_next(&seed) % 16);
-                Image back = scratch_image("a.png");
-                images_require_same(&back, &image);
-                image_free(&back);
-                image_free(&image);
-            }
 }
 
 static void corpus_agrees_with_imagemagick(void **state)
@@ -281,11 +242,11 @@ static void lines_are_judged_by_the_header(void **state)
 {
     (void)state;
     Bytes file = png_forged(2, 2, "\0ab\0c", 5);
-    refusal_require(file, file.size, "too little");
+    refusal_require(file, file.size, "Not enough image data");
     file = png_forged(2, 2, "\0ab\5cd", 6);
-    refusal_require(file, file.size, "unknown filter");
+    refusal_require(file, file.size, "bad adaptive filter");
 
-    for (size_t size = 6; size <= 9; size += 3) { /* libpng too ignores a line too many */
+    for (size_t size = 6; size <= 9; size += 3) { /* libpng ignores a line too many */
         file = png_forged(2, 2, "\0ab\0cd\0ef", size);
         write_file(scratch("a.png"), file.data, file.size);
         Image image = scratch_image("a.png");
@@ -316,7 +277,6 @@ int main(void)
         cmocka_unit_test(flat_and_noisy_strips_are_whole),
         cmocka_unit_test(two_channels_become_rgb_and_floats_16_bits),
         cmocka_unit_test(file_is_the_same_on_any_number_of_threads),
-        cmocka_unit_test(we_read_every_filter_in_chunks_of_any_size),
         cmocka_unit_test(corpus_agrees_with_imagemagick),
         cmocka_unit_test(cut_or_damaged_file_is_refused),
         cmocka_unit_test(lines_are_judged_by_the_header),

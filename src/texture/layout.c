@@ -32,7 +32,8 @@ Layout layout_of(const Image *image)
         if (image->width * grids[layout].rows == image->height * grids[layout].columns)
             return layout;
     /* Scaling or cropping leaves a panorama's width or its height a texel off. */
-    return 2 * image->width > 3 * image->height && abs(image->width - 2 * image->height) <= 2
+    return image->width > image->height &&
+                   abs(image->width - 2 * image->height) <= (image->height < 16 ? 1 : 2)
                ? LAYOUT_EQUIRECT
                : LAYOUT_NONE;
 }

@@ -2,10 +2,15 @@
 
 #include "texture/image.h"
 
+static const char *const ati2_orders[] = {"xy", "yx", NULL};
+
 const Option read_options[] = {
     {"raw-size", "WxH", "the shape of raw files that are not square", OPTION_SIZE,
      offsetof(ReadParams, raw_size), .min = 1, .max = IMAGE_SIDE_LIMIT},
-    {"dxt5nm", NULL, "a DXT5 normal map holds x in alpha and y in green", OPTION_FLAG,
+    {"dxt5nm", NULL, "the normal map holds x in alpha and y in green", OPTION_FLAG,
      .offset = offsetof(ReadParams, dxt5nm)},
+    {"ati2-order", "ORDER",
+     "what an ATI2 file's blocks hold first: x, as in BC5, or y, as Direct3D 9 reads them",
+     OPTION_CHOICE, offsetof(ReadParams, ati2_order), .choices = CHOICES(ati2_orders)},
     {0},
 };

@@ -4,11 +4,14 @@
 
 #include "base/options.h"
 
+typedef enum { ATI2_XY, ATI2_YX } Ati2Order;
+
 /* All zeros is the default. */
 typedef struct {
-    int raw_size[2];   /* the width and height of a raw file that is not square */
-    bool prefer_color; /* a raw file of 4 N^2 bytes is RGBA, not heights of side 2N */
-    bool dxt5nm;       /* a BC3 file holds x in alpha and y in green: give those two channels */
+    int raw_size[2];      /* the width and height of a raw file that is not square */
+    bool prefer_color;    /* a raw file of 4 N^2 bytes is RGBA, not heights of side 2N */
+    bool dxt5nm;          /* x is in alpha and y in green: give an ordinary RGB normal map */
+    Ati2Order ati2_order; /* of the two halves of a block, in a DDS file with the FourCC ATI2 */
 } ReadParams;
 
 /* Over a ReadParams. */

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "commands.h"
-#include "texture/prepare.h"
 
 /* The levels are those that the viewer would draw: the file's own, or else a whole chain. */
 static bool level_select(Texture *texture, int level, Error *error)
@@ -29,10 +28,6 @@ static bool level_select(Texture *texture, int level, Error *error)
 static bool texture_adapt(const Arguments *args, Texture *texture, Error *error)
 {
     bool is_cube = texture->faces == CUBE_FACES;
-    bool is_dxt5nm = args->read.dxt5nm && texture->images[0][0].channels == 2 && !is_cube;
-    if (is_dxt5nm && !(prepare_normals(texture, &(NormalParams)NORMAL_DEFAULTS, error) &&
-                       texture_convert(texture, 3, SAMPLE_U8, error)))
-        return false;
     if (!level_select(texture, args->level, error))
         return false;
 

@@ -1,8 +1,7 @@
 /* Windows and OS/2 bitmaps. Names in capitals are those of the Win32 documentation. */
-#include <stdlib.h>
 #include <string.h>
 
-#include "files/image/formats.h"
+#include "files/image/fields.h"
 #include "files/image/rows.h"
 #include "files/image/unpack.h"
 
@@ -18,9 +17,10 @@ typedef struct {
     bool bottom_up;
     int bits;
     uint32_t compression;
-    uint32_t masks[4]; /* red, green, blue, alpha */
+    PixelLayout pixels; /* of over 8 bits */
     uint8_t palette[256][3];
     bool is_grey; /* all of the palette */
+    Image *image;
 } Bmp;
 
 static bool compression_suits(uint32_t compression, int bits)
@@ -33,16 +33,18 @@ static bool compression_suits(uint32_t compression, int bits)
            (bits == 1 || bits == 2 || bits == 4 || (bits % 8 == 0 && bits >= 8 && bits <= 32));
 }
 
-static void masks_choose(const uint8_t *info, uint32_t info_size, Bmp *bmp)
+static bool masks_read(const uint8_t *info, uint32_t info_size, Bmp *bmp)
 {
     static const uint32_t masks_16[4] = {0x7c00, 0x3e0, 0x1f},
-                          masks_32[4] = {0xff0000, 0xff00, 0xff};
-    memcpy(bmp->masks, bmp->bits == 16 ? masks_16 : masks_32, sizeof bmp->masks);
-    if (bmp->compression < BI_BITFIELDS)
-        return;
+                          masks_24[4] = {0xff0000, 0xff00, 0xff};
     const bool has_alpha = info_size >= WITH_ALPHA_SIZE || bmp->compression == BI_ALPHABITFIELDS;
-    for (size_t c = 0; c < (has_alpha ? 4 : 3); c++)
-        bmp->masks[c] = little_endian_32(info + INFO_SIZE + 4 * c);
+    uint32_t stored[4] = {0};
+    memcpy(stored, info + INFO_SIZE, (has_alpha ? 4 : 3) * sizeof *stored);
+    bmp->pixels.size = (uint8_t)(bmp->bits / 8);
+    return bmp->bits <= 8 ||
+           pixels_set_masks(&bmp->pixels, bmp->compression >= BI_BITFIELDS ? stored
+                                          : bmp->bits == 16                ? masks_16
+                                                                           : masks_24);
 }
 
 /* Reads all that comes before the texels, and moves on to them. */
@@ -71,11 +73,10 @@ static bool header_read(Source *source, Bmp *bmp, Error *error)
         .compression = is_core ? BI_RGB : little_endian_32(info + 16),
     };
     bmp->is_grey = bmp->bits <= 8;
-    if (!compression_suits(bmp->compression, bmp->bits))
+    if (!compression_suits(bmp->compression, bmp->bits) || !masks_read(info, info_size, bmp))
         return FAIL(
             error, "is a kind of BMP that cannot be read (%d bits, compression %u); save it as PNG",
             bmp->bits, bmp->compression);
-    masks_choose(info, info_size, bmp);
 
     source_seek(source, FILE_HEADER_SIZE + info_size);
     for (size_t i = 0; i < COUNT_OF(bmp->palette) && source_position(source) < texels_at; i++) {
@@ -88,62 +89,26 @@ static bool header_read(Source *source, Bmp *bmp, Error *error)
     return true;
 }
 
-static uint8_t *row_of(const Bmp *bmp, Image *image, int row_in_file)
+static int row_in_image(const Bmp *bmp, int row_in_file)
 {
-    return image_row(image, bmp->bottom_up ? image->height - 1 - row_in_file : row_in_file);
+    return bmp->bottom_up ? bmp->image->height - 1 - row_in_file : row_in_file;
 }
 
-/* Fields of over 8 bits keep their precision. */
-static bool picture_alloc(const Bmp *bmp, Image *image, Error *error)
+static void indices_unpack(const Bmp *bmp, const uint8_t *stored, int left, int row, int count)
 {
-    const bool is_deep = __builtin_popcount(bmp->masks[0]) > 8;
-    return image_alloc(image, (int)bmp->width, (int)bmp->height,
-                       bmp->is_grey    ? 1
-                       : bmp->masks[3] ? 4
-                                       : 3,
-                       is_deep ? SAMPLE_U16 : SAMPLE_U8, error);
+    const Image *image = bmp->image;
+    for (int i = 0; i < count && left + i < image->width; i++)
+        memcpy(image_texel(image, left + i, row_in_image(bmp, row)),
+               bmp->palette[packed_number(stored, (size_t)i, bmp->bits)], (size_t)image->channels);
 }
 
-static void indices_unpack(const Bmp *bmp, const uint8_t *stored, size_t count, uint8_t *texels)
+static void row_decode(const void *job, int row, uint8_t *bytes)
 {
-    const int bits = bmp->bits;
-    const bool is_grey = bmp->is_grey;
-    for (size_t x = 0; x < count; x++) {
-        const uint8_t *color = bmp->palette[bits == 8 ? stored[x] : packed_number(stored, x, bits)];
-        if (is_grey)
-            texels[x] = color[0];
-        else
-            memcpy(texels + 3 * x, color, 3);
-    }
-}
-
-static bool plain_read(Source *source, const Bmp *bmp, Image *image, Error *error)
-{
-    const size_t row_size = (size_t)(bmp->width * bmp->bits + 7) / 8, padding = -row_size & 3;
-    if (bmp->bits == 24 ||
-        (bmp->bits == 32 && memcmp(bmp->masks, (uint32_t[]){0xff0000, 0xff00, 0xff, 0xff000000},
-                                   sizeof bmp->masks) == 0)) {
-        const RowLayout layout = {.channels = bmp->bits / 8,
-                                  .blue_first = true,
-                                  .bottom_up = bmp->bottom_up,
-                                  .padding = (int)padding};
-        return rows_read(source, bmp->width, bmp->height, layout, image, error);
-    }
-    if (!source_check_promise(source, bmp->width, bmp->height, bmp->bits, error) ||
-        !picture_alloc(bmp, image, error))
-        return false;
-    uint8_t *stored = memory_alloc(row_size, 1, error);
-    bool ok = stored != NULL;
-    for (int y = 0; ok && y < image->height; y++) {
-        ok = source_take(source, stored, row_size, error);
-        source_seek(source, source_position(source) + padding);
-        if (ok && bmp->bits <= 8)
-            indices_unpack(bmp, stored, (size_t)image->width, row_of(bmp, image, y));
-        else if (ok)
-            bit_fields_unpack(stored, bmp->bits / 8, bmp->masks, image, row_of(bmp, image, y));
-    }
-    free(stored);
-    return ok;
+    const Bmp *bmp = job;
+    if (bmp->bits <= 8)
+        indices_unpack(bmp, bytes, 0, row, bmp->image->width);
+    else
+        pixels_unpack(&bmp->pixels, bytes, bmp->image, row_in_image(bmp, row));
 }
 
 /* Decodes runs until the last row is full or the file says that the bitmap ends. */
@@ -176,10 +141,7 @@ static bool runs_decode(Source *source, const Bmp *bmp, Image *image, Error *err
         /* Some writers encode the padding of a row too. */
         if (x + count > image->width + UINT8_MAX)
             return FAIL(error, "is a damaged BMP file (a run leaves its row)");
-        if (count > 0 && x < image->width)
-            indices_unpack(bmp, indices,
-                           (size_t)(count < image->width - x ? count : image->width - x),
-                           row_of(bmp, image, y) + (size_t)x * image_texel_size(image));
+        indices_unpack(bmp, indices, x, y, count);
         x += count;
     }
     return true;
@@ -190,11 +152,17 @@ bool bmp_read(Source *source, Image *image, Error *error)
     Bmp bmp;
     if (!header_read(source, &bmp, error))
         return false;
-    if (bmp.compression != BI_RLE8 && bmp.compression != BI_RLE4)
-        return plain_read(source, &bmp, image, error);
-    if (!source_check_promise(source, bmp.width, bmp.height, 16.0 / UINT8_MAX, error) ||
-        !picture_alloc(&bmp, image, error))
+    const bool has_runs = bmp.compression == BI_RLE8 || bmp.compression == BI_RLE4;
+    const int channels = bmp.is_grey ? 1 : bmp.pixels.bits[3] ? 4 : 3;
+    if (!source_check_promise(source, bmp.width, bmp.height, has_runs ? 16.0 / UINT8_MAX : bmp.bits,
+                              error) ||
+        !image_alloc(image, (int)bmp.width, (int)bmp.height, channels,
+                     pixels_sample_type(&bmp.pixels), error))
         return false;
+    bmp.image = image;
+    const size_t size = (size_t)(bmp.width * bmp.bits + 7) / 8;
+    if (!has_runs)
+        return rows_decode(source, (Rows){image->height, size, -size & 3, row_decode, &bmp}, error);
     memset(image->data, 0, image_row_size(image) * (size_t)image->height); /* for skipped texels */
     return runs_decode(source, &bmp, image, error);
 }

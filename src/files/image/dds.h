@@ -10,8 +10,10 @@
 /* The names that WriteParams.dds_format takes. */
 extern const Choices dds_encodings;
 
-/* Reads a picture or a cube with the levels that the file has. Refuses arrays and volumes. */
-bool dds_read(const Source *source, const ReadParams *params, Texture *texture, Error *error);
+/* Reads a picture or a cube with the levels that the file has, and refuses arrays and volumes. The
+ * caller frees the texture after a failure too. Leaves in `params` what is still to be done: it
+ * sets dxt5nm if the header marks that, and clears an ati2_order that it has applied. */
+bool dds_read(Source *source, ReadParams *params, Texture *texture, Error *error);
 
 /* Writes the faces and levels that the texture has. `encoding` is a name in dds_encodings, or
  * NULL for one that loses nothing. */

@@ -17,11 +17,13 @@ static const DdsFormat formats[] = {
     {"BC4U", .codec = &codec_bc4},
     {"BC4S", 0, {81}, .codec = &codec_bc4_signed},
     {"ATI2", 0, {83, 82}, .codec = &codec_bc5},
+    {"A2XY", .codec = &codec_bc5},
     {"BC5U", .codec = &codec_bc5},
     {"BC5S", 0, {84}, .codec = &codec_bc5_signed},
-    {"BC6H_UF16", 0, {95, 94}, .codec = &codec_bc6h},
+    {"BC6H", 0, {95, 94}, .codec = &codec_bc6h},
     {"BC6H_SF16", 0, {96}, .codec = &codec_bc6h_signed},
-    {"BC7_UNORM", 0, {98, 97, 99}, .codec = &codec_bc7},
+    {"BC7", 0, {98, 97, 99}, .codec = &codec_bc7},
+    {"BC7L", .codec = &codec_bc7},
 
     {"R8G8B8", 20, .pixels = {PIXELS_UNSIGNED, 3, {8, 8, 8}, {16, 8, 0}}},
     {"A8R8G8B8", 21, {87, 90, 91}, .pixels = {PIXELS_UNSIGNED, 4, {8, 8, 8, 8}, {16, 8, 0, 24}}},
@@ -38,9 +40,9 @@ static const DdsFormat formats[] = {
     {"G16R16", 34, {35}, .pixels = {PIXELS_UNSIGNED, 4, {16, 16}, {0, 16}}},
     {"A2R10G10B10", 35, .pixels = {PIXELS_UNSIGNED, 4, {10, 10, 10, 2}, {20, 10, 0, 30}}},
     {"A16B16G16R16", 36, {11}, .pixels = {PIXELS_UNSIGNED, 8, {16, 16, 16, 16}, {0, 16, 32, 48}}},
-    {"L8", 50, {61, 60}, .pixels = {PIXELS_UNSIGNED, 1, {8}, {0}}, .is_grey = true},
-    {"A8L8", 51, .pixels = {PIXELS_UNSIGNED, 2, {8, 0, 0, 8}, {0, 0, 0, 8}}, .is_grey = true},
-    {"L16", 81, {56}, .pixels = {PIXELS_UNSIGNED, 2, {16}, {0}}, .is_grey = true},
+    {"L8", 50, {61, 60}, .pixels = {PIXELS_UNSIGNED, 1, {8}, {0}}},
+    {"A8L8", 51, .pixels = {PIXELS_UNSIGNED, 2, {8, 8, 8, 8}, {0, 0, 0, 8}}},
+    {"L16", 81, {56}, .pixels = {PIXELS_UNSIGNED, 2, {16}, {0}}},
 
     {"R8_SNORM", 0, {63}, .pixels = {PIXELS_SIGNED, 1, {8}, {0}}},
     {"R16_SNORM", 0, {58}, .pixels = {PIXELS_SIGNED, 2, {16}, {0}}},
@@ -49,6 +51,7 @@ static const DdsFormat formats[] = {
     {"X8L8V8U8", 62, .pixels = {PIXELS_BUMP_LUMINANCE, 4, {8, 8, 8}, {0, 8, 16}}},
     {"Q8W8V8U8", 63, {31}, .pixels = {PIXELS_SIGNED, 4, {8, 8, 8, 8}, {0, 8, 16, 24}}},
     {"V16U16", 64, {37}, .pixels = {PIXELS_SIGNED, 4, {16, 16}, {0, 16}}},
+    {"A2W10V10U10", 67, .pixels = {PIXELS_SIGNED, 4, {10, 10, 10, 2}, {0, 10, 20, 30}}},
     {"Q16W16V16U16", 110, {13}, .pixels = {PIXELS_SIGNED, 8, {16, 16, 16, 16}, {0, 16, 32, 48}}},
     {"CxV8U8", 117, .pixels = {PIXELS_SIGNED, 2, {8, 8}, {0, 8}}},
 
@@ -99,6 +102,16 @@ size_t dds_row_size(const DdsFormat *format, int width)
 {
     return format->codec ? (size_t)((width + 3) / 4) * format->codec->block_size
                          : (size_t)width * format->pixels.size;
+}
+
+int dds_channels(const DdsFormat *format)
+{
+    return format->codec ? format->codec->channels : pixels_channels(&format->pixels);
+}
+
+SampleType dds_sample_type(const DdsFormat *format)
+{
+    return format->codec ? format->codec->type : pixels_sample_type(&format->pixels);
 }
 
 bool dds_channel_is_signed(const DdsFormat *format, int channel)

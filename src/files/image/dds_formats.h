@@ -2,7 +2,7 @@
 #ifndef EMBM_FILES_IMAGE_DDS_FORMATS_H
 #define EMBM_FILES_IMAGE_DDS_FORMATS_H
 
-#include "files/image/dds_pixels.h"
+#include "files/image/fields.h"
 #include "texture/blocks/blocks.h"
 
 typedef struct {
@@ -10,7 +10,6 @@ typedef struct {
     uint8_t d3d9;       /* its D3DFORMAT, which some files give as their FourCC */
     uint8_t dxgi[3];    /* its DXGI_FORMATs: plain, typeless and sRGB */
     PixelLayout pixels; /* if there is no codec */
-    bool is_grey;       /* the red field stands for green and blue too */
     bool is_premultiplied;
     const BlockCodec *codec; /* NULL for an uncompressed format */
 } DdsFormat;
@@ -24,6 +23,9 @@ const DdsFormat *dds_format_of_dxgi(uint32_t number);
 int dds_row_count(const DdsFormat *format, int height);
 size_t dds_row_size(const DdsFormat *format, int width);
 
+/* Of the images that the format decodes to. */
+int dds_channels(const DdsFormat *format);
+SampleType dds_sample_type(const DdsFormat *format);
 bool dds_channel_is_signed(const DdsFormat *format, int channel);
 
 #endif

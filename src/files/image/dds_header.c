@@ -51,24 +51,21 @@ enum {
     DX10_ALPHA_MODE_MASK = 0x7,
     DX10_ALPHA_PREMULTIPLIED = 2,
 
-    PALETTE_SIZE = 256 * 4,
+    D3DFMT_A8P8 = 40,
+    D3DFMT_P8 = 41,
 };
 
-/* The part of the file that is still unread. */
-typedef struct {
-    const uint8_t *data;
-    size_t size;
-} Unread;
+#define DDPF_NORMAL 0x80000000u /* NVIDIA's addition */
 
-static const uint8_t *header_take(Unread *unread, size_t size, Error *error)
+static bool header_take(Source *source, void *bytes, size_t size, Error *error)
 {
-    if (unread->size < size) {
-        error_set(error, "the DDS file is cut off in its header");
-        return NULL;
-    }
-    unread->data += size;
-    unread->size -= size;
-    return unread->data - size;
+    return source_read(source, bytes, size) == size ||
+           FAIL(error, "the DDS file is cut off in its header");
+}
+
+static bool code_is(uint32_t code, const char *letters)
+{
+    return memcmp(&code, letters, sizeof code) == 0;
 }
 
 /* Mends the masks that well-known writers get wrong, and drops an alpha that is not declared. */
@@ -89,27 +86,17 @@ static void masks_mend(PixelFormat *stored)
         masks[1] = masks[2] = 0;
     }
 
-    /* D3DX exchanged the red and blue masks of the 10-bit formats, and other tools follow it. */
-    if (!(stored->flags & DDPF_BUMPDUDV) && masks[1] == 0xffc00 &&
-        (masks[0] | masks[2]) == 0x3ff003ff) {
+    /* Grey with alpha is read as RGBA. */
+    if (masks[3] && !masks[1] && !masks[2])
+        masks[1] = masks[2] = masks[0];
+
+    /* D3DX exchanged the red and blue masks of the 10-bit formats, and other tools follow it. There
+     * is only one signed 10-bit format, which has du in its lowest bits. */
+    if (masks[1] == 0xffc00 && (masks[0] | masks[2]) == 0x3ff003ff &&
+        !(stored->flags & DDPF_BUMPDUDV && masks[0] == 0x3ff)) {
         masks[0] ^= 0x3ff003ff;
         masks[2] ^= 0x3ff003ff;
     }
-}
-
-/* Keeps the top 16 bits of a wider field. Fails unless the mask is one run within the pixel. */
-static bool field_from_mask(uint32_t mask, int channel, PixelLayout *pixels)
-{
-    if (mask == 0)
-        return true;
-    const int shift = __builtin_ctz(mask), bits = __builtin_popcount(mask);
-    const int kept = bits < 16 ? bits : 16;
-    const bool is_signed =
-        pixels->kind == PIXELS_SIGNED || pixels_channel_is_signed(pixels, channel);
-    pixels->bits[channel] = (uint8_t)kept;
-    pixels->shifts[channel] = (uint8_t)(shift + bits - kept);
-    return mask >> shift == UINT32_MAX >> (32 - bits) && shift + bits <= 8 * pixels->size &&
-           (bits > 1 || !is_signed);
 }
 
 static bool format_from_masks(PixelFormat stored, DdsFormat *format, Error *error)
@@ -121,20 +108,17 @@ static bool format_from_masks(PixelFormat stored, DdsFormat *format, Error *erro
     masks_mend(&stored);
 
     const uint32_t *masks = stored.masks;
-    *format = (DdsFormat){.pixels.size = (uint8_t)(stored.bit_count / 8),
-                          .is_grey = masks[0] && !masks[1] && !masks[2]};
+    *format = (DdsFormat){.pixels.size = (uint8_t)(stored.bit_count / 8)};
     if (stored.flags & DDPF_BUMPLUMINANCE)
         format->pixels.kind = PIXELS_BUMP_LUMINANCE;
     else if (stored.flags & DDPF_BUMPDUDV)
         format->pixels.kind = PIXELS_SIGNED;
 
-    bool ok = masks[0] | masks[1] | masks[2] | masks[3];
-    for (int c = 0; c < 4; c++)
-        ok = ok && field_from_mask(masks[c], c, &format->pixels);
-    return ok || FAIL(error,
-                      "the DDS masks %" PRIx32 ", %" PRIx32 ", %" PRIx32 " and %" PRIx32
-                      " do not describe a texel of %" PRIu32 " bits",
-                      masks[0], masks[1], masks[2], masks[3], stored.bit_count);
+    return pixels_set_masks(&format->pixels, masks) ||
+           FAIL(error,
+                "the DDS masks %" PRIx32 ", %" PRIx32 ", %" PRIx32 " and %" PRIx32
+                " do not describe a texel of %" PRIu32 " bits",
+                masks[0], masks[1], masks[2], masks[3], stored.bit_count);
 }
 
 static bool format_from_four_cc(uint32_t four_cc, DdsFormat *format, Error *error)
@@ -152,12 +136,10 @@ static bool format_from_four_cc(uint32_t four_cc, DdsFormat *format, Error *erro
     return FAIL(error, "the DDS format %s (FourCC %" PRIu32 ") is not supported", name, four_cc);
 }
 
-static bool format_read_dx10(Unread *unread, Header10 *extra, DdsFormat *format, Error *error)
+static bool format_read_dx10(Source *source, Header10 *extra, DdsFormat *format, Error *error)
 {
-    const uint8_t *bytes = header_take(unread, sizeof *extra, error);
-    if (!bytes)
+    if (!header_take(source, extra, sizeof *extra, error))
         return false;
-    memcpy(extra, bytes, sizeof *extra);
     const DdsFormat *known = dds_format_of_dxgi(extra->dxgi_format);
     if (!known)
         return FAIL(error, "the DDS format DXGI %" PRIu32 " is not supported", extra->dxgi_format);
@@ -168,21 +150,30 @@ static bool format_read_dx10(Unread *unread, Header10 *extra, DdsFormat *format,
 }
 
 /* Takes what follows the first header: the DX10 header, a palette, or nothing. */
-static bool format_read(const PixelFormat *stored, Unread *unread, Header10 *extra,
+static bool format_read(const PixelFormat *stored, Source *source, Header10 *extra,
                         DdsContents *contents, Error *error)
 {
     const bool has_four_cc = stored->four_cc && (stored->flags & DDPF_FOURCC || !stored->bit_count);
-    if (has_four_cc && memcmp(&stored->four_cc, "DX10", 4) == 0)
-        return format_read_dx10(unread, extra, &contents->format, error);
-    if (has_four_cc)
-        return format_from_four_cc(stored->four_cc, &contents->format, error);
-    if (!(stored->flags & DDPF_PALETTEINDEXED8) || stored->bit_count != 8)
-        return format_from_masks(*stored, &contents->format, error);
+    const uint32_t four_cc = has_four_cc ? stored->four_cc : 0;
 
-    const uint8_t alpha_bits = stored->flags & DDPF_ALPHAPIXELS ? 8 : 0;
-    contents->format.pixels = (PixelLayout){.size = 1, .bits = {8, 8, 8, alpha_bits}};
-    contents->palette = header_take(unread, PALETTE_SIZE, error);
-    return contents->palette != NULL;
+    /* Beside a FourCC, NVIDIA's and AMD's tools put the order of the channels in the bit count. */
+    contents->is_dxt5nm = code_is(four_cc, "DXT5") &&
+                          (stored->flags & DDPF_NORMAL || code_is(stored->bit_count, "A2D5") ||
+                           code_is(stored->bit_count, "xGxR"));
+    contents->is_ati2 = code_is(four_cc, "ATI2");
+    contents->has_palette = four_cc ? four_cc == D3DFMT_P8 || four_cc == D3DFMT_A8P8
+                                    : stored->flags & DDPF_PALETTEINDEXED8;
+    if (code_is(four_cc, "DX10"))
+        return format_read_dx10(source, extra, &contents->format, error);
+    if (!contents->has_palette)
+        return four_cc ? format_from_four_cc(four_cc, &contents->format, error)
+                       : format_from_masks(*stored, &contents->format, error);
+
+    /* Some writers give the bits of a palette's colour, 24 or 32, in place of a texel's. */
+    const bool is_a8p8 = four_cc == D3DFMT_A8P8 || stored->bit_count == 16;
+    const uint8_t alpha_bits = is_a8p8 || stored->flags & DDPF_ALPHAPIXELS ? 8 : 0;
+    contents->format.pixels = (PixelLayout){.size = is_a8p8 ? 2 : 1, .bits = {8, 8, 8, alpha_bits}};
+    return header_take(source, contents->palette, sizeof contents->palette, error);
 }
 
 static bool shape_read(const Header *header, const Header10 *extra, DdsContents *contents,
@@ -251,26 +242,20 @@ static bool levels_read(const Header *header, size_t size, DdsContents *contents
     return true;
 }
 
-bool dds_header_read(const uint8_t *data, size_t size, DdsContents *contents, Error *error)
+bool dds_header_read(Source *source, DdsContents *contents, Error *error)
 {
-    Unread unread = {data, size};
     Header header;
     Header10 extra = {0};
     *contents = (DdsContents){0};
-    if (size < 4 || memcmp(data, "DDS ", 4) != 0)
-        return FAIL(error, "not a DDS file: it does not begin with \"DDS \"");
-    if (!header_take(&unread, sizeof header, error))
-        return false;
-    memcpy(&header, data, sizeof header);
-    if (!format_read(&header.format, &unread, &extra, contents, error) ||
+    if (!header_take(source, &header, sizeof header, error) ||
+        !format_read(&header.format, source, &extra, contents, error) ||
         !shape_read(&header, &extra, contents, error) ||
-        !levels_read(&header, unread.size, contents, error))
+        !levels_read(&header, source_left(source), contents, error))
         return false;
-    contents->start = (size_t)(unread.data - data);
 
     /* Some writers count a cube's faces as an array of six. */
     const bool is_one_cube = contents->faces == CUBE_FACES && extra.array_size == CUBE_FACES &&
-                             unread.size / CUBE_FACES / 2 < contents->face_size;
+                             source_left(source) / CUBE_FACES / 2 < contents->face_size;
     if (extra.array_size > 1 && !is_one_cube)
         return FAIL(error, "the DDS file is an array of %" PRIu32 " textures; save one of them",
                     extra.array_size);
@@ -289,7 +274,7 @@ static PixelFormat format_describe(const DdsFormat *format)
     static const uint32_t kind_flags[] = {[PIXELS_UNSIGNED] = DDPF_RGB,
                                           [PIXELS_SIGNED] = DDPF_BUMPDUDV,
                                           [PIXELS_BUMP_LUMINANCE] = DDPF_BUMPLUMINANCE};
-    stored.flags = format->is_grey ? DDPF_LUMINANCE : kind_flags[pixels->kind];
+    stored.flags = pixels_channels(pixels) == 1 ? DDPF_LUMINANCE : kind_flags[pixels->kind];
     if (pixels->kind == PIXELS_UNSIGNED && pixels->bits[3])
         stored.flags |= DDPF_ALPHAPIXELS;
     stored.four_cc = 0;

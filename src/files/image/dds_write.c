@@ -1,14 +1,10 @@
-/* Writes a texture as a DDS file, a band of rows at a time. */
+/* Writes a texture as a DDS file. */
 #include "files/image/dds.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "base/progress.h"
-#include "files/image/dds_channels.h"
 #include "files/image/dds_header.h"
-
-enum { BAND_SIZE = 4 << 20 }; /* eight of the longest rows */
+#include "files/image/rows.h"
 
 typedef struct {
     const char *name;
@@ -38,12 +34,12 @@ static const Encoding encodings[] = {
 
 const Choices dds_encodings = CHOICES(encodings);
 
+/* Each stored channel is the image's times a scale, plus an offset. */
 typedef struct {
-    FILE *stream;
     const DdsFormat *format;
-    ChannelMap map;
-    uint8_t *band;
-    Progress progress;
+    float scales[4], offsets[4];
+    bool is_unchanged;
+    const Image *image;
 } Writer;
 
 /* Whether every sample of an image of floats is a whole number of steps, `steps` of which are 1. */
@@ -72,36 +68,89 @@ static const char *encoding_choose(const Texture *texture)
     return samples_are_steps(image, 32767) && !samples_are_steps(image, 127) ? "v16u16" : "v8u8";
 }
 
-static void row_encode(const Writer *writer, const Image *image, int row, uint8_t *output)
+/* An unsigned sample stands for a signed value with its middle code as zero: 128 + 127 v in 8 bits,
+ * and (v + 1) / 2 in a float. */
+static Writer writer_make(const Texture *texture, const DdsFormat *format)
 {
-    const DdsFormat *format = writer->format;
-    for (int x = 0; x < image->width; x += BATCH_TEXELS) {
-        const int count = batch_length(x, image->width);
-        Batch batches[4];
-        if (format->codec) {
-            for (int y = 0; y < 4; y++)
-                channel_map_read(&writer->map, image, x, 4 * row + y, &batches[y]);
-            format->codec->encode(batches, (count + 3) / 4, output + dds_row_size(format, x));
-        } else {
-            channel_map_read(&writer->map, image, x, row, &batches[0]);
-            pixels_pack(&format->pixels, &batches[0], count, output + dds_row_size(format, x));
+    static const float zeros[] = {128 / 255.0f, 32768 / 65535.0f, 0.5f};
+    const Image *image = &texture->images[0][0];
+    const float stored_zero = zeros[dds_sample_type(format)], image_zero = zeros[image->type];
+    Writer writer = {.format = format, .scales = {1, 1, 1, 1}, .is_unchanged = !texture->is_signed};
+    for (int c = 0; c < 3; c++) {
+        const bool is_present = c < image->channels || image->channels == 1;
+        const bool from_signed = texture->is_signed && !(c == 2 && texture->has_luminance);
+        const bool to_signed = dds_channel_is_signed(format, c);
+        if (c == 2 && format->pixels.kind == PIXELS_BUMP_LUMINANCE) {
+            writer.offsets[c] = image->channels < 3 || from_signed; /* no luminance: full light */
+            writer.scales[c] = 1 - writer.offsets[c];
+        } else if (from_signed && !to_signed && format->pixels.kind != PIXELS_FLOAT) {
+            writer.offsets[c] = stored_zero;
+            writer.scales[c] = 1 - stored_zero;
+        } else if (to_signed && !from_signed && is_present) {
+            writer.scales[c] = 1 / (1 - image_zero);
+            writer.offsets[c] = -image_zero * writer.scales[c];
         }
+        if (to_signed && format->codec) { /* the encoder takes bytes */
+            writer.scales[c] *= 1 - zeros[SAMPLE_U8];
+            writer.offsets[c] = writer.offsets[c] * (1 - zeros[SAMPLE_U8]) + zeros[SAMPLE_U8];
+        }
+    }
+    return writer;
+}
+
+static void span_read(const Writer *writer, int x, int y, int count, float *texels)
+{
+    const int channels = dds_channels(writer->format);
+    image_get_span(writer->image, x, y, count, channels, texels);
+    for (int c = 0; c < channels; c++)
+        for (int i = c; i < count * channels; i += channels)
+            texels[i] = texels[i] * writer->scales[c] + writer->offsets[c];
+}
+
+static void pixel_row_encode(const void *job, int row, uint8_t *bytes)
+{
+    const Writer *writer = job;
+    for (int x = 0; x < writer->image->width; x += SPAN_TEXELS) {
+        float texels[4 * SPAN_TEXELS];
+        const int count = span_length(x, writer->image->width);
+        span_read(writer, x, row, count, texels);
+        pixels_pack(&writer->format->pixels, texels, count,
+                    bytes + dds_row_size(writer->format, x));
     }
 }
 
-static void image_encode(Writer *writer, const Image *image)
+static void block_row_encode(const void *job, int row, uint8_t *bytes)
 {
-    const size_t row_size = dds_row_size(writer->format, image->width);
-    const int rows = dds_row_count(writer->format, image->height);
-    const int band_rows = (int)(BAND_SIZE / row_size);
-    for (int first = 0; first < rows && !ferror(writer->stream); first += band_rows) {
-        const int count = rows - first < band_rows ? rows - first : band_rows;
-#pragma omp parallel for schedule(dynamic, 4) if (worth_threads(image->width, image->height))
-        for (int row = 0; row < count; row++)
-            row_encode(writer, image, first + row, writer->band + row * row_size);
-        fwrite(writer->band, row_size, count, writer->stream);
-        progress_add(&writer->progress, row_size * count);
+    const Writer *writer = job;
+    const Image *image = writer->image;
+    const BlockCodec *codec = writer->format->codec;
+    if (image->type == SAMPLE_U8 &&
+        (image->channels == codec->channels || (image->channels > 2 && codec->channels > 1))) {
+        blocks_encode_row(codec, image, 4 * row, bytes);
+        return;
     }
+    for (int x = 0; x < image->width; x += SPAN_TEXELS) {
+        uint8_t samples[(4 * SPAN_TEXELS + 1) * 4];
+        const int height = image->height - 4 * row < 4 ? image->height - 4 * row : 4;
+        Image strip = {span_length(x, image->width), height, codec->channels, SAMPLE_U8, samples};
+        for (int y = 0; y < height; y++) {
+            float texels[4 * SPAN_TEXELS];
+            span_read(writer, x, 4 * row + y, strip.width, texels);
+            image_put_span(&strip, 0, y, strip.width, texels);
+        }
+        blocks_encode_row(codec, &strip, 0, bytes + dds_row_size(writer->format, x));
+    }
+}
+
+static bool image_encode(FILE *stream, Writer writer, const Image *image, Error *error)
+{
+    const DdsFormat *format = writer.format;
+    if (writer.is_unchanged && format == dds_format_of_name("A8R8G8B8"))
+        return rows_write(stream, image, (RowLayout){.channels = 4, .blue_first = true}, error);
+    writer.image = image;
+    const Rows rows = {dds_row_count(format, image->height), dds_row_size(format, image->width), 0,
+                       format->codec ? block_row_encode : pixel_row_encode, &writer};
+    return rows_encode(stream, rows, error);
 }
 
 static size_t texture_stored_size(const Texture *texture, const DdsFormat *format)
@@ -121,24 +170,18 @@ bool dds_encode(FILE *stream, const Texture *texture, const char *encoding, Erro
     if (index < 0)
         return FAIL(error, "there is no DDS format \"%s\"", name);
     const DdsFormat *format = dds_format_of_name(encodings[index].format);
-    const size_t size = texture_stored_size(texture, format);
     dds_header_write(stream, format, texture);
 
     /* Compressing the same blocks again could only lose. */
     if (texture->blocks && format->codec && format->codec->driver_format == texture->block_format) {
-        fwrite(texture->blocks, 1, size, stream);
+        fwrite(texture->blocks, 1, texture_stored_size(texture, format), stream);
         return true;
     }
 
-    Writer writer = {.stream = stream, .format = format, .map = channel_map_make(texture, format)};
-    writer.band = memory_alloc(size < BAND_SIZE ? size : BAND_SIZE, 1, error);
-    if (!writer.band)
-        return false;
-    writer.progress = progress_begin("writing DDS", size);
     for (int face = 0; face < texture->faces; face++)
         for (int level = 0; level < texture->levels; level++)
-            image_encode(&writer, &texture->images[face][level]);
-    progress_end(&writer.progress);
-    free(writer.band);
+            if (!image_encode(stream, writer_make(texture, format), &texture->images[face][level],
+                              error))
+                return false;
     return true;
 }

@@ -3,13 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <ImfCRgbaFile.h>
 #include <openexr.h>
 
 #include "base/text.h"
-#include "files/image/exr_rgba.h"
-#include "files/image/formats.h"
 #include "files/image/rows.h"
+#include "files/image/unpack.h"
 #include "texture/blocks/bits.h"
+
+#define EXR_DAMAGED "is cut off or damaged (%s)"
 
 enum { PART = 0, NO_CHANNEL = -1, LONGEST_NAME = 255 };
 
@@ -190,70 +192,24 @@ static bool chunks_check(const Reader *reader, Error *error)
     return true;
 }
 
-static ALWAYS_INLINE float sample_value(const uint8_t *samples, size_t index, int type)
+/* A stored row holds all the samples of one channel, then all those of the next. */
+static void chunk_store(const Reader *reader, const exr_decode_pipeline_t *decoder, int left,
+                        int top, Image *image)
 {
-    if (type == EXR_PIXEL_HALF)
-        return half_to_float(little_endian_16(samples + 2 * index));
-    const uint32_t bits = little_endian_32(samples + 4 * index);
-    return type == EXR_PIXEL_UINT ? (float)bits : (FloatBits){.bits = bits}.value;
-}
-
-static ALWAYS_INLINE void samples_convert(const uint8_t *samples, int type, size_t count, float *to)
-{
-#pragma omp simd
-    for (size_t x = 0; x < count; x++)
-        to[x] = sample_value(samples, x, type);
-}
-
-static ALWAYS_INLINE void planes_interleave(float planes[4][SPAN_TEXELS], size_t channels,
-                                            size_t count, float *texels)
-{
-#pragma omp simd
-    for (size_t x = 0; x < count; x++) {
-        texels[x * channels] = planes[0][x];
-        if (channels > 1)
-            texels[x * channels + 1] = planes[1][x];
-        if (channels > 2)
-            texels[x * channels + 2] = planes[2][x];
-        if (channels > 3)
-            texels[x * channels + 3] = planes[3][x];
+    const uint8_t *samples = decoder->unpacked_buffer;
+    const size_t width = (size_t)decoder->chunk.width;
+    for (int i = 0; i < decoder->chunk.height * decoder->channel_count; i++) {
+        const int channel = i % decoder->channel_count, type = decoder->channels[channel].data_type;
+        float *texels = image_texel(image, left, top + i / decoder->channel_count);
+        for (int c = 0; c < image->channels; c++)
+            for (size_t x = 0; reader->picks[c] == channel && x < width; x++)
+                texels[x * image->channels + c] =
+                    type == EXR_PIXEL_HALF ? half_to_float(little_endian_16(samples + 2 * x))
+                    : type == EXR_PIXEL_UINT
+                        ? (float)little_endian_32(samples + 4 * x)
+                        : (FloatBits){.bits = little_endian_32(samples + 4 * x)}.value;
+        samples += width * decoder->channels[channel].bytes_per_element;
     }
-}
-
-/* A stored row holds all the samples of one channel, then of the next. Returns where this
- * channel's begin, or the row's size for the one past the last. */
-static size_t row_locate(const exr_decode_pipeline_t *decoder, int channel)
-{
-    size_t offset = 0;
-    for (int i = 0; i < channel; i++)
-        offset += (size_t)decoder->channels[i].bytes_per_element * (size_t)decoder->chunk.width;
-    return offset;
-}
-
-static void exr_span_store(const Reader *reader, const exr_decode_pipeline_t *decoder,
-                           const uint8_t *row, int x, float *texels)
-{
-    float planes[4][SPAN_TEXELS];
-    const size_t count = (size_t)span_length(x, decoder->chunk.width);
-    for (int c = 0; c < reader->channels; c++) {
-        const exr_coding_channel_info_t *channel = &decoder->channels[reader->picks[c]];
-        const uint8_t *samples = row + row_locate(decoder, reader->picks[c]) +
-                                 (size_t)x * (size_t)channel->bytes_per_element;
-        if (channel->data_type == EXR_PIXEL_HALF)
-            samples_convert(samples, EXR_PIXEL_HALF, count, planes[c]);
-        else if (channel->data_type == EXR_PIXEL_FLOAT)
-            samples_convert(samples, EXR_PIXEL_FLOAT, count, planes[c]);
-        else
-            samples_convert(samples, EXR_PIXEL_UINT, count, planes[c]);
-    }
-    if (reader->channels == 1)
-        planes_interleave(planes, 1, count, texels);
-    else if (reader->channels == 2)
-        planes_interleave(planes, 2, count, texels);
-    else if (reader->channels == 3)
-        planes_interleave(planes, 3, count, texels);
-    else if (reader->channels == 4)
-        planes_interleave(planes, 4, count, texels);
 }
 
 static bool chunk_decompress(const Reader *reader, int index, exr_decode_pipeline_t *decoder,
@@ -274,27 +230,30 @@ static bool chunk_decompress(const Reader *reader, int index, exr_decode_pipelin
     return result_check(exr_decoding_run(context, PART, decoder), error);
 }
 
-/* Fills the chunks that OpenMP gives to this thread. */
 static bool chunks_read(const Reader *reader, Image *image, Error *error)
 {
-    exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
     bool ok = true;
+#pragma omp parallel if (worth_threads(image->width, image->height))
+    {
+        exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
+        Error own;
+        bool going = true;
 #pragma omp for schedule(static)
-    for (int i = 0; i < reader->columns * reader->rows; i++) {
-        const int left = i % reader->columns * reader->chunk_width;
-        const int top = i / reader->columns * reader->chunk_height;
-        ok = ok && chunk_decompress(reader, i, &decoder, error);
-        for (int y = 0; ok && y < decoder.chunk.height; y++) {
-            const uint8_t *row = (const uint8_t *)decoder.unpacked_buffer +
-                                 (size_t)y * row_locate(&decoder, decoder.channel_count);
-            for (int x = 0; x < decoder.chunk.width; x += SPAN_TEXELS)
-                exr_span_store(reader, &decoder, row, x, image_texel(image, left + x, top + y));
+        for (int i = 0; i < reader->columns * reader->rows; i++) {
+            going = going && chunk_decompress(reader, i, &decoder, &own);
+            if (going)
+                chunk_store(reader, &decoder, i % reader->columns * reader->chunk_width,
+                            i / reader->columns * reader->chunk_height, image);
         }
+        exr_decoding_destroy(reader->context, &decoder);
+        if (!going)
+            thread_fail(&own, &ok, error);
     }
-    exr_decoding_destroy(reader->context, &decoder);
     return ok;
 }
 
+/* The Core library of version 3.1 reads neither DWA nor subsampled chroma. The older RGBA interface
+ * gives only halves, but that is all that those two hold. */
 static bool needs_rgba_interface(const Reader *reader)
 {
     bool needed = reader->compression >= EXR_COMPRESSION_DWAA;
@@ -316,57 +275,65 @@ static bool rgba_check(Reader *reader, Error *error)
     return true;
 }
 
-static void texels_swap(Image *image, int x, int y, int other_x, int other_y)
+static bool rgba_read(const Reader *reader, Image *image, Error *error)
 {
-    float held[4];
-    const size_t size = image_texel_size(image);
-    memcpy(held, image_texel(image, x, y), size);
-    memmove(image_texel(image, x, y), image_texel(image, other_x, other_y), size);
-    memcpy(image_texel(image, other_x, other_y), held, size);
+    const exr_attr_v2i_t corner = reader->window.min;
+    ImfRgba *row = memory_alloc((size_t)image->width, sizeof *row, error);
+    if (!row)
+        return false;
+    /* The library adds each texel's x to this address, which may lie outside the row. */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    ImfRgba *origin = (ImfRgba *)((uintptr_t)row - (uintptr_t)corner.x * sizeof *row);
+    ImfInputFile *file = ImfOpenInputFile(reader->source->path);
+    int box[4] = {0}; /* the file may have been replaced since its header was judged */
+    if (file)
+        ImfHeaderDataWindow(ImfInputHeader(file), &box[0], &box[1], &box[2], &box[3]);
+    bool ok = file && box[0] == corner.x && box[2] == reader->window.max.x &&
+              ImfInputSetFrameBuffer(file, origin, 1, 0);
+    for (int y = 0; ok && y < image->height; y++) {
+        ok = ImfInputReadPixels(file, corner.y + y, corner.y + y);
+        float *texel = image_row(image, y);
+        for (int x = 0; ok && x < image->width; x++)
+            for (int c = 0; c < image->channels; c++)
+                *texel++ = half_to_float((ImfHalf[]){row[x].r, row[x].g, row[x].b, row[x].a}[c]);
+    }
+    if (file)
+        ImfCloseInputFile(file);
+    free(row);
+    return ok || FAIL(error, EXR_DAMAGED, "its picture does not decompress");
 }
 
 /* OpenEXR's cube is a vertical strip too, but in a right-handed space (ImfEnvmap.h): its first two
  * faces have changed places, and its top and bottom are turned by 180 degrees. */
-static void cube_rearrange(const Reader *reader, Image *image)
+static bool cube_rearrange(const Reader *reader, Image *image, Error *error)
 {
     const int side = image->width;
     exr_envmap_t kind;
     if (exr_attr_get_envmap(reader->context, PART, "envmap", &kind) != EXR_ERR_SUCCESS ||
-        kind != EXR_ENVMAP_CUBE || image->height != 6 * side)
-        return;
-    for (int i = 0; i < side * side; i++) {
-        const int x = i % side, y = i / side;
-        texels_swap(image, x, y, x, side + y);
-        for (int top = 2 * side; top < 4 * side && i < side * side / 2; top += side)
-            texels_swap(image, x, top + y, side - 1 - x, top + side - 1 - y);
+        kind != EXR_ENVMAP_CUBE || image->height != CUBE_FACES * side)
+        return true;
+    Image strip;
+    if (!image_alloc(&strip, side, image->height, image->channels, image->type, error))
+        return false;
+    for (int face = 0; face < CUBE_FACES; face++) {
+        const Orientation turned = {.from_right = face / 2 == 1, .from_bottom = face / 2 == 1};
+        patch_copy((Patch){image, 0, (face < 2 ? 1 - face : face) * side, side, side, turned},
+                   (Patch){&strip, 0, face * side, side, side, {0}});
     }
+    image_free(image);
+    *image = strip;
+    return true;
 }
 
-static bool core_read(const Reader *reader, Image *image, Error *error)
-{
-    bool ok = true;
-#pragma omp parallel if (worth_threads(image->width, image->height))
-    {
-        Error own;
-        if (!chunks_read(reader, image, &own))
-            thread_fail(&own, &ok, error);
-    }
-    return ok;
-}
-
+/* EXR's colours are multiplied by alpha. */
 static bool picture_read(Reader *reader, Image *image, Error *error)
 {
     channels_pick(reader);
     const bool rgba = needs_rgba_interface(reader);
-    const exr_attr_v2i_t corner = reader->window.min;
-    const bool ok =
-        (!rgba || rgba_check(reader, error)) &&
-        image_alloc(image, reader->width, reader->height, reader->channels, SAMPLE_F32, error) &&
-        (rgba ? exr_rgba_read(reader->source->path, corner.x, corner.y, image, error)
-              : core_read(reader, image, error));
-    if (ok)
-        cube_rearrange(reader, image);
-    return ok;
+    return (!rgba || rgba_check(reader, error)) &&
+           image_alloc(image, reader->width, reader->height, reader->channels, SAMPLE_F32, error) &&
+           (rgba ? rgba_read : chunks_read)(reader, image, error) &&
+           image_unpremultiply(image, error) && cube_rearrange(reader, image, error);
 }
 
 bool exr_read(Source *source, Image *image, Error *error)

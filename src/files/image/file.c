@@ -1,6 +1,6 @@
 #include "files/image/file.h"
 
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -113,10 +113,11 @@ static bool format_is_raw(const Format *format)
     return format && format->write == raw_write;
 }
 
-static bool format_read(const Format *format, Source *source, const char *name,
-                        const ReadParams *params, Texture *texture, Error *error)
+static bool format_read(const Format *format, Source *source, const char *name, ReadParams *params,
+                        Texture *texture, Error *error)
 {
     source_seek(source, 0);
+    texture_free(texture);
     if (format == &formats[FORMAT_DDS])
         return dds_read(source, params, texture, error);
     if (format->package && !format->read)
@@ -124,15 +125,12 @@ static bool format_read(const Format *format, Source *source, const char *name,
                     format->package);
     *texture = texture_of_image((Image){0});
     Image *image = &texture->images[0][0];
-    if (format->read ? format->read(source, image, error)
-                     : raw_read(source, name, params, image, error))
-        return true;
-    texture_free(texture);
-    return false;
+    return format->read ? format->read(source, image, error)
+                        : raw_read(source, name, params, image, error);
 }
 
-static bool source_decode(Source *source, const char *name, const ReadParams *params,
-                          Texture *texture, Error *error)
+static bool source_decode(Source *source, const char *name, ReadParams *params, Texture *texture,
+                          Error *error)
 {
     if (source->size == 0)
         return FAIL(error, "is empty");
@@ -164,12 +162,39 @@ static bool source_decode(Source *source, const char *name, const ReadParams *pa
     return format_read(named, source, name, params, texture, error);
 }
 
-static bool source_load(Source *source, const char *name, const ReadParams *params,
-                        Texture *texture, Error *error)
+static void normals_unswizzle(float *texels, int count, int channels, const void *unused)
 {
-    static const ReadParams defaults;
-    return source_decode(source, name, params ? params : &defaults, texture, error) ||
-           FAIL_IN(error, name);
+    (void)unused;
+    for (float *texel = texels; count-- > 0; texel += channels) {
+        const float x = 2 * texel[3] - 1, y = 2 * texel[1] - 1, z_squared = 1 - x * x - y * y;
+        texel[0] = texel[3];
+        texel[2] = z_squared > 0 ? (sqrtf(z_squared) + 1) / 2 : 0.5f;
+    }
+}
+
+static bool channels_arrange(const char *name, const ReadParams *params, Texture *texture,
+                             Error *error)
+{
+    const Image *image = &texture->images[0][0];
+    const bool has_alpha = image->channels == 4 && !texture->is_signed;
+    if (params->ati2_order != ATI2_XY)
+        notice("%s: is not an ATI2 file, so --ati2-order has no effect", name);
+    if (params->dxt5nm && !has_alpha)
+        notice("%s: has no alpha channel, so --dxt5nm has no effect", name);
+    return !params->dxt5nm || !has_alpha ||
+           (texture_map(texture, 4, image->type, (TexelMap){normals_unswizzle, NULL}, error) &&
+            texture_convert(texture, 3, image->type, error));
+}
+
+static bool source_load(Source *source, const char *name, const ReadParams *given, Texture *texture,
+                        Error *error)
+{
+    ReadParams params = given ? *given : (ReadParams){0};
+    if (source_decode(source, name, &params, texture, error) &&
+        channels_arrange(name, &params, texture, error))
+        return true;
+    texture_free(texture);
+    return FAIL_IN(error, name);
 }
 
 bool texture_load(const char *path, const ReadParams *params, Texture *texture, Error *error)

@@ -122,7 +122,7 @@ static void inks_to_rgb(const uint8_t *cmyk, size_t count, uint8_t *rgb)
 {
     for (size_t x = 0; x < count; x++)
         for (size_t c = 0; c < 3; c++)
-            rgb[3 * x + c] = (uint8_t)value_rescale(cmyk[4 * x + c], UINT8_MAX, cmyk[4 * x + 3]);
+            rgb[3 * x + c] = (uint8_t)((cmyk[4 * x + c] * cmyk[4 * x + 3] + 127) / 255);
 }
 
 static bool picture_read(Reader *reader, Image *image)

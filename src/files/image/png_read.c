@@ -1,13 +1,11 @@
-/* Reading PNG. libpng reads every header, and the rows that need more than unfiltering. */
+/* Reading PNG, with libpng. */
 #include <png.h>
 
 #include "files/image/formats.h"
-#include "files/image/png_rows.h"
-#include "files/image/rows.h"
 
 static void on_error(png_struct *png, const char *message)
 {
-    error_set(png_get_error_ptr(png), PNG_DAMAGED("%s"), message);
+    error_set(png_get_error_ptr(png), "is a damaged PNG file (%s)", message);
     png_longjmp(png, 1);
 }
 
@@ -22,33 +20,18 @@ static void on_read(png_struct *png, png_byte *bytes, size_t size)
         png_longjmp(png, 1);
 }
 
-static bool image_prepare(const png_struct *png, const png_info *info, Image *image, Error *error)
-{
-    return image_alloc(image, (int)png_get_image_width(png, info),
-                       (int)png_get_image_height(png, info), png_get_channels(png, info),
-                       png_get_bit_depth(png, info) == 16 ? SAMPLE_U16 : SAMPLE_U8, error);
-}
-
-/* Whether the file's rows are an Image's already. */
-static bool rows_are_plain(const png_struct *png, const png_info *info)
-{
-    const int type = png_get_color_type(png, info);
-    return type != PNG_COLOR_TYPE_PALETTE && type != PNG_COLOR_TYPE_GRAY_ALPHA &&
-           png_get_bit_depth(png, info) >= 8 && !png_get_valid(png, info, PNG_INFO_tRNS) &&
-           png_get_interlace_type(png, info) == PNG_INTERLACE_NONE;
-}
-
 static bool rows_expand(png_struct *png, png_info *info, Image *image, Error *error)
 {
     png_set_expand(png);
-    if (!HOST_IS_BIG_ENDIAN)
-        png_set_swap(png);
+    png_set_swap(png);
     if (png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA ||
         png_get_valid(png, info, PNG_INFO_tRNS))
         png_set_gray_to_rgb(png);
     const int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-    if (!image_prepare(png, info, image, error))
+    if (!image_alloc(image, (int)png_get_image_width(png, info),
+                     (int)png_get_image_height(png, info), png_get_channels(png, info),
+                     png_get_bit_depth(png, info) == 16 ? SAMPLE_U16 : SAMPLE_U8, error))
         return false;
     for (int pass = 0; pass < passes; pass++)
         for (int y = 0; y < image->height; y++)
@@ -66,14 +49,8 @@ static bool picture_read(png_struct *png, png_info *info, Source *source, Image 
     png_read_info(png, info);
     const uint32_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
     const double bits = png_get_bit_depth(png, info) * png_get_channels(png, info);
-    if (!source_check_promise(source, width, height, bits / DEFLATE_BEST_RATIO, error))
-        return false;
-    if (!rows_are_plain(png, info))
-        return rows_expand(png, info, image, error);
-
-    /* png_read_info() stops after the head of the first IDAT chunk. */
-    source_seek(source, source_position(source) - CHUNK_HEAD_SIZE);
-    return image_prepare(png, info, image, error) && png_rows_read(source, image, error);
+    return source_check_promise(source, width, height, bits / DEFLATE_BEST_RATIO, error) &&
+           rows_expand(png, info, image, error);
 }
 
 static bool picture_try(png_struct *png, png_info *info, Source *source, Image *image, Error *error)

@@ -1,6 +1,6 @@
 /* The Netpbm family: PBM, PGM and PPM as text (P1 to P3) or bytes (P4 to P6), PAM (P7), and the
  * floats of PFM (Pf, PF). */
-#include <stdlib.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -18,6 +18,7 @@ typedef struct {
     int kind; /* the character after the P */
     int width, height, channels, max;
     bool little_endian; /* of floats */
+    bool is_cmyk;
 } Pnm;
 
 static bool is_space(int c)
@@ -95,6 +96,8 @@ static bool pam_header_read(Source *source, Pnm *pnm, Error *error)
     for (char word[WORD_SIZE]; word_read(source, word, error);) {
         if (strcmp(word, "ENDHDR") == 0)
             return true;
+        if (strcmp(word, "TUPLTYPE") == 0 && blanks_skip(source) == 'C')
+            pnm->is_cmyk = word_read(source, word, error) && strcmp(word, "CMYK") == 0;
         for (size_t i = 0; i < COUNT_OF(fields); i++)
             if (strcmp(word, fields[i].name) == 0 && !number_read(source, fields[i].value, error))
                 return false;
@@ -184,67 +187,54 @@ static bool text_read(Source *source, const Pnm *pnm, Image *image, Error *error
 }
 
 /* Eight texels a byte, and 1 is black. */
-static bool bits_read(Source *source, Image *image, Error *error)
+static void bits_row_decode(const void *job, int row, uint8_t *bytes)
 {
-    uint8_t texels_of[256][8];
-    for (int i = 0; i < 256 * 8; i++)
-        texels_of[i / 8][i % 8] = i / 8 & 0x80 >> i % 8 ? 0 : UINT8_MAX;
-    for (int y = 0; y < image->height; y++)
-        for (int x = 0; x < image->width; x += 8) {
-            const int byte = source_byte(source);
-            if (byte == EOF)
-                return FAIL(error, CUT_OFF);
-            memcpy(image_texel(image, x, y), texels_of[byte], 8); /* the image has bytes to spare */
-        }
-    return true;
+    const Image *image = job;
+    uint8_t *texels = image_row(image, row);
+    for (size_t x = 0; x < (size_t)image->width; x++)
+        texels[x] = packed_number(bytes, x, 1) ? 0 : UINT8_MAX;
 }
 
-/* Looks each sample up. The two images may be one. Returns the largest sample. */
-static int row_stretch(const Image *from, int y, const uint16_t *table, const Image *to)
+typedef struct {
+    float gain;
+    atomic_bool *is_over;
+} Stretch;
+
+static void samples_scale(float *texels, int count, int channels, const void *params)
 {
-    const size_t count = (size_t)from->width * (size_t)from->channels;
-    const void *samples = image_row(from, y);
-    void *stretched = image_row(to, y);
-    const bool from_bytes = from->type == SAMPLE_U8, to_bytes = to->type == SAMPLE_U8;
-    int largest = 0;
-    for (size_t i = 0; i < count; i++) {
-        const int sample =
-            from_bytes ? ((const uint8_t *)samples)[i] : ((const uint16_t *)samples)[i];
-        largest = sample > largest ? sample : largest;
-        if (to_bytes)
-            ((uint8_t *)stretched)[i] = (uint8_t)table[sample];
-        else
-            ((uint16_t *)stretched)[i] = table[sample];
-    }
-    return largest;
+    const Stretch *stretch = params;
+    for (int i = 0; i < count * channels; i++)
+        if ((texels[i] *= stretch->gain) > 1 + 0.5f / UINT16_MAX)
+            *stretch->is_over = true;
 }
 
 /* Makes `max` white, in 8 bits if that is exact. */
 static bool samples_stretch(Image *image, int max, Error *error)
 {
-    if (max == UINT8_MAX || max == UINT16_MAX)
-        return true;
+    atomic_bool is_over = false;
+    const Stretch stretch = {(float)(max > UINT8_MAX ? UINT16_MAX : UINT8_MAX) / (float)max,
+                             &is_over};
     const SampleType type = UINT8_MAX % max == 0 ? SAMPLE_U8 : SAMPLE_U16;
-    Image result = *image;
-    uint16_t *table = memory_zeroed(UINT16_MAX + 1, sizeof *table, error);
-    if (!table || (type != image->type && !image_alloc(&result, image->width, image->height,
-                                                       image->channels, type, error))) {
-        free(table);
-        return false;
-    }
-    for (int i = 0; i <= max; i++)
-        table[i] = (uint16_t)value_rescale(i, max, type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX);
-    int largest = 0;
-#pragma omp parallel for reduction(max : largest) if (worth_threads(image->width, image->height))
-    for (int y = 0; y < image->height; y++) {
-        const int in_row = row_stretch(image, y, table, &result);
-        largest = in_row > largest ? in_row : largest;
-    }
-    free(table);
-    if (result.data != image->data)
-        image_free(image);
-    *image = result;
-    return largest <= max || FAIL(error, OVER_MAXIMUM, max);
+    return stretch.gain == 1 ||
+           (image_remap(image, image->channels, type, (TexelMap){samples_scale, &stretch}, error) &&
+            (!is_over || FAIL(error, OVER_MAXIMUM, max)));
+}
+
+static void inks_to_rgb(float *texels, int count, int channels, const void *unused)
+{
+    (void)unused;
+    for (float *texel = texels; count-- > 0; texel += channels)
+        for (int c = 0; c < 3; c++)
+            texel[c] = (1 - texel[c]) * (1 - texel[3]);
+}
+
+static bool cmyk_replace(Image *image, Error *error)
+{
+    Texture texture = texture_of_image(*image);
+    const bool ok = texture_map(&texture, 4, image->type, (TexelMap){inks_to_rgb, NULL}, error) &&
+                    texture_convert(&texture, 3, image->type, error);
+    *image = texture.images[0][0];
+    return ok;
 }
 
 static bool texels_read(Source *source, const Pnm *pnm, Image *image, Error *error)
@@ -273,7 +263,8 @@ static bool texels_read(Source *source, const Pnm *pnm, Image *image, Error *err
         !image_alloc(image, pnm->width, pnm->height, pnm->channels, layout.type, error))
         return false;
     return is_text ? text_read(source, pnm, image, error) && samples_stretch(image, pnm->max, error)
-                   : bits_read(source, image, error);
+                   : rows_decode(source, (Rows){pnm->height, row_size, 0, bits_row_decode, image},
+                                 error);
 }
 
 bool pnm_read(Source *source, Image *image, Error *error)
@@ -285,7 +276,9 @@ bool pnm_read(Source *source, Image *image, Error *error)
         return FAIL(error, DAMAGED("its maximum value is not from 1 to 65535"));
     if (pnm.channels < 1 || pnm.channels > 4)
         return FAIL(error, "has %d channels; from 1 to 4 can be read", pnm.channels);
-    return texels_read(source, &pnm, image, error) && image_spread_grey_alpha(image, error);
+    return texels_read(source, &pnm, image, error) &&
+           (pnm.is_cmyk && pnm.channels == 4 ? cmyk_replace(image, error)
+                                             : image_spread_grey_alpha(image, error));
 }
 
 static RowLayout integer_layout(const Image *image, int channels, int *max)

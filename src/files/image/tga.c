@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "files/image/formats.h"
+#include "files/image/fields.h"
 #include "files/image/rows.h"
 #include "files/image/unpack.h"
 
@@ -109,7 +109,7 @@ static bool colors_look_up(const Tga *tga, const uint8_t *indices, uint8_t *colo
 }
 
 /* The top bit is left out: writers disagree on what it means. */
-static const uint32_t masks_555[4] = {0x7c00, 0x3e0, 0x1f};
+static const PixelLayout pixels_555 = {.size = 2, .bits = {5, 5, 5}, .shifts = {10, 5, 0}};
 
 static bool texels_read(Source *source, const Tga *tga, Image *image, Error *error)
 {
@@ -138,11 +138,11 @@ static bool texels_read(Source *source, const Tga *tga, Image *image, Error *err
                  ? packets_read(source, tga, &packet, stored, error)
                  : source_take(source, stored, (size_t)tga->width * (size_t)tga->texel_size, error);
         ok = ok && (tga->type != TYPE_MAPPED || colors_look_up(tga, stored, colors, error));
-        uint8_t *row = image_row(image, layout.bottom_up ? tga->height - 1 - y : y);
+        const int row = layout.bottom_up ? tga->height - 1 - y : y;
         if (ok && is_555)
-            bit_fields_unpack(colors, 2, masks_555, image, row);
+            pixels_unpack(&pixels_555, colors, image, row);
         else if (ok)
-            texels_reorder(colors, tga->width, layout, row);
+            texels_reorder(colors, tga->width, layout, image_row(image, row));
     }
     free(stored);
     return ok;

@@ -3,6 +3,7 @@
 #define EMBM_FILES_IMAGE_UNPACK_H
 
 #include "texture/orient.h"
+#include "texture/texture.h"
 
 /* Number `index` in a row of `bits`-bit numbers, packed from each byte's high bit down. */
 static inline uint32_t packed_number(const uint8_t *row, size_t index, int bits)
@@ -14,16 +15,11 @@ static inline uint32_t packed_number(const uint8_t *row, size_t index, int bits)
     return (uint32_t)(window >> (-end & 7) & ((UINT64_C(1) << bits) - 1));
 }
 
-/* A value from 0 to `max` as the nearest from 0 to `new_max`. */
-static inline uint32_t value_rescale(uint32_t value, uint32_t max, uint32_t new_max)
-{
-    return (uint32_t)(((uint64_t)value * new_max + max / 2) / max);
-}
+/* texture_map() for one image. */
+bool image_remap(Image *image, int channels, SampleType type, TexelMap map, Error *error);
 
-/* Fills `row`, a row of an RGB or RGBA image, from little-endian texels of 2 or 4 bytes. Each
- * channel's mask picks its bits. */
-void bit_fields_unpack(const uint8_t *stored, int texel_size, const uint32_t masks[4],
-                       const Image *image, void *row);
+/* Divides RGBA's colours by alpha. Where alpha is 0 they stay as they are stored. */
+bool image_unpremultiply(Image *image, Error *error);
 
 /* Makes RGBA of two channels that mean grey and alpha. Other images stay as they are. */
 bool image_spread_grey_alpha(Image *image, Error *error);

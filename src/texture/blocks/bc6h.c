@@ -163,12 +163,15 @@ static void block_decode(const uint8_t *block, bool is_signed, uint8_t *texels, 
         memcpy(texels + row * stride, &values[row * 4 * 3], sizeof values / 4);
 }
 
-void bc6h_decode(const uint8_t *block, uint8_t *texels, size_t stride)
+static void bc6h_decode(const uint8_t *block, uint8_t *texels, size_t stride)
 {
     block_decode(block, false, texels, stride);
 }
 
-void bc6hs_decode(const uint8_t *block, uint8_t *texels, size_t stride)
+static void bc6hs_decode(const uint8_t *block, uint8_t *texels, size_t stride)
 {
     block_decode(block, true, texels, stride);
 }
+
+const BlockCodec codec_bc6h = {16, 3, SAMPLE_F32, false, BLOCKS_NONE, bc6h_decode};
+const BlockCodec codec_bc6h_signed = {16, 3, SAMPLE_F32, false, BLOCKS_NONE, bc6hs_decode};

@@ -106,7 +106,7 @@ static void colors_decode(const uint8_t *block, uint32_t colors[16])
         alphas_replace(endpoints, sets[!swap_indices], rotation, colors);
 }
 
-void bc7_decode(const uint8_t *block, uint8_t *texels, size_t stride)
+static void bc7_decode(const uint8_t *block, uint8_t *texels, size_t stride)
 {
     uint32_t colors[16] = {0}; /* the reserved mode is transparent black */
     if (block[0] != 0)
@@ -114,3 +114,5 @@ void bc7_decode(const uint8_t *block, uint8_t *texels, size_t stride)
     for (size_t row = 0; row < 4; row++)
         memcpy(texels + row * stride, &colors[4 * row], sizeof colors / 4);
 }
+
+const BlockCodec codec_bc7 = {16, 4, SAMPLE_U8, false, BLOCKS_BC7, bc7_decode};

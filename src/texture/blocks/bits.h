@@ -7,9 +7,6 @@
 
 #include "base/vectorize.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
-               "blocks and DDS files are read and written as little-endian words");
-
 #define HALF_MAX 65504.0f
 
 static inline uint64_t bits_load(const uint8_t *bytes)

@@ -2,28 +2,19 @@
 
 #include <string.h>
 
-#include "texture/blocks/bptc.h"
-#include "texture/blocks/encode.h"
-#include "texture/blocks/s3tc.h"
+#include "base/vectorize.h"
 
-const BlockCodec codec_bc1 = {8, 4, SAMPLE_U8, false, BLOCKS_BC1, bc1_decode, bc1_encode};
-const BlockCodec codec_bc2 = {16, 4, SAMPLE_U8, false, BLOCKS_BC2, bc2_decode, NULL};
-const BlockCodec codec_bc3 = {16, 4, SAMPLE_U8, false, BLOCKS_BC3, bc3_decode, bc3_encode};
-const BlockCodec codec_rxgb = {16, 3, SAMPLE_U8, false, BLOCKS_NONE, rxgb_decode, NULL};
-const BlockCodec codec_dxt5nm = {16, 2, SAMPLE_U8, false, BLOCKS_NONE, dxt5nm_decode, NULL};
-const BlockCodec codec_bc4 = {8, 1, SAMPLE_U8, false, BLOCKS_NONE, bc4_decode, bc4_encode};
-const BlockCodec codec_bc4_signed = {8, 1, SAMPLE_F32, true, BLOCKS_NONE, bc4s_decode, NULL};
-const BlockCodec codec_bc5 = {16, 2, SAMPLE_U8, false, BLOCKS_NONE, bc5_decode, bc5_encode};
-const BlockCodec codec_bc5_signed = {16,          2,           SAMPLE_F32, true,
-                                     BLOCKS_NONE, bc5s_decode, bc5s_encode};
-const BlockCodec codec_bc6h = {16, 3, SAMPLE_F32, false, BLOCKS_NONE, bc6h_decode, NULL};
-const BlockCodec codec_bc6h_signed = {16, 3, SAMPLE_F32, false, BLOCKS_NONE, bc6hs_decode, NULL};
-const BlockCodec codec_bc7 = {16, 4, SAMPLE_U8, false, BLOCKS_BC7, bc7_decode, NULL};
+BlockRowEncoder LANES_COPIES(blocks_encode_lanes);
+
+void blocks_encode_row(const BlockCodec *codec, const Image *image, int y, uint8_t *blocks)
+{
+    LANES_PICK(blocks_encode_lanes, lanes_widest())(codec, image, y, blocks);
+}
 
 void blocks_decode_row(const BlockCodec *codec, const uint8_t *blocks, const Image *image, int y)
 {
     const size_t stride = image_row_size(image);
-    const size_t block_width = 4 * (size_t)image->channels * sample_size(image->type);
+    const size_t block_width = 4 * image_texel_size(image);
     const int rows = image->height - y < 4 ? image->height - y : 4;
     uint8_t *texels = image_row(image, y);
 

@@ -2,14 +2,10 @@
 #ifndef EMBM_TEXTURE_BLOCKS_BLOCKS_H
 #define EMBM_TEXTURE_BLOCKS_BLOCKS_H
 
-#include "texture/blocks/batch.h"
 #include "texture/texture.h"
 
 /* Writes a block's four rows of texels, `stride` bytes apart. Every bit pattern is accepted. */
 typedef void BlockDecoder(const uint8_t *block, uint8_t *texels, size_t stride);
-
-/* Writes the first `count` blocks of four rows. The rows are full: BATCH_TEXELS each. */
-typedef void BlockEncoder(const Batch rows[4], int count, uint8_t *blocks);
 
 typedef struct {
     size_t block_size;
@@ -18,16 +14,21 @@ typedef struct {
     bool is_signed;
     BlockFormat driver_format; /* what a driver decodes to the same picture, if anything */
     BlockDecoder *decode;
-    BlockEncoder *encode; /* NULL if there is none */
 } BlockCodec;
 
 extern const BlockCodec codec_bc1, codec_bc2, codec_bc3, codec_bc4, codec_bc4_signed, codec_bc5,
     codec_bc5_signed, codec_bc6h, codec_bc6h_signed, codec_bc7;
 
-/* BC3 with red in the place of alpha: all of RGB, or only red and green. */
-extern const BlockCodec codec_rxgb, codec_dxt5nm;
+/* BC3 with red in the place of alpha. */
+extern const BlockCodec codec_rxgb;
 
 /* Decodes one row of blocks into the rows from `y` on, as far as the image has them. */
 void blocks_decode_row(const BlockCodec *codec, const uint8_t *blocks, const Image *image, int y);
+
+/* Encodes the four rows from `y` on, as BC1 (which comes out opaque), BC3, BC4, BC5 or signed BC5.
+ * The image has 8 bits, and at least the codec's channels apart from alpha. For the signed codec a
+ * byte is 128 + 127 v. */
+typedef void BlockRowEncoder(const BlockCodec *codec, const Image *image, int y, uint8_t *blocks);
+BlockRowEncoder blocks_encode_row;
 
 #endif

@@ -5,8 +5,6 @@
 #include "texture/blocks/bits.h"
 #include "texture/blocks/blocks.h"
 
-BlockDecoder bc6h_decode, bc6hs_decode, bc7_decode;
-
 /* The bits of a block that are still unread, lowest first. */
 typedef struct {
     uint64_t low, high;

@@ -1,9 +1,8 @@
 /* BC1 to BC5 are built from two parts of 8 bytes: four colours, and a ramp of eight values. The
  * appendices of EXT_texture_compression_s3tc and ARB_texture_compression_rgtc define them in real
  * numbers, which are rounded here once. Drivers round earlier, and differ by a step or two. */
-#include "texture/blocks/s3tc.h"
-
 #include "texture/blocks/bits.h"
+#include "texture/blocks/blocks.h"
 
 #define OPAQUE 0xff000000u
 
@@ -96,14 +95,14 @@ static inline void texels_store(const uint32_t words[16], size_t channels, uint8
         memcpy(texels + i / 4 * stride + i % 4 * channels, &words[i], channels);
 }
 
-void bc1_decode(const uint8_t *block, uint8_t *texels, size_t stride)
+static void bc1_decode(const uint8_t *block, uint8_t *texels, size_t stride)
 {
     uint32_t words[16];
     colors_decode(block, true, words);
     texels_store(words, 4, texels, stride);
 }
 
-void bc2_decode(const uint8_t *block, uint8_t *texels, size_t stride)
+static void bc2_decode(const uint8_t *block, uint8_t *texels, size_t stride)
 {
     const uint64_t alphas = bits_load(block);
     uint32_t words[16];
@@ -113,7 +112,7 @@ void bc2_decode(const uint8_t *block, uint8_t *texels, size_t stride)
     texels_store(words, 4, texels, stride);
 }
 
-void bc3_decode(const uint8_t *block, uint8_t *texels, size_t stride)
+static void bc3_decode(const uint8_t *block, uint8_t *texels, size_t stride)
 {
     uint32_t words[16];
     colors_decode(block + 8, false, words);
@@ -121,36 +120,24 @@ void bc3_decode(const uint8_t *block, uint8_t *texels, size_t stride)
     texels_store(words, 4, texels, stride);
 }
 
-static void rxgb_decode_words(const uint8_t *block, uint32_t words[16])
+static void rxgb_decode(const uint8_t *block, uint8_t *texels, size_t stride)
 {
+    uint32_t words[16];
     colors_decode(block + 8, false, words);
     for (int i = 0; i < 16; i++)
         words[i] &= ~0xffu;
     ramp_decode(block, 0, words);
-}
-
-void rxgb_decode(const uint8_t *block, uint8_t *texels, size_t stride)
-{
-    uint32_t words[16];
-    rxgb_decode_words(block, words);
     texels_store(words, 3, texels, stride);
 }
 
-void dxt5nm_decode(const uint8_t *block, uint8_t *texels, size_t stride)
-{
-    uint32_t words[16];
-    rxgb_decode_words(block, words);
-    texels_store(words, 2, texels, stride);
-}
-
-void bc4_decode(const uint8_t *block, uint8_t *texels, size_t stride)
+static void bc4_decode(const uint8_t *block, uint8_t *texels, size_t stride)
 {
     uint32_t words[16] = {0};
     ramp_decode(block, 0, words);
     texels_store(words, 1, texels, stride);
 }
 
-void bc5_decode(const uint8_t *block, uint8_t *texels, size_t stride)
+static void bc5_decode(const uint8_t *block, uint8_t *texels, size_t stride)
 {
     uint32_t words[16] = {0};
     ramp_decode(block, 0, words);
@@ -158,13 +145,22 @@ void bc5_decode(const uint8_t *block, uint8_t *texels, size_t stride)
     texels_store(words, 2, texels, stride);
 }
 
-void bc4s_decode(const uint8_t *block, uint8_t *texels, size_t stride)
+static void bc4s_decode(const uint8_t *block, uint8_t *texels, size_t stride)
 {
     ramp_decode_signed(block, texels, sizeof(float), stride);
 }
 
-void bc5s_decode(const uint8_t *block, uint8_t *texels, size_t stride)
+static void bc5s_decode(const uint8_t *block, uint8_t *texels, size_t stride)
 {
     ramp_decode_signed(block, texels, sizeof(float[2]), stride);
     ramp_decode_signed(block + 8, texels + sizeof(float), sizeof(float[2]), stride);
 }
+
+const BlockCodec codec_bc1 = {8, 4, SAMPLE_U8, false, BLOCKS_BC1, bc1_decode};
+const BlockCodec codec_bc2 = {16, 4, SAMPLE_U8, false, BLOCKS_BC2, bc2_decode};
+const BlockCodec codec_bc3 = {16, 4, SAMPLE_U8, false, BLOCKS_BC3, bc3_decode};
+const BlockCodec codec_rxgb = {16, 3, SAMPLE_U8, false, BLOCKS_NONE, rxgb_decode};
+const BlockCodec codec_bc4 = {8, 1, SAMPLE_U8, false, BLOCKS_NONE, bc4_decode};
+const BlockCodec codec_bc5 = {16, 2, SAMPLE_U8, false, BLOCKS_NONE, bc5_decode};
+const BlockCodec codec_bc4_signed = {8, 1, SAMPLE_F32, true, BLOCKS_NONE, bc4s_decode};
+const BlockCodec codec_bc5_signed = {16, 2, SAMPLE_F32, true, BLOCKS_NONE, bc5s_decode};

@@ -1,0 +1,135 @@
+#include "files/image/fields.h"
+
+#include <math.h>
+
+#include "files/image/rows.h"
+#include "texture/blocks/bits.h"
+
+bool pixels_set_masks(PixelLayout *layout, const uint32_t masks[4])
+{
+    for (int c = 0; c < 4; c++) {
+        const int shift = masks[c] ? __builtin_ctz(masks[c]) : 0,
+                  bits = __builtin_popcount(masks[c]);
+        layout->bits[c] = (uint8_t)(bits < 16 ? bits : 16);
+        layout->shifts[c] = (uint8_t)(shift + bits - layout->bits[c]);
+        if (masks[c] >> shift != (UINT64_C(1) << bits) - 1 || shift + bits > 8 * layout->size ||
+            (bits == 1 && pixels_channel_is_signed(layout, c)))
+            return false;
+    }
+    return pixels_channels(layout) > 0;
+}
+
+int pixels_channels(const PixelLayout *layout)
+{
+    int channels = 4;
+    while (channels > 0 && layout->bits[channels - 1] == 0)
+        channels--;
+    return channels;
+}
+
+SampleType pixels_sample_type(const PixelLayout *layout)
+{
+    if (layout->kind != PIXELS_UNSIGNED)
+        return SAMPLE_F32;
+    for (int c = 0; c < 4; c++)
+        if (layout->bits[c] > 8)
+            return SAMPLE_U16;
+    return SAMPLE_U8;
+}
+
+bool pixels_channel_is_signed(const PixelLayout *layout, int channel)
+{
+    return (layout->kind == PIXELS_SIGNED && channel < 3) ||
+           (layout->kind == PIXELS_BUMP_LUMINANCE && channel < 2);
+}
+
+/* A2W10V10U10 is the one signed format whose alpha is unsigned. */
+static bool field_is_signed(const PixelLayout *layout, int c)
+{
+    return pixels_channel_is_signed(layout, c) ||
+           (layout->kind == PIXELS_SIGNED && layout->bits[c] > 2);
+}
+
+/* Direct3D's data conversion rules: the greatest code is 1, and the two least are both -1. */
+static float field_value(const PixelLayout *layout, int c, uint32_t word)
+{
+    const int bits = layout->bits[c];
+    const uint32_t mask = UINT32_MAX >> (32 - bits), code = word >> layout->shifts[c] % 32 & mask;
+    if (bits == 32)
+        return (FloatBits){.bits = code}.value;
+    if (layout->kind == PIXELS_FLOAT)
+        return half_to_float(bits == 16 ? code : code << (15 - bits));
+    if (layout->kind == PIXELS_SHARED_EXPONENT)
+        return ldexpf((float)code, (int)(word >> 27) - 15 - 9);
+    if (!field_is_signed(layout, c))
+        return (float)code / (float)mask;
+    const int32_t one = (int32_t)(mask / 2), offset = c == 3 ? one : 0,
+                  value = bits_signed(code, bits);
+    return (float)((value < -one ? -one : value) + offset) / (float)(one + offset);
+}
+
+/* NaN gives 0. */
+static float clamp(float value, float low, float high)
+{
+    return isnan(value) ? 0 : value < low ? low : value > high ? high : value;
+}
+
+static uint32_t field_code(const PixelLayout *layout, int c, float value)
+{
+    const uint32_t mask = UINT32_MAX >> (32 - layout->bits[c]);
+    if (layout->bits[c] == 32)
+        return (FloatBits){.value = value}.bits;
+    if (layout->kind == PIXELS_FLOAT)
+        return half_from_float(clamp(value, -HALF_MAX, HALF_MAX));
+    if (!field_is_signed(layout, c))
+        return (uint32_t)(clamp(value, 0, 1) * (float)mask + 0.5f);
+    const float code = clamp(c == 3 ? 2 * value - 1 : value, -1, 1) * (float)(mask >> 1);
+    return (uint32_t)(int32_t)(code + copysignf(0.5f, code)) & mask;
+}
+
+/* Whether the stored texels are an image's already, perhaps with blue first. */
+static bool pixels_are_plain(const PixelLayout *layout, const Image *image, bool blue_first)
+{
+    const int bits = 8 * (int)sample_size(image->type);
+    bool plain = layout->size == image_texel_size(image) &&
+                 (!blue_first || (bits == 8 && image->channels >= 3));
+    for (int c = 0; c < image->channels; c++)
+        plain &= layout->bits[c] == bits &&
+                 layout->shifts[c] == bits * (blue_first && c < 3 ? 2 - c : c);
+    return plain;
+}
+
+void pixels_unpack(const PixelLayout *layout, const uint8_t *stored, const Image *image, int y)
+{
+    const bool blue_first = pixels_are_plain(layout, image, true);
+    if (blue_first || pixels_are_plain(layout, image, false)) {
+        texels_reorder(stored, image->width,
+                       (RowLayout){image->channels, image->type, .blue_first = blue_first},
+                       image_row(image, y));
+        return;
+    }
+    for (int x = 0; x < image->width; x += SPAN_TEXELS) {
+        float texels[4 * SPAN_TEXELS], *value = texels;
+        const int count = span_length(x, image->width);
+        for (int i = 0; i < count; i++, stored += layout->size)
+            for (int c = 0; c < image->channels; c++) {
+                const uint32_t word =
+                    little_endian_32(stored + layout->shifts[c] / 32 * sizeof word);
+                *value++ = layout->bits[c] ? field_value(layout, c, word) : 0;
+            }
+        image_put_span(&(Image){count, 1, image->channels, image->type, image_texel(image, x, y)},
+                       0, 0, count, texels);
+    }
+}
+
+void pixels_pack(const PixelLayout *layout, const float *texels, int count, uint8_t *stored)
+{
+    const int channels = pixels_channels(layout);
+    for (int i = 0; i < count; i++, stored += layout->size) {
+        uint32_t words[4] = {0};
+        for (int c = 0; c < channels; c++)
+            words[layout->shifts[c] / 32] |= field_code(layout, c, *texels++)
+                                             << layout->shifts[c] % 32;
+        memcpy(stored, words, layout->size);
+    }
+}
