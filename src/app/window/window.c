@@ -1,6 +1,7 @@
 #include "app/window/window.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <setjmp.h>
 #include <stdio.h>
 
@@ -9,12 +10,14 @@
 
 #include <GL/freeglut.h>
 
-enum { POLL_MS = 100, POLLS_A_SECOND = 1000 / POLL_MS };
+enum { POLL_MS = 100, POLLS_A_SECOND = 1000 / POLL_MS, SCALE_LIMIT = 8 };
 
 /* GLUT's callbacks carry no pointer of ours. */
 static struct {
     WindowClient client;
     int id, width, height;
+    float scale;
+    bool shift;
     int redraw_ticket;        /* only the latest request's timer counts */
     Context *context;         /* the one that GLUT made */
     Driver driver;            /* of that context */
@@ -53,14 +56,25 @@ bool window_open(const char *title, int width, int height, Error *error)
     glutInit(&(int){1}, (char *[]){"embm", NULL});
     glutSetOption(GLUT_ACTION_ON_WINDOW_CLOSE, GLUT_ACTION_GLUTMAINLOOP_RETURNS);
     glutInitDisplayMode(GLUT_RGB | GLUT_DOUBLE | GLUT_DEPTH);
-    glutInitWindowSize(width, height);
+    window.scale = fminf(fmaxf(x11_dots_an_inch() / 96, 1), SCALE_LIMIT);
+    window.width = (int)lroundf((float)width * window.scale);
+    window.height = (int)lroundf((float)height * window.scale);
+    glutInitWindowSize(window.width, window.height);
     window.id = glutCreateWindow(title);
-    window.width = width;
-    window.height = height;
     glutInitErrorFunc(NULL);
     x11_repeat_presses_only();
     window.context = context_of_window(error);
     return window.context && driver_load(&window.driver, error);
+}
+
+float window_scale(void)
+{
+    return window.scale;
+}
+
+bool window_shift_is_down(void)
+{
+    return window.shift;
 }
 
 static void on_display(void)
@@ -133,6 +147,7 @@ static void on_special_key_up(int key, int x, int y)
 
 static void on_button(int button, int state, int x, int y)
 {
+    window.shift = glutGetModifiers() & GLUT_ACTIVE_SHIFT;
     if (window.client.button && button <= WHEEL_DOWN)
         window.client.button(window.client.state, (Button)button, state == GLUT_DOWN, x, y);
 }

@@ -21,7 +21,15 @@ typedef struct {
     void (*close)(void *state); /* the last moment at which GL can be called */
 } WindowClient;
 
+/* The window gets window_scale() times this size. */
 bool window_open(const char *title, int width, int height, Error *error);
+
+/* How much larger the desktop wants things drawn: 1 at 96 dots an inch or fewer, 2 at 192. Ask
+ * after window_open(). All other sizes and places here are in the screen's real pixels. */
+float window_scale(void);
+
+/* Whether Shift was down when a mouse button last went down or up. */
+bool window_shift_is_down(void);
 
 /* A context that draws into the window's back buffer. A ContextSource. */
 Context *window_context(Profile profile, Error *error);

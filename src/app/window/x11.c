@@ -1,5 +1,6 @@
 #include "app/window/x11.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include <GL/glx.h>
@@ -17,6 +18,17 @@ static int error_ignore(Display *display, XErrorEvent *event)
 void x11_ignore_errors(void)
 {
     XSetErrorHandler(error_ignore);
+}
+
+float x11_dots_an_inch(void)
+{
+    Display *display = XOpenDisplay(NULL);
+    if (!display)
+        return 0;
+    const char *text = XGetDefault(display, "Xft", "dpi");
+    const float dots = text ? strtof(text, NULL) : 0;
+    XCloseDisplay(display);
+    return dots;
 }
 
 /* There is no display if GLUT was built for Wayland. */

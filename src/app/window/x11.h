@@ -9,6 +9,9 @@ enum { KEY_CODE_COUNT = 256 };
 /* Xlib would print a page and exit with status 1. What fails is found out by its result. */
 void x11_ignore_errors(void);
 
+/* The desktop's Xft.dpi, or 0. Needs no window. */
+float x11_dots_an_inch(void);
+
 /* Whether another program has destroyed the window. */
 bool x11_window_is_gone(void);
 
