@@ -264,6 +264,19 @@ void image_edit(Image *image, unsigned edits, const Image *mask)
         image_flip(image);
 }
 
+static void texels_recode(float *texels, int count, int channels, const void *params)
+{
+    const unsigned edits = *(const unsigned *)params;
+    for (float *texel = texels; count--; texel += channels) {
+        if (edits & EDIT_SWAP_RED_BLUE)
+            glm_swapf(&texel[0], &texel[2]);
+        for (size_t i = 0; i < COUNT_OF(curves); i++)
+            for (int channel = 0; (edits & curves[i].edit) && channel < 3; channel++)
+                if (curves[i].channels[channel])
+                    texel[channel] = curves[i].channels[channel](texel[channel]);
+    }
+}
+
 bool texture_edited(const Texture *from, int first, unsigned edits, Texture *to, Error *error)
 {
     const bool remake = edits & EDIT_REMAKE_MIPMAPS;
@@ -278,10 +291,14 @@ bool texture_edited(const Texture *from, int first, unsigned edits, Texture *to,
         for (int level = 0; level < to->levels; level++) {
             const Image *source = &from->images[swapped ? face ^ 1 : face][first + level];
             Image *image = &to->images[face][level];
-            if (!image_alloc(image, source->width, source->height, 4, SAMPLE_U8, error))
+            if (!image_alloc(image, source->width, source->height, 4, source->type, error))
                 return false;
-            memcpy(image->data, source->data, image_row_size(source) * source->height);
-            image_recode(image, &recoding, dithering, NULL);
+            if (source->type == SAMPLE_U8) {
+                memcpy(image->data, source->data, image_row_size(source) * source->height);
+                image_recode(image, &recoding, dithering, NULL);
+            } else {
+                image_map(source, (TexelMap){texels_recode, &edits}, image);
+            }
             if (edits & EDIT_REVERSE_ROWS)
                 image_flip(image);
         }

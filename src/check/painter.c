@@ -206,8 +206,12 @@ Renderer *mistaken_renderer_create(uint64_t mistakes, Error *error)
         free(mistaken);
         return NULL;
     }
-    mistaken->base = (Renderer){mistaken_draw, mistaken_draw_steps, mistaken_finish,
-                                mistaken_read, mistaken_destroy,    "CPU, with mistakes"};
+    mistaken->base = (Renderer){.draw = mistaken_draw,
+                                .draw_steps = mistaken_draw_steps,
+                                .finish = mistaken_finish,
+                                .read = mistaken_read,
+                                .destroy = mistaken_destroy,
+                                .description = "CPU, with mistakes"};
     for (int row = 0; row < MISTAKE_COUNT; row++)
         if (mistakes >> row & 1)
             mistaken->change = change_join(mistaken->change, catalogue[row].variants[0].change);
