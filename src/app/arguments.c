@@ -41,6 +41,8 @@ const Option object_options[] = {
      OPTION_NUMBERS, SETTING(specular), .max = 16, .count = 3, .yields_to = "material"},
     {"combine", "WAY", "how the lit surface and the reflection make one colour",
      OPTION_CHOICE, SETTING(combine), .choices = CHOICES(combine_names)},
+    {"light", "X,Y,Z", "the point light's place in eye space: x right, y up, z towards you",
+     OPTION_NUMBERS, SETTING(light), .min = -1e6, .max = 1e6, .count = 3},
     {"rotate", "X,Y,Z", "degrees, right-handed, about the eye's x, then y, then z",
      OPTION_NUMBERS, SETTING(rotate), .min = -1e6, .max = 1e6, .count = 3},
     {0},
@@ -121,8 +123,10 @@ const Option picture_options[] = {
 };
 
 const Option view_options[] = {
-    {"distance", "D", "from the eye to the object's centre (default 3; a mesh fills the picture)",
+    {"distance", "D", "from the eye to the object's centre, along z (default 3; a mesh fills the picture)",
      OPTION_NUMBERS, SETTING(distance), .min = 0, .max = DISTANCE_LIMIT},
+    {"pan", "X,Y", "moves the object right and up; a sphere's radius is 1",
+     OPTION_NUMBERS, SETTING(pan), .min = -DISTANCE_LIMIT, .max = DISTANCE_LIMIT, .count = 2},
     {"fov", "DEGREES", "the vertical field of view",
      OPTION_NUMBERS, SETTING(fov), .min = 0.1, .max = 179},
     {"samples", "N", "jittered samples a pixel (default 16; 1 for bench, kit and check)",

@@ -46,6 +46,31 @@ void camera_spin_object(Settings *settings, float degrees)
             settings->rotate);
 }
 
+static vec3s object_centre(const Settings *settings)
+{
+    return (vec3s){{settings->pan[0], settings->pan[1], -settings->distance}};
+}
+
+vec2s camera_light_angles(const Settings *settings)
+{
+    const float *light = settings->light;
+    const vec3s to =
+        glms_vec3_sub((vec3s){{light[0], light[1], light[2]}}, object_centre(settings));
+    return (vec2s){{glm_deg(atan2f(to.x, to.z)), glm_deg(atan2f(to.y, hypotf(to.x, to.z)))}};
+}
+
+void camera_move_light(const Settings *settings, vec2s degrees, float light[3])
+{
+    const vec3s centre = object_centre(settings);
+    const float *old = settings->light;
+    const float reach = glms_vec3_distance((vec3s){{old[0], old[1], old[2]}}, centre);
+    const vec2s angles = glms_vec2_add(camera_light_angles(settings), degrees);
+    const float across = glm_rad(angles.x), up = glm_rad(glm_clamp(angles.y, -89, 89));
+    const vec3s to = {{sinf(across) * cosf(up), sinf(up), cosf(across) * cosf(up)}};
+    for (int i = 0; i < 3; i++)
+        light[i] = roundf((centre.raw[i] + reach * to.raw[i]) * 1000) / 1000;
+}
+
 static mat4s room_to_eye(const Settings *settings)
 {
     return glms_rotate_y(glms_rotate_x(GLMS_MAT4_IDENTITY, glm_rad(settings->env_pitch)),
@@ -86,7 +111,7 @@ void camera_place(const Settings *settings, Frame *frame)
     frame->height = settings->size[1];
     frame->projection = glms_perspective(
         glm_rad(settings->fov), (float)frame->width / (float)frame->height, near_plane, far_plane);
-    frame->model_view = glms_mat4_mul(glms_translate_make((vec3s){{0, 0, -settings->distance}}),
+    frame->model_view = glms_mat4_mul(glms_translate_make(object_centre(settings)),
                                       rotation_from_degrees(settings->rotate));
     frame->reflection_to_cube = frame->background_to_cube = camera_eye_to_cube(settings);
     frame->cull = frame->mesh->closed && near_plane <= settings->distance - frame->mesh->radius;

@@ -13,6 +13,13 @@ void camera_turn_object(Settings *settings, vec3s turn);
 /* Turns the object about its own upright axis. */
 void camera_spin_object(Settings *settings, float degrees);
 
+/* Where the light stands as seen from the object's centre, in degrees: to the right of the eye's z
+ * axis, and above it. The settings must have a distance. */
+vec2s camera_light_angles(const Settings *settings);
+
+/* The place of the light after those two angles have grown by `degrees`. */
+void camera_move_light(const Settings *settings, vec2s degrees, float light[3]);
+
 /* Walks around the object: it and the room turn together. */
 void camera_orbit(Settings *settings, float yaw_degrees, float pitch_degrees);
 

@@ -90,7 +90,7 @@ Frame frame_compose(const Settings *given, const Mesh *mesh, const Part *parts,
     Settings settings = *given;
     settings_resolve(&settings, mesh);
     Frame frame = {
-        .light = {{4, 5, 6}},
+        .light = vec3_of(settings.light),
         .material = {vec3_of(settings.ambient), vec3_of(settings.diffuse),
                      vec3_of(settings.specular)},
         .combine = settings.combine,

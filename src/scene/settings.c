@@ -20,6 +20,7 @@ const Settings default_settings = {
     .diffuse = {NAN, NAN, NAN},
     .specular = {NAN, NAN, NAN},
     .background = {NAN, NAN, NAN},
+    .light = {4, 5, 6},
     .distance = NAN,
     .fov = 60,
     .sampler = {.filter = FILTER_TRILINEAR, .anisotropy = 1},

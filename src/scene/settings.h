@@ -48,7 +48,8 @@ typedef struct {
     Combine combine;
     float background[3]; /* NaN: the environment; infinity: transparent */
 
-    float rotate[3], fov;
+    float light[3]; /* in eye space */
+    float rotate[3], pan[2], fov;
     float distance; /* or NaN */
     int size[2];    /* 0: not given */
 

@@ -106,6 +106,15 @@ void motion_look(Settings *settings, vec2s from, vec2s to)
     camera_orbit(settings, (from.x - to.x) * degrees_a_pixel, (from.y - to.y) * degrees_a_pixel);
 }
 
+void motion_pan(Settings *settings, float distance, vec2s from, vec2s to)
+{
+    const float a_pixel =
+        2 * distance * tanf(glm_rad(settings->fov) / 2) / (float)settings->size[1];
+    const float moves[2] = {(to.x - from.x) * a_pixel, (from.y - to.y) * a_pixel};
+    for (int i = 0; i < 2; i++)
+        settings->pan[i] = glm_clamp(settings->pan[i] + moves[i], -DISTANCE_LIMIT, DISTANCE_LIMIT);
+}
+
 void motion_zoom(Settings *settings, int notches)
 {
     settings->distance =

@@ -40,6 +40,10 @@ void motion_release(Motion *motion, double now);
 /* Drags the room, so that what is under the pointer stays there. */
 void motion_look(Settings *settings, vec2s from, vec2s to);
 
+/* Drags the object across the picture. `distance` stands in for that of the settings, which may not
+ * have one yet. */
+void motion_pan(Settings *settings, float distance, vec2s from, vec2s to);
+
 /* Notches of the wheel; positive is closer. */
 void motion_zoom(Settings *settings, int notches);
 
