@@ -1,7 +1,9 @@
 /* embm kit */
-#include "kit/kit.h"
+#include <string.h>
+
 #include "app/commands.h"
 #include "app/legend.h"
+#include "kit/kit.h"
 #include "render/supersample.h"
 
 const OptionGroup kit_groups[] = {SCENE_GROUPS, {"Renderer", renderer_options, 0}, {0}};
@@ -52,6 +54,12 @@ Status kit_run(void *arguments, const TextList *operands, Error *error)
     Arguments *given = arguments;
     if (given->renderer.kind < 0)
         given->renderer.kind = RENDERER_CPU;
+
+    /* Every engine can load 8-bit maps and save an opaque picture. */
+    given->settings.bump.bits = NORMAL_BITS_8;
+    if (isinf(given->settings.background[0]))
+        memset(given->settings.background, 0, sizeof given->settings.background);
+
     KitFolder folder;
     Scene scene = {0};
     Renderer *renderer =

@@ -1,145 +1,245 @@
 #include "kit/kit.h"
 
+#include <cglm/struct.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/embedded.h"
 #include "kit/kit_json.h"
-#include "kit/mesh_export.h"
+#include "scene/compose.h"
 
-static bool meshes_write(KitFolder *folder, const Frame *frame, const KitMaps *maps, Error *error)
+#define KIT_WHITE "white.png"
+
+static bool file_add(KitFolder *folder, const char *name, const void *data, size_t size,
+                     Error *error)
 {
-    enum { GLTF, BUFFER, OBJ, MTL, FILE_COUNT };
-    const char *const names[FILE_COUNT] = {KIT_GLTF, KIT_BUFFER, KIT_OBJ, "mesh.mtl"};
-    FILE *streams[FILE_COUNT];
-    for (int i = 0; i < FILE_COUNT; i++) {
-        streams[i] = kit_folder_open(folder, names[i], error);
-        if (!streams[i])
-            return false;
-    }
-    PartImages *images = memory_alloc((size_t)frame->mesh->part_count, sizeof *images, error);
-    if (!images)
-        return false;
-    for (int i = 0; i < frame->mesh->part_count; i++) {
-        const KitMap *color = kit_map_find(&maps->colors, frame->parts[i].color_map);
-        images[i] = (PartImages){kit_map_find(&maps->normals, frame->parts[i].normal_map)->png,
-                                 color ? color->png : NULL};
-    }
-    const MeshExport source = {frame->mesh, frame->tiles, images};
-    mesh_export_gltf(&source, streams[GLTF], streams[BUFFER], names[BUFFER]);
-    mesh_export_obj(&source, streams[OBJ], streams[MTL], names[MTL]);
-    free(images);
-    return true;
+    FILE *stream = kit_folder_open(folder, name, error);
+    if (stream)
+        fwrite(data, 1, size, stream);
+    return stream && kit_folder_close(folder, error);
 }
 
-/* All the reference shaders, in the folders that --shaders looks for. */
-static bool shaders_write(KitFolder *folder, Error *error)
+/* Adds the compiled-in files whose paths begin with `prefix`, less their first `skip` letters. */
+static bool embedded_add(KitFolder *folder, const char *prefix, size_t skip, Error *error)
 {
-    const char *const prefix = "shaders/glsl";
-    for (const Embedded *file = embedded_files; file->path; file++) {
-        if (strncmp(file->path, prefix, strlen(prefix)) != 0)
-            continue;
-        FILE *stream = kit_folder_open(folder, strchr(file->path, '/') + 1, error);
+    bool ok = true;
+    for (const Embedded *file = embedded_files; ok && file->path; file++)
+        if (strncmp(file->path, prefix, strlen(prefix)) == 0)
+            ok = file_add(folder, file->path + skip, file->data, file->size, error);
+    return ok;
+}
+
+static bool shaders_write(KitFolder *folder, const Frame *frame, Error *error)
+{
+    static const char *const general[] = {"glsl120/general.vert", "glsl120/general.frag",
+                                          "glsl330/general.vert", "glsl330/general.frag"};
+    bool ok = embedded_add(folder, "shaders/glsl", strlen("shaders/"), error);
+    for (size_t i = 0; ok && i < COUNT_OF(general) && kit_is_general(frame); i++) {
+        const Api api = i < 2 ? API_COMPATIBILITY : API_CORE;
+        char *text = variant_common_text(path_name(general[i]), api, "", error);
+        ok = text && file_add(folder, general[i], text, strlen(text), error);
+        free(text);
+    }
+    return ok;
+}
+
+/* The examples and the files that they read lie as they do in the project. */
+static bool examples_write(KitFolder *folder, Error *error)
+{
+    static const char *const prefixes[] = {
+        "examples/gl",    "examples/webgl2", "examples/three",        "examples/vulkan",
+        "data/studs.raw", "data/room_",      "shaders/glsl120/embm.", "shaders/glsl330/embm.",
+    };
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(prefixes); i++)
+        ok = embedded_add(folder, prefixes[i], 0, error);
+    return ok;
+}
+
+/* Whether the colour maps come with the glTF file when the kit's options are read. */
+static bool colors_are_the_meshes(const Kit *kit, const KitMaps *maps)
+{
+    return kit->settings->mesh && kit->settings->colors.count == 0 && maps->counts[KIT_COLOR] > 0;
+}
+
+/* Each part as glTF describes it. The gloss map lies where the colour map does, and glTF can say
+ * where that is only for a part that has a colour map. So some parts need a white one. */
+static void parts_describe(const Kit *kit, const KitMaps *maps, Part *parts, PartImages *images,
+                           bool *needs_white)
+{
+    const Frame *frame = &kit->frame;
+    const bool gloss_is_apart = frame->gloss && !glms_vec2_eqv(frame->tiles, frame->bump_tiles) &&
+                                colors_are_the_meshes(kit, maps);
+    for (int i = 0; i < frame->mesh->part_count; i++) {
+        const Part *part = &frame->parts[i];
+        const Stage color = kit_stage(frame, part, STAGE_COLOR);
+        parts[i] = *part;
+        parts[i].color_transform = color.to_map;
+        memcpy(parts[i].color_wrap, color.wrap, sizeof color.wrap);
+        memcpy(parts[i].normal_wrap, kit_stage(frame, part, STAGE_BUMPS).wrap, sizeof color.wrap);
+        images[i] = (PartImages){kit_map_find(maps, part->normal_map)->png,
+                                 part->color_map  ? kit_map_find(maps, part->color_map)->png
+                                 : gloss_is_apart ? KIT_WHITE
+                                                  : NULL};
+        *needs_white = *needs_white || (gloss_is_apart && !part->color_map);
+    }
+}
+
+static bool mesh_files_write(KitFolder *folder, const MeshExport *source, Filter filter,
+                             Error *error)
+{
+    FILE *stream = kit_folder_open(folder, KIT_GLTF, error);
+    if (!stream || !gltf_export(source, filter, KIT_BUFFER, stream, error) ||
+        !kit_folder_close(folder, error))
+        return false;
+    static const struct {
+        const char *name;
+        void (*write)(const MeshExport *source, FILE *stream);
+    } files[] = {{KIT_BUFFER, buffer_export}, {KIT_OBJ, obj_export}, {KIT_MTL, mtl_export}};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        stream = kit_folder_open(folder, files[i].name, error);
         if (!stream)
             return false;
-        fwrite(file->data, 1, file->size, stream);
+        if (files[i].write == obj_export)
+            fputs("mtllib " KIT_MTL "\n", stream);
+        files[i].write(source, stream);
+        if (!kit_folder_close(folder, error))
+            return false;
     }
     return true;
 }
 
-static bool every_part_has_color(const Frame *frame)
+static bool meshes_write(KitFolder *folder, const Kit *kit, const KitMaps *maps, Error *error)
 {
-    for (int i = 0; i < frame->mesh->part_count; i++)
-        if (!frame->parts[i].color_map)
-            return false;
-    return true;
+    Mesh mesh = *kit->frame.mesh;
+    mesh.parts = memory_alloc((size_t)mesh.part_count, sizeof(Part), error);
+    PartImages *images = memory_alloc((size_t)mesh.part_count, sizeof *images, error);
+    bool ok = mesh.parts && images, needs_white = false;
+    if (ok)
+        parts_describe(kit, maps, mesh.parts, images, &needs_white);
+    uint8_t texel[64] = {255, 255, 255}; /* with room for vector loads */
+    const Texture white = texture_of_image((Image){1, 1, 3, SAMPLE_U8, texel});
+    ok = ok && (!needs_white || kit_folder_add_texture(folder, KIT_WHITE, &white, NULL, error)) &&
+         mesh_files_write(folder, &(MeshExport){&mesh, kit->frame.bump_tiles, images},
+                          kit->frame.sampler.filter, error);
+    free(mesh.parts);
+    free(images);
+    return ok;
 }
 
-/* The same scene from the kit's own files, in which heights, exposure and the like are done with.
- * Maps that differ from part to part come with the glTF file. */
+/* The glTF file has the bump map's tiling in its uvs, and the colour maps' in their transforms. */
+static void tilings_rebase(const Kit *kit, const KitMaps *maps, Settings *copy)
+{
+    const Frame *frame = &kit->frame;
+    const bool env_on_mesh = frame->dudv.coords == COORDS_UV || frame->dudv.coords == COORDS_UV2;
+    for (int i = 0; i < 2; i++) {
+        const float baked = frame->bump_tiles.raw[i];
+        copy->bump_tiles[i] = 1;
+        copy->tiles[i] = colors_are_the_meshes(kit, maps) ? 1 : frame->tiles.raw[i] / baked;
+        copy->env_tiles[i] = frame->env_tiles.raw[i] / (env_on_mesh ? baked : 1);
+    }
+}
+
+/* The DDS file of a map that the scene lays over the whole mesh, or NULL. */
+static const char *scene_map_file(const KitMaps *maps, KitKind kind)
+{
+    return maps->items[kind].texture ? maps->items[kind].dds : NULL;
+}
+
+static PathList list_of(const char *path)
+{
+    return (PathList){{path}, path != NULL};
+}
+
+/* The same scene from the kit's own files, to which depth, exposure and the like have been applied
+ * already. A mesh's own maps come with the glTF file. */
 static Settings settings_of_copies(const Kit *kit, const KitMaps *maps)
 {
+    const Dudv *dudv = &kit->frame.dudv;
     Settings copy = *kit->settings;
-    copy.heights = copy.normals = copy.colors = (PathList){0};
     copy.bump = default_settings.bump;
+    copy.bump.bits = NORMAL_BITS_8;
     copy.read = default_settings.read;
     copy.exposure = default_settings.exposure;
-    copy.environments = (PathList){{KIT_CUBE_DDS}, 1};
+    copy.dudv_encoding = DUDV_BIASED;
+
+    const bool own_bumps = copy.mesh && !settings_name_bumps(&copy);
+    copy.heights = list_of(NULL);
+    copy.normals = list_of(own_bumps ? NULL : scene_map_file(maps, KIT_NORMAL));
+    copy.colors = list_of(scene_map_file(maps, KIT_COLOR));
+    copy.gloss = scene_map_file(maps, KIT_GLOSS);
+    copy.environments = list_of(KIT_CUBE_DDS);
+    copy.dudv = scene_map_file(maps, KIT_DUDV);
+    copy.env2d = scene_map_file(maps, KIT_ENV2D);
+    if (copy.dudv && dudv->map->has_luminance) /* only a signed file can say that it has one */
+        copy.dudv = KIT_SIGNED_DUDV;
+    if (copy.env2d && dudv->coords == COORDS_SCREEN) /* naming a picture changes the default */
+        copy.env_wrap = (int)dudv->wrap;
     if (copy.mesh) {
         copy.mesh = KIT_GLTF;
-        memcpy(copy.tiles, default_settings.tiles, sizeof copy.tiles);
-        memcpy(copy.bump_tiles, default_settings.tiles, sizeof copy.tiles);
-    }
-    if (maps->normals.count == 1)
-        copy.normals = (PathList){{maps->normals.items[0].dds}, 1};
-    if (maps->colors.count == 1 && every_part_has_color(&kit->frame))
-        copy.colors = (PathList){{maps->colors.items[0].dds}, 1};
-
-    copy.dudv = copy.env2d = NULL;
-    if (maps->dudv.texture) { /* only a signed file can say that it has luminance */
-        copy.technique = TECHNIQUE_DUDV;
-        copy.dudv = maps->dudv.texture->has_luminance ? KIT_SIGNED_DUDV : maps->dudv.dds;
-        copy.env2d = maps->env2d.dds;
+        tilings_rebase(kit, maps, &copy);
     }
     return copy;
 }
 
-static void readme_write(FILE *readme, const Kit *kit)
+static bool options_add(KitFolder *folder, const Kit *kit, const KitMaps *maps, Error *error)
+{
+    const Settings copy = settings_of_copies(kit, maps);
+    FILE *stream = kit_folder_open(folder, KIT_OPTIONS, error);
+    if (stream)
+        kit->options_write(stream, &copy);
+    return stream && kit_folder_close(folder, error);
+}
+
+static bool readme_add(KitFolder *folder, const Kit *kit, Error *error)
 {
     const Frame *frame = &kit->frame;
-    fprintf(
-        readme,
-        "# An embm porting kit\n\n"
-        "Draw this scene in your engine at %d x %d, save a screenshot, and ask embm about it:\n\n"
-        "    embm check screenshot.png @" KIT_OPTIONS "\n\n"
-        "It answers \"matches\", or names the mistake and the line that mends it. Keep your own "
-        "files\noutside this folder: `embm kit` replaces what is in it.\n\n",
-        frame->width, frame->height);
+    const Variant shaders = variant_make(frame, frame->parts, kit_is_general(frame));
+    FILE *readme = kit_folder_open(folder, "README.md", error);
+    if (!readme)
+        return false;
+    fprintf(readme,
+            "# An embm porting kit\n\n"
+            "Draw this scene in your engine at %d x %d and save a screenshot. Then, in this "
+            "folder:\n\n    embm check screenshot.png .\n\n"
+            "The check says that the picture matches, or names each mistake and its remedy.\n\n",
+            frame->width, frame->height);
     fputs("| file | what it is |\n|---|---|\n"
-          "| " KIT_MANIFEST
-          " | matrices, light, material, sampler state, formulas and conventions: "
-          "start here |\n"
+          "| " KIT_MANIFEST " | start here: matrices, light, material, texture stages, formulas "
+          "and conventions |\n"
           "| " KIT_GLTF ", " KIT_BUFFER " | the mesh with its tangents; " KIT_BUFFER
           " can be uploaded as it is |\n"
-          "| " KIT_OBJ ", mesh.mtl | the same without tangents, and with v running up |\n"
+          "| " KIT_OBJ ", " KIT_MTL " | the same mesh without tangents, and with v running up |\n"
           "| *.png, *.dds | each texture twice; the DDS file is BGRA and has the mipmaps |\n"
           "| glsl120/, glsl330/ | the shaders, for OpenGL 2.1 and for 3.3 |\n"
           "| " KIT_EXPECTED " | what you should see |\n"
           "| view_*.png | the steps on the way; vectors are in eye space, stored as (v + 1) / 2 |\n"
-          "| " KIT_OPTIONS " | the scene as options: `embm @" KIT_OPTIONS "` shows it |\n\n",
+          "| " KIT_OPTIONS " | the scene as options: `embm @" KIT_OPTIONS "` shows it |\n"
+          "| examples/webgl2.html, three.html, vulkan.c | finished ports that draw a kit; each "
+          "begins with how to run it |\n"
+          "| examples/gl21.c, gl33.c | the original and its port, which draw embm's default scene "
+          "from data/ and shaders/ |\n"
+          "| " KIT_LEDGER " | lets `embm kit` see which files you changed, so that it never "
+          "replaces them |\n\n",
           readme);
     fprintf(readme,
-            "Link embm.vert with %s, and define COLOR_MAP for a part that has a colour map.%s\n\n"
+            "Link %s with %s. " KIT_MANIFEST " has each part's #defines and uniforms.\n\n"
             "Three things go wrong most often:\n\n"
             "- Upload every picture top row first, as it is stored, and not as sRGB.\n"
             "- Look the cube map up through `eye_to_cube`, which negates z.\n"
             "- `glReadPixels` gives the bottom row first; a screenshot has the top row first.\n",
-            kit_fragment_shader(frame->technique),
-            frame->technique == TECHNIQUE_PHONG
-                ? "\nFor technique phong, set `room` by the formula in " KIT_MANIFEST "."
-                : "");
-}
-
-static bool texts_write(KitFolder *folder, const Kit *kit, const KitMaps *maps, Error *error)
-{
-    FILE *options = kit_folder_open(folder, KIT_OPTIONS, error);
-    FILE *readme = options ? kit_folder_open(folder, "README.md", error) : NULL;
-    FILE *json = readme ? kit_folder_open(folder, KIT_MANIFEST, error) : NULL;
-    if (!json)
-        return false;
-    const Settings copy = settings_of_copies(kit, maps);
-    kit->options_write(options, &copy);
-    readme_write(readme, kit);
-    kit_json_write(json, kit, maps, &folder->names);
-    return true;
+            shaders.vertex, shaders.fragment);
+    return kit_folder_close(folder, error);
 }
 
 bool kit_write(KitFolder *folder, const Kit *kit, Error *error)
 {
     KitMaps maps;
     const bool ok = kit_maps_write(folder, &kit->frame, &maps, error) &&
-                    meshes_write(folder, &kit->frame, &maps, error) &&
-                    shaders_write(folder, error) && texts_write(folder, kit, &maps, error);
-    kit_maps_free(&maps);
+                    meshes_write(folder, kit, &maps, error) &&
+                    shaders_write(folder, &kit->frame, error) && examples_write(folder, error) &&
+                    options_add(folder, kit, &maps, error) && readme_add(folder, kit, error) &&
+                    kit_json_write(folder, kit, &maps, error);
+    free(maps.items);
     return ok;
 }

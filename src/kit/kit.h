@@ -3,7 +3,10 @@
 #define EMBM_KIT_KIT_H
 
 #include "kit/kit_maps.h"
+#include "kit/mesh_export.h"
+#include "render/variant.h"
 #include "scene/settings.h"
+#include "scene/stage.h"
 
 #define KIT_EXPECTED "expected.png"
 #define KIT_VIEW_PATTERN "view_%s.png" /* for each of view_names[] from KIT_FIRST_VIEW on */
@@ -12,6 +15,7 @@
 #define KIT_GLTF "mesh.gltf"
 #define KIT_BUFFER "mesh.bin"
 #define KIT_OBJ "mesh.obj"
+#define KIT_MTL "mesh.mtl"
 
 typedef struct {
     const Settings *settings;
@@ -21,9 +25,23 @@ typedef struct {
     void (*options_write)(FILE *stream, const Settings *settings);
 } Kit;
 
-static inline const char *kit_fragment_shader(Technique technique)
+/* Whether any part needs more than the reference shaders. Then the general pair draws them all. */
+static inline bool kit_is_general(const Frame *frame)
 {
-    return technique == TECHNIQUE_DUDV ? "dudv.frag" : "embm.frag";
+    unsigned extras = 0;
+    for (int i = 0; i < frame->mesh->part_count; i++)
+        extras |= variant_extras(frame, &frame->parts[i]);
+    return extras != 0;
+}
+
+/* A stage as a port sees it: `to_map` starts from coordinates whose v runs down, and the mesh's are
+ * those of the kit's buffer, which have the bump map's tiling in them. */
+static inline Stage kit_stage(const Frame *frame, const Part *part, StageName name)
+{
+    Stage stage = frame_stage(frame, part, name);
+    const bool on_mesh = stage.coords == COORDS_UV || stage.coords == COORDS_UV2;
+    stage.to_map = buffer_to_map(stage.to_map, on_mesh ? frame->bump_tiles : (vec2s){{1, 1}});
+    return stage;
 }
 
 /* Adds everything but the pictures, which the caller has added already. */

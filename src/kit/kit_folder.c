@@ -6,60 +6,95 @@
 #include "files/folder.h"
 #include "files/input.h"
 
-enum { MANIFEST_LIMIT = 1 << 20 };
+enum { DEPTH_LIMIT = 2 }; /* as in shaders/glsl120/embm.vert */
 
-/* A new string: the manifest's text, or "" if there is none. It is read past input_open(), which
- * would forbid replacing it. */
-static char *manifest_read(const KitFolder *folder, Error *error)
+static char *path_of(const KitFolder *folder, const char *name, Error *error)
 {
-    char *path = text_format(error, "%s/%s", folder->path, KIT_MANIFEST);
-    char *text = path ? memory_zeroed(MANIFEST_LIMIT + 1, 1, error) : NULL;
-    FILE *stream = text && system_status(path).kind == FILE_REGULAR ? fopen(path, "rb") : NULL;
-    if (stream) {
-        if (fread(text, 1, MANIFEST_LIMIT, stream) == 0 || !strstr(text, KIT_SIGNATURE))
-            text[0] = '\0';
-        fclose(stream);
-    }
-    free(path);
-    return text;
+    return text_format(error, "%s/%s", folder->path, name);
 }
 
-/* Whether the manifest has this name as a string, or as the folder that a string begins with. */
-static bool manifest_lists(const char *manifest, const char *name, bool is_folder)
+/* What outputs_open() leaves behind when the program is killed. */
+static bool is_debris(const char *path)
 {
-    const size_t length = strlen(name);
-    for (const char *at = strstr(manifest, "\"files\""); at && (at = strchr(at + 1, '"'));)
-        if (strncmp(at + 1, name, length) == 0 && at[1 + length] == (is_folder ? '/' : '"'))
-            return true;
-    return false;
+    return strncmp(path_name(path), ".embm-", 6) == 0 && strcmp(path_extension(path), "tmp") == 0;
 }
 
-/* Notes the files under `prefix`, which is "" or ends with a slash, as an earlier kit's. */
-static bool earlier_collect(KitFolder *folder, const char *manifest, const char *prefix,
-                            TextList *inner, Error *error)
+/* Adds the paths of the files in a folder, as deep as a kit goes. A deeper folder counts as a file,
+ * and so does one that cannot be listed. */
+static bool paths_collect(const char *place, int depth, TextList *paths, Error *error)
 {
-    TextList entries = {0};
-    char *place = text_format(error, "%s/%s", folder->path, prefix);
-    bool ok = place && folder_list(place, &entries, error);
-    for (size_t i = 0; ok && i < entries.count; i++) {
-        char *path = text_format(error, "%s%s", place, entries.items[i]);
-        ok = path != NULL;
-        if (ok) {
-            const char *name = path + strlen(folder->path) + 1;
-            const bool is_folder = system_status(path).kind == FILE_FOLDER;
-            if (!manifest_lists(manifest, name, is_folder) || (is_folder && !inner))
-                ok = FAIL(error,
-                          "%s: holds %s, which is no part of a kit; name a new or empty folder",
-                          folder->path, name);
-            else if (is_folder)
-                ok = text_list_add(inner, text_format(error, "%s/", name), error);
-            else
-                ok = text_list_add(&folder->earlier, text_format(error, "%s", name), error);
-        }
+    TextList names = {0};
+    bool ok = true;
+    if (depth > DEPTH_LIMIT || system_status(place).kind != FILE_FOLDER ||
+        !folder_list(place, &names, error))
+        ok = depth > 0 && text_list_add(paths, text_format(error, "%s", place), error);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        char *path = text_format(error, "%s/%s", place, names.items[i]);
+        ok = path && paths_collect(path, depth + 1, paths, error);
         free(path);
     }
-    free(place);
-    text_list_free(&entries);
+    text_list_free(&names);
+    return ok;
+}
+
+static bool holds_manifest(const KitFolder *folder)
+{
+    char start[64] = "", *path = path_of(folder, KIT_MANIFEST, &(Error){0});
+    FILE *stream = path && system_status(path).kind == FILE_REGULAR ? fopen(path, "rb") : NULL;
+    free(path);
+    if (!stream)
+        return false;
+    const bool found = fread(start, 1, sizeof start - 1, stream) && strstr(start, "\"embm-kit\"");
+    fclose(stream);
+    return found;
+}
+
+/* Without a ledger nothing is known to be ours. The newest file is the likeliest to hold work. */
+static bool emptiness_check(const KitFolder *folder, Error *error)
+{
+    TextList paths = {0};
+    bool ok = paths_collect(folder->path, 0, &paths, error);
+    const char *newest = NULL;
+    for (size_t i = 0; i < paths.count; i++)
+        if (!is_debris(paths.items[i]) && (!newest || system_status(paths.items[i]).changed_ns >=
+                                                          system_status(newest).changed_ns))
+            newest = paths.items[i];
+    if (ok && newest) {
+        const char *name = newest + strlen(folder->path) + 1;
+        ok =
+            holds_manifest(folder)
+                ? FAIL(error,
+                       "%s: holds a kit without checksums, as embm 1.0.0 wrote them, so any file "
+                       "may be changed (the newest is %s); delete that kit or name another folder",
+                       folder->path, name)
+                : FAIL(error, "%s: holds %s, which is no part of a kit; name a new or empty folder",
+                       folder->path, name);
+    }
+    text_list_free(&paths);
+    return ok;
+}
+
+/* Each of the earlier kit's files must be gone, or have a checksum that the ledger gives for it. */
+static bool earlier_check(const KitFolder *folder, Error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < folder->earlier.count;) {
+        const LedgerLine *lines = folder->earlier.lines;
+        const char *name = lines[i].name;
+        char *path = path_of(folder, name, error);
+        const FileKind kind = path ? system_status(path).kind : FILE_MISSING;
+        uint32_t crc = 0;
+        ok = path && (kind != FILE_REGULAR || file_checksum(path, &crc, error));
+        bool ours = kind == FILE_MISSING;
+        for (; i < folder->earlier.count && strcmp(lines[i].name, name) == 0; i++)
+            ours = ours || (kind == FILE_REGULAR && lines[i].crc == crc);
+        if (ok && !ours)
+            ok = FAIL(error,
+                      "%s: was changed after the kit was written; move it away, or name another "
+                      "folder",
+                      path);
+        free(path);
+    }
     return ok;
 }
 
@@ -72,14 +107,15 @@ bool kit_folder_begin(KitFolder *folder, const char *path, Error *error)
     if (kind != FILE_FOLDER)
         return kind == FILE_MISSING || FAIL(error, "%s: is not a folder", path);
 
-    TextList inner = {0};
-    char *manifest = manifest_read(folder, error);
-    bool ok = manifest && earlier_collect(folder, manifest, "", &inner, error);
-    for (size_t i = 0; ok && i < inner.count; i++)
-        ok = earlier_collect(folder, manifest, inner.items[i], NULL, error);
-    text_list_free(&inner);
-    free(manifest);
-    return ok;
+    char *ledger = path_of(folder, KIT_LEDGER, error);
+    bool ok = ledger && (system_status(ledger).kind != FILE_REGULAR ||
+                         ledger_read(ledger, &folder->earlier, error));
+    free(ledger);
+    if (ok && !ledger_lists(&folder->earlier, KIT_MANIFEST)) { /* somebody else's checksums */
+        folder->earlier.count = 0;
+        return emptiness_check(folder, error);
+    }
+    return ok && earlier_check(folder, error);
 }
 
 /* Makes the missing folders on the way to a file, and remembers them. */
@@ -99,12 +135,21 @@ static bool parents_make(KitFolder *folder, char *path, Error *error)
 /* Lists a file, makes way for it, and returns its path in a new string. */
 static char *file_announce(KitFolder *folder, const char *name, Error *error)
 {
-    char *path = text_format(error, "%s/%s", folder->path, name);
-    if (path && parents_make(folder, path, error) &&
-        text_list_add(&folder->names, text_format(error, "%s", name), error))
+    char *path = path_of(folder, name, error);
+    if (path && system_status(path).kind != FILE_MISSING && !ledger_lists(&folder->earlier, name))
+        error_set(error, "%s: is no part of the earlier kit; move it away, or name another folder",
+                  path);
+    else if (path && parents_make(folder, path, error) &&
+             ledger_add(&folder->written, name, 0, error))
         return path;
     free(path);
     return NULL;
+}
+
+static bool last_checksum(KitFolder *folder, Error *error)
+{
+    return file_checksum(outputs_last_hidden(&folder->outputs),
+                         &folder->written.lines[folder->written.count - 1].crc, error);
 }
 
 FILE *kit_folder_open(KitFolder *folder, const char *name, Error *error)
@@ -115,38 +160,66 @@ FILE *kit_folder_open(KitFolder *folder, const char *name, Error *error)
     return stream;
 }
 
+bool kit_folder_close(KitFolder *folder, Error *error)
+{
+    return outputs_close_last(&folder->outputs, error) && last_checksum(folder, error);
+}
+
 bool kit_folder_add_texture(KitFolder *folder, const char *name, const Texture *texture,
                             const char *dds_format, Error *error)
 {
+    const WriteParams params = {.dds_format = dds_format};
     char *path = file_announce(folder, name, error);
-    const bool ok =
-        path && texture_write(&folder->outputs, path, texture, &(WriteParams){dds_format}, error);
+    const bool ok = path && texture_write(&folder->outputs, path, texture, &params, error) &&
+                    last_checksum(folder, error);
     free(path);
     return ok;
 }
 
-/* An input stays, as it would if the new kit had a file of its name. */
-static void leftover_remove(const KitFolder *folder, const char *name)
+static bool ledger_save(const KitFolder *folder, bool with_earlier, Error *error)
 {
-    for (size_t i = 0; i < folder->names.count; i++)
-        if (strcmp(folder->names.items[i], name) == 0)
-            return;
-    Error error;
-    char *path = text_format(&error, "%s/%s", folder->path, name);
-    if (!path || input_was_read(path) || remove(path) != 0)
-        notice("%s: %s is left from the earlier kit", folder->path, name);
+    Outputs outputs = {0};
+    char *path = path_of(folder, KIT_LEDGER, error);
+    FILE *stream = path ? outputs_open(&outputs, path, error) : NULL;
     free(path);
+    if (stream) {
+        fputs("# The CRC-32 of each file as it was written. embm kit replaces no file that "
+              "differs.\n",
+              stream);
+        ledger_write(stream, &folder->written);
+        ledger_write(stream, with_earlier ? &folder->earlier : &(Ledger){0});
+    }
+    return outputs_finish(&outputs, stream != NULL, error);
+}
+
+/* Removes debris, and the earlier kit's files that this kit has no use for. An input stays. */
+static void leftovers_remove(const KitFolder *folder)
+{
+    TextList paths = {0};
+    paths_collect(folder->path, 0, &paths, &(Error){0});
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *path = paths.items[i], *name = path + strlen(folder->path) + 1;
+        const bool stale =
+            ledger_lists(&folder->earlier, name) && !ledger_lists(&folder->written, name);
+        if ((stale || is_debris(path)) && (input_was_read(path) || remove(path) != 0))
+            notice("%s: %s is left from the earlier kit", folder->path, name);
+    }
+    text_list_free(&paths);
 }
 
 bool kit_folder_finish(KitFolder *folder, bool ok, Error *error)
 {
-    ok = outputs_finish(&folder->outputs, ok, error);
-    for (size_t i = 0; ok && i < folder->earlier.count; i++)
-        leftover_remove(folder, folder->earlier.items[i]);
+    /* While the files are put in place, the ledger vouches for the old ones and for the new. So
+     * wherever the program is killed, the next run knows every file that it finds. */
+    ledger_sort(&folder->written);
+    ok = outputs_finish(&folder->outputs, ok && ledger_save(folder, true, error), error);
+    if (ok)
+        leftovers_remove(folder);
+    ok = ok && ledger_save(folder, false, error);
     for (size_t i = folder->made.count; !ok && i > 0; i--)
         remove(folder->made.items[i - 1]);
-    text_list_free(&folder->names);
-    text_list_free(&folder->earlier);
+    free(folder->written.lines);
+    free(folder->earlier.lines);
     text_list_free(&folder->made);
     return ok;
 }

@@ -1,29 +1,30 @@
-/* The folder that a kit goes into. Its files appear together, or not at all. */
+/* The folder that a kit goes into. A kit's files appear together or not at all, and they replace
+ * only files that an earlier kit wrote and that nobody has changed since. */
 #ifndef EMBM_KIT_KIT_FOLDER_H
 #define EMBM_KIT_KIT_FOLDER_H
 
 #include "base/text.h"
 #include "files/image/file.h"
+#include "kit/ledger.h"
 
-/* The file that describes a kit and lists the others, and the words that it begins with. */
 #define KIT_MANIFEST "scene.json"
-#define KIT_SIGNATURE "\"format\": \"embm-kit\""
+#define KIT_LEDGER "checksums.txt"
 
-/* Names are relative to the folder, and at most one folder deep. */
 typedef struct {
     const char *path;
     Outputs outputs;
-    TextList names;   /* written so far */
-    TextList earlier; /* the files of a kit that is being replaced */
-    TextList made;    /* the paths of the folders that were not there before */
+    Ledger written, earlier; /* the files of this kit so far, and those of the kit before it */
+    TextList made;           /* the paths of the folders that were not there before */
 } KitFolder;
 
-/* Takes a folder that is missing, is empty, or holds a kit and nothing else. Writes nothing. The
- * caller calls kit_folder_finish() even after a failure. */
+/* Takes a folder that is missing, is empty, or holds an unchanged kit. Writes nothing. The caller
+ * calls kit_folder_finish() even after a failure. */
 bool kit_folder_begin(KitFolder *folder, const char *path, Error *error);
 
-/* As outputs_open(). */
+/* Starts a file, whose name is relative to the folder. Only one is open at a time: write to the
+ * stream, and then call kit_folder_close(). */
 FILE *kit_folder_open(KitFolder *folder, const char *name, Error *error);
+bool kit_folder_close(KitFolder *folder, Error *error);
 
 /* As texture_write(). `dds_format` may be NULL. */
 bool kit_folder_add_texture(KitFolder *folder, const char *name, const Texture *texture,

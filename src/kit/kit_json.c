@@ -1,12 +1,13 @@
-/* No text of the user's comes in here: a kit's files have names of our own. */
 #include "kit/kit_json.h"
 
 #include <cglm/struct.h>
-#include <inttypes.h>
+#include <string.h>
 
+#include "base/json.h"
+#include "kit/mesh_export.h"
 #include "scene/camera.h"
 
-enum { KIT_VERSION = 1 }; /* rises when a member goes or changes its meaning */
+enum { KIT_VERSION = 2 };
 
 static const char *const conventions[][2] = {
     {"matrices", "Column-major, as glUniformMatrix takes them untransposed. They multiply column "
@@ -17,8 +18,13 @@ static const char *const conventions[][2] = {
     {"images", "Every file has its top row first, and is uploaded in that order, cube faces too. "
                "Texel i has its centre at (i + 0.5) / width."},
     {"texture_coordinates",
-     "Tiling is in the meshes already. In mesh.gltf and mesh.bin v runs down, so sample at the "
+     "The bump map's tiling is in the meshes already. In mesh.gltf and mesh.bin v runs down, so "
+     "sample at the "
      "coordinates as they are. In mesh.obj v runs up, so sample at (u, 1 - v)."},
+    {"stages",
+     "A stage reads its map at matrix * (u, v, 1), where v runs down. (u, v) is the buffer's uv or "
+     "uv2; or for sphere 0.5 + (R.x, -R.y) / (2 * length(R + (0, 0, 1))); or for screen the "
+     "pixel's place, from (0, 0) at the top left to (1, 1)."},
     {"tangents", "t runs along +u, and b = cross(n, t) * tangent.w runs up the picture."},
     {"normal_maps", "The normal is 2 * texel - 1 along t, b and n: green points up."},
     {"cube_map", "Faces follow OpenGL's table. That space is left-handed, so look up eye_to_cube * "
@@ -28,17 +34,26 @@ static const char *const conventions[][2] = {
     {"back_faces", "Where they are drawn, N is negated."},
 };
 
-static const char *const formulas[] = {
+static const char *const technique_formulas[] = {
     [TECHNIQUE_REFLECT] = "N = normalize(mat3(t, b, n) * (2 * normal_map - 1)); "
                           "environment = cube(eye_to_cube * reflect(normalize(position), N))",
     [TECHNIQUE_PHONG] = "N = normalize(mat3(t, b, n) * (2 * normal_map - 1)); environment = "
                         "pow(max(dot(N, normalize(L - normalize(position))), 0), 100)",
     [TECHNIQUE_DUDV] =
-        "N = n; R = reflect(normalize(position), N); (u, v) = uv, or for sphere coordinates 0.5 + "
-        "(R.x, -R.y) / (2 * length(R + (0, 0, 1))); (du, dv) = (255 * dudv.rg - 128) / 127; "
+        "N = n; R = reflect(normalize(position), N); (u, v) = where the stage env2d reads; "
+        "(du, dv) = (255 * dudv.rg - 128) / 127; "
         "environment = env2d(u + M00 * du + M10 * dv, v + M01 * du + M11 * dv) * "
         "clamp(dudv.b * luminance[0] + luminance[1], 0, 1)",
 };
+
+static const char *const combine_formulas[] = {
+    [COMBINE_ADD] = "base * lit + e",
+    [COMBINE_BEFORE_LIGHT] = "(base + e) * lit",
+    [COMBINE_MODULATE] = "base * lit * e",
+    [COMBINE_MODULATE2X] = "2 * base * lit * e",
+};
+
+static const char *const stage_names[STAGE_COUNT] = {"bumps", "color", "gloss", "env2d"};
 
 static const char *const gl_filters[] = {
     "GL_NEAREST",
@@ -52,180 +67,246 @@ static const char *const gl_filters[] = {
 static const char *const gl_wraps[] = {"GL_REPEAT", "GL_MIRRORED_REPEAT", "GL_CLAMP_TO_EDGE",
                                        "GL_CLAMP_TO_BORDER"};
 
-static const char *boolean(bool value)
-{
-    return value ? "true" : "false";
-}
+/* A vector or a matrix. */
+#define FLOATS(value) json_floats((const float *)&(value), (int)sizeof(value) / (int)sizeof(float))
 
-/* One member of an inner object, on a line of its own, and what follows it. */
-static void numbers_write(FILE *json, const char *name, const void *floats, int count,
-                          const char *after)
+static Json *names_json(const char *const *names, int count)
 {
-    const float *numbers = floats;
-    fprintf(json, "    \"%s\": [", name);
+    Json *list = json_make("[]");
     for (int i = 0; i < count; i++)
-        fprintf(json, "%s%.7g", i ? ", " : "", numbers[i] + 0.0);
-    fprintf(json, "]%s\n", after);
+        json_add(&list, NULL, json_text(names[i]));
+    return list;
 }
 
-static void heading_write(FILE *json, const Frame *frame)
+static Json *heading_json(const Frame *frame)
 {
-    fprintf(json,
-            "{\n  " KIT_SIGNATURE ",\n  \"version\": %d,\n  \"generator\": \"embm " EMBM_VERSION
-            "\",\n  \"conventions\": {",
-            KIT_VERSION);
+    Json *words = json_make("{}");
     for (size_t i = 0; i < COUNT_OF(conventions); i++)
-        fprintf(json, "%s\n    \"%s\": \"%s\"", i ? "," : "", conventions[i][0], conventions[i][1]);
-    fprintf(json,
-            "\n  },\n  \"technique\": \"%s\",\n  \"formula\": \"With t, b and n normalised: L = "
-            "normalize(light - position); %s; color = color_map * (ambient + diffuse * max(dot(N, "
-            "L), 0)) + specular * environment, where a missing color_map is 1.\",\n",
-            technique_names[frame->technique], formulas[frame->technique]);
+        json_add(&words, conventions[i][0], json_text(conventions[i][1]));
+    char formula[1024];
+    snprintf(formula, sizeof formula,
+             "With t, b and n normalised: L = normalize(light - position); %s; base = color_map * "
+             "tint * vertex_color; lit = ambient + diffuse * max(dot(N, L), 0); e = specular * "
+             "environment * gloss; color = %s, where whatever is missing is 1.",
+             technique_formulas[frame->technique], combine_formulas[frame->combine]);
+    return json_make("{s:s, s:i, s:s, s:o, s:s, s:s, s:s}", "format", "embm-kit", "version",
+                     KIT_VERSION, "generator", "embm " EMBM_VERSION, "conventions", words,
+                     "technique", technique_names[frame->technique], "combine",
+                     combine_names[frame->combine], "formula", formula);
 }
 
-static void picture_write(FILE *json, const Kit *kit)
+static void pictures_add(Json **root, const Settings *settings)
 {
-    const Settings *settings = kit->settings;
-    fprintf(json,
-            "  \"picture\": {\"file\": \"" KIT_EXPECTED "\", \"width\": %d, \"height\": %d, "
-            "\"samples\": %d, \"view\": \"%s\"},\n  \"views\": {",
-            settings->size[0], settings->size[1], settings->samples, view_names[settings->view]);
-    for (int view = KIT_FIRST_VIEW; view_names[view]; view++)
-        fprintf(json, "%s\n    \"%s\": \"" KIT_VIEW_PATTERN "\"", view > KIT_FIRST_VIEW ? "," : "",
-                view_names[view], view_names[view]);
-    fputs("\n  },\n", json);
+    json_add(root, "picture",
+             json_make("{s:s, s:i, s:i, s:i, s:s}", "file", KIT_EXPECTED, "width",
+                       settings->size[0], "height", settings->size[1], "samples", settings->samples,
+                       "view", view_names[settings->view]));
+    Json *views = json_make("{}");
+    for (int view = KIT_FIRST_VIEW; view_names[view]; view++) {
+        char name[KIT_NAME_SIZE];
+        snprintf(name, sizeof name, KIT_VIEW_PATTERN, view_names[view]);
+        json_add(&views, view_names[view], json_text(name));
+    }
+    json_add(root, "views", views);
+    json_add(root, "time",
+             json_make("{s:f, s:o, s:f}", "seconds", settings->time, "scroll",
+                       FLOATS(settings->scroll), "bump_spin_degrees", settings->bump_spin));
 }
 
-static void camera_write(FILE *json, const Kit *kit)
+/* The reference shaders take the bump map's matrix as a 4 x 4 one. */
+static mat4s uv_matrix_of(const Frame *frame)
+{
+    const mat3s m = kit_stage(frame, frame->parts, STAGE_BUMPS).to_map;
+    return (mat4s){
+        {{m.m00, m.m01, 0, 0}, {m.m10, m.m11, 0, 0}, {0, 0, 1, 0}, {m.m20, m.m21, 0, 1}}};
+}
+
+static void camera_add(Json **root, const Kit *kit)
 {
     const Frame *frame = &kit->frame;
     const mat4s projection = frame->projection, model_view = frame->model_view;
-    const mat4s product = glms_mat4_mul(projection, model_view);
+    const mat4s product = glms_mat4_mul(projection, model_view), uv = uv_matrix_of(frame);
     const mat3s normal = glms_mat4_pick3(model_view), screen = frame_screen_to_cube(frame);
-    fprintf(json,
-            "  \"camera\": {\"vertical_fov_degrees\": %.7g, \"near\": %.6g, \"far\": %.6g},\n"
-            "  \"matrices\": {\n",
-            kit->settings->fov, projection.m32 / (projection.m22 - 1),
-            projection.m32 / (projection.m22 + 1));
-    numbers_write(json, "model_view", &model_view, 16, ",");
-    numbers_write(json, "projection", &projection, 16, ",");
-    numbers_write(json, "model_view_projection", &product, 16, ",");
-    numbers_write(json, "normal_matrix", &normal, 9, ",");
-    numbers_write(json, "uv_matrix", &GLMS_MAT4_IDENTITY, 16, ",");
-    numbers_write(json, "eye_to_cube", &frame->reflection_to_cube, 9, ",");
-    numbers_write(json, "screen_to_cube", &screen, 9, "\n  },");
+    json_add(root, "camera",
+             json_make("{s:f, s:f, s:f}", "vertical_fov_degrees", kit->settings->fov, "near",
+                       projection.m32 / (projection.m22 - 1), "far",
+                       projection.m32 / (projection.m22 + 1)));
+    json_add(root, "matrices",
+             json_make("{s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "model_view", FLOATS(model_view),
+                       "projection", FLOATS(projection), "model_view_projection", FLOATS(product),
+                       "normal_matrix", FLOATS(normal), "uv_matrix", FLOATS(uv), "eye_to_cube",
+                       FLOATS(frame->reflection_to_cube), "screen_to_cube", FLOATS(screen)));
 }
 
-static void shading_write(FILE *json, const Frame *frame)
+static Json *material_json(Material material)
 {
-    fputs("  \"light\": {\n", json);
-    numbers_write(json, "position", &frame->light, 3, "\n  },\n  \"material\": {");
-    numbers_write(json, "ambient", &frame->material.ambient, 3, ",");
-    numbers_write(json, "diffuse", &frame->material.diffuse, 3, ",");
-    numbers_write(json, "specular", &frame->material.specular, 3, "\n  },\n  \"background\": {");
-    if (frame->plain_background)
-        numbers_write(json, "clear_color", &frame->background_color, 3, ",");
-    else
-        fputs("    \"formula\": \"cube(screen_to_cube * (x, y, 1)), for x and y from -1 to 1\",\n",
-              json);
-    fprintf(json,
-            "    \"kind\": \"%s\"\n  },\n"
-            "  \"state\": {\"depth_test\": true, \"cull_back_faces\": %s, \"affine_uv\": %s},\n",
-            frame->plain_background ? "plain" : "environment", boolean(frame->cull),
-            boolean(frame->affine));
+    return json_make("{s:o, s:o, s:o}", "ambient", FLOATS(material.ambient), "diffuse",
+                     FLOATS(material.diffuse), "specular", FLOATS(material.specular));
 }
 
-static void sampler_write(FILE *json, const Frame *frame)
+static void shading_add(Json **root, const Frame *frame)
 {
-    const Sampler sampler = frame->sampler;
-    fprintf(json,
-            "  \"sampler\": {\n    \"min_filter\": \"%s\",\n    \"mag_filter\": \"%s\",\n"
-            "    \"wrap\": \"%s\",\n    \"border_color\": [1, 0, 1, 1],\n    \"anisotropy\": %d,\n"
-            "    \"lod_bias\": 0,\n    \"cube_wrap\": \"%s\",\n    \"seamless_cube\": true\n  },\n",
-            gl_filters[sampler.filter], gl_filters[sampler.filter % 2], gl_wraps[sampler.wrap],
-            sampler.filter == FILTER_TRILINEAR ? sampler.anisotropy : 1, gl_wraps[WRAP_CLAMP]);
+    json_add(root, "light", json_make("{s:o}", "position", FLOATS(frame->light)));
+    json_add(root, "material", material_json(frame->material));
+    json_add(root, "background",
+             frame->plain_background
+                 ? json_make("{s:s, s:o}", "kind", "plain", "clear_color",
+                             FLOATS(frame->background_color))
+                 : json_make("{s:s, s:s}", "kind", "environment", "formula",
+                             "cube(screen_to_cube * (x, y, 1)), for x and y from -1 to 1"));
+    json_add(root, "state",
+             json_make("{s:b, s:b, s:b}", "depth_test", true, "cull_back_faces", frame->cull,
+                       "affine_uv", frame->affine));
 }
 
-static void map_write(FILE *json, const char *name, const KitMap *map)
+static Json *sampler_json(Sampler sampler)
 {
-    if (!map) {
-        fprintf(json, "\"%s\": null", name);
-        return;
+    return json_make("{s:s, s:s, s:s, s:[iiii], s:i, s:i, s:s, s:b}", "min_filter",
+                     gl_filters[sampler.filter], "mag_filter",
+                     gl_filters[filter_magnifying(sampler.filter)], "wrap", gl_wraps[sampler.wrap],
+                     "border_color", 1, 0, 1, 1, "anisotropy",
+                     sampler.filter == FILTER_TRILINEAR ? sampler.anisotropy : 1, "lod_bias", 0,
+                     "cube_wrap", gl_wraps[WRAP_CLAMP], "seamless_cube", true);
+}
+
+static Json *map_json(const KitMaps *maps, const Texture *texture)
+{
+    const KitMap *map = kit_map_find(maps, texture);
+    if (!map)
+        return json_make("n");
+    const Image *image = &texture->images[0][0];
+    return json_make("{s:s, s:s, s:i, s:i, s:i}", "png", map->png, "dds", map->dds, "width",
+                     image->width, "height", image->height, "levels", texture->levels);
+}
+
+static Json *defines_json(const Frame *frame, const Part *part, bool general)
+{
+    Variant variant = variant_make(frame, part, general);
+    Json *names = json_make("[]");
+    for (char *line = variant.defines, *end; (end = strchr(line, '\n')); line = end + 1) {
+        *end = '\0';
+        json_add(&names, NULL, json_text(line + strlen("#define ")));
     }
-    const Image *image = &map->texture->images[0][0];
-    fprintf(json,
-            "\"%s\": {\"png\": \"%s\", \"dds\": \"%s\", \"width\": %d, \"height\": %d, "
-            "\"levels\": %d}",
-            name, map->png, map->dds, image->width, image->height, map->texture->levels);
+    return names;
 }
 
-static void mesh_write(FILE *json, const Frame *frame, const KitMaps *maps)
+/* A matrix that starts from the mesh's uvs must start from the buffer's here. */
+static Json *uniforms_json(const Frame *frame, const Part *part, bool general)
 {
-    const Mesh *mesh = frame->mesh;
-    fprintf(json,
-            "  \"mesh\": {\n    \"gltf\": \"" KIT_GLTF "\",\n    \"obj\": \"" KIT_OBJ "\",\n"
-            "    \"buffer\": \"" KIT_BUFFER "\",\n    \"layout\": \"Little-endian. Vertices of "
-            "32-bit floats: position 3, normal 3, tangent 4, uv 2. Then 32-bit indices, three a "
-            "triangle.\",\n    \"vertex_count\": %" PRIu32 ",\n    \"vertex_stride\": %zu,\n"
-            "    \"index_count\": %" PRIu32 ",\n    \"index_offset\": %zu,\n",
-            mesh->vertex_count, sizeof(Vertex), mesh->index_count,
-            mesh->vertex_count * sizeof(Vertex));
-    numbers_write(json, "tiles", &frame->tiles, 2, ",\n    \"parts\": [");
-    for (int i = 0; i < mesh->part_count; i++) {
-        const Part *part = &frame->parts[i];
-        fprintf(json, "      {\"first_index\": %" PRIu32 ", \"count\": %" PRIu32 ",\n       ",
-                part->first, part->count);
-        map_write(json, "normal_map", kit_map_find(&maps->normals, part->normal_map));
-        fputs(",\n       ", json);
-        map_write(json, "color_map", kit_map_find(&maps->colors, part->color_map));
-        fputs(i + 1 < mesh->part_count ? "},\n" : "}\n    ]\n  },\n", json);
+    const bool env_on_mesh = frame->dudv.coords == COORDS_UV || frame->dudv.coords == COORDS_UV2;
+    Uniform uniforms[UNIFORM_LIMIT];
+    const int count = variant_uniforms(frame, part, general, uniforms);
+    Json *values = json_make("{}");
+    for (Uniform *uniform = uniforms; uniform < uniforms + count; uniform++) {
+        if (strncmp(uniform->name, "uvTo", 4) == 0 &&
+            (env_on_mesh || strcmp(uniform->name, "uvToEnv") != 0)) {
+            mat3s matrix;
+            memcpy(&matrix, uniform->values, sizeof matrix);
+            matrix = buffer_to_map(matrix, frame->bump_tiles);
+            memcpy(uniform->values, &matrix, sizeof matrix);
+        }
+        json_add(&values, uniform->name, json_floats(uniform->values, uniform->count));
     }
+    return values;
 }
 
-static void environment_write(FILE *json, const Texture *cube)
+static Json *part_json(const Frame *frame, const Part *part, const KitMaps *maps, bool general)
 {
-    fprintf(json,
-            "  \"environment\": {\n    \"dds\": \"" KIT_CUBE_DDS "\",\n    \"side\": %d,\n"
-            "    \"levels\": %d,\n    \"faces\": [",
-            cube->images[0][0].width, cube->levels);
-    for (int face = 0; face < CUBE_FACES; face++)
-        fprintf(json, "%s\"%s\"", face ? ", " : "", kit_face_names[face]);
-    fputs("]\n  },\n", json);
+    Json *stages = json_make("{}");
+    for (StageName name = 0; name < STAGE_COUNT; name++) {
+        const Stage stage = kit_stage(frame, part, name);
+        if (stage.texture)
+            json_add(&stages, stage_names[name],
+                     json_make("{s:o, s:s, s:o, s:[ss]}", "map", map_json(maps, stage.texture),
+                               "coords", env_coords_names[stage.coords], "matrix",
+                               FLOATS(stage.to_map), "wrap", gl_wraps[stage.wrap[0]],
+                               gl_wraps[stage.wrap[1]]));
+    }
+    return json_make("{s:i, s:i, s:o, s:o, s:o, s:b, s:o, s:o, s:o, s:o}", "first_index",
+                     (int)part->first, "count", (int)part->count, "normal_map",
+                     map_json(maps, part->normal_map), "color_map", map_json(maps, part->color_map),
+                     "tint", FLOATS(part->tint), "vertex_colors", part->vertex_colors,
+                     "tinted_material", material_json(variant_tinted_material(frame, part)),
+                     "stages", stages, "defines", defines_json(frame, part, general), "uniforms",
+                     uniforms_json(frame, part, general));
 }
 
-static void dudv_write(FILE *json, const Frame *frame, const KitMaps *maps)
+static Json *offset_json(size_t offset)
 {
-    const Dudv *dudv = &frame->dudv;
-    fputs("  \"dudv\": {\n    ", json);
-    map_write(json, "map", &maps->dudv);
-    fputs(",\n    \"signed_dds\": \"" KIT_SIGNED_DUDV "\",\n    ", json);
-    map_write(json, "env2d", &maps->env2d);
-    fprintf(json,
-            ",\n    \"env2d_wrap\": \"%s\",\n    \"coords\": \"%s\",\n"
-            "    \"bump_matrix_order\": \"M00, M01, M10, M11\",\n",
-            gl_wraps[dudv->coords == COORDS_UV ? frame->sampler.wrap : WRAP_CLAMP],
-            env_coords_names[dudv->coords]);
-    numbers_write(json, "bump_matrix", dudv->matrix, 4, ",");
-    numbers_write(json, "luminance", dudv->luminance, 2, "\n  },");
+    return offset ? json_make("I", (long long)offset) : json_make("n");
 }
 
-void kit_json_write(FILE *json, const Kit *kit, const KitMaps *maps, const TextList *files)
+static Json *mesh_json(const Frame *frame, const KitMaps *maps)
+{
+    Mesh mesh = *frame->mesh;
+    mesh.parts = (Part *)frame->parts;
+    const BufferLayout layout = buffer_layout(&mesh);
+    const bool general = kit_is_general(frame);
+    Json *parts = json_make("[]");
+    for (int i = 0; i < mesh.part_count; i++)
+        json_add(&parts, NULL, part_json(frame, &frame->parts[i], maps, general));
+    return json_make(
+        "{s:s, s:s, s:s, s:s, s:i, s:i, s:i, s:o, s:o, s:o, s:o, s:o}", "gltf", KIT_GLTF, "obj",
+        KIT_OBJ, "buffer", KIT_BUFFER, "layout",
+        "Little-endian. Vertices of 32-bit floats: position 3, normal 3, tangent 4, uv 2. Then "
+        "32-bit indices, three a triangle. Then, where their offsets are not null, 2 floats a "
+        "vertex for uv2, and 3 for the vertex colour.",
+        "vertex_count", (int)mesh.vertex_count, "vertex_stride", BUFFER_VERTEX_STRIDE,
+        "index_count", (int)mesh.index_count, "index_offset", offset_json(layout.indices),
+        "uv2_offset", offset_json(layout.uv2), "color_offset", offset_json(layout.colors), "tiles",
+        FLOATS(frame->bump_tiles), "parts", parts);
+}
+
+static Json *dudv_json(const Kit *kit, const KitMaps *maps)
+{
+    const Dudv *dudv = &kit->frame.dudv;
+    const Stage picture = frame_stage(&kit->frame, kit->frame.parts, STAGE_ENV2D);
+    return json_make("{s:o, s:s, s:s, s:o, s:s, s:s, s:s, s:o, s:o, s:o}", "map",
+                     map_json(maps, dudv->map), "encoding", "biased", "signed_dds", KIT_SIGNED_DUDV,
+                     "env2d", map_json(maps, dudv->picture), "env2d_wrap",
+                     gl_wraps[picture.wrap[0]], "coords", env_coords_names[dudv->coords],
+                     "bump_matrix_order", "M00, M01, M10, M11", "bump_matrix", FLOATS(dudv->matrix),
+                     "bump_matrix_at_time_0", FLOATS(kit->settings->bump_matrix), "luminance",
+                     FLOATS(dudv->luminance));
+}
+
+static Json *shaders_json(const Frame *frame)
+{
+    const Variant variant = variant_make(frame, frame->parts, kit_is_general(frame));
+    return json_make("{s:[ss], s:s, s:s, s:b, s:o}", "folders", "glsl120", "glsl330", "vertex",
+                     variant.vertex, "fragment", variant.fragment, "reference", !variant.general,
+                     "samplers", names_json(sampler_names, UNIT_COUNT));
+}
+
+static Json *files_json(const Ledger *written)
+{
+    Json *files = json_make("[s]", KIT_LEDGER);
+    for (size_t i = 0; i < written->count; i++)
+        json_add(&files, NULL, json_text(written->lines[i].name));
+    return files;
+}
+
+bool kit_json_write(KitFolder *folder, const Kit *kit, const KitMaps *maps, Error *error)
 {
     const Frame *frame = &kit->frame;
-    heading_write(json, frame);
-    picture_write(json, kit);
-    camera_write(json, kit);
-    shading_write(json, frame);
-    sampler_write(json, frame);
-    mesh_write(json, frame, maps);
-    environment_write(json, frame->environment);
+    const Texture *cube = frame->environment;
+    FILE *stream = kit_folder_open(folder, KIT_MANIFEST, error);
+    if (!stream)
+        return false;
+    Json *root = heading_json(frame);
+    pictures_add(&root, kit->settings);
+    camera_add(&root, kit);
+    shading_add(&root, frame);
+    json_add(&root, "sampler", sampler_json(frame->sampler));
+    json_add(&root, "mesh", mesh_json(frame, maps));
+    json_add(&root, "environment",
+             json_make("{s:s, s:i, s:i, s:o}", "dds", KIT_CUBE_DDS, "side",
+                       cube->images[0][0].width, "levels", cube->levels, "faces",
+                       names_json(kit_face_names, CUBE_FACES)));
     if (frame->technique == TECHNIQUE_DUDV)
-        dudv_write(json, frame, maps);
-    fprintf(json,
-            "  \"shaders\": {\"folders\": [\"glsl120\", \"glsl330\"], \"vertex\": \"embm.vert\", "
-            "\"fragment\": \"%s\"},\n  \"options\": \"" KIT_OPTIONS "\",\n  \"files\": [",
-            kit_fragment_shader(frame->technique));
-    for (size_t i = 0; i < files->count; i++)
-        fprintf(json, "%s\n    \"%s\"", i ? "," : "", files->items[i]);
-    fputs("\n  ]\n}\n", json);
+        json_add(&root, "dudv", dudv_json(kit, maps));
+    json_add(&root, "shaders", shaders_json(frame));
+    json_add(&root, "options", json_text(KIT_OPTIONS));
+    json_add(&root, "files", files_json(&folder->written));
+    return json_write(stream, root, 2, error) && kit_folder_close(folder, error);
 }

@@ -5,7 +5,7 @@
 
 #include "kit/kit.h"
 
-/* `files` are all the kit's, the manifest among them. */
-void kit_json_write(FILE *json, const Kit *kit, const KitMaps *maps, const TextList *files);
+/* The manifest lists the kit's files, so it is written last. */
+bool kit_json_write(KitFolder *folder, const Kit *kit, const KitMaps *maps, Error *error);
 
 #endif

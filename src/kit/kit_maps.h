@@ -5,35 +5,29 @@
 #include "kit/kit_folder.h"
 #include "scene/frame.h"
 
-enum { KIT_NAME_SIZE = 32 };
-
 /* A flat texture's two files: the first level, and all the levels. */
 typedef struct {
     const Texture *texture;
     char png[KIT_NAME_SIZE], dds[KIT_NAME_SIZE];
 } KitMap;
 
-/* A list of different textures of one kind. */
-typedef struct {
-    KitMap *items;
-    int count;
-} KitMapList;
+/* The scene can have one map of each kind, and the mesh any number of its own. */
+typedef enum { KIT_NORMAL, KIT_COLOR, KIT_GLOSS, KIT_DUDV, KIT_ENV2D, KIT_KINDS } KitKind;
 
 typedef struct {
-    KitMapList normals, colors;
-    KitMap dudv, env2d; /* without a texture unless the technique is dudv */
+    const Mesh *mesh;
+    KitMap *items; /* the scene's, by their kind; then the mesh's, in the order of its textures */
+    int counts[KIT_KINDS];
 } KitMaps;
 
 #define KIT_CUBE_DDS "environment.dds"
 #define KIT_SIGNED_DUDV "dudv_signed.dds"
 extern const char *const kit_face_names[CUBE_FACES];
 
-/* Names the frame's textures and writes them. The caller frees `maps` even after a failure. */
+/* Names the frame's textures and writes them. The caller frees maps->items even after a failure. */
 bool kit_maps_write(KitFolder *folder, const Frame *frame, KitMaps *maps, Error *error);
 
 /* NULL if the texture is. */
-const KitMap *kit_map_find(const KitMapList *list, const Texture *texture);
-
-void kit_maps_free(KitMaps *maps);
+const KitMap *kit_map_find(const KitMaps *maps, const Texture *texture);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "mesh/mesh.h"
+#include "scene/frame.h"
 
 /* The files that hold a part's maps, as seen from the mesh's file. Either may be NULL. */
 typedef struct {
@@ -13,15 +13,41 @@ typedef struct {
 
 typedef struct {
     const Mesh *mesh;
-    vec2s tiles;              /* multiplies the uv */
+    vec2s tiles;              /* multiplies both sets of uvs */
     const PartImages *images; /* one for each part, or NULL */
 } MeshExport;
 
-/* glTF 2.0, with a primitive and a material for each part. `buffer_name` is the file that `buffer`
- * goes to. glTF's v runs down, so TEXCOORD_0 is (u * tiles.x, 1 - v * tiles.y). */
-void mesh_export_gltf(const MeshExport *source, FILE *json, FILE *buffer, const char *buffer_name);
+/* The buffer begins with the vertices, each of 12 floats: position, normal, tangent and uv. Then
+ * come these blocks. An offset of 0 means that the mesh has no such data. */
+typedef struct {
+    size_t indices; /* 32 bits each */
+    size_t uv2;     /* two floats a vertex */
+    size_t colors;  /* three floats a vertex */
+    size_t size;
+} BufferLayout;
 
-/* OBJ, whose v runs up and which has no tangents. `mtl_name` is the file that `mtl` goes to. */
+enum { BUFFER_VERTEX_STRIDE = 48 };
+
+BufferLayout buffer_layout(const Mesh *mesh);
+
+/* In the buffer v runs down, as in glTF, so a uv is (u * tiles.x, 1 - v * tiles.y). Makes a
+ * matrix that starts from the mesh's (u, v, 1) start from the buffer's. */
+mat3s buffer_to_map(mat3s to_map, vec2s tiles);
+
+void buffer_export(const MeshExport *source, FILE *buffer);
+
+/* glTF 2.0 over that buffer, with a primitive and a material for each part. Here a part's
+ * color_transform must lead from the buffer's uv to the colour map's, with v down in both. */
+bool gltf_export(const MeshExport *source, Filter filter, const char *buffer_name, FILE *stream,
+                 Error *error);
+
+/* OBJ, whose v runs up and which has no tangents, and its materials. The caller writes the
+ * `mtllib` line. */
+void obj_export(const MeshExport *source, FILE *obj);
+void mtl_export(const MeshExport *source, FILE *mtl);
+
+/* Both files of a format at once. */
+void mesh_export_gltf(const MeshExport *source, FILE *json, FILE *buffer, const char *buffer_name);
 void mesh_export_obj(const MeshExport *source, FILE *obj, FILE *mtl, const char *mtl_name);
 
 #endif
