@@ -1,0 +1,18 @@
+/* Headless Chromium, driven through its DevTools pipe. Pages come from files. */
+#ifndef EMBM_TESTS_BROWSER_H
+#define EMBM_TESTS_BROWSER_H
+
+/* Opens a page in the scratch folder and waits until its status line stops saying "Loading".
+ * Returns that line. Starts Chromium if need be, and skips the test if there is none. */
+const char *browser_open(const char *page);
+
+/* Drags with the left button, in the page's pixels. */
+void browser_drag(int from_x, int from_y, int to_x, int to_y);
+
+/* Saves what the browser shows where the canvas is, as a PNG file in the scratch folder. */
+void browser_screenshot(const char *name, int width, int height);
+
+/* cmocka's group tear-down. */
+int browser_stop(void **state);
+
+#endif
