@@ -1,4 +1,7 @@
 /* TIFF files from ImageMagick, and bytes laid out here by the specification. */
+#include <math.h>
+#include <string.h>
+
 #include "base/memory.h"
 #include "support/image_files.h"
 #include "support/texels.h"
@@ -37,22 +40,45 @@ static void assert_picture(const char *name, const char *reference, int channels
     image_free(&expected);
 }
 
-/* Writes made.tif: one strip of 16-bit grey, which holds -32768, -1, 0 and 32767. */
-static void tiff_make(uint32_t width, uint32_t height, uint32_t compression)
+/* A grey TIFF of one strip, which holds `bytes`. */
+typedef struct {
+    uint32_t width, height, bits, kind, compression;
+    const void *bytes;
+    uint32_t size;
+    const char *no_data; /* at most three characters */
+    bool untagged;       /* it lacks PhotometricInterpretation */
+} Grey;
+
+static void tiff_make(const char *name, Grey grey)
 {
-    const uint32_t tags[][2] = {{256, width},       {257, height}, {258, 16},
-                                {259, compression}, {262, 1},      {273, 8},
-                                {278, height},      {279, 8},      {339, 2}};
-    FileDraft draft = {"II*\0\x10\0\0\0\0\x80\xff\xff\0\0\xff\x7f", 16};
-    put(&draft, COUNT_OF(tags), 2);
-    for (size_t i = 0; i < COUNT_OF(tags); i++) {
+    uint32_t text = 0;
+    if (grey.no_data)
+        memcpy(&text, grey.no_data, strlen(grey.no_data));
+    const uint32_t tags[][2] = {{256, grey.width},
+                                {257, grey.height},
+                                {258, grey.bits},
+                                {259, grey.compression},
+                                {grey.untagged ? 263 : 262, 1},
+                                {273, 8},
+                                {278, grey.height},
+                                {279, grey.size},
+                                {339, grey.kind},
+                                {42113, text}};
+    const size_t count = COUNT_OF(tags) - !grey.no_data;
+    FileDraft draft = {"II*", 4};
+    put(&draft, 8 + grey.size, 4);
+    for (uint32_t i = 0; i < grey.size; i++)
+        put(&draft, ((const uint8_t *)grey.bytes)[i], 1);
+    put(&draft, count, 2);
+    for (size_t i = 0; i < count; i++) {
+        const bool is_text = tags[i][0] == 42113;
         put(&draft, tags[i][0], 2);
-        put(&draft, 4, 2); /* of type LONG */
-        put(&draft, 1, 4);
+        put(&draft, is_text ? 2 : 4, 2); /* ASCII or LONG */
+        put(&draft, is_text ? strlen(grey.no_data) + 1 : 1, 4);
         put(&draft, tags[i][1], 4);
     }
     put(&draft, 0, 4);
-    write_file(scratch("made.tif"), draft.bytes, draft.size);
+    write_file(scratch(name), draft.bytes, draft.size);
 }
 
 static void tiff_agrees_with_imagemagick(void **state)
@@ -69,7 +95,7 @@ static void tiff_agrees_with_imagemagick(void **state)
         {"color.ppm -compress lzw -define tiff:endian=msb", 3, SAMPLE_U16, 0},
         {"color.ppm -interlace plane -compress zip", 3, SAMPLE_U16, 0},
         {"color.ppm -interlace plane -depth 8 " TILES, 3, SAMPLE_U8, 0},
-        {"color.ppm -posterize 5 -type palette", 3, SAMPLE_U16, 0},
+        {"color.ppm -posterize 5 -type palette", 3, SAMPLE_U8, 1},
         {"color.ppm -depth 32 " FLOATS TILES, 3, SAMPLE_F32, 0.001},
         {"color.ppm -depth 8 -colorspace cmyk " TILES "-orient bottom-right", 3, SAMPLE_U8, 1.01},
         {"color.ppm -depth 8 -colorspace cmyk -define tiff:rows-per-strip=9", 3, SAMPLE_U8, 1.01},
@@ -114,16 +140,47 @@ static void tiff_of_one_large_strip_loads(void **state)
     assert_picture("big.tif", "big.pgm", 1, SAMPLE_F32, 0.001, "one strip");
 }
 
-static void signed_tiff_rises_from_its_lowest_value(void **state)
+static void assert_floats(Grey grey, const float expected[4])
+{
+    tiff_make("made.tif", grey);
+    Image image = scratch_image("made.tif");
+    assert_true(image.type == SAMPLE_F32 && image.channels == 1);
+    for (int i = 0; i < 4; i++) {
+        const float value = ((const float *)image.data)[i];
+        assert_that(isnan(expected[i]) ? isnan(value) : value == expected[i], "texel %d is %g", i,
+                    value);
+    }
+    image_free(&image);
+}
+
+static void signed_grey_keeps_its_numbers(void **state)
 {
     (void)state;
     need_tiff();
-    tiff_make(4, 1, 1);
-    Image image = scratch_image("made.tif");
-    const uint16_t expected[] = {0, 32767, 32768, 65535};
-    assert_int_equal(image.type, SAMPLE_U16);
-    assert_memory_equal(image.data, expected, sizeof expected);
-    image_free(&image);
+    const float expected[] = {-128, -1, 0, 100};
+    assert_floats((Grey){4, 1, 8, 2, 1, (int8_t[]){-128, -1, 0, 100}, .size = 4}, expected);
+    assert_floats((Grey){4, 1, 16, 2, 1, (int16_t[]){-128, -1, 0, 100}, .size = 8}, expected);
+    assert_floats((Grey){2, 2, 32, 2, 1, (int32_t[]){-128, -1, 0, 100}, .size = 16}, expected);
+}
+
+static void no_data_becomes_nan(void **state)
+{
+    (void)state;
+    need_tiff();
+    assert_floats((Grey){4, 1, 16, 2, 1, (int16_t[]){7, -99, 0, 9}, 8, .no_data = "-99"},
+                  (float[]){7, NAN, 0, 9});
+    assert_floats((Grey){4, 1, 32, 3, 1, (float[]){7, 0.1f, 0, 9}, 16, .no_data = "0.1"},
+                  (float[]){7, NAN, 0, 9});
+    assert_floats((Grey){4, 1, 16, 1, 1, (uint16_t[]){0, 5, 65535, 5}, 8, .no_data = "5"},
+                  (float[]){0, NAN, 1, NAN});
+}
+
+static void untagged_floats_are_not_inverted(void **state)
+{
+    (void)state;
+    need_tiff();
+    const float values[] = {0, 0.25f, 0.5f, 1};
+    assert_floats((Grey){4, 1, 32, 3, 1, values, 16, .untagged = true}, values);
 }
 
 static void cut_off_tiff_is_refused(void **state)
@@ -145,8 +202,12 @@ static void oversized_tiff_is_refused(void **state)
     static const uint32_t compressions[] = {1, 5, 8, 32773};
     for (size_t i = 0; i < COUNT_OF(oversized); i++)
         for (size_t j = 0; j < COUNT_OF(compressions); j++) {
-            tiff_make((uint32_t)oversized[i].width, (uint32_t)oversized[i].height, compressions[j]);
-            assert_refused_in_little_memory("made.tif", oversized[i].words);
+            tiff_make("made.tif",
+                      (Grey){(uint32_t)oversized[i].width, (uint32_t)oversized[i].height, 16, 2,
+                             compressions[j], "8 bytes", .size = 8});
+            const bool might_fit = compressions[j] != 1 && oversized[i].height == 1;
+            assert_refused_in_little_memory("made.tif",
+                                            might_fit ? "made.tif" : oversized[i].words);
         }
 }
 
@@ -156,7 +217,9 @@ int main(void)
         cmocka_unit_test(tiff_agrees_with_imagemagick),
         cmocka_unit_test(tiff_of_24_bit_samples_is_refused),
         cmocka_unit_test(tiff_of_one_large_strip_loads),
-        cmocka_unit_test(signed_tiff_rises_from_its_lowest_value),
+        cmocka_unit_test(signed_grey_keeps_its_numbers),
+        cmocka_unit_test(no_data_becomes_nan),
+        cmocka_unit_test(untagged_floats_are_not_inverted),
         cmocka_unit_test(cut_off_tiff_is_refused),
         cmocka_unit_test(oversized_tiff_is_refused),
     };

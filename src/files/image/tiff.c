@@ -1,4 +1,4 @@
-/* Reading the first picture of a TIFF, with libtiff. A block is a strip or a tile. */
+/* Reading the first picture of a TIFF, with libtiff. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,14 +6,9 @@
 #include <tiffio.h>
 
 #include "files/image/formats.h"
-#include "files/image/rows.h"
-#include "files/image/tiff_samples.h"
 #include "files/image/unpack.h"
+#include "texture/blocks/bits.h"
 
-/* The most memory that a block takes beside the image, unless it must be decoded in one piece. */
-enum { BLOCK_SIZE_LIMIT = 16 << 20 };
-
-/* One thread's view of the file. */
 typedef struct {
     TIFF *tiff;
     const Source *source;
@@ -22,19 +17,15 @@ typedef struct {
     Error error; /* libtiff's first complaint */
 } Reader;
 
+/* How a grey or RGB picture is stored. A block is a tile, or else one row. */
 typedef struct {
     uint32_t width, height, block_width, block_height;
-    int columns, rows, planes; /* of blocks */
-    int channels;
-    bool rendered; /* to 8-bit RGB, by libtiff: CMYK, YCbCr, Lab and the like */
-    bool premultiplied;
-    TiffSamples samples;
+    int kind, bits;  /* the tags SampleFormat and BitsPerSample */
+    int interleaved; /* samples a texel in one block: 1 if each sample has a plane of its own */
+    int colors;      /* 1 or 3; alpha, if there is any, is the next sample */
+    bool alpha, premultiplied, min_is_white;
+    float no_data; /* a stored number that marks a hole, or NaN */
 } Layout;
-
-typedef struct {
-    uint32_t index;
-    int plane, x, y, width, height; /* the part that lies in the picture */
-} Block;
 
 static tmsize_t on_read(thandle_t handle, void *bytes, tmsize_t size)
 {
@@ -85,7 +76,8 @@ static int on_warning(TIFF *tiff, void *handle, const char *module, const char *
     return lost ? on_error(tiff, handle, module, format, list) : 1;
 }
 
-/* Judges a call to libtiff. It goes on without a tag that is cut off, be it the palette. */
+/* Judges a call to libtiff, which reports success even when a tag such as the palette is cut off.
+ */
 static bool reader_check(const Reader *reader, bool succeeded, Error *error)
 {
     if (reader->cut_off)
@@ -95,292 +87,240 @@ static bool reader_check(const Reader *reader, bool succeeded, Error *error)
                 reader->failed ? reader->error.message : "it is damaged");
 }
 
-static uint16_t tag_short(TIFF *tiff, uint32_t tag)
+static int tag_short(TIFF *tiff, uint32_t tag, uint16_t otherwise)
 {
-    uint16_t value = 0;
-    TIFFGetFieldDefaulted(tiff, tag, &value);
+    uint16_t value = otherwise;
+    TIFFGetField(tiff, tag, &value);
     return value;
 }
 
-static bool jpeg_gives_rgb(TIFF *tiff)
+/* GDAL_NODATA is text. It comes with a count from those versions of libtiff that do not know it. */
+static float tag_no_data(TIFF *tiff)
 {
-    return tag_short(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&
-           tag_short(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR &&
-           tag_short(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG;
+    const TIFFField *field = TIFFFindField(tiff, TIFFTAG_GDAL_NODATA, TIFF_ASCII);
+    uint32_t count = 0;
+    char *text = NULL, digits[64];
+    if (field && TIFFFieldPassCount(field))
+        TIFFGetField(tiff, TIFFTAG_GDAL_NODATA, &count, &text);
+    else if (field && TIFFGetField(tiff, TIFFTAG_GDAL_NODATA, &text))
+        count = (uint32_t)strlen(text);
+    if (!text || count >= sizeof digits)
+        return NAN;
+    snprintf(digits, sizeof digits, "%.*s", (int)count, text);
+    const float value = strtof(digits, &text);
+    return text > digits ? value : NAN;
 }
 
-/* Call reader_close() after a failure too. */
-static bool reader_open(Reader *reader, const Source *source, Error *error)
+/* Refuses a size that is over the limits, or that the file is too short to hold. */
+static bool size_check(const Reader *reader, uint32_t width, uint32_t height, Error *error)
 {
-    *reader = (Reader){.source = source};
-    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
-    if (!options)
-        return FAIL(error, "out of memory");
-    TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, reader);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, reader);
-    /* It insists on a function for writing, which it never calls in this mode. */
-    reader->tiff = TIFFClientOpenExt("TIFF", "rm", reader, on_read, on_read, on_seek, on_close,
-                                     on_size, NULL, NULL, options);
-    TIFFOpenOptionsFree(options);
-    if (reader->tiff) {
-        reader->failed = false; /* a bad tag that it can do without */
-        if (jpeg_gives_rgb(reader->tiff))
-            TIFFSetField(reader->tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
-    }
-    return reader_check(reader, reader->tiff != NULL, error);
+    const int compression = tag_short(reader->tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+    const double bits = tag_short(reader->tiff, TIFFTAG_BITSPERSAMPLE, 1);
+    const bool common = compression == COMPRESSION_LZW || compression == COMPRESSION_PACKBITS ||
+                        compression == COMPRESSION_ADOBE_DEFLATE || compression == COMPRESSION_JPEG;
+    /* LZW packs best of the common methods, and no string is longer than its table. */
+    const double best_ratio = compression == COMPRESSION_NONE ? 1 : common ? 4096 : 1 << 18;
+    return source_check_promise(reader->source, width, height, bits / best_ratio, error);
 }
 
-static void reader_close(Reader *reader)
+/* Palettes, CMYK, YCbCr and Lab, which libtiff turns into 8-bit colour. */
+static bool picture_render(Reader *reader, const Layout *layout, Image *image, Error *error)
 {
-    if (reader->tiff)
-        TIFFClose(reader->tiff);
+    char reason[1024];
+    if (!TIFFRGBAImageOK(reader->tiff, reason))
+        return FAIL(error, "is a rare kind of TIFF (%s); save it as grey or RGB", reason);
+    Image rgba;
+    const int as_stored = tag_short(reader->tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+    const bool ok =
+        image_alloc(&rgba, (int)layout->width, (int)layout->height, 4, SAMPLE_U8, error) &&
+        reader_check(reader,
+                     TIFFReadRGBAImageOriented(reader->tiff, layout->width, layout->height,
+                                               rgba.data, as_stored, true),
+                     error) &&
+        image_convert(&rgba, 3, SAMPLE_U8, image, error);
+    image_free(&rgba);
+    return ok;
 }
 
-static bool layout_read_blocks(TIFF *tiff, Layout *layout, Error *error)
+static bool samples_describe(TIFF *tiff, int meaning, Layout *layout, Error *error)
 {
-    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &layout->width);
-    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &layout->height);
-    if (!image_check_size(layout->width, layout->height, error))
-        return false;
-    if (TIFFIsTiled(tiff)) {
-        TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &layout->block_width);
-        TIFFGetField(tiff, TIFFTAG_TILELENGTH, &layout->block_height);
-    } else {
-        layout->block_width = layout->width;
-        TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &layout->block_height);
-        if (layout->block_height > layout->height)
-            layout->block_height = layout->height;
-    }
-    if (!image_check_size(layout->block_width, layout->block_height, error))
-        return FAIL_IN(error, "its tiles");
-    layout->columns = (int)((layout->width - 1) / layout->block_width) + 1;
-    layout->rows = (int)((layout->height - 1) / layout->block_height) + 1;
-    return true;
-}
-
-static bool layout_read_samples(TIFF *tiff, Layout *layout, Error *error)
-{
-    const int meaning =
-        jpeg_gives_rgb(tiff) ? PHOTOMETRIC_RGB : tag_short(tiff, TIFFTAG_PHOTOMETRIC);
-    layout->planes = 1;
-    if (meaning > PHOTOMETRIC_PALETTE) {
-        char reason[1024];
-        layout->rendered = true;
-        layout->channels = 3;
-        return TIFFRGBAImageOK(tiff, reason) ||
-               FAIL(error, "is a rare kind of TIFF (%s); save it as grey or RGB", reason);
-    }
-    const int count = tag_short(tiff, TIFFTAG_SAMPLESPERPIXEL);
-    const int kind = tag_short(tiff, TIFFTAG_SAMPLEFORMAT);
-    const bool planar = tag_short(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
-    TiffSamples *samples = &layout->samples;
-    *samples = (TiffSamples){
-        .kind = kind == SAMPLEFORMAT_VOID ? NUMBER_UNSIGNED : (NumberKind)kind,
-        .bits = tag_short(tiff, TIFFTAG_BITSPERSAMPLE),
-        .interleaved = planar ? 1 : count,
-        .colors = meaning == PHOTOMETRIC_RGB && count >= 3 ? 3 : 1,
-        .min_is_white = meaning == PHOTOMETRIC_MINISWHITE,
-    };
-    if (meaning == PHOTOMETRIC_PALETTE)
-        TIFFGetField(tiff, TIFFTAG_COLORMAP, &samples->palette[0], &samples->palette[1],
-                     &samples->palette[2]);
+    const int count = tag_short(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
+    const int bits = layout->bits = tag_short(tiff, TIFFTAG_BITSPERSAMPLE, 1);
+    const int kind = tag_short(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
+    layout->kind = kind == SAMPLEFORMAT_VOID ? SAMPLEFORMAT_UINT : kind;
+    layout->interleaved =
+        tag_short(tiff, TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE ? 1 : count;
+    layout->colors = meaning == PHOTOMETRIC_RGB && count >= 3 ? 3 : 1;
+    layout->min_is_white = meaning == PHOTOMETRIC_MINISWHITE;
 
     uint16_t extra_count = 0, *extras = NULL;
     TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
     const int extra = extra_count ? extras[0] : EXTRASAMPLE_UNSPECIFIED;
-    const bool alpha =
-        count > samples->colors && (extra != EXTRASAMPLE_UNSPECIFIED || samples->colors == 3);
-    layout->premultiplied = alpha && extra == EXTRASAMPLE_ASSOCALPHA;
-    layout->channels = alpha ? 4 : samples->palette[0] ? 3 : samples->colors;
-    layout->planes = planar ? samples->colors + alpha : 1;
-    return tiff_samples_known(samples) ||
-           FAIL(error, "has %d-bit samples of a rare kind; save it with 8, 16 or 32 bits",
-                samples->bits);
+    layout->alpha =
+        count > layout->colors && (extra != EXTRASAMPLE_UNSPECIFIED || layout->colors == 3);
+    layout->premultiplied = layout->alpha && extra == EXTRASAMPLE_ASSOCALPHA;
+    layout->no_data = layout->colors + layout->alpha == 1 ? tag_no_data(tiff) : NAN;
+
+    /* Programs disagree on the byte order of 24 bits. */
+    const bool known = kind == SAMPLEFORMAT_IEEEFP ? bits == 16 || bits == 32 || bits == 64
+                                                   : layout->kind <= SAMPLEFORMAT_INT &&
+                                                         ((bits >= 1 && bits <= 16) || bits == 32);
+    return known ||
+           FAIL(error, "has %d-bit samples of a rare kind; save it with 8, 16 or 32 bits", bits);
 }
 
-static Block block_at(const Layout *layout, int index)
+/* Grey signed integers are elevations, and so keep their own numbers, as floats do. */
+static bool keeps_numbers(const Layout *layout)
 {
-    Block block = {
-        .index = (uint32_t)index,
-        .plane = index / layout->columns / layout->rows,
-        .x = index % layout->columns * (int)layout->block_width,
-        .y = index / layout->columns % layout->rows * (int)layout->block_height,
-    };
-    block.width = (int)fmin(layout->block_width, layout->width - (uint32_t)block.x);
-    block.height = (int)fmin(layout->block_height, layout->height - (uint32_t)block.y);
-    return block;
+    return layout->kind == SAMPLEFORMAT_IEEEFP ||
+           (layout->kind == SAMPLEFORMAT_INT && layout->colors + layout->alpha == 1);
 }
 
-/* The most bytes that one byte can decompress to. */
-static double compression_best_ratio(int compression)
+/* libtiff gives whole bytes in the machine's order, and other sizes packed from the high bit. */
+static double stored_number(const Layout *layout, const uint8_t *row, size_t index)
 {
-    static const struct {
-        int compression, ratio;
-    } bounds[] = {
-        {COMPRESSION_NONE, 1},
-        {COMPRESSION_PACKBITS, 128 / 2},
-        {COMPRESSION_DEFLATE, DEFLATE_BEST_RATIO},
-        {COMPRESSION_ADOBE_DEFLATE, DEFLATE_BEST_RATIO},
-        {COMPRESSION_LZW, 4096},             /* no string is longer than the table */
-        {COMPRESSION_LZMA, 8192},            /* 273 bytes take over a quarter of a bit */
-        {COMPRESSION_ZSTD, (128 << 10) / 4}, /* a whole block of one byte */
-    };
-    for (size_t i = 0; i < COUNT_OF(bounds); i++)
-        if (bounds[i].compression == compression)
-            return bounds[i].ratio;
-    return INFINITY;
+    const int bits = layout->bits;
+    if (bits == 64)
+        return ((const double *)row)[index];
+    const uint32_t word = bits == 32   ? ((const uint32_t *)row)[index]
+                          : bits == 16 ? ((const uint16_t *)row)[index]
+                          : bits == 8  ? row[index]
+                                       : packed_number(row, index, bits);
+    if (layout->kind == SAMPLEFORMAT_IEEEFP)
+        return bits == 16 ? half_to_float(word) : (FloatBits){.bits = word}.value;
+    const uint32_t sign = (uint32_t)(layout->kind == SAMPLEFORMAT_INT) << (bits - 1);
+    return (double)(word ^ sign) - sign;
 }
 
-/* Requires each block to lie in the file, and to be long enough for its texels. */
-static bool blocks_check(const Reader *reader, const Layout *layout, Error *error)
+/* Fills those channels of `count` texels, from (x, y) on, that a stored row of this plane holds.
+ * Integers run from 0 at their type's lowest value to 1 at its highest, unless keeps_numbers(). */
+static void row_convert(const Layout *layout, const uint8_t *row, int plane, int x, int y,
+                        int count, Image *image)
 {
-    TIFF *tiff = reader->tiff;
-    const int compression = tag_short(tiff, TIFFTAG_COMPRESSION);
-    const double ratio = compression_best_ratio(compression);
-    if (compression == COMPRESSION_JPEG &&
-        !source_check_promise(reader->source, layout->width, layout->height, 1.0 / 64, error))
-        return false;
-    const uint32_t count = TIFFIsTiled(tiff) ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
-    for (uint32_t i = 0; i < count; i++) {
-        const uint64_t start = TIFFGetStrileOffset(tiff, i), size = TIFFGetStrileByteCount(tiff, i);
-        const Block block = block_at(layout, (int)(i % (uint32_t)(layout->columns * layout->rows)));
-        const uint64_t decoded = TIFFIsTiled(tiff) ? TIFFTileSize64(tiff)
-                                                   : TIFFVStripSize64(tiff, (uint32_t)block.height);
-        if (size == 0 || start > reader->source->size || size > reader->source->size - start ||
-            (double)decoded > (double)size * ratio)
-            return FAIL(error, CUT_OFF);
-    }
-    return true;
-}
-
-static bool block_render(TIFF *tiff, Block block, uint32_t *raster, Image *image)
-{
-    char reason[1024];
-    TIFFRGBAImage renderer;
-    if (!TIFFRGBAImageBegin(&renderer, tiff, true, reason)) {
-        TIFFErrorExtR(tiff, NULL, "%s", reason);
-        return false;
-    }
-    renderer.req_orientation = renderer.orientation; /* as stored */
-    renderer.col_offset = block.x;
-    renderer.row_offset = block.y;
-    const bool ok =
-        TIFFRGBAImageGet(&renderer, raster, (uint32_t)block.width, (uint32_t)block.height);
-    TIFFRGBAImageEnd(&renderer);
-    for (int y = block.y; ok && y < block.y + block.height; y++) {
-        uint8_t *rgb = image_texel(image, block.x, y);
-        for (int x = 0; x < block.width; x++, raster++) {
-            *rgb++ = TIFFGetR(*raster);
-            *rgb++ = TIFFGetG(*raster);
-            *rgb++ = TIFFGetB(*raster);
+    const int channels = image->channels, step = layout->interleaved;
+    const double levels = ldexp(1, layout->bits),
+                 unit = keeps_numbers(layout) ? 1 : 1 / (levels - 1);
+    const double lowest =
+        keeps_numbers(layout) || layout->kind != SAMPLEFORMAT_INT ? 0 : -levels / 2;
+    for (int done = 0; done < count; done += SPAN_TEXELS) {
+        const int length = span_length(done, count);
+        float texels[4 * SPAN_TEXELS] = {0};
+        if (plane > 0)
+            image_get_span(image, x + done, y, length, channels, texels);
+        for (int c = 0; c < channels; c++) {
+            const int sample = (c == 3 ? layout->colors : c % layout->colors) - plane;
+            for (int i = 0; sample >= 0 && sample < step && i < length; i++) {
+                const double number =
+                    stored_number(layout, row, (size_t)(done + i) * (size_t)step + (size_t)sample);
+                const float value =
+                    (float)number == layout->no_data ? NAN : (float)((number - lowest) * unit);
+                texels[i * channels + c] = layout->min_is_white && c < 3 ? 1 - value : value;
+            }
         }
+        image_put_span(image, x + done, y, length, texels);
     }
-    return ok;
 }
 
-static bool strips_go_in_place(TIFF *tiff, const Layout *layout, const Image *image)
+static bool rows_need_no_change(const Layout *layout, const Image *image)
 {
-    return !TIFFIsTiled(tiff) && tiff_samples_match(&layout->samples, image);
+    return layout->kind == (image->type == SAMPLE_F32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT) &&
+           (size_t)layout->bits == 8 * sample_size(image->type) && isnan(layout->no_data) &&
+           layout->interleaved == image->channels && !layout->min_is_white &&
+           layout->colors + layout->alpha == image->channels;
 }
 
-static bool strips_go_by_row(TIFF *tiff)
+static bool block_read(TIFF *tiff, const Layout *layout, int plane, int x, int y, uint8_t *block,
+                       Image *image)
 {
-    return !TIFFIsTiled(tiff) && TIFFStripSize(tiff) > BLOCK_SIZE_LIMIT;
-}
-
-static bool block_read(TIFF *tiff, const Layout *layout, Block block, void *buffer, Image *image)
-{
-    if (layout->rendered)
-        return block_render(tiff, block, buffer, image);
-    const bool tiled = TIFFIsTiled(tiff), by_row = strips_go_by_row(tiff);
-    const tmsize_t row_size = tiled ? TIFFTileRowSize(tiff) : TIFFScanlineSize(tiff);
-    const tmsize_t size = row_size * (tiled ? (int)layout->block_height : block.height);
-    if (strips_go_in_place(tiff, layout, image))
-        return TIFFReadEncodedStrip(tiff, block.index, image_row(image, block.y), size) == size;
-    if (!by_row && (tiled ? TIFFReadEncodedTile(tiff, block.index, buffer, size)
-                          : TIFFReadEncodedStrip(tiff, block.index, buffer, size)) != size)
+    const bool tiled = TIFFIsTiled(tiff);
+    if ((tiled ? TIFFReadTile(tiff, block, (uint32_t)x, (uint32_t)y, 0, (uint16_t)plane)
+               : TIFFReadScanline(tiff, block, (uint32_t)y, (uint16_t)plane)) < 0)
         return false;
-    for (int i = 0; i < block.height; i++) {
-        uint8_t *row = (uint8_t *)buffer + (by_row ? 0 : i * row_size);
-        if (by_row && TIFFReadScanline(tiff, row, (uint32_t)(block.y + i), block.plane) < 0)
-            return false;
-        tiff_samples_store(&layout->samples, row, block.plane, block.x, block.y + i, block.width,
-                           image);
+    const int count = (int)fmin(layout->block_width, image->width - x);
+    const int end = (int)fmin(y + (int)layout->block_height, image->height);
+    for (; y < end; y++, block += tiled ? TIFFTileRowSize(tiff) : 0) {
+        if (rows_need_no_change(layout, image))
+            memcpy(image_texel(image, x, y), block, (size_t)count * image_texel_size(image));
+        else
+            row_convert(layout, block, plane, x, y, count, image);
     }
     return true;
-}
-
-static void *block_buffer_alloc(TIFF *tiff, const Layout *layout, Error *error)
-{
-    if (layout->rendered)
-        return memory_alloc(layout->block_height, layout->block_width * sizeof(uint32_t), error);
-    const tmsize_t strip = strips_go_by_row(tiff) ? TIFFScanlineSize(tiff) : TIFFStripSize(tiff);
-    return memory_alloc((size_t)(TIFFIsTiled(tiff) ? TIFFTileSize(tiff) : strip), 1, error);
-}
-
-/* Fills the blocks that OpenMP gives to this thread. */
-static bool blocks_read(const Source *source, const Layout *layout, Image *image, Error *error)
-{
-    Reader reader;
-    void *buffer =
-        reader_open(&reader, source, error) ? block_buffer_alloc(reader.tiff, layout, error) : NULL;
-    bool ok = buffer != NULL;
-    for (int plane = 0; plane < layout->planes; plane++) {
-        const int count = layout->columns * layout->rows;
-#pragma omp for schedule(static)
-        for (int i = plane * count; i < (plane + 1) * count; i++)
-            ok = ok &&
-                 reader_check(&reader,
-                              block_read(reader.tiff, layout, block_at(layout, i), buffer, image),
-                              error);
-    }
-    free(buffer);
-    reader_close(&reader);
-    return ok;
 }
 
 /* Associated alpha is multiplied into the colours (TIFF 6.0, section 18). */
-static void image_unmultiply(Image *image)
+static void texels_unmultiply(float *texels, int count, int channels, const void *params)
 {
-#pragma omp parallel for if (worth_threads(image->width, image->height))
-    for (int y = 0; y < image->height; y++)
-        for (int x = 0; x < image->width; x += SPAN_TEXELS) {
-            float texels[SPAN_TEXELS][4];
-            const int count = span_length(x, image->width);
-            image_get_span(image, x, y, count, 4, texels[0]);
-            for (int i = 0; i < count; i++)
-                for (int c = 0; c < 3 && texels[i][3] > 0; c++)
-                    texels[i][c] /= texels[i][3];
-            image_put_span(image, x, y, count, texels[0]);
-        }
+    (void)params;
+    for (; count-- > 0; texels += channels)
+        for (int c = 0; c < 3 && texels[3] > 0; c++)
+            texels[c] /= texels[3];
 }
 
-static bool picture_read(const Reader *reader, Image *image, Error *error)
+static bool samples_read(Reader *reader, Layout *layout, Image *image, Error *error)
 {
-    Layout layout = {0};
-    if (!layout_read_blocks(reader->tiff, &layout, error) ||
-        !layout_read_samples(reader->tiff, &layout, error) ||
-        !blocks_check(reader, &layout, error) ||
-        !image_alloc(image, (int)layout.width, (int)layout.height, layout.channels,
-                     layout.rendered ? SAMPLE_U8 : tiff_samples_type(&layout.samples), error))
+    TIFF *tiff = reader->tiff;
+    const bool floats = keeps_numbers(layout) || layout->bits > 16 || !isnan(layout->no_data);
+    if (!image_alloc(image, (int)layout->width, (int)layout->height,
+                     layout->alpha ? 4 : layout->colors,
+                     floats             ? SAMPLE_F32
+                     : layout->bits > 8 ? SAMPLE_U16
+                                        : SAMPLE_U8,
+                     error))
         return false;
-    bool ok = true;
-#pragma omp parallel if (worth_threads(image->width, image->height))
-    {
-        Error own;
-        if (!blocks_read(reader->source, &layout, image, &own))
-            thread_fail(&own, &ok, error);
-    }
-    if (ok && layout.premultiplied)
-        image_unmultiply(image);
-    const uint32_t orientation = tag_short(reader->tiff, TIFFTAG_ORIENTATION);
-    return ok && image_orient(image, orientation_of_tag(orientation), error);
+    const tmsize_t size = TIFFIsTiled(tiff) ? TIFFTileSize(tiff) : TIFFScanlineSize(tiff);
+    uint8_t *block =
+        reader_check(reader, size > 0, error) ? memory_alloc((size_t)size, 1, error) : NULL;
+    const int planes = layout->interleaved == 1 ? layout->colors + layout->alpha : 1;
+    bool ok = block != NULL;
+    for (int plane = 0; plane < planes; plane++)
+        for (int y = 0; y < image->height; y += (int)layout->block_height)
+            for (int x = 0; ok && x < image->width; x += (int)layout->block_width)
+                ok = reader_check(reader, block_read(tiff, layout, plane, x, y, block, image),
+                                  error);
+    free(block);
+    if (ok && layout->premultiplied)
+        image_map(image, (TexelMap){texels_unmultiply, NULL}, image);
+    return ok;
+}
+
+static bool picture_read(Reader *reader, Image *image, Error *error)
+{
+    TIFF *tiff = reader->tiff;
+    Layout layout = {.block_height = 1};
+    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &layout.width);
+    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &layout.height);
+    layout.block_width = layout.width;
+    TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &layout.block_width);
+    TIFFGetField(tiff, TIFFTAG_TILELENGTH, &layout.block_height);
+    if (!size_check(reader, layout.width, layout.height, error) ||
+        !size_check(reader, layout.block_width, layout.block_height, error))
+        return false;
+
+    /* Without the tag, black is zero, and three samples are RGB. */
+    const int meaning = tag_short(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB);
+    const bool ok = meaning > PHOTOMETRIC_RGB ? picture_render(reader, &layout, image, error)
+                                              : samples_describe(tiff, meaning, &layout, error) &&
+                                                    samples_read(reader, &layout, image, error);
+    const int orientation = tag_short(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+    return ok && image_orient(image, orientation_of_tag((uint32_t)orientation), error);
 }
 
 bool tiff_read(Source *source, Image *image, Error *error)
 {
-    Reader reader = {0};
-    const bool ok = reader_open(&reader, source, error) && picture_read(&reader, image, error);
-    reader_close(&reader);
+    Reader reader = {.source = source};
+    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+    if (!options)
+        return FAIL(error, "out of memory");
+    TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, &reader);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, &reader);
+    /* libtiff insists on a function for writing, which it never calls in this mode. */
+    reader.tiff = TIFFClientOpenExt("TIFF", "rm", &reader, on_read, on_read, on_seek, on_close,
+                                    on_size, NULL, NULL, options);
+    TIFFOpenOptionsFree(options);
+    reader.failed = reader.failed && !reader.tiff; /* a bad tag that libtiff can do without */
+    const bool ok =
+        reader_check(&reader, reader.tiff != NULL, error) && picture_read(&reader, image, error);
+    if (reader.tiff)
+        TIFFClose(reader.tiff);
     return ok;
 }
