@@ -1,26 +1,42 @@
 /* embm-tex normal */
 #include "commands.h"
+#include "texture/heights.h"
+#include "texture/prepare.h"
 
-static bool normals_replace_heights(const Arguments *args, Texture *texture, Error *error)
+static bool normals_replace_heights(const Arguments *args, const char *path, int channels,
+                                    Texture *texture, Error *error)
 {
-    /* A DDS file has four channels in any case, and those make the fastest mipmaps. */
-    int channels = output_is_dds(args) ? 4 : 3;
     Image normals;
-    if (!normals_from_heights(&texture->images[0][0], &args->normal, channels,
+    if (!heights_prepare(texture, &args->normal, path, error) ||
+        !normals_from_heights(&texture->images[0][0], &args->normal, channels,
                               output_type(args, SAMPLE_U8), &normals, error))
-        return FAIL_IN(error, args->output);
+        return false;
     texture_free(texture);
     *texture = texture_of_image(normals);
     return true;
 }
 
+static bool normals_make(const Arguments *args, const char *path, Texture *texture, Error *error)
+{
+    /* A DDS file has four channels in any case, and those make the fastest mipmaps. */
+    const int channels = output_is_dds(args) ? 4 : 3;
+    if (!texture_holds_normals(texture))
+        return normals_replace_heights(args, path, channels, texture, error);
+    notice("%s: is a normal map already, so it is copied%s; --bump-scale changes its strength",
+           path, args->normal.y == NORMAL_Y_DOWN ? " with green flipped" : "");
+    if (!prepare_normals(texture, &args->normal, error))
+        return false;
+    texture_drop_mipmaps(texture);
+    return texture_convert(texture, channels, output_type(args, SAMPLE_U8), error);
+}
+
 Status normal_run(void *arguments, const TextList *operands, Error *error)
 {
     const Arguments *args = arguments;
+    const char *path = operands->items[0];
     Texture texture = {0};
-    bool ok = output_check(args, error) &&
-              heights_load(args, operands->items[0], &texture, error) &&
-              normals_replace_heights(args, &texture, error) &&
+    bool ok = output_check(args, error) && heights_load(args, path, &texture, error) &&
+              (normals_make(args, path, &texture, error) || FAIL_IN(error, path)) &&
               output_save(args, &texture, MEAN_OF_NORMALS, error);
     texture_free(&texture);
     return ok ? STATUS_OK : STATUS_ERROR;

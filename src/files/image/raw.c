@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "files/image/formats.h"
 #include "files/image/rows.h"
+#include "texture/heights.h"
 
 typedef struct {
     const char *extension;
@@ -52,8 +53,12 @@ bool raw_read(Source *source, const char *name, const ReadParams *params, Image 
         /* Only the first and the last can both fit: (2N)^2 is 4N^2. */
         const RowLayout layout = kind->layouts[params->prefer_color ? count - 1 - i : i];
         int64_t width = 0, height = 0;
-        if (layout_fits(source, named, layout, &width, &height))
-            return rows_read(source, width, height, layout, image, error);
+        if (!layout_fits(source, named, layout, &width, &height))
+            continue;
+        if (!rows_read(source, width, height, layout, image, error))
+            return false;
+        heights_fix_byte_order(image, name);
+        return true;
     }
     const unsigned long long length = source->size;
     if (named[0])

@@ -1,0 +1,119 @@
+/* The heights are halved again and again, down to one texel. The surface is then rebuilt from
+ * coarse to fine. At each level, the detail is the difference between that level and the surface so
+ * far. Detail is added only where it is stronger than the error that rounding would leave there.
+ * docs/normals.md explains the method, and terraces_lanes.c has the arithmetic. */
+#include "texture/terraces.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/progress.h"
+#include "base/threads.h"
+#include "texture/terraces_lanes.h"
+#include "texture/texture.h"
+
+typedef struct {
+    Level levels[TEXTURE_LEVEL_LIMIT];
+    float step;
+    bool tiles[2];
+    int threads;
+    TileMemory *memories; /* one for each thread */
+} Pyramid;
+
+/* The mean distance between two columns (axis 0) or two rows (axis 1). */
+static double lines_apart(const Image *image, int axis, int first, int second)
+{
+    const int length = axis ? image->width : image->height;
+    double sum = 0;
+    for (int i = 0; i < length; i++) {
+        float a, b;
+        image_get_span(image, axis ? i : first, axis ? first : i, 1, 1, &a);
+        image_get_span(image, axis ? i : second, axis ? second : i, 1, 1, &b);
+        sum += isnan(a - b) ? 0 : fabsf(a - b);
+    }
+    return sum / length;
+}
+
+/* Where a map's opposite sides do not meet, each side is smoothed without regard to the other. */
+static bool sides_meet(const Image *image, int axis, float step)
+{
+    const int last = (axis ? image->height : image->width) - 1;
+    return last < 3 || lines_apart(image, axis, 0, last) <=
+                           1.01 * step + 2 * (lines_apart(image, axis, 0, 1) +
+                                              lines_apart(image, axis, last - 1, last));
+}
+
+static int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+/* Tiles lie in the same places for any number of threads, so the result is the same too. */
+static void tiles_run(Pyramid *pyramid, int depth, TileWork *work)
+{
+    enum { WIDTH = TILE_WIDTH - 2 * TILE_MARGIN, HEIGHT = TILE_HEIGHT - 2 * TILE_MARGIN };
+    const LevelPair pair = {&pyramid->levels[depth],
+                            &pyramid->levels[depth + 1],
+                            depth,
+                            pyramid->step,
+                            {pyramid->tiles[0], pyramid->tiles[1]}};
+    const int width = pair.coarse->heights.width, height = pair.coarse->heights.height;
+    const int rows = (height + HEIGHT - 1) / HEIGHT, threads = pyramid->threads;
+    Progress progress = progress_begin("smoothing terraces", (size_t)rows);
+#pragma omp parallel for if (worth_threads(2 * width, 2 * height))
+    for (int thread = 0; thread < threads; thread++) {
+        for (int row = rows * thread / threads; row < rows * (thread + 1) / threads; row++) {
+            const int y = row * HEIGHT;
+            for (int x = 0; x < width; x += WIDTH)
+                work(&pair, (Tile){x, y, smaller(WIDTH, width - x), smaller(HEIGHT, height - y)},
+                     &pyramid->memories[thread]);
+            progress_add(&progress, 1);
+        }
+    }
+    progress_end(&progress);
+}
+
+/* Fills levels[depth].smooth, by way of all the coarser levels. */
+static bool level_smooth(Pyramid *pyramid, int depth, Error *error)
+{
+    Level *fine = &pyramid->levels[depth], *coarse = fine + 1;
+    const int width = fine->heights.width, height = fine->heights.height;
+    const SampleType type = fine->heights.type == SAMPLE_U8 ? SAMPLE_U16 : SAMPLE_F32;
+    if (width == 1 && height == 1) {
+        uint8_t *mark = fine->marks.data;
+        if (mark && *mark == MARK_PLANE) /* the whole map is one plane */
+            *mark = MARK_PINNED;
+        return image_convert(&fine->heights, 1, type, &fine->smooth, error);
+    }
+
+    const int across = (width + 1) / 2, down = (height + 1) / 2;
+    bool ok = image_alloc(&coarse->heights, across, down, 1, SAMPLE_F32, error) &&
+              image_alloc(&coarse->marks, across, down, 1, SAMPLE_U8, error);
+    if (ok)
+        tiles_run(pyramid, depth, LANES_PICK(tile_reduce, lanes_widest()));
+    ok = ok && level_smooth(pyramid, depth + 1, error) &&
+         image_alloc(&fine->smooth, width, height, 1, type, error);
+    if (ok)
+        tiles_run(pyramid, depth, LANES_PICK(tile_refine, lanes_widest()));
+    image_free(&coarse->heights);
+    image_free(&coarse->smooth);
+    image_free(&coarse->marks);
+    return ok;
+}
+
+bool terraces_smooth(const Image *heights, float step, Edge edge, Image *smooth, Error *error)
+{
+    Pyramid pyramid = {
+        .levels = {{.heights = *heights}},
+        .step = step,
+        .threads = worth_threads(heights->width, heights->height) ? thread_count() : 1,
+    };
+    for (int axis = 0; axis < 2; axis++)
+        pyramid.tiles[axis] = edge == EDGE_WRAP && sides_meet(heights, axis, step);
+    pyramid.memories = memory_alloc((size_t)pyramid.threads, sizeof(TileMemory), error);
+    const bool ok = pyramid.memories && level_smooth(&pyramid, 0, error);
+    free(pyramid.memories);
+    *smooth = pyramid.levels[0].smooth;
+    return ok;
+}

@@ -1,0 +1,14 @@
+/* Recovers the smooth surface that whole-number heights were rounded from. */
+#ifndef EMBM_TEXTURE_TERRACES_H
+#define EMBM_TEXTURE_TERRACES_H
+
+#include "texture/normals.h"
+
+/* The most that a height moves, in steps. */
+#define TERRACE_TOLERANCE 0.6f
+
+/* `heights` is any image, whose values were rounded to multiples of `step`. Colour gives its luma,
+ * and a NaN stays a NaN. The result has one channel: SAMPLE_U16 from SAMPLE_U8, and else floats. */
+bool terraces_smooth(const Image *heights, float step, Edge edge, Image *smooth, Error *error);
+
+#endif

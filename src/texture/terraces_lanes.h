@@ -1,0 +1,58 @@
+/* The two passes of terraces.c, which work on tiles and are compiled for each vector width. */
+#ifndef EMBM_TEXTURE_TERRACES_LANES_H
+#define EMBM_TEXTURE_TERRACES_LANES_H
+
+#include "base/vectorize.h"
+#include "texture/terraces.h"
+
+/* A cell is a texel of the coarser of two levels, and covers 2 x 2 texels of the finer level. A
+ * tile has TILE_WIDTH x TILE_HEIGHT cells, of which the outer TILE_MARGIN only serve the filters.
+ */
+enum { TILE_WIDTH = 128, TILE_HEIGHT = 32, TILE_MARGIN = 2 };
+
+/* What the source's heights do within a cell. Each mark outranks those before it. */
+typedef enum {
+    MARK_PINNED, /* they form a plane that is known to be real, and must stay as they are */
+    MARK_PLANE,  /* they form a plane, which may be one terrace of a slope */
+    MARK_BENT,   /* they bend, but no more than rounding explains */
+    MARK_EDGE,   /* they bend sharply, for the size of the cell */
+} Mark;
+
+typedef struct {
+    Image heights; /* the source, or a smaller copy in floats */
+    Image smooth;
+    Image marks; /* a Mark in each byte; the source has none */
+} Level;
+
+typedef struct {
+    Level *fine, *coarse;
+    int depth; /* of the fine level; the source is at 0 */
+    float step;
+    bool tiles[2]; /* whether the map repeats along x, and along y */
+} LevelPair;
+
+/* A rectangle of cells. */
+typedef struct {
+    int x, y, width, height;
+} Tile;
+
+/* Rows of floats. The spare rows and columns are for filters that reach past the margin. */
+enum { CELL_ROW = TILE_WIDTH + 16, TEXEL_ROW = 2 * CELL_ROW, CELL_ROWS = TILE_HEIGHT + 4 };
+
+/* One thread's working memory. */
+typedef struct {
+    float heights[2 * CELL_ROWS][TEXEL_ROW], detail[2 * CELL_ROWS][TEXEL_ROW];
+    float widened[CELL_ROWS][TEXEL_ROW];
+    float coarse[CELL_ROWS][CELL_ROW], marks[CELL_ROWS][CELL_ROW];
+    float energy[CELL_ROWS][CELL_ROW], trust[CELL_ROWS][CELL_ROW];
+} TileMemory;
+
+typedef void TileWork(const LevelPair *pair, Tile tile, TileMemory *memory);
+
+/* Fills coarse->heights and coarse->marks from the fine level. */
+TileWork LANES_COPIES(tile_reduce);
+
+/* Fills fine->smooth from coarse->smooth and fine->heights, and hands pinned marks down. */
+TileWork LANES_COPIES(tile_refine);
+
+#endif

@@ -1,0 +1,290 @@
+/* Height maps as people save them: in metres, with holes, in alpha, big-endian, or not heights at
+ * all. */
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "support/support.h"
+#include "support/texels.h"
+#include "texture/heights.h"
+
+enum { SIDE = 64 };
+
+/* It tiles, and runs from exactly 0 to exactly 1. */
+static double terrain(int x, int y)
+{
+    const double turn = 8 * atan(1) / SIDE;
+    return 0.5 + 0.3 * sin(turn * x) + 0.2 * cos(turn * (2 * x + y));
+}
+
+static Image terrain_image(int channels, SampleType type, double low, double high)
+{
+    Image image = image_filled(SIDE, SIDE, channels, type, 0);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        texel_set(&image, i % SIDE, i / SIDE, channels - 1,
+                  low + (high - low) * terrain(i % SIDE, i / SIDE));
+    return image;
+}
+
+/* Frees the image. */
+static void save(const char *name, Image image)
+{
+    Error error;
+    remove(scratch(name));
+    assert_ok(image_save(scratch(name), &image, &error));
+    image_free(&image);
+}
+
+static int terrain_save(void **state)
+{
+    (void)state;
+    save("unit.pfm", terrain_image(1, SAMPLE_F32, 0, 1));
+    save("metres.pfm", terrain_image(1, SAMPLE_F32, 400, 1900));
+    assert_string_equal(run("embm-tex normal unit.pfm --bits 16 -o unit.png").err, "");
+    return 0;
+}
+
+static double files_apart(const char *first, const char *second, int channels)
+{
+    Image a = scratch_image(first), b = scratch_image(second);
+    const double apart = images_apart(&a, &b, channels);
+    image_free(&a);
+    image_free(&b);
+    return apart;
+}
+
+/* Makes out.png, and requires a notice with these words, or silence if there are none. */
+static void assert_makes(const char *command, const char *words)
+{
+    const Run result = run("embm-tex %s --bits 16 -o out.png", command);
+    assert_that(result.status == 0 && (*words ? strstr(result.err, words) != NULL : !*result.err),
+                "%s: status %d: %s", command, result.status, result.err);
+}
+
+static void assert_unit_normals(const char *arguments, const char *words, double tolerance)
+{
+    assert_makes(format("normal %s", arguments), words);
+    const double apart = files_apart("out.png", "unit.png", 3);
+    assert_that(apart <= tolerance, "%s: %g steps apart", arguments, apart);
+}
+
+static void metres_are_stretched_with_a_notice(void **state)
+{
+    (void)state;
+    assert_unit_normals("metres.pfm", "400 to 1900", 0.01);
+    assert_unit_normals("metres.pfm --range 400,1900", "", 0.01);
+    assert_unit_normals("metres.pfm --range 0,3000 --depth 0.1", "", 0.01);
+    assert_unit_normals("metres.pfm --range 1900,400 --depth -0.05", "", 0.01);
+    assert_refused("--range", "embm-tex normal metres.pfm --range 7,7 -o out.png");
+    save("depths.pfm", terrain_image(1, SAMPLE_F32, -0.5, 0.25));
+    assert_unit_normals("depths.pfm", "-0.5 to 0.25", 0.01);
+    save("low.pfm", terrain_image(1, SAMPLE_F32, 0.25, 0.75));
+    assert_unit_normals("low.pfm --depth 0.1", "", 0.01);
+}
+
+static void a_range_names_the_levels_of_integers(void **state)
+{
+    (void)state;
+    save("levels.png", terrain_image(1, SAMPLE_U16, 400 / 65535.0, 1900 / 65535.0));
+    assert_unit_normals("levels.png --range 400,1900", "", 0.1);
+    save("half.png", terrain_image(1, SAMPLE_U16, 0, 0.5));
+    assert_unit_normals("half.png --range 0,0.5", "", 0.02);
+}
+
+static void whole_metres_are_smoothed(void **state)
+{
+    (void)state;
+    Image image = terrain_image(1, SAMPLE_F32, 400, 430);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        ((float *)image.data)[i] = roundf(((float *)image.data)[i]);
+    save("whole.pfm", image);
+    assert_unit_normals("whole.pfm", "400 to 430", 2);
+    assert_makes("normal whole.pfm --terraces keep", "400 to 430");
+    assert_true(files_apart("out.png", "unit.png", 3) > 5);
+}
+
+static void holes_make_no_walls_and_leave_the_range_alone(void **state)
+{
+    static const float holes[] = {NAN, -INFINITY, -FLT_MAX, FLT_MAX, -32768, -9999};
+    (void)state;
+    Image unit = scratch_image("unit.png");
+    for (size_t i = 0; i < COUNT_OF(holes); i++) {
+        Image image = terrain_image(1, SAMPLE_F32, 400, 1900);
+        for (int k = 0; k < SIDE * SIDE; k++) {
+            float *value = (float *)image.data + k;
+            *value = k % SIDE / 5 == 6 && k / SIDE / 5 == 2 ? holes[i]
+                     : i % 2                                ? *value
+                             : 400 + 10 * roundf((*value - 400) / 10);
+        }
+        save("holes.pfm", image);
+        assert_makes("normal holes.pfm", "no data at 25 of");
+        assert_makes("normal holes.pfm", "400 to 1900");
+        Image normals = scratch_image("out.png");
+        for (int k = 0; k < 2 * SIDE * SIDE; k++) {
+            const int x = k / 2 % SIDE, y = k / 2 / SIDE;
+            const double value = texel_get(&normals, x, y, k % 2),
+                         wanted = texel_get(&unit, x, y, k % 2);
+            const bool by_hole = abs(x - 32) <= 3 && abs(y - 12) <= 3;
+            assert_that(fabs(value - wanted) < 0.007 || (by_hole && fabs(value - 0.5) < 1e-4),
+                        "hole %g: (%d, %d) is %g", holes[i], x, y, value);
+        }
+        image_free(&normals);
+    }
+    image_free(&unit);
+}
+
+static void a_sea_floor_may_reach_a_usual_no_data_value(void **state)
+{
+    (void)state;
+    save("sea.pfm", terrain_image(1, SAMPLE_F32, -9999, 0));
+    assert_unit_normals("sea.pfm", "-9999 to 0", 0.01);
+}
+
+static void a_shape_in_alpha_is_used(void **state)
+{
+    (void)state;
+    save("brush.png", terrain_image(4, SAMPLE_U16, 0, 1));
+    assert_unit_normals("brush.png", "alpha", 0.02);
+
+    Image white = terrain_image(4, SAMPLE_U8, 0, 1), masked = terrain_image(4, SAMPLE_U16, 1, 0.5);
+    for (int i = 0; i < 3 * SIDE * SIDE; i++) {
+        const int x = i / 3 % SIDE, y = i / 3 / SIDE;
+        texel_set(&white, x, y, i % 3, texel_get(&white, x, y, 3) > 0);
+        texel_set(&masked, x, y, i % 3, terrain(x, y));
+    }
+    save("white.png", white);
+    save("masked.png", masked);
+    assert_unit_normals("white.png", "alpha", 0.5);
+    assert_unit_normals("masked.png", "", 0.02);
+}
+
+static void assert_order_restored(Image image)
+{
+    Error error;
+    Image swapped;
+    assert_ok(image_convert(&image, 1, SAMPLE_U16, &swapped, &error));
+    for (int pass = 0; pass < 2; pass++) {
+        heights_fix_byte_order(&swapped, "test");
+        assert_memory_equal(swapped.data, image.data, SIDE * image_row_size(&image));
+        for (uint16_t *at = swapped.data; at < (uint16_t *)swapped.data + SIDE * SIDE; at++)
+            *at = (uint16_t)(*at << 8 | *at >> 8);
+    }
+    image_free(&image);
+    image_free(&swapped);
+}
+
+static void the_smoother_byte_order_is_taken(void **state)
+{
+    uint64_t seed = 1;
+    (void)state;
+    save("little.raw", terrain_image(1, SAMPLE_U16, 0, 1));
+    assert_runs("dd conv=swab status=none if=little.raw of=big.raw");
+    assert_unit_normals("little.raw", "", 0.02);
+    assert_unit_normals("big.raw", "big-endian", 0.02);
+    assert_order_restored(terrain_image(1, SAMPLE_U16, 0, 1));
+    assert_order_restored(terrain_image(1, SAMPLE_U16, 400 / 65535.0, 1900 / 65535.0));
+
+    /* Noise, and 8 bits in the high byte, are as smooth one way as the other. */
+    Image images[] = {image_random(SIDE, SIDE, 1, SAMPLE_U16, &seed),
+                      terrain_image(1, SAMPLE_U16, 0, 1)};
+    for (int i = 0; i < SIDE * SIDE; i++)
+        ((uint16_t *)images[1].data)[i] &= 0xff00;
+    for (size_t i = 0; i < COUNT_OF(images); i++) {
+        const double before = texel_get(&images[i], 5, 5, 0);
+        heights_fix_byte_order(&images[i], "test");
+        assert_true(texel_get(&images[i], 5, 5, 0) == before);
+        image_free(&images[i]);
+    }
+}
+
+/* Each channel is offset + factor * terrain. */
+static bool tint_holds_normals(const double offsets[3], const double factors[3])
+{
+    Texture texture = texture_of_image(image_filled(SIDE, SIDE, 3, SAMPLE_U8, 0));
+    for (int i = 0; i < 3 * SIDE * SIDE; i++)
+        texel_set(&texture.images[0][0], i / 3 % SIDE, i / 3 / SIDE, i % 3,
+                  offsets[i % 3] + factors[i % 3] * terrain(i / 3 % SIDE, i / 3 / SIDE));
+    const bool normals = texture_holds_normals(&texture);
+    texture_free(&texture);
+    return normals;
+}
+
+static void tinted_or_signed_heights_are_not_normals(void **state)
+{
+    static const double tints[][2][3] = {
+        {{0, 0, 0}, {1, 1, 1}},     {{0.789, 0.789, 0.789}, {0}},        {{0, 0, 1}, {1, 1, 0}},
+        {{0, 0, 0}, {0.5, 0.5, 1}}, {{0.3, 0.35, 0.8}, {0.4, 0.4, 0.2}}, {{0, 0, 0}, {1, 1, 0}},
+        {{0, 0, 0}, {0, 0, 1}},     {{0.4, 0.4, 0.7}, {0.2, 0.2, 0.3}},  {{0}, {0}},
+    };
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(tints); i++)
+        assert_that(!tint_holds_normals(tints[i][0], tints[i][1]), "tint %zu", i);
+    assert_true(tint_holds_normals((double[]){0.5, 0.5, 1}, (double[3]){0}));
+    assert_true(tint_holds_normals((double[]){0.74, 0.63, 0.92}, (double[3]){0}));
+
+    Error error;
+    Texture texture = texture_of_image(terrain_image(1, SAMPLE_F32, 0.1, 0.3));
+    Image unit = scratch_image("unit.pfm");
+    texture.is_signed = true;
+    assert_false(texture_holds_normals(&texture));
+    assert_ok(heights_prepare(&texture, &(NormalParams)NORMAL_DEFAULTS, "test", &error));
+    assert_true(!texture.is_signed && images_apart(&texture.images[0][0], &unit, 1) < 0.001);
+    texture_free(&texture);
+    image_free(&unit);
+}
+
+static void worn_normal_maps_are_recognised(void **state)
+{
+    static const char *const commands[] = {
+        "embm-tex normal unit.pfm --depth 1 -o worn.png",
+        "embm-tex normal unit.pfm --depth 0.3 --format bc1 -o worn.dds",
+        "embm-tex normal unit.pfm --format bc5 -o worn.dds",
+        "embm-tex normal unit.pfm --depth 0.3 -o a.png && convert a.png -channel B -evaluate set "
+        "100% worn.png",
+        "convert unit.png -channel B -evaluate set 0 worn.png",
+        "convert unit.png -background black -extent 200x200 worn.png",
+    };
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        assert_runs("%s", commands[i]);
+        Texture texture = scratch_texture(strstr(commands[i], "worn."));
+        assert_that(texture_holds_normals(&texture), "%s", commands[i]);
+        texture_free(&texture);
+    }
+}
+
+static void a_normal_map_given_as_heights_is_used_as_normals(void **state)
+{
+    (void)state;
+    assert_unit_normals("unit.png", "is a normal map", 0);
+    assert_runs("embm-tex normal unit.pfm --depth 0.1 --normal-y down --bits 16 -o deep.png");
+    assert_unit_normals("deep.png --bump-scale 0.5 --normal-y down", "green flipped", 0.01);
+
+    assert_runs("embm-tex dudv unit.pfm --bump-scale 2 --bits 16 -o direct.png");
+    assert_makes("dudv deep.png --normal-y down", "is a normal map");
+    assert_true(files_apart("out.png", "direct.png", 2) < 0.01);
+
+    const char *render = "embm render --renderer cpu --size 64x64 --samples 1";
+    assert_non_null(strstr(run("%s --height unit.png -o a.png", render).err, "is a normal map"));
+    assert_runs("%s --normal unit.png -o b.png", render);
+    assert_true(files_apart("a.png", "b.png", 3) == 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(metres_are_stretched_with_a_notice),
+        cmocka_unit_test(a_range_names_the_levels_of_integers),
+        cmocka_unit_test(whole_metres_are_smoothed),
+        cmocka_unit_test(holes_make_no_walls_and_leave_the_range_alone),
+        cmocka_unit_test(a_sea_floor_may_reach_a_usual_no_data_value),
+        cmocka_unit_test(a_shape_in_alpha_is_used),
+        cmocka_unit_test(the_smoother_byte_order_is_taken),
+        cmocka_unit_test(tinted_or_signed_heights_are_not_normals),
+        cmocka_unit_test(worn_normal_maps_are_recognised),
+        cmocka_unit_test(a_normal_map_given_as_heights_is_used_as_normals),
+    };
+    return cmocka_run_group_tests(tests, terrain_save, NULL);
+}
