@@ -58,23 +58,22 @@ static void wild_indices_give_a_mesh_or_an_error(void **state)
     }
 }
 
-static void what_the_child_opens_is_an_input_even_if_it_fails(void **state)
+/* Assimp gets an OBJ that has another extension. */
+static void what_the_child_opens_is_watched_and_is_an_input(void **state)
 {
     (void)state;
-    needs_assimp();
-    Error error;
-    Mesh mesh;
-    assert_ok(mesh_of_shape(SHAPE_CUBE, &mesh, &error));
-    const char *path = mesh_saved(&(MeshExport){&mesh, {{1, 1}}, &(PartImages){0}}, "cube", true);
-    mesh_free(&mesh);
-    assert_runs("mv cube.bin later.bin");
+    const char *text = "mtllib late.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n";
     Watch watch = {0};
     watch_begin(&watch);
-    assert_mesh_refused(path, "cube.bin");
+    Mesh mesh = mesh_from_text("a.for_assimp", text);
     watch_end();
+    mesh_free(&mesh);
     assert_false(watch_changed(&watch));
-    assert_runs("mv later.bin cube.bin");
-    assert_true(watch_changed(&watch) && input_was_read(scratch("cube.bin")));
+    assert_runs("echo newmtl a >late.mtl");
+    assert_true(watch_changed(&watch) && !input_was_read(scratch("late.mtl")));
+    mesh = mesh_from_file(scratch("a.for_assimp"));
+    assert_true(input_was_read(scratch("late.mtl")));
+    mesh_free(&mesh);
     watch_free(&watch);
 }
 
@@ -83,7 +82,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_child_that_crashes_or_spins_only_ends_its_stream),
         cmocka_unit_test(wild_indices_give_a_mesh_or_an_error),
-        cmocka_unit_test(what_the_child_opens_is_an_input_even_if_it_fails),
+        cmocka_unit_test(what_the_child_opens_is_watched_and_is_an_input),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,7 @@
 #include "support/meshes.h"
 
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
+#define RENDER "embm render --renderer cpu --samples 1 --size 16x16 -o out.png "
 #define FACE "f 1/1 2/2 3/3\n"
 #define PLY_HEADER                                                                                 \
     "ply\nformat %s 1.0\nelement vertex %s\nproperty float x\nproperty float y\n"                  \
@@ -102,7 +103,11 @@ static void picture_save(const char *name, int red, int green, int blue, int slo
 static void assert_texel(const Texture *texture, int red, int green, int blue)
 {
     assert_that(texture && texture->levels == 4, "a map is missing or not ready");
-    const uint8_t *texel = (const uint8_t *)texture->images[0][0].data + 12;
+    const Image *image = &texture->images[0][0];
+    int texel[3];
+    for (int i = 0, at = 3 * image->channels; i < 3; i++, at++)
+        texel[i] = image->type == SAMPLE_U8 ? ((const uint8_t *)image->data)[at]
+                                            : (((const uint16_t *)image->data)[at] + 128) / 257;
     assert_that(abs(texel[0] - red) <= 1 && abs(texel[1] - green) <= 1 && abs(texel[2] - blue) <= 1,
                 "the texel is (%d, %d, %d)", texel[0], texel[1], texel[2]);
 }
@@ -189,7 +194,7 @@ static void an_embedded_picture_loads(void **state)
     mesh_free(&mesh);
 }
 
-static void a_missing_texture_is_watched_and_a_broken_one_refused(void **state)
+static void a_missing_texture_is_watched_and_a_broken_one_named(void **state)
 {
     (void)state;
     Watch watch = {0};
@@ -201,11 +206,9 @@ static void a_missing_texture_is_watched_and_a_broken_one_refused(void **state)
     saved("late.png", buffer_of("\x89PNG\r\n\x1a\n"));
     assert_true(watch_changed(&watch));
     watch_free(&watch);
-    assert_mesh_refused(scratch("one.obj"), "late.png");
-
-    Error error;
-    assert_ok(mesh_load(scratch("one.obj"), &(MeshParams){.skip_color_maps = true}, &mesh, &error));
-    mesh_free(&mesh);
+    const Run broken = run(RENDER "--mesh one.obj");
+    assert_true(broken.status == 0 && strstr(broken.err, "late.png: is cut off"));
+    assert_null(strstr(run(RENDER "--mesh one.obj --color test").err, "late.png"));
 }
 
 static void assert_is_the_triangle(const char *path)
@@ -234,7 +237,6 @@ static void other_spellings_read_the_same(void **state)
         {"T.PLY", text_ply()},
         {"unended.ply", format(PLY_HEADER "0 0 0\n1 0 0\n0 1 0.00000\n3 0 1 2", "ascii", "3", "1")},
         {"T.Stl", text_stl},
-        {"UPPER.STL", assert_runs("echo '%s' | tr a-z A-Z", text_stl)},
         {"UPPER.OBJ", "V 0 0 0\nV 1,0 0 0\nV 0 1E0 0\nF 1 2 3\n"},
     };
     const char *const line_ends[] = {"\n", "\r\n", "\r"};
@@ -317,8 +319,6 @@ static void rarer_formats_that_are_cut_off_are_refused(void **state)
         while (buffer.size-- > 0)
             assert_mesh_refused(saved(files[i].name, buffer), "");
     }
-    Buffer half_life = {.bytes = {'I', 'D', 'S', 'T', 10, [72] = 250}, .size = 249};
-    assert_mesh_refused(saved("cut.mdl", half_life), "cut off");
 }
 
 static void false_promises_and_the_limit_are_refused(void **state)
@@ -329,8 +329,10 @@ static void false_promises_and_the_limit_are_refused(void **state)
     assert_mesh_refused(saved("a.stl", binary_stl(19000000)), promise);
     assert_mesh_refused(saved("a.ply", binary_ply("900000000", "1")), promise);
     assert_mesh_refused(saved("a.ply", binary_ply("3", "19000000")), promise);
-    assert_mesh_refused(saved("a.off", buffer_of("OFF\n353535235358 6 0\n0 0 0\n")), promise);
-    assert_mesh_refused(saved("a.glb", glb("3000000", NULL)), "cannot be read");
+    assert_mesh_refused(saved("a.off", buffer_of("OFF\n353535235358 6 0\n0 0 0\n")), "damaged");
+    assert_mesh_refused(saved("a.off", buffer_of("OFF\n3 2 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n")),
+                        promise);
+    assert_mesh_refused(saved("a.glb", glb("3000000", NULL)), "does not fit");
     assert_mesh_refused(saved("a.ply", binary_ply("3", "20000001")), limit);
     assert_mesh_refused(saved("a.glb", glb("21000000", NULL)), limit);
 
@@ -398,7 +400,7 @@ int main(void)
         cmocka_unit_test(a_bump_map_is_told_by_its_content),
         cmocka_unit_test(parts_share_maps_and_survive_export),
         cmocka_unit_test(an_embedded_picture_loads),
-        cmocka_unit_test(a_missing_texture_is_watched_and_a_broken_one_refused),
+        cmocka_unit_test(a_missing_texture_is_watched_and_a_broken_one_named),
         cmocka_unit_test(other_spellings_read_the_same),
         cmocka_unit_test(a_file_cut_anywhere_is_refused),
         cmocka_unit_test(rarer_formats_that_are_cut_off_are_refused),

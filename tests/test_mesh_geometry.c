@@ -13,7 +13,6 @@ static const vec3s right = {{1, 0, 0}}, up = {{0, 1, 0}}, front = {{0, 0, 1}};
 
 static Mesh shape_mesh(Shape shape)
 {
-    needs_assimp();
     Error error;
     Mesh mesh;
     assert_ok(mesh_of_shape(shape, &mesh, &error));
@@ -65,11 +64,11 @@ static void missing_and_useless_attributes_are_made(void **state)
     }
 }
 
-static void a_face_with_equal_uvs_takes_its_neighbours_tangent(void **state)
+static void a_face_with_no_uv_area_takes_its_neighbours_tangent(void **state)
 {
     (void)state;
     Mesh mesh = mesh_from_text("equal.obj", QUAD "vt 0 0\nvt 0 1\nvt -1 1\n"
-                                                 "f 1/1 2/2 3/3\nf 1/1 3/1 4/1\n");
+                                                 "f 1/1 2/2 3/3\nf 1/1 3/3 4/1\n");
     assert_near(vertex_at(&mesh, 3)->tangent, glms_vec3_negate(up), 1e-6);
     mesh_free(&mesh);
 }
@@ -294,7 +293,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mirrored_uvs_light_both_halves_alike),
         cmocka_unit_test(missing_and_useless_attributes_are_made),
-        cmocka_unit_test(a_face_with_equal_uvs_takes_its_neighbours_tangent),
+        cmocka_unit_test(a_face_with_no_uv_area_takes_its_neighbours_tangent),
         cmocka_unit_test(closed_means_that_no_back_face_shows),
         cmocka_unit_test(an_stl_cube_is_sharp_and_an_stl_ball_round),
         cmocka_unit_test(gltf_keeps_its_tangents_and_gets_v_up),

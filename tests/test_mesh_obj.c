@@ -120,7 +120,7 @@ static void faults_name_their_line(void **state)
 }
 
 /* The maps of material "m", with this line in the OBJ. */
-static MaterialMaps maps_read(const char *mtllib, Import *import)
+static MeshMaterial maps_read(const char *mtllib, Import *import)
 {
     const char *text =
         format("# from C:\\models\\\n%s\n" TRIANGLE "usemtl m 1\nf 1/1 2/2 3/3\n", mtllib);
@@ -131,7 +131,7 @@ static MaterialMaps maps_read(const char *mtllib, Import *import)
     assert_ok(source_open(&source, scratch("maps.obj"), &error) &&
               obj_read(&source, import, &error));
     source_close(&source);
-    return import->materials[import->pieces[0].material];
+    return *import->pieces[0].material;
 }
 
 static void libraries_are_found_and_their_options_read(void **state)
@@ -143,9 +143,9 @@ static void libraries_are_found_and_their_options_read(void **state)
         "printf 'newmtl m\\nmap_Kd no.png\\nnewmtl m 1\\nnorm n.png\\nbump h.png' >b.mtl && "
         "printf 'NEWMTL m 1\\nMAP_BUMP -bm 2 twin.png' >maps.mtl");
     Import import = {0};
-    MaterialMaps maps = maps_read("mtllib a b.mtl", &import);
+    MeshMaterial maps = maps_read("mtllib a b.mtl", &import);
     assert_string_equal(maps.color.name, "1 a.png");
-    const vec3s moved = glms_mat3_mulv(import.pieces[0].uv_transform, GLMS_VEC3_ONE);
+    const vec3s moved = glms_mat3_mulv(maps.color.transform, GLMS_VEC3_ONE);
     assert_true(moved.x == 2.5f && moved.y == 3 && !maps.normal.name);
 
     maps = maps_read("mtllib gone.mtl b.mtl", &import);

@@ -25,8 +25,10 @@ typedef struct {
     Mesh *mesh;
     uint32_t vertex_capacity;
     size_t non_finite; /* how many triangles were left out for that reason */
+    uint32_t *points;  /* for each vertex, the lowest index of a vertex at the same position */
     uint32_t *turns;   /* for each corner: the next one anticlockwise round the same position,
                           across a shared edge, or NO_INDEX. No two corners have the same. */
+    bool tangled;      /* an edge has more than two triangles, so some turns are arbitrary */
     uint8_t *lacks;    /* for each triangle, its Lack bits */
     Claim *claims;     /* for each vertex */
 } Draft;
@@ -34,26 +36,39 @@ typedef struct {
 /* Frees all but the mesh. */
 void draft_free(Draft *draft);
 
-/* Centres the mesh's box, scales it to radius 1, and finds what each triangle lacks. */
-bool draft_survey(Draft *draft, Error *error);
+/* Takes a draft with vertices, indices, parts and points, in which a missing normal or tangent is
+ * zero and a missing uv NaN. Centres it, scales it to radius 1, and makes whatever it lacks. */
+bool draft_complete(Draft *draft, Error *error);
 
-/* Starts a step that gives new values to the triangles with this lack; false if there are none. */
-bool draft_claims_begin(Draft *draft, Lack lack);
+/* The rest serves the steps of draft_complete(). */
+
+/* Starts a step that gives new values to the triangles with this lack. */
+void draft_claims_begin(Draft *draft, Lack lack);
 
 /* The vertex on which to write a corner's new values. Corners with different labels, and those of
  * triangles outside the step, stop sharing a vertex. This may move mesh->vertices. */
 Vertex *draft_claim(Draft *draft, uint32_t corner, uint32_t label, Error *error);
 
-/* `points` gives each vertex the lowest index of a vertex at the same position. */
-bool draft_find_turns(Draft *draft, const uint32_t *points, Error *error);
+/* A fan is a run of corners that follow each other round one position. */
+typedef struct {
+    Lack lack; /* of the triangles that get new values */
+    const void *context;
+    bool (*joins)(const void *context, uint32_t corner, uint32_t turn); /* into one fan */
+    vec3s (*term)(const void *context, uint32_t corner);
+    void (*store)(const void *context, uint32_t corner, vec3s sum); /* into the corner's vertex */
+} FanSum;
+
+/* Gives each fan vertices of its own, and stores in them the sum of its corners' terms. */
+bool draft_sum_fans(Draft *draft, const FanSum *sum, Error *error);
+
+bool draft_find_turns(Draft *draft, Error *error);
 
 /* Sets mesh->closed: every edge has its opposite, and every shell a positive volume. */
 bool draft_find_closed(Draft *draft, Error *error);
 
-/* Cuts the turns at creases, so whatever else needs them comes first. */
 bool draft_make_normals(Draft *draft, Error *error);
-
 bool draft_make_uvs(Draft *draft, Error *error);
+bool draft_make_tangents(Draft *draft, Error *error);
 
 static inline uint32_t corner_next(uint32_t corner)
 {
@@ -76,6 +91,18 @@ static inline vec3s direction_of(vec3s vector)
     const float square = glms_vec3_norm2(vector);
     const bool usable = square >= FLT_MIN && square <= FLT_MAX;
     return usable ? glms_vec3_scale(vector, 1 / sqrtf(square)) : (vec3s){{0, 0, 0}};
+}
+
+/* Normals take the cofactor matrix: the inverse transpose times the determinant, which exists even
+ * for a transform that flattens. `mirror` becomes the determinant's sign, which is taken out. */
+static inline mat3s normal_matrix(mat3s linear, float *mirror)
+{
+    *mirror = glms_mat3_det(linear) < 0 ? -1 : 1;
+    mat3s cofactors;
+    for (int i = 0; i < 3; i++)
+        cofactors.col[i] = glms_vec3_scale(
+            glms_vec3_cross(linear.col[(i + 1) % 3], linear.col[(i + 2) % 3]), *mirror);
+    return cofactors;
 }
 
 /* What is left of `vector` in the plane across the unit vector `normal`. */

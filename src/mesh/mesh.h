@@ -55,12 +55,12 @@ typedef struct {
     int part_count;
     Texture *textures; /* what the parts point to, ready to draw */
     int texture_count;
-    bool closed;     /* no back face can be seen from outside */
-    bool has_uv2;    /* the second set of uvs is a set of its own */
-    bool convex;     /* no front face can hide another */
-    float radius;    /* of the sphere about the origin that holds it */
-    vec2s tiles;     /* how often the maps repeat unless the user says otherwise */
-    uint64_t serial; /* see serial_next() */
+    bool closed;      /* back faces are not drawn: none shows from outside, or the file says so */
+    bool has_uv2;     /* the second set of uvs is a set of its own */
+    bool has_heights; /* one of its bump maps was made from heights */
+    float radius;     /* of the sphere about the origin that holds it */
+    vec2s tiles;      /* how often the maps repeat unless the user says otherwise */
+    uint64_t serial;  /* see serial_next() */
 } Mesh;
 
 void mesh_free(Mesh *mesh);

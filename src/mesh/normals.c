@@ -13,12 +13,9 @@ typedef struct {
     float weights[3];
 } Facet;
 
-typedef enum { CORNER_FIRST, CORNER_FOLLOWS, CORNER_DONE } CornerState;
-
 typedef struct {
-    Draft *draft;
+    const Mesh *mesh;
     Facet *facets;
-    uint8_t *states;
 } Smoother;
 
 static Facet facet_of(const Mesh *mesh, uint32_t triangle)
@@ -34,86 +31,39 @@ static Facet facet_of(const Mesh *mesh, uint32_t triangle)
     return (Facet){direction_of(area), {size * at_a, size * at_b, size * at_c}};
 }
 
-/* Cuts the turns at creases. A triangle that keeps its own normals has a zero facet, so all its
- * edges count as creases. */
-static void creases_cut(const Smoother *smoother)
+static bool edge_is_smooth(const void *context, uint32_t corner, uint32_t turn)
 {
-    const Draft *draft = smoother->draft;
-    const uint32_t triangles = draft->mesh->index_count / 3;
-#pragma omp parallel if (triangles >= DRAFT_THREADS_FROM)
-    {
-#pragma omp for
-        for (uint32_t i = 0; i < triangles; i++)
-            smoother->facets[i] =
-                draft->lacks[i] & LACKS_NORMALS ? facet_of(draft->mesh, i) : (Facet){0};
-#pragma omp for
-        for (uint32_t corner = 0; corner < 3 * triangles; corner++) {
-            const uint32_t turn = draft->turns[corner];
-            if (turn != NO_INDEX &&
-                glms_vec3_dot(smoother->facets[corner / 3].normal,
-                              smoother->facets[turn / 3].normal) > CREASE_COSINE)
-                smoother->states[turn] = CORNER_FOLLOWS;
-            else
-                draft->turns[corner] = NO_INDEX;
-        }
-    }
+    const Facet *facets = ((const Smoother *)context)->facets;
+    return glms_vec3_dot(facets[corner / 3].normal, facets[turn / 3].normal) > CREASE_COSINE;
 }
 
-static uint32_t fan_next(const Smoother *smoother, uint32_t corner, uint32_t first)
+static vec3s corner_term(const void *context, uint32_t corner)
 {
-    const uint32_t turn = smoother->draft->turns[corner];
-    return turn == first ? NO_INDEX : turn;
+    const Facet *facet = &((const Smoother *)context)->facets[corner / 3];
+    return glms_vec3_scale(facet->normal, facet->weights[corner % 3]);
 }
 
-static vec3s fan_normal(const Smoother *smoother, uint32_t first)
+/* A triangle with no area has no pixels, so any normal serves there. */
+static void normal_store(const void *context, uint32_t corner, vec3s sum)
 {
-    vec3s sum = {{0, 0, 0}};
-    for (uint32_t corner = first; corner != NO_INDEX; corner = fan_next(smoother, corner, first)) {
-        const Facet *facet = &smoother->facets[corner / 3];
-        sum = glms_vec3_muladds(facet->normal, facet->weights[corner % 3], sum);
-    }
-    const vec3s normal = direction_of(sum), own = smoother->facets[first / 3].normal;
-    if (glms_vec3_norm2(normal) > 0)
-        return normal;
-    return glms_vec3_norm2(own) > 0 ? own : (vec3s){{0, 0, 1}}; /* no area, so no pixels */
-}
-
-/* Gives one normal to each run of corners that starts at a corner in this state. */
-static bool fans_smooth(const Smoother *smoother, CornerState start, Error *error)
-{
-    Draft *draft = smoother->draft;
-    for (uint32_t first = 0; first < draft->mesh->index_count; first++) {
-        if (smoother->states[first] != start || !(draft->lacks[first / 3] & LACKS_NORMALS))
-            continue;
-        const vec3s normal = fan_normal(smoother, first);
-        for (uint32_t at = first; at != NO_INDEX; at = fan_next(smoother, at, first)) {
-            Vertex *vertex = draft_claim(draft, at, first, error);
-            if (!vertex)
-                return false;
-            vertex->normal = normal;
-            smoother->states[at] = CORNER_DONE;
-        }
-    }
-    return true;
+    const Smoother *smoother = context;
+    vec3s normal = direction_of(sum);
+    normal = glms_vec3_norm2(normal) > 0 ? normal : smoother->facets[corner / 3].normal;
+    corner_vertex(smoother->mesh, corner)->normal =
+        glms_vec3_norm2(normal) > 0 ? normal : (vec3s){{0, 0, 1}};
 }
 
 bool draft_make_normals(Draft *draft, Error *error)
 {
-    if (!draft_claims_begin(draft, LACKS_NORMALS))
-        return true;
-    const Smoother smoother = {
-        draft,
-        memory_alloc(draft->mesh->index_count / 3, sizeof(Facet), error),
-        memory_zeroed(draft->mesh->index_count, 1, error),
-    };
-    bool ok = smoother.facets && smoother.states;
-    if (ok) {
-        creases_cut(&smoother);
-        /* Runs from crease to crease come first. What is left are whole rings. */
-        ok = fans_smooth(&smoother, CORNER_FIRST, error) &&
-             fans_smooth(&smoother, CORNER_FOLLOWS, error);
-    }
+    const uint32_t triangles = draft->mesh->index_count / 3;
+    const Smoother smoother = {draft->mesh, memory_alloc(triangles, sizeof(Facet), error)};
+    if (!smoother.facets)
+        return false;
+#pragma omp parallel for if (triangles >= DRAFT_THREADS_FROM)
+    for (uint32_t i = 0; i < triangles; i++)
+        smoother.facets[i] = facet_of(draft->mesh, i);
+    const FanSum sum = {LACKS_NORMALS, &smoother, edge_is_smooth, corner_term, normal_store};
+    const bool ok = draft_sum_fans(draft, &sum, error);
     free(smoother.facets);
-    free(smoother.states);
     return ok;
 }

@@ -12,7 +12,7 @@ typedef struct {
     int sheets;
     Grid grid;
     vec2s tiles;
-    bool closed, convex;
+    bool closed;
 } Surface;
 
 typedef struct {
@@ -99,12 +99,12 @@ static Vertex egg_vertex(int sheet, double s, double t)
 }
 
 static const Surface surfaces[] = {
-    [SHAPE_SPHERE] = {sphere_vertex, 1, {64, 32}, {{8, 4}}, true, true},
-    [SHAPE_TORUS] = {torus_vertex, 1, {96, 48}, {{6, 3}}, true, false},
-    [SHAPE_CUBE] = {cube_vertex, 6, {1, 1}, {{2, 2}}, true, true},
-    [SHAPE_PLANE] = {plane_vertex, 1, {1, 1}, {{1, 1}}, false, true},
+    [SHAPE_SPHERE] = {sphere_vertex, 1, {64, 32}, {{8, 4}}, true},
+    [SHAPE_TORUS] = {torus_vertex, 1, {96, 48}, {{6, 3}}, true},
+    [SHAPE_CUBE] = {cube_vertex, 6, {1, 1}, {{2, 2}}, true},
+    [SHAPE_PLANE] = {plane_vertex, 1, {1, 1}, {{1, 1}}, false},
     [SHAPE_TEAPOT] = {.tiles = {{1, 1}}, .closed = true},
-    [SHAPE_EGG] = {egg_vertex, 2, {32, 32}, {{3, 4}}, true, true},
+    [SHAPE_EGG] = {egg_vertex, 2, {32, 32}, {{3, 4}}, true},
 };
 
 static bool surface_add_sheets(const Surface *surface, Mesh *mesh, Error *error)
@@ -130,7 +130,6 @@ bool mesh_of_shape(Shape shape, Mesh *mesh, Error *error)
         .parts = memory_alloc(1, sizeof(Part), error),
         .part_count = 1,
         .closed = surface->closed,
-        .convex = surface->convex,
         .tiles = surface->tiles,
         .serial = serial_next(),
     };

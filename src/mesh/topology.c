@@ -17,11 +17,16 @@ static uint32_t point_after(const Fans *fans, uint32_t corner)
 }
 
 /* Round one point, a triangle's arriving edge is the leaving edge of the next. An edge serves only
- * once, so where more than two triangles share one, some are left without a neighbour. */
-static void fan_join(const Fans *fans, uint32_t point, uint32_t first)
+ * once, so where more than two triangles share one, some are left without a neighbour. Returns
+ * whether that happened. */
+static bool fan_join(const Fans *fans, uint32_t point, uint32_t first)
 {
-    for (uint32_t corner = first; corner != NO_INDEX; corner = fans->links[corner])
-        fans->leaving[point_after(fans, corner)] = corner;
+    bool tangled = false;
+    for (uint32_t corner = first; corner != NO_INDEX; corner = fans->links[corner]) {
+        uint32_t *edge = &fans->leaving[point_after(fans, corner)];
+        tangled |= *edge != NO_INDEX && fans->points[fans->indices[*edge]] == point;
+        *edge = corner;
+    }
     for (uint32_t corner = first, next = 0; corner != NO_INDEX; corner = next) {
         uint32_t *edge = &fans->leaving[fans->points[fans->indices[corner_previous(corner)]]];
         const bool in_fan = *edge != NO_INDEX && fans->points[fans->indices[*edge]] == point;
@@ -29,12 +34,15 @@ static void fan_join(const Fans *fans, uint32_t point, uint32_t first)
         fans->links[corner] = in_fan ? *edge : NO_INDEX;
         *edge = NO_INDEX;
     }
+    return tangled;
 }
 
-bool draft_find_turns(Draft *draft, const uint32_t *points, Error *error)
+bool draft_find_turns(Draft *draft, Error *error)
 {
     const Mesh *mesh = draft->mesh;
+    const uint32_t *points = draft->points;
     const size_t count = mesh->vertex_count;
+    free(draft->turns);
     uint32_t *firsts = memory_alloc(2 * count, sizeof *firsts, error);
     draft->turns = firsts ? memory_alloc(mesh->index_count, sizeof(uint32_t), error) : NULL;
     if (draft->turns) {
@@ -46,7 +54,7 @@ bool draft_find_turns(Draft *draft, const uint32_t *points, Error *error)
             *first = corner;
         }
         for (uint32_t point = 0; point < count; point++)
-            fan_join(&fans, point, firsts[point]);
+            draft->tangled |= fan_join(&fans, point, firsts[point]);
     }
     free(firsts);
     return draft->turns != NULL;

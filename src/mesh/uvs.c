@@ -122,8 +122,7 @@ static bool charts_apply(Draft *draft, const uint8_t *charts, Error *error)
 
 bool draft_make_uvs(Draft *draft, Error *error)
 {
-    if (!draft_claims_begin(draft, LACKS_UVS))
-        return true;
+    draft_claims_begin(draft, LACKS_UVS);
     const uint32_t triangles = draft->mesh->index_count / 3;
     uint8_t *charts = memory_alloc(triangles, 1, error);
     if (!charts)

@@ -13,13 +13,21 @@ void needs_assimp(void)
 #endif
 }
 
+void needs_gltf(void)
+{
+#ifndef HAVE_JSON
+    test_skip("this build has no Jansson, which reads glTF");
+#endif
+}
+
 void assert_mesh_sound(const Mesh *mesh, const char *name)
 {
     float radius = 0;
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         const Vertex *vertex = &mesh->vertices[i];
         radius = fmaxf(radius, glms_vec3_norm(vertex->position));
-        assert_that(isfinite(glms_vec3_norm(vertex->position) + vertex->uv.x + vertex->uv.y) &&
+        assert_that(isfinite(glms_vec3_norm(vertex->position) + vertex->uv.x + vertex->uv.y +
+                             vertex->uv2.x + vertex->uv2.y) &&
                         fabsf(glms_vec3_norm(vertex->normal) - 1) < 1e-4f &&
                         fabsf(glms_vec3_norm(vertex->tangent) - 1) < 1e-4f &&
                         fabsf(glms_vec3_dot(vertex->normal, vertex->tangent)) < 1e-4f &&
@@ -41,7 +49,10 @@ void assert_mesh_sound(const Mesh *mesh, const char *name)
 
 Mesh mesh_from_file(const char *path)
 {
-    if (!text_same(path_extension(path), "obj"))
+    const char *extension = path_extension(path);
+    if (text_same(extension, "gltf") || text_same(extension, "glb"))
+        needs_gltf();
+    else if (!text_same(extension, "obj"))
         needs_assimp();
     Error error;
     Mesh mesh;

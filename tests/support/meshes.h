@@ -8,8 +8,9 @@
 #include "kit/mesh_export.h"
 #include "support.h"
 
-/* Skips the test in a build that reads only OBJ. */
+/* These skip the test in a build without the library. */
 void needs_assimp(void);
+void needs_gltf(void);
 
 /* Checks every promise of mesh.h. */
 void assert_mesh_sound(const Mesh *mesh, const char *name);

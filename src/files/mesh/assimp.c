@@ -1,108 +1,24 @@
-/* Assimp can crash or spin on a damaged file, so it runs in a child process. The child sends the
- * paths that it opens, then its error or its import, through a pipe. */
+/* The parent's side of the process that runs Assimp. */
 #include "files/mesh/assimp.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "files/input.h"
 
-/* One end of the pipe. Both ends go through the same steps: where the child writes what a pointer
- * leads to, the parent reads it into new memory and points there. */
 typedef struct {
     FILE *stream;
-    bool sends;
     Import *import;
     Error *error;
-} Channel;
+} Pipe;
 
-static bool bytes_pass(const Channel *channel, void *bytes, size_t size)
+static void child_work(void *path, FILE *stream)
 {
-    return (channel->sends ? fwrite(bytes, 1, size, channel->stream)
-                           : fread(bytes, 1, size, channel->stream)) == size;
-}
-
-/* `pointer` is the address of a pointer, which stays NULL if it is. */
-static bool array_pass(const Channel *channel, void *pointer, size_t count, size_t size)
-{
-    void *array = NULL;
-    memcpy(&array, pointer, sizeof array);
-    if (!array)
-        return true;
-    if (!channel->sends && !(array = import_alloc(channel->import, count, size, channel->error)))
-        return false;
-    memcpy(pointer, &array, sizeof array);
-    return bytes_pass(channel, array, count * size);
-}
-
-static bool piece_pass(const Channel *channel, Piece *piece, const Piece *previous)
-{
-    if (previous && previous->shape == piece->shape) {
-        const mat4s transform = piece->transform;
-        *piece = *previous;
-        piece->transform = transform;
-        return true;
-    }
-    const vec3s **arrays[] = {&piece->positions, &piece->normals, &piece->tangents,
-                              &piece->bitangents, &piece->uvs};
-    bool ok = array_pass(channel, &piece->indices, piece->index_count, sizeof(uint32_t));
-    for (size_t i = 0; ok && i < COUNT_OF(arrays); i++)
-        ok = array_pass(channel, arrays[i], piece->vertex_count, sizeof(vec3s));
-    return ok;
-}
-
-static MapSource *map_at(const Import *import, int index)
-{
-    MaterialMaps *maps = &import->materials[index / 2];
-    return index % 2 ? &maps->normal : &maps->color;
-}
-
-static bool map_pass(const Channel *channel, int index)
-{
-    MapSource *map = map_at(channel->import, index);
-    size_t length = channel->sends && map->name ? strlen(map->name) + 1 : 0;
-    if (!bytes_pass(channel, &length, sizeof length) || !array_pass(channel, &map->name, length, 1))
-        return false;
-    for (int i = 0; map->data && i < index; i++) {
-        const MapSource *earlier = map_at(channel->import, i);
-        if (earlier->data && earlier->number == map->number) {
-            map->data = earlier->data;
-            return true;
-        }
-    }
-    return array_pass(channel, &map->data,
-                      map->size ? map->size : (size_t)4 * map->width * map->height, 1);
-}
-
-static bool import_pass(const Channel *channel)
-{
-    Import *import = channel->import, head = *import;
-    if (!bytes_pass(channel, &head, sizeof head))
-        return false;
-    *import = (Import){head.pieces,         head.piece_count, head.materials,
-                       head.material_count, import->blocks,   import->block_count};
-    bool ok = array_pass(channel, &import->pieces, import->piece_count, sizeof(Piece)) &&
-              array_pass(channel, &import->materials, (size_t)import->material_count,
-                         sizeof(MaterialMaps));
-    for (size_t i = 0; ok && i < import->piece_count; i++)
-        ok = piece_pass(channel, &import->pieces[i], i ? &import->pieces[i - 1] : NULL);
-    for (int i = 0; ok && i < 2 * import->material_count; i++)
-        ok = map_pass(channel, i);
-    return ok;
-}
-
-static void child_work(void *job, FILE *stream)
-{
-    AssimpFiles *files = job;
-    files->opened = stream;
-    Import import = {0};
-    Error error = {""}, none = {""};
-    const bool ok = assimp_parse(files, &import, &error);
+    Error error = {""};
+    const struct aiScene *scene = assimp_parse(path, stream, &error);
     fputc('\0', stream);
-    fwrite(ok ? &none : &error, sizeof error, 1, stream);
-    if (ok)
-        import_pass(&(Channel){stream, true, &import, &error});
+    if (!scene || !assimp_send(scene, path, stream, &error))
+        fwrite(&error, sizeof error, 1, stream);
 }
 
 /* Opens what the child opened, so that those files are guarded and watched as inputs too. */
@@ -119,33 +35,98 @@ static void paths_note(FILE *stream)
     }
 }
 
-/* Damage may also have made the child write over its own memory, and go on. */
-static bool import_is_sound(const Import *import)
+/* The next `count` items, in memory that the import owns. */
+static void *receive(const Pipe *pipe, size_t count, size_t size)
 {
-    bool sound = import->pieces && import->materials;
-    for (size_t i = 0; sound && i < import->piece_count; i++) {
-        const Piece *piece = &import->pieces[i];
-        sound = piece->positions && piece->indices && piece->index_count % 3 == 0 &&
-                (unsigned)piece->material < (unsigned)import->material_count;
-        for (uint32_t corner = 0; sound && corner < piece->index_count; corner++)
-            sound = piece->indices[corner] < piece->vertex_count;
-    }
-    return sound;
+    void *items = import_alloc(pipe->import, count, size, pipe->error);
+    return items && fread(items, size, count, pipe->stream) == count ? items : NULL;
 }
 
-bool assimp_read(const char *path, Extent extent, Import *import, Error *error)
+/* Damage may have made the child write over its own memory and go on, so nothing is trusted. */
+static MapSource map_of(SentMap *sent, const MapSource *pictures, uint32_t picture_count)
 {
+    MapSource map = pictures[sent->picture <= picture_count ? sent->picture : 0];
+    sent->name[sizeof sent->name - 1] = '\0';
+    map.name = *sent->name ? sent->name : NULL;
+    map.maybe_heights = sent->maybe_heights;
+    map.strength = fabsf(sent->strength) < 1e6f ? sent->strength : 1;
+    map.uv_set = (int)sent->uv_set;
+    map.transform = sent->transform;
+    for (int i = 0; i < 2; i++)
+        map.wrap[i] = sent->wrap[i] <= WRAP_CLAMP ? (Wrap)sent->wrap[i] : WRAP_REPEAT;
+    return map;
+}
+
+static bool materials_receive(const Pipe *pipe, const SentScene *scene)
+{
+    MapSource *pictures =
+        import_zeroed(pipe->import, (size_t)scene->pictures + 1, sizeof *pictures, pipe->error);
+    for (size_t i = 1; pictures && i <= scene->pictures; i++) {
+        const SentPicture *sent = receive(pipe, 1, sizeof *sent);
+        if (!sent || !(pictures[i].embedded.data = receive(pipe, sent->size, 1)))
+            return false;
+        pictures[i].embedded.size = sent->size;
+        pictures[i].width = sent->width;
+    }
+    SentMaterial *sent = pictures ? receive(pipe, scene->materials, sizeof *sent) : NULL;
+    if (!sent || !import_alloc_materials(pipe->import, scene->materials, pipe->error))
+        return false;
+    for (size_t i = 0; i < scene->materials; i++)
+        pipe->import->materials[i] =
+            (MeshMaterial){map_of(&sent[i].color, pictures, scene->pictures),
+                           map_of(&sent[i].normal, pictures, scene->pictures), sent[i].tint};
+    return true;
+}
+
+static bool piece_receive(const Pipe *pipe, Piece *piece)
+{
+    const SentPiece *sent = receive(pipe, 1, sizeof *sent);
+    if (!sent || sent->material >= pipe->import->material_count || !sent->strides[AT_POSITION] ||
+        sent->index_count == 0 || sent->index_count % 3 != 0)
+        return false;
+    *piece = (Piece){.vertex_count = sent->vertex_count,
+                     .index_count = sent->index_count,
+                     .copies = sent->copies,
+                     .material = &pipe->import->materials[sent->material]};
+    bool ok = (piece->transforms = receive(pipe, sent->copies, sizeof(mat4s))) &&
+              (piece->indices = receive(pipe, sent->index_count, sizeof(uint32_t)));
+    for (int i = 0; ok && i < ATTRIBUTES; i++) {
+        const size_t stride = piece->attributes[i].stride = sent->strides[i];
+        ok = !stride || (piece->attributes[i].values =
+                             receive(pipe, sent->vertex_count, stride * sizeof(float)));
+    }
+    for (uint32_t corner = 0; ok && corner < piece->index_count; corner++)
+        ok = piece->indices[corner] < piece->vertex_count;
+    return ok;
+}
+
+static bool scene_receive(const Pipe *pipe)
+{
+    Import *import = pipe->import;
+    const Error *theirs = receive(pipe, 1, sizeof *theirs);
+    if (theirs && *theirs->message)
+        return FAIL(pipe->error, "%.*s", (int)sizeof theirs->message - 1, theirs->message);
+    const SentScene *scene = theirs ? receive(pipe, 1, sizeof *scene) : NULL;
+    bool ok = scene && materials_receive(pipe, scene) &&
+              (import->pieces = import_alloc(import, scene->pieces, sizeof(Piece), pipe->error));
+    while (ok && import->piece_count < scene->pieces)
+        ok = piece_receive(pipe, &import->pieces[import->piece_count++]);
+    if (ok) {
+        import->file = scene->file;
+        import->file.omitted[sizeof import->file.omitted - 1] = '\0';
+    }
+    return ok;
+}
+
+bool assimp_read(const char *path, Import *import, Error *error)
+{
+    import_free(import);
     Child child;
-    if (!system_child_start(&child, child_work, &(AssimpFiles){.path = path, .extent = extent}))
+    if (!system_child_start(&child, child_work, (void *)path))
         return FAIL(error, "cannot start a process for Assimp: %s", strerror(errno));
     paths_note(child.stream);
-    error_set(error, "is damaged, or too large for the memory: Assimp crashed or hung on it");
-    Error theirs;
-    bool ok = fread(&theirs, sizeof theirs, 1, child.stream) == 1;
-    if (ok && *theirs.message)
-        ok = FAIL(error, "%.*s", (int)sizeof theirs.message - 1, theirs.message);
-    ok = ok && import_pass(&(Channel){child.stream, false, import, error}) &&
-         import_is_sound(import);
+    error_set(error, "is cut off or damaged: Assimp crashed, or ran out of time or memory");
+    const bool ok = scene_receive(&(Pipe){child.stream, import, error});
     system_child_end(&child);
     return ok;
 }

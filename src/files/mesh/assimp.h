@@ -1,24 +1,48 @@
-/* The parts of the reader for every mesh format but OBJ. assimp_read() in import.h is its door. */
+/* Assimp can crash or spin on a damaged file, so it runs in a child process under limits of time
+ * and memory. The child is given only a path. It writes, in this order:
+ *
+ *   the path of each other file that it opens, ending with a NUL; then one more NUL
+ *   an Error, whose message is empty if all went well; then a SentScene
+ *   for each picture, a SentPicture and its bytes
+ *   for each material, a SentMaterial
+ *   for each piece, a SentPiece, its transforms, its indices and each attribute that it has */
 #ifndef EMBM_FILES_MESH_ASSIMP_H
 #define EMBM_FILES_MESH_ASSIMP_H
 
-#include <assimp/cfileio.h>
+#include <assimp/scene.h>
 
-#include "files/mesh/check.h"
 #include "files/mesh/import.h"
 
-/* The files that Assimp is given. */
 typedef struct {
-    const char *path; /* the mesh's own, */
-    Extent extent;    /* and its content */
-    FILE *opened;     /* gets the path of each other file that is asked for, and a NUL after it */
-    uint64_t bytes;   /* of the largest so far */
-} AssimpFiles;
+    uint32_t pictures, materials, pieces;
+    Conventions file;
+} SentScene;
 
-/* assimp_files.c */
-struct aiFileIO assimp_callbacks(AssimpFiles *files);
+typedef struct {
+    uint64_t size;
+    uint32_t width; /* as in MapSource */
+} SentPicture;
 
-/* assimp_scene.c. Assimp's own memory is never freed, so only a child process parses. */
-bool assimp_parse(AssimpFiles *files, Import *import, Error *error);
+typedef struct {
+    char name[1024];  /* empty if there is no such map */
+    uint32_t picture; /* counted from 1; 0 if the map is not embedded */
+    uint32_t maybe_heights, uv_set, wrap[2];
+    float strength;
+    mat3s transform;
+} SentMap;
+
+typedef struct {
+    SentMap color, normal;
+    vec3s tint;
+} SentMaterial;
+
+typedef struct {
+    uint32_t vertex_count, index_count, copies, material;
+    uint32_t strides[ATTRIBUTES]; /* 0 for an attribute that is not sent */
+} SentPiece;
+
+/* The child's two steps. Neither frees its memory. */
+const struct aiScene *assimp_parse(const char *path, FILE *stream, Error *error);
+bool assimp_send(const struct aiScene *scene, const char *path, FILE *stream, Error *error);
 
 #endif

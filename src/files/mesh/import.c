@@ -1,6 +1,9 @@
 #include "files/mesh/import.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+const mat4s transform_none = {GLM_MAT4_IDENTITY_INIT};
 
 void *import_keep(Import *import, void *block, Error *error)
 {
@@ -21,12 +24,26 @@ void *import_alloc(Import *import, size_t count, size_t size, Error *error)
     return import_keep(import, memory_alloc(count, size, error), error);
 }
 
+void *import_zeroed(Import *import, size_t count, size_t size, Error *error)
+{
+    return import_keep(import, memory_zeroed(count, size, error), error);
+}
+
 bool import_alloc_materials(Import *import, size_t count, Error *error)
 {
-    import->material_count = (int)count;
-    import->materials =
-        import_keep(import, memory_zeroed(count, sizeof(MaterialMaps), error), error);
+    const MapSource none = {.strength = 1, .transform = {GLM_MAT3_IDENTITY_INIT}};
+    import->material_count = count;
+    import->materials = import_alloc(import, count, sizeof(MeshMaterial), error);
+    for (size_t i = 0; import->materials && i < count; i++)
+        import->materials[i] = (MeshMaterial){none, none, { { 1, 1, 1 } }};
     return import->materials != NULL;
+}
+
+void import_omit(Import *import, const char *what)
+{
+    char *list = import->file.omitted;
+    if (!strstr(list, what))
+        text_append(list, sizeof import->file.omitted, "%s%s", *list ? ", " : "", what);
 }
 
 void import_free(Import *import)
@@ -35,4 +52,24 @@ void import_free(Import *import)
         free(import->blocks[i]);
     free(import->blocks);
     *import = (Import){0};
+}
+
+bool import_check_counts(uint64_t triangles, uint64_t pieces, Error *error)
+{
+    if (triangles > MESH_TRIANGLE_LIMIT)
+        return FAIL(error, "is over the limit of %d million triangles",
+                    MESH_TRIANGLE_LIMIT / 1000000);
+    if (pieces > PIECE_LIMIT)
+        return FAIL(error, "is over the limit of a million separate objects");
+    return triangles > 0 || FAIL(error, MESH_NO_TRIANGLES);
+}
+
+/* The extension scales, then turns anticlockwise as seen in the picture, then moves. Putting 1 - v
+ * for v before and after those steps gives this matrix. */
+mat3s uv_transform_of_gltf(vec2s offset, float rotation, vec2s scale)
+{
+    const float c = cosf(rotation), s = sinf(rotation);
+    return (mat3s){{{c * scale.x, s * scale.x, 0},
+                    {-s * scale.y, c * scale.y, 0},
+                    {offset.x + s * scale.y, 1 - offset.y - c * scale.y, 1}}};
 }

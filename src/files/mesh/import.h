@@ -1,77 +1,122 @@
-/* What a mesh file holds, in our own types. */
+/* What a mesh file holds, in the form that every reader gives it. */
 #ifndef EMBM_FILES_MESH_IMPORT_H
 #define EMBM_FILES_MESH_IMPORT_H
 
-#include "files/mesh/check.h"
-#include "files/mesh/piece.h"
+#include "files/mesh/load.h"
 #include "files/source.h"
+#include "mesh/draft.h"
 
 #define MESH_NO_TRIANGLES "holds no triangles; points and lines are not drawn"
+#define MESH_CUT_OFF "is cut off, or its header promises more than the file holds"
 
-/* A picture that a material names. */
+enum { PIECE_LIMIT = 1000000, UV_SETS = 4 };
+
+/* A picture that a material names, and how it lies on the surface. */
 typedef struct {
     const char *name;   /* as the file spells it; NULL if there is no such map */
     bool maybe_heights; /* a "bump" map, which tools fill with heights or with normals */
+    float strength;     /* multiplies NormalParams.scale */
     int uv_set;
-    mat3s uv_transform;
-    const uint8_t *data; /* the picture, if it is embedded: */
-    unsigned number;     /* which of the file's it is; */
-    size_t size;         /* either an image file of this length and extension, */
-    char extension[16];
-    unsigned width, height; /* or, if the size is 0, rows of BGRA bytes */
+    mat3s transform; /* of (u, v, 1), with v up */
+    Wrap wrap[2];
+    Bytes embedded; /* an image file or, if `width` is not 0, rows of BGRA bytes */
+    uint32_t width;
+    const Texture *texture; /* once it is loaded */
 } MapSource;
 
 typedef struct {
     MapSource color, normal;
-} MaterialMaps;
+    vec3s tint;
+} MeshMaterial;
+
+/* Each vertex has 3 floats for its position, normal and colour, 4 for its tangent with the
+ * handedness, and 2 for each set of uvs. */
+enum { AT_POSITION, AT_NORMAL, AT_TANGENT, AT_COLOR, AT_UV, ATTRIBUTES = AT_UV + UV_SETS };
+
+typedef struct {
+    const float *values; /* NULL if the piece lacks the attribute */
+    size_t stride;       /* in floats */
+} Attribute;
+
+/* Triangles with one material, and the places where copies of them stand. Any value but an index
+ * may be nonsense. */
+typedef struct {
+    Attribute attributes[ATTRIBUTES];
+    const uint32_t *indices;
+    const mat4s *transforms;
+    uint32_t vertex_count, index_count, copies;
+    const MeshMaterial *material;
+} Piece;
+
+typedef struct {
+    bool v_down;        /* the vertices' v runs down the picture */
+    bool linear_colors; /* tints and vertex colours are linear light, not display values */
+    bool flat;          /* a piece without normals is faceted, not smooth */
+    bool single_sided;  /* the file asks that no back face is drawn */
+    bool uris;          /* the names of other files are URIs */
+    char omitted[400];  /* a list of what changes the look and is not drawn */
+} Conventions;
 
 /* All zeros is empty. */
 typedef struct {
-    Piece *pieces; /* at least one, each with a triangle, and as yet without maps */
+    Piece *pieces; /* each has a triangle and a copy */
     size_t piece_count;
-    MaterialMaps *materials;
-    int material_count;
-
-    /* All the memory that those are and point into. */
-    void **blocks;
+    MeshMaterial *materials;
+    size_t material_count;
+    Conventions file;
+    char warning[200]; /* for a notice */
+    bool needs_assimp; /* set by a reader that fails because only Assimp reads this variant */
+    void **blocks;     /* all the memory that the members above point into */
     size_t block_count;
 } Import;
 
 /* Takes a block over and returns it. Fails, and frees it, if it is NULL or the memory is full. */
 void *import_keep(Import *import, void *block, Error *error);
 
-/* Like memory_alloc(), for a block that the import owns. */
+/* Like memory_alloc() and memory_zeroed(), for a block that the import owns. */
 void *import_alloc(Import *import, size_t count, size_t size, Error *error);
+void *import_zeroed(Import *import, size_t count, size_t size, Error *error);
 
-/* That many materials without maps. */
+/* Makes that many white materials without maps. */
 bool import_alloc_materials(Import *import, size_t count, Error *error);
+
+/* Adds to the list of what is not drawn, unless it is there already. */
+void import_omit(Import *import, const char *what);
 
 void import_free(Import *import);
 
-/* The map whose uvs and transform a piece with this material gets. */
-static inline const MapSource *material_leading_map(const MaterialMaps *maps)
-{
-    return maps->normal.name ? &maps->normal : &maps->color;
-}
+/* Refuses counts over the limits, and a mesh with no triangles. */
+bool import_check_counts(uint64_t triangles, uint64_t pieces, Error *error);
 
-static inline mat3s material_uv_transform(const MaterialMaps *maps)
-{
-    const MapSource *map = material_leading_map(maps);
-    return map->name ? map->uv_transform : glms_mat3_identity();
-}
+/* Loads the maps that the pieces use into mesh->textures. A map that is missing or unreadable gets
+ * a notice, and is left out. `path` is the mesh's. */
+bool import_load_maps(Import *import, const char *path, const MeshParams *params, Mesh *mesh,
+                      Error *error);
+
+/* Joins the pieces into an empty draft. Pieces that look alike make one part, and equal vertices
+ * become one. A triangle is left out if two of its corners coincide or one is not finite. */
+bool import_weld(const Import *import, Draft *draft, Error *error);
 
 /* The readers. The caller frees the import even after a failure, and puts the file's name before
- * the error. An OBJ in memory has no materials. */
+ * the error. A source in memory can name no other file. */
 bool obj_read(const Source *source, Import *import, Error *error);
+bool gltf_read(const Source *source, Import *import, Error *error);
+bool assimp_read(const char *path, Import *import, Error *error);
 
-#ifdef HAVE_ASSIMP
-bool assimp_read(const char *path, Extent extent, Import *import, Error *error);
-#else
-static inline bool assimp_read(const char *path, Extent extent, Import *import, Error *error)
+extern const mat4s transform_none;
+
+static inline const float *attribute_at(Attribute attribute, size_t vertex)
 {
-    (void)path, (void)extent, (void)import;
-    return FAIL(error, "this build reads only OBJ meshes; install libassimp-dev and build again");
+    return attribute.values + attribute.stride * vertex;
 }
-#endif
+
+static inline vec3s attribute_vec3(Attribute attribute, size_t vertex)
+{
+    const float *values = attribute_at(attribute, vertex);
+    return (vec3s){{values[0], values[1], values[2]}};
+}
+
+/* glTF's KHR_texture_transform, which works on uvs whose v runs down, as a MapSource.transform. */
+mat3s uv_transform_of_gltf(vec2s offset, float rotation, vec2s scale);
 
 #endif

@@ -1,87 +1,106 @@
 /* From a file to a mesh that any renderer can draw. */
 #include "files/mesh/load.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-#include "base/memory.h"
-#include "files/mesh/maps.h"
-#include "mesh/tangents.h"
+#include "files/mesh/import.h"
 
-static int serials_compare(const Texture *a, const Texture *b)
+#ifndef HAVE_JSON
+bool gltf_read(const Source *source, Import *import, Error *error)
 {
-    const uint64_t first = a ? a->serial : 0, second = b ? b->serial : 0;
-    return (first > second) - (first < second);
+    (void)source, (void)import;
+    return FAIL(error, "this build cannot read glTF; install libjansson-dev and build again");
+}
+#endif
+
+#ifndef HAVE_ASSIMP
+bool assimp_read(const char *path, Import *import, Error *error)
+{
+    (void)path;
+    return FAIL(error, "this build cannot read %s; install libassimp-dev and build again",
+                import->needs_assimp ? "Draco compression or glTF 1" : "meshes but OBJ and glTF");
+}
+#endif
+
+/* Of Assimp's extensions, raw, xml and zip are left out, since other files have those too. */
+enum { EXTENSION_OBJ, EXTENSION_LAST_GLTF = 3 };
+static const char *const extensions[] = {
+    "obj",  "gltf",    "glb", "vrm",   "3d",  "3ds",  "3mf", "ac",      "ac3d", "amf",
+    "ase",  "assbin",  "b3d", "blend", "cob", "dae",  "dxf", "fbx",     "hmp",  "ifc",
+    "iqm",  "irrmesh", "lwo", "lws",   "lxo", "md2",  "md3", "md5mesh", "mdc",  "mdl",
+    "mesh", "ms3d",    "ndo", "nff",   "off", "ogex", "ply", "pmx",     "q3o",  "q3s",
+    "sib",  "smd",     "stl", "x",     "x3d", "xgl",  "zae", "zgl",     NULL};
+
+static int extension_find(const char *path)
+{
+    return choices_find((Choices)CHOICES(extensions), path_extension(path));
 }
 
-/* Pieces that share their maps come together and make one part. */
-static int pieces_compare(const void *first, const void *second)
+/* GLB has a magic number, and a .gltf file is a JSON object. */
+static bool source_holds_gltf(const Source *source)
 {
-    const Piece *a = first, *b = second;
-    const int by_color = serials_compare(a->color_map, b->color_map);
-    const int by_normal = serials_compare(a->normal_map, b->normal_map);
-    return by_color ? by_color : by_normal ? by_normal : pieces_order(a, b);
+    char head[64] = "";
+    source_read_at(source, 0, head, sizeof head - 1);
+    const char *at = head + text_bom_size(head);
+    at += strspn(at, " \t\r\n");
+    return memcmp(head, "glTF", 4) == 0 || (*at == '{' && at[1 + strspn(at + 1, " \t\r\n")] == '"');
 }
 
-static bool import_read(const char *path, Import *import, Error *error)
+static bool import_read(const Source *source, Import *import, Error *error)
 {
-    Extent extent;
-    if (!mesh_check_file(path, &extent, error))
-        return false;
-    if (!text_same(path_extension(path), "obj"))
-        return assimp_read(path, extent, import, error) || FAIL_IN(error, path);
-    Source source;
-    if (!source_open(&source, path, error))
-        return false;
-    const bool ok = obj_read(&source, import, error);
-    source_close(&source);
-    return ok || FAIL_IN(error, path);
-}
-
-static bool draft_read(const char *path, const MeshParams *params, Draft *draft, Error *error)
-{
-    Import import = {0};
-    bool ok = import_read(path, &import, error) &&
-              mesh_maps_load(path, params, &import, draft->mesh, error);
-    if (ok) {
-        qsort(import.pieces, import.piece_count, sizeof(Piece), pieces_compare);
-        ok = pieces_weld(import.pieces, import.piece_count, draft, error) || FAIL_IN(error, path);
-    }
-    import_free(&import);
-    return ok;
-}
-
-static bool draft_complete(Draft *draft, Error *error)
-{
-    if (!draft_survey(draft, error) || !draft_find_closed(draft, error) ||
-        !draft_make_normals(draft, error) || !draft_make_uvs(draft, error) ||
-        !tangents_make(draft, error))
-        return false;
-    Mesh *mesh = draft->mesh;
-    Vertex *fitted = memory_resize(mesh->vertices, mesh->vertex_count, sizeof *fitted, error);
-    if (fitted)
-        mesh->vertices = fitted;
-    return fitted != NULL;
+    if (source->size == 0)
+        return FAIL(error, "is empty");
+    if (!source->path) /* standard input */
+        return (source_holds_gltf(source) ? gltf_read : obj_read)(source, import, error);
+    const int extension = extension_find(source->path);
+    if (extension == EXTENSION_OBJ)
+        return obj_read(source, import, error);
+    if (extension < 0 ? source_holds_gltf(source) : extension <= EXTENSION_LAST_GLTF)
+        return gltf_read(source, import, error) ||
+               (import->needs_assimp && assimp_read(source->path, import, error));
+    return assimp_read(source->path, import, error);
 }
 
 bool mesh_load(const char *path, const MeshParams *params, Mesh *mesh, Error *error)
 {
-    *mesh = (Mesh){.tiles = {{1, 1}}, .serial = serial_next()};
+    *mesh = (Mesh){0};
+    Source source;
+    if (!source_open(&source, path, error))
+        return false;
+    Import import = {0};
     Draft draft = {.mesh = mesh};
-    const bool ok = draft_read(path, params, &draft, error) &&
-                    (draft_complete(&draft, error) || FAIL_IN(error, path));
+    bool ok = import_read(&source, &import, error) &&
+              import_load_maps(&import, path, params, mesh, error) &&
+              import_weld(&import, &draft, error);
+    source_close(&source);
+    const Import told = import;
+    import_free(&import);
+    ok = ok && draft_complete(&draft, error);
+
+    if (ok && *told.warning)
+        notice("%s: %s", path, told.warning);
+    if (ok && *told.file.omitted)
+        notice("%s: not drawn: %s", path, told.file.omitted);
     if (ok && draft.non_finite > 0)
         notice("%s: left out the triangles with a NaN or infinite corner (%zu)", path,
                draft.non_finite);
     draft_free(&draft);
     if (!ok)
         mesh_free(mesh);
-    return ok;
+    return ok || FAIL_IN(error, path);
 }
 
 bool mesh_extension_is_known(const char *path)
 {
-    static const char *const extensions[] = {"obj", "gltf", "glb",   "ply", "stl", "fbx",
-                                             "dae", "3ds",  "blend", "x",   "off", "md2",
-                                             "md3", "ase",  "lwo",   "3mf", NULL};
-    return choices_find((Choices)CHOICES(extensions), path_extension(path)) >= 0;
+    return extension_find(path) >= 0;
+}
+
+bool mesh_content_is_gltf(const char *path)
+{
+    Source source;
+    if (!source_open(&source, path, &(Error){0}))
+        return false;
+    const bool is_gltf = source_holds_gltf(&source);
+    source_close(&source);
+    return is_gltf;
 }

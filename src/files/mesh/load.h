@@ -16,4 +16,7 @@ bool mesh_load(const char *path, const MeshParams *params, Mesh *mesh, Error *er
 /* Whether the path's extension is that of a mesh format, even one that this build cannot read. */
 bool mesh_extension_is_known(const char *path);
 
+/* Whether a file of any name begins as a GLB or .gltf file does. mesh_load() reads those too. */
+bool mesh_content_is_gltf(const char *path);
+
 #endif

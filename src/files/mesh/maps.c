@@ -1,168 +1,171 @@
-#include "files/mesh/maps.h"
-
+/* Loads the colour and bump maps that a mesh's materials name, each picture once. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "files/image/file.h"
 #include "files/input.h"
+#include "files/mesh/import.h"
 #include "files/mesh/paths.h"
 #include "texture/heights.h"
 #include "texture/prepare.h"
 
-typedef enum { ROLE_COLOR, ROLE_NORMAL, ROLES } Role;
+enum { NOTICES_AT_MOST = 5 };
 
-/* A picture in one role. mesh->textures has the same order. */
-typedef struct {
-    const MapSource *source;
-    Role role;
-    char *path; /* NULL if it is embedded */
-    FileStatus status;
-} Map;
+/* One material's use of a picture. Uses with equal keys share a texture. */
+typedef struct Use {
+    struct {
+        uint64_t kind;          /* 0 for colours, 1 for normals, 2 for normals or heights */
+        uint64_t device, inode; /* or, for an embedded picture, all ones and its address */
+        double strength;
+    } key;
+    MapSource *source;
+    char *path; /* NULL if the picture is embedded */
+    bool missing;
+    const struct Use *first; /* with this key */
+} Use;
 
-typedef struct {
-    const char *mesh_path;
-    Map *maps;
-    int count;
-} MapList;
-
-enum { MAP_NONE = -1, MAP_UNKNOWN = -2 };
-
-static bool map_prepare(const Map *map, const NormalParams *params, Texture *texture, Error *error)
+static bool use_prepare(const Use *use, NormalParams params, Mesh *mesh, Texture *texture,
+                        Error *error)
 {
-    if (map->role == ROLE_COLOR)
+    params.scale *= use->source->strength;
+    if (!texture_check_flat(texture, error))
+        return false;
+    if (use->key.kind == 0)
         return prepare_color(texture, error);
-    if (!map->source->maybe_heights || texture_holds_normals(texture))
-        return prepare_normals(texture, params, error);
+    if (!use->source->maybe_heights || texture_holds_normals(texture))
+        return prepare_normals(texture, &params, error);
+    mesh->has_heights = true;
     Texture heights = *texture;
     *texture = (Texture){0};
-    const bool ok = heights_prepare(&heights, params, map->source->name, error) &&
-                    prepare_normals_from_heights(&heights.images[0][0], params, texture, error);
+    const bool ok = heights_prepare(&heights, &params, use->source->name, error) &&
+                    prepare_normals_from_heights(&heights.images[0][0], &params, texture, error);
     texture_free(&heights);
     return ok;
 }
 
-static bool embedded_read(const MapSource *source, Texture *texture, Error *error)
+static bool use_read(const Use *use, Texture *texture, Error *error)
 {
-    if (source->size > 0) {
-        char name[64];
-        snprintf(name, sizeof name, "embedded .%s", source->extension);
-        return texture_decode(name, source->data, source->size, &(ReadParams){0}, texture, error);
-    }
+    const MapSource *source = use->source;
+    const Bytes bytes = source->embedded;
+    const ReadParams params = {.prefer_color = !source->maybe_heights};
+    if (use->path)
+        return texture_load(use->path, &params, texture, error);
+    if (source->width == 0)
+        return texture_decode(source->name, bytes.data, bytes.size, &params, texture, error);
+    const int64_t height = (int64_t)(bytes.size / 4 / source->width);
     Image image;
-    if (!image_check_size(source->width, source->height, error) ||
-        !image_alloc(&image, (int)source->width, (int)source->height, 4, SAMPLE_U8, error))
-        return false;
+    if (!image_check_size(source->width, height, error) ||
+        !image_alloc(&image, (int)source->width, (int)height, 4, SAMPLE_U8, error))
+        return FAIL_IN(error, source->name);
     const int from_bgra[] = {2, 1, 0, 3};
-    uint8_t *bytes = image.data;
-    for (size_t i = 0; i < image_row_size(&image) * source->height; i++)
-        bytes[i] = source->data[i - i % 4 + (size_t)from_bgra[i % 4]];
+    for (size_t i = 0; i < image_row_size(&image) * (size_t)height; i++)
+        ((uint8_t *)image.data)[i] = bytes.data[i - i % 4 + (size_t)from_bgra[i % 4]];
     *texture = texture_of_image(image);
     return true;
 }
 
-/* Leaves the texture empty if its file is missing. */
-static bool map_load(const MapList *list, const Map *map, const NormalParams *params,
-                     Texture *texture, Error *error)
+static bool use_make(Finder *finder, MapSource *source, bool is_color, Use *use, Error *error)
 {
-    const ReadParams read = {.prefer_color = !map->source->maybe_heights};
-    bool ok = map->path ? texture_load(map->path, &read, texture, error)
-                        : embedded_read(map->source, texture, error);
-    if (!ok && map->path && map->status.kind != FILE_REGULAR) {
-        notice("%s: its texture %s is missing", list->mesh_path, map->source->name);
+    *use = (Use){{is_color ? 0 : 1 + source->maybe_heights, UINT64_MAX,
+                  (uintptr_t)source->embedded.data, is_color ? 1 : source->strength},
+                 .source = source};
+    if (source->embedded.data)
         return true;
-    }
-    if (ok && texture->faces != 1)
-        ok = FAIL(error, "%s: is a cube map, not a flat texture", map->source->name);
-    return (ok && map_prepare(map, params, texture, error)) || FAIL_IN(error, list->mesh_path);
-}
-
-static bool maps_same(const Map *a, const Map *b)
-{
-    if (a->role != b->role || a->source->data != b->source->data)
+    if (!(use->path = finder_find(finder, source->name, error)))
         return false;
-    if (a->status.kind == FILE_REGULAR)
-        return a->status.device == b->status.device && a->status.inode == b->status.inode;
-    return !a->path || !b->path || strcmp(a->path, b->path) == 0;
-}
-
-/* Gives the map's place in the list, adding it if it is new. */
-static bool list_find(MapList *list, const MapSource *source, Role role, int *index, Error *error)
-{
-    Map map = {.source = source, .role = role};
-    if (!source->data) {
-        map.path = mesh_path_find(list->mesh_path, source->name, error);
-        if (!map.path)
-            return false;
-        map.status = system_status(map.path);
-    }
-    for (*index = 0; *index < list->count; ++*index) {
-        if (maps_same(&list->maps[*index], &map)) {
-            free(map.path);
-            return true;
-        }
-    }
-    list->maps[list->count++] = map;
+    const FileStatus status = system_status(use->path);
+    use->missing = status.kind != FILE_REGULAR;
+    use->key.device = status.device;
+    use->key.inode = status.inode;
     return true;
 }
 
-/* `chosen` holds, for each material and role, an index into the list. */
-static bool list_fill(MapList *list, const MeshParams *params, const Import *import,
-                      int (*chosen)[ROLES], Error *error)
+/* Lists the maps of the materials that pieces use, in the order of their first use. */
+static bool uses_find(const char *path, const MeshParams *params, Import *import, Use *uses,
+                      size_t *count, Error *error)
 {
-    for (int i = 0; i < import->material_count; i++)
-        chosen[i][ROLE_COLOR] = chosen[i][ROLE_NORMAL] = MAP_UNKNOWN;
-    const bool skipped[ROLES] = {params->skip_color_maps, params->skip_normal_maps};
-    for (size_t i = 0; i < import->piece_count; i++) {
-        const MaterialMaps *material = &import->materials[import->pieces[i].material];
-        const MapSource *sources[ROLES] = {&material->color, &material->normal};
-        for (Role role = 0; role < ROLES; role++) {
-            int *index = &chosen[import->pieces[i].material][role];
-            if (skipped[role] || !sources[role]->name)
-                *index = MAP_NONE;
-            if (*index == MAP_UNKNOWN && !list_find(list, sources[role], role, index, error))
-                return false;
-        }
-    }
-    return true;
-}
-
-/* Fills `textures` with where each map went: NULL if it is missing. */
-static bool list_load(const MapList *list, const NormalParams *params, Mesh *mesh,
-                      const Texture **textures, Error *error)
-{
-    mesh->textures = memory_zeroed((size_t)list->count, sizeof(Texture), error);
-    if (!mesh->textures)
-        return false;
-    for (int i = 0; i < list->count; i++) {
-        Texture *texture = &mesh->textures[mesh->texture_count++];
-        if (!map_load(list, &list->maps[i], params, texture, error))
-            return false;
-        textures[i] = texture->faces ? texture : NULL;
-        mesh->texture_count -= !textures[i];
-    }
-    return true;
-}
-
-bool mesh_maps_load(const char *path, const MeshParams *params, Import *import, Mesh *mesh,
-                    Error *error)
-{
-    const size_t most = (size_t)import->material_count * ROLES;
-    MapList list = {path, memory_alloc(most, sizeof(Map), error), 0};
-    int(*chosen)[ROLES] = memory_alloc(most, sizeof(int), error);
-    const Texture **textures = memory_zeroed(most, sizeof(void *), error);
-    const bool ok = list.maps && chosen && textures &&
-                    list_fill(&list, params, import, chosen, error) &&
-                    list_load(&list, &params->normals, mesh, textures, error);
+    Finder finder = {path, .uris = import->file.uris};
+    bool *seen = import_zeroed(import, import->material_count, sizeof *seen, error);
+    bool ok = seen;
     for (size_t i = 0; ok && i < import->piece_count; i++) {
-        Piece *piece = &import->pieces[i];
-        const int *indices = chosen[piece->material];
-        piece->color_map = indices[ROLE_COLOR] < 0 ? NULL : textures[indices[ROLE_COLOR]];
-        piece->normal_map = indices[ROLE_NORMAL] < 0 ? NULL : textures[indices[ROLE_NORMAL]];
+        const ptrdiff_t index = import->pieces[i].material - import->materials;
+        MeshMaterial *material = &import->materials[index];
+        if (!seen[index] && material->color.name && !params->skip_color_maps)
+            ok = use_make(&finder, &material->color, true, &uses[(*count)++], error);
+        if (ok && !seen[index] && material->normal.name && !params->skip_normal_maps)
+            ok = use_make(&finder, &material->normal, false, &uses[(*count)++], error);
+        seen[index] = true;
     }
-    for (int i = 0; i < list.count; i++)
-        free(list.maps[i].path);
-    free(list.maps);
-    free(chosen);
-    free(textures);
+    finder_free(&finder);
+    return ok;
+}
+
+static int keys_compare(const Use *a, const Use *b)
+{
+    const int order = memcmp((const char *)&a->key, (const char *)&b->key, sizeof a->key);
+    return order || !a->missing || !b->missing ? order : strcmp(a->path, b->path);
+}
+
+static int uses_compare(const void *first, const void *second)
+{
+    const Use *a = *(const Use *const *)first, *b = *(const Use *const *)second;
+    const int order = keys_compare(a, b);
+    return order ? order : (a > b) - (a < b);
+}
+
+/* Sets each use's `first`, and returns how many keys there are. */
+static size_t uses_match(Use *uses, size_t count, Use **sorted)
+{
+    size_t keys = 0;
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = &uses[i];
+    qsort(sorted, count, sizeof(void *), uses_compare);
+    for (size_t i = 0; i < count; i++) {
+        const bool is_new = i == 0 || keys_compare(sorted[i - 1], sorted[i]) != 0;
+        sorted[i]->first = is_new ? sorted[i] : sorted[i - 1]->first;
+        keys += is_new;
+    }
+    return keys;
+}
+
+static void uses_load(const char *path, const NormalParams *params, const Use *uses, size_t count,
+                      Mesh *mesh)
+{
+    size_t failures = 0;
+    for (const Use *use = uses; use < uses + count; use++) {
+        Texture *texture = &mesh->textures[mesh->texture_count];
+        Error error;
+        if (use->first != use) {
+            use->source->texture = use->first->source->texture;
+        } else if (use_read(use, texture, &error) &&
+                   (use_prepare(use, *params, mesh, texture, &error) ||
+                    FAIL_IN(&error, use->source->name))) {
+            use->source->texture = texture;
+            mesh->texture_count++;
+        } else {
+            texture_free(texture);
+            if (++failures <= NOTICES_AT_MOST && use->missing)
+                notice("%s: its texture %s is missing", path, use->source->name);
+            else if (failures <= NOTICES_AT_MOST)
+                notice("%s: a texture is left out: %s", path, error.message);
+        }
+    }
+    if (failures > NOTICES_AT_MOST)
+        notice("%s: %zu textures in all are missing or unreadable", path, failures);
+}
+
+bool import_load_maps(Import *import, const char *path, const MeshParams *params, Mesh *mesh,
+                      Error *error)
+{
+    size_t count = 0;
+    Use *uses = import_alloc(import, 2 * import->material_count, sizeof *uses, error);
+    Use **sorted = import_alloc(import, 2 * import->material_count, sizeof(void *), error);
+    const bool ok =
+        uses && sorted && uses_find(path, params, import, uses, &count, error) &&
+        (mesh->textures = memory_zeroed(uses_match(uses, count, sorted), sizeof(Texture), error));
+    if (ok)
+        uses_load(path, &params->normals, uses, count, mesh);
+    for (size_t i = 0; i < count; i++)
+        free(uses[i].path);
     return ok;
 }

@@ -10,7 +10,7 @@
 /* The materials that the OBJ uses. The one named names[i] is import->materials[i + 1], and
  * those that are not used are read into number 0. */
 typedef struct {
-    const char *obj_path;
+    Finder finder;
     const char **names;
     size_t count;
     Import *import;
@@ -43,22 +43,22 @@ static int material_find(const Wanted *wanted, const char *name)
 }
 
 /* What may stand before or after a map's name. One that takes no numbers takes a word. */
-enum { OPTION_OFFSET, OPTION_SCALE };
+enum { OPTION_OFFSET, OPTION_SCALE, OPTION_STRENGTH, OPTION_CLAMP };
 static const struct {
     const char *name;
     int numbers; /* at most */
 } map_options[] = {
     [OPTION_OFFSET] = {"-o", 3},
     [OPTION_SCALE] = {"-s", 3},
+    [OPTION_STRENGTH] = {"-bm", 1},
+    [OPTION_CLAMP] = {"-clamp", 0},
     {"-t", 3},
     {"-mm", 2},
-    {"-bm", 1},
     {"-boost", 1},
     {"-texres", 1},
     {"-blendu", 0},
     {"-blendv", 0},
     {"-cc", 0},
-    {"-clamp", 0},
     {"-imfchan", 0},
     {"-type", 0},
     {"-colorspace", 0},
@@ -74,7 +74,9 @@ static bool option_take(char **at, float values[][3])
     for (size_t i = 0; i < COUNT_OF(map_options); i++) {
         if (!obj_take_word(at, map_options[i].name))
             continue;
-        if (map_options[i].numbers == 0)
+        if (map_options[i].numbers == 0 && obj_take_word(at, "on"))
+            values[i][0] = 1;
+        else if (map_options[i].numbers == 0)
             word_skip(at);
         for (int n = 0; n < map_options[i].numbers && obj_take_number(at, &values[i][n]);)
             n++;
@@ -93,7 +95,7 @@ static const char *rest_take(char *at)
 /* The name is the words up to the next option or comment. */
 static void map_read(char *at, bool maybe_heights, MapSource *map)
 {
-    float values[COUNT_OF(map_options)][3] = {[OPTION_SCALE] = {1, 1, 1}};
+    float values[COUNT_OF(map_options)][3] = {[OPTION_SCALE] = {1, 1, 1}, [OPTION_STRENGTH] = {1}};
     char *name = NULL, *name_end = NULL;
     while (*at != '\n' && !(name && at[0] == '#' && at[1] == ' ')) {
         char *word = at;
@@ -108,16 +110,54 @@ static void map_read(char *at, bool maybe_heights, MapSource *map)
         return;
     *(name_end ? name_end : at) = '\n';
     const float *offset = values[OPTION_OFFSET], *scale = values[OPTION_SCALE];
+    const float strength = values[OPTION_STRENGTH][0];
+    const Wrap wrap = values[OPTION_CLAMP][0] != 0 ? WRAP_CLAMP : WRAP_REPEAT;
     *map = (MapSource){
-        rest_take(name), maybe_heights,
-        .uv_transform = {.raw = {{scale[0], 0, 0}, {0, scale[1], 0}, {offset[0], offset[1], 1}}}};
+        rest_take(name), maybe_heights, fabsf(strength) < 1e6f ? strength : 1, .wrap = {wrap, wrap},
+        .transform = {{{scale[0], 0, 0}, {0, scale[1], 0}, {offset[0], offset[1], 1}}}};
+}
+
+/* One number stands for all three. Leaves the colour as it is if there is none. */
+static void color_read(char *at, vec3s *color)
+{
+    for (int i = 0; i < 3 && obj_take_number(&at, &color->raw[i]); i++)
+        color->y = i == 0 ? color->z = color->x : color->y;
+}
+
+/* Notes a statement that changes the look and is not drawn. */
+static void omission_note(char *at, Import *import)
+{
+    static const struct {
+        const char *word, *what;
+        float idle; /* the value that has no effect; NaN for a map */
+    } statements[] = {
+        {"d", "transparency", 1},
+        {"map_d", "transparency", NAN},
+        {"ke", "emission", 0},
+        {"map_ke", "emission", NAN},
+        {"pm", "metalness", 0},
+        {"map_pm", "metalness", NAN},
+        {"map_pr", "roughness maps", NAN},
+        {"map_ns", "roughness maps", NAN},
+        {"map_ks", "specular maps", NAN},
+        {"disp", "displacement", NAN},
+    };
+    for (size_t i = 0; i < COUNT_OF(statements); i++) {
+        if (!obj_take_word(&at, statements[i].word))
+            continue;
+        vec3s value = glms_vec3_broadcast(statements[i].idle);
+        color_read(at, &value);
+        if (!glms_vec3_eq(value, statements[i].idle))
+            import_omit(import, statements[i].what);
+        return;
+    }
 }
 
 /* The maps' names point into the text. */
 static void text_read(Wanted *wanted, char *text, size_t size)
 {
     obj_text_tidy(text, size);
-    MaterialMaps *maps = &(MaterialMaps){0};
+    MeshMaterial *maps = wanted->import->materials;
     for (char *at = text, *end = NULL; at < text + size; at = end + 1) {
         end = memchr(at, '\n', (size_t)(text + size + 1 - at));
         at = obj_skip_spaces(at);
@@ -125,6 +165,8 @@ static void text_read(Wanted *wanted, char *text, size_t size)
             wanted->defined++;
             wanted->last = material_find(wanted, rest_take(at));
             maps = &wanted->import->materials[wanted->last];
+        } else if (obj_take_word(&at, "kd")) {
+            color_read(at, &maps->tint);
         } else if (obj_take_word(&at, "map_kd")) {
             map_read(at, false, &maps->color);
         } else if (obj_take_word(&at, "norm") || obj_take_word(&at, "normal") ||
@@ -133,6 +175,8 @@ static void text_read(Wanted *wanted, char *text, size_t size)
         } else if (obj_take_word(&at, "bump") || obj_take_word(&at, "map_bump")) {
             if (!maps->normal.name || maps->normal.maybe_heights)
                 map_read(at, true, &maps->normal);
+        } else if (wanted->last > 0) {
+            omission_note(at, wanted->import);
         }
     }
 }
@@ -141,7 +185,7 @@ static void text_read(Wanted *wanted, char *text, size_t size)
 static bool library_try(Wanted *wanted, const char *name, int length, bool *found, Error *error)
 {
     char *own = text_format(error, "%.*s", length, name);
-    char *path = own ? mesh_path_find(wanted->obj_path, own, error) : NULL;
+    char *path = own ? finder_find(&wanted->finder, own, error) : NULL;
     Bytes bytes = {0};
     const bool ok = path && (input_read(path, &bytes, error)
                                  ? import_keep(wanted->import, bytes.data, error) != NULL
@@ -186,12 +230,15 @@ static bool libraries_read(Wanted *wanted, const ObjLists *lists, const char **l
             all_found &= found;
         }
     }
-    if (!ok || all_found || wanted->defined > 0)
+    if (!ok || all_found)
         return ok;
-    const char *name = path_name(wanted->obj_path);
+    const char *name = path_name(wanted->finder.mesh_path);
     char *twin = text_format(error, "%.*smtl", (int)(path_extension(name) - name), name);
-    ok = twin && library_try(wanted, twin, (int)strlen(twin), &all_found, error);
+    ok = twin &&
+         (wanted->defined > 0 || library_try(wanted, twin, (int)strlen(twin), &all_found, error));
     free(twin);
+    if (!all_found)
+        import_omit(wanted->import, "the materials of a .mtl file that is missing");
     return ok;
 }
 
@@ -201,11 +248,21 @@ bool mtl_read(const char *obj_path, const ObjLists *lists, Import *import, int *
     const char **names = import_alloc(import, lists->count.marks, sizeof *names, error);
     if (!names)
         return false;
-    Wanted wanted = {obj_path, names, names_collect(lists, OBJ_MATERIAL, names), import, 0, 0};
-    if (!import_alloc_materials(import, wanted.count + 1, error) ||
-        (obj_path && !libraries_read(&wanted, lists, names + wanted.count, error)))
+    Wanted wanted = {{.mesh_path = obj_path},
+                     names,
+                     names_collect(lists, OBJ_MATERIAL, names),
+                     .import = import};
+    if (!import_alloc_materials(import, wanted.count + 1, error))
         return false;
-    import->materials[0] = wanted.defined == 1 ? import->materials[wanted.last] : (MaterialMaps){0};
+    MeshMaterial *materials = import->materials;
+    const MeshMaterial plain = materials[0];
+    const bool ok = !obj_path || libraries_read(&wanted, lists, names + wanted.count, error);
+    finder_free(&wanted.finder);
+    materials[0] = wanted.defined == 1 ? materials[wanted.last] : plain;
+
+    /* Exporters mean a map to replace Kd. Beside one, Maya writes black and Blender grey. */
+    for (size_t i = 0; i <= wanted.count; i++)
+        materials[i].tint = materials[i].color.name ? plain.tint : materials[i].tint;
 
     int material = 0;
     for (size_t i = 0; i < lists->count.marks; i++) {
@@ -213,5 +270,5 @@ bool mtl_read(const char *obj_path, const ObjLists *lists, Import *import, int *
             material = material_find(&wanted, lists->marks[i].name);
         mark_materials[i] = material;
     }
-    return true;
+    return ok;
 }

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "files/mesh/check.h"
 #include "files/mesh/obj_text.h"
 
 enum { CHUNK_SIZE = 256 << 10, LINE_LIMIT = 16 << 20, CHUNKS_AT_ONCE = 64 };
@@ -30,15 +29,18 @@ typedef struct {
 
 /* Each of these reads the rest of a line, and returns what is wrong with it, or NULL. */
 
-static const char *value_read(char *at, int attribute, vec3s *value)
+static const char *value_read(char *at, int attribute, size_t index, const ObjLists *lists)
 {
-    float numbers[5] = {0};
+    float numbers[6] = {0};
     int count = 0;
-    while (count < 5 && *at != '\n' && obj_take_number(&at, &numbers[count]))
+    while (count < 6 && *at != '\n' && obj_take_number(&at, &numbers[count]))
         count++;
     /* A fourth number is a weight, unless it is the first of a colour. */
     const float w = attribute == OBJ_POSITION && count == 4 && numbers[3] != 0 ? numbers[3] : 1;
-    *value = (vec3s){{numbers[0] / w, numbers[1] / w, numbers[2] / w}};
+    lists->values[attribute][index] = (vec3s){{numbers[0] / w, numbers[1] / w, numbers[2] / w}};
+    if (attribute == OBJ_POSITION && lists->colors)
+        lists->colors[index] =
+            count == 6 ? (vec3s){{numbers[3], numbers[4], numbers[5]}} : (vec3s){{NAN, NAN, NAN}};
     const bool short_uv = attribute == OBJ_UV && count > 0 && (*at == '\n' || *at == '#');
     return count >= 3 || short_uv ? NULL : "a number is missing or misspelt";
 }
@@ -56,11 +58,16 @@ static char *index_read(char *at, size_t so_far, size_t total, uint32_t *index)
     return at;
 }
 
-static size_t corners_count(const char *at, const char *end)
+/* Up to the comment, if there is one. */
+static size_t words_count(const char *at, const char *end)
 {
     const char *comment = memchr(at, '#', (size_t)(end - at));
     const size_t length = (size_t)((comment ? comment : end) - at);
-    return length ? line_count_words(&(Line){at, length, true}) : 0;
+    unsigned words = length > 0;
+#pragma omp simd reduction(+ : words)
+    for (size_t i = 1; i < length; i++)
+        words += (at[i - 1] == ' ') > (at[i] == ' ');
+    return words;
 }
 
 static const char *face_read(char *at, size_t count, const ObjCounts *so_far, const ObjLists *lists)
@@ -96,7 +103,7 @@ static const char *line_read(char *at, const char *end, ObjCounts *count, const 
     at = obj_skip_spaces(at);
     if (obj_take_word(&at, "f") || obj_take_word(&at, "fo")) {
         const ObjCounts before = *count;
-        const size_t corners = corners_count(at, end);
+        const size_t corners = words_count(at, end);
         if (corners < 3)
             return NULL;
         count->faces++;
@@ -111,9 +118,10 @@ static const char *line_read(char *at, const char *end, ObjCounts *count, const 
                                                      : -1;
     if (attribute >= 0) {
         const size_t i = count->values[attribute]++;
+        count->colors += !lists && attribute == OBJ_POSITION && words_count(at, end) >= 6;
         if (lists && i >= room->values[attribute])
             return changed;
-        return lists ? value_read(at, attribute, &lists->values[attribute][i]) : NULL;
+        return lists ? value_read(at, attribute, i, lists) : NULL;
     }
     const int kind = obj_take_word(&at, "o") || obj_take_word(&at, "g") ? OBJ_GROUP
                      : obj_take_word(&at, "usemtl")                     ? OBJ_MATERIAL
@@ -125,6 +133,7 @@ static const char *line_read(char *at, const char *end, ObjCounts *count, const 
             return changed;
         return lists ? mark_read(at, (ObjMarkKind)kind, count->faces, &lists->marks[i]) : NULL;
     }
+    count->lines += !lists && (obj_take_word(&at, "l") || obj_take_word(&at, "p"));
     return NULL;
 }
 
@@ -134,7 +143,7 @@ static bool face_is_cut_off(char *at, const char *end)
     at = obj_skip_spaces(at);
     if (!obj_take_word(&at, "f") || memchr(at, '#', (size_t)(end - at)))
         return false;
-    const size_t corners = corners_count(at, end);
+    const size_t corners = words_count(at, end);
     size_t slashes = 0;
     for (const char *c = at; c < end; c++)
         slashes += *c == '/';
@@ -164,7 +173,7 @@ static void chunk_read(const Source *source, Chunk *chunk, const ObjCounts *room
     }
     if (!lists)
         chunk->count = count;
-    else if (!chunk->fault && memcmp(&count, room, sizeof count) != 0)
+    else if (!chunk->fault && memcmp(&count, room, offsetof(ObjCounts, colors)) != 0)
         chunk->fault = changed;
     free(text);
 }
@@ -231,6 +240,8 @@ static void counts_add(ObjCounts *sum, const ObjCounts *more)
     sum->faces += more->faces;
     sum->corners += more->corners;
     sum->marks += more->marks;
+    sum->colors += more->colors;
+    sum->lines += more->lines;
 }
 
 static bool chunks_count(Reader *reader, Error *error)
@@ -238,6 +249,8 @@ static bool chunks_count(Reader *reader, Error *error)
     ObjCounts *total = &reader->lists->count;
     char head[4] = "";
     source_read_at(reader->source, 0, head, 3);
+    if (memcmp(head, "\xFF\xFE", 2) == 0 || memcmp(head, "\xFE\xFF", 2) == 0)
+        return FAIL(error, "is UTF-16 text; save it as UTF-8");
     uint64_t position = text_bom_size(head);
     while (position < reader->source->size) {
         const size_t first = reader->chunk_count;
@@ -255,11 +268,11 @@ static bool chunks_count(Reader *reader, Error *error)
             reader->chunks[i].count = *total;
             counts_add(total, &own);
         }
-        if (!mesh_check_count(total->corners - 2 * total->faces, error))
+        if (total->faces > 0 && !import_check_counts(total->corners - 2 * total->faces, 0, error))
             return false;
         for (int i = 0; i < OBJ_ATTRIBUTES; i++)
-            if (!mesh_check_vertices(total->values[i], error))
-                return false;
+            if (total->values[i] > 6 * (size_t)MESH_TRIANGLE_LIMIT)
+                return FAIL(error, "has far more vertices than the limit on triangles can use");
     }
     return true;
 }
@@ -270,6 +283,9 @@ static bool lists_alloc(ObjLists *lists, Error *error)
     for (int i = 0; i < OBJ_ATTRIBUTES; i++)
         if (!(lists->values[i] = memory_alloc(count->values[i], sizeof(vec3s), error)))
             return false;
+    if (count->colors > 0 &&
+        !(lists->colors = memory_alloc(count->values[OBJ_POSITION], sizeof(vec3s), error)))
+        return false;
     lists->corners = memory_alloc(count->corners, sizeof(ObjCorner), error);
     lists->starts = memory_alloc(count->faces + 1, sizeof(uint32_t), error);
     lists->marks = memory_zeroed(count->marks, sizeof(ObjMark), error);
@@ -294,6 +310,7 @@ void obj_lists_free(ObjLists *lists)
         free(lists->marks[i].name);
     for (int i = 0; i < OBJ_ATTRIBUTES; i++)
         free(lists->values[i]);
+    free(lists->colors);
     free(lists->corners);
     free(lists->starts);
     free(lists->marks);

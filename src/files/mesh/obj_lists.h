@@ -2,8 +2,7 @@
 #ifndef EMBM_FILES_MESH_OBJ_LISTS_H
 #define EMBM_FILES_MESH_OBJ_LISTS_H
 
-#include "files/source.h"
-#include "mesh/draft.h"
+#include "files/mesh/import.h"
 
 enum { OBJ_POSITION, OBJ_UV, OBJ_NORMAL, OBJ_ATTRIBUTES };
 
@@ -22,12 +21,15 @@ typedef struct {
 
 typedef struct {
     size_t values[OBJ_ATTRIBUTES], faces, corners, marks;
+    size_t colors; /* positions that have one */
+    size_t lines;  /* statements `l` and `p`, which are not read */
 } ObjCounts;
 
 /* All zeros is empty. */
 typedef struct {
     ObjCounts count;
     vec3s *values[OBJ_ATTRIBUTES];
+    vec3s *colors; /* for each position; NULL if none has a colour */
     ObjCorner *corners;
     uint32_t *starts; /* each face's first corner, and then their number; a face has 3 or more */
     ObjMark *marks;

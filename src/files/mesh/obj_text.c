@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/vectorize.h"
-
 static void blanks_unify(char *text, size_t size)
 {
 #pragma omp simd

@@ -4,19 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "files/folder.h"
 #include "system/system.h"
-
-static const char *name_end(const char *name)
-{
-    const char *backslash = strrchr(name, '\\');
-    return path_name(backslash ? backslash + 1 : name);
-}
-
-bool mesh_paths_end_alike(const char *a, const char *b)
-{
-    return text_same(name_end(a), name_end(b));
-}
 
 static void escapes_undo(char *name)
 {
@@ -33,75 +23,105 @@ static void escapes_undo(char *name)
     *to = '\0';
 }
 
-/* Gives the last component of `path` the letter case that it has in its folder. */
-static bool case_mend(char *path)
+static int names_compare_loosely(const void *first, const void *second)
 {
-    if (system_status(path).kind != FILE_MISSING)
-        return true;
-    char *name = path + (path_name(path) - path);
-    Error unused;
-    char *folder = path_beside(path, ".", &unused);
-    TextList entries = {0};
-    bool found = false;
-    if (folder && folder_list(folder, &entries, &unused)) {
-        for (size_t i = 0; i < entries.count && !found; i++) {
-            found = text_same(entries.items[i], name);
-            if (found)
-                memcpy(name, entries.items[i], strlen(name) + 1);
-        }
+    const unsigned char *a = *(unsigned char *const *)first, *b = *(unsigned char *const *)second;
+    while (*a && tolower(*a) == tolower(*b))
+        a++, b++;
+    return tolower(*a) - tolower(*b);
+}
+
+/* Names that differ only in letter case are neighbours in this order. */
+static int names_compare(const void *a, const void *b)
+{
+    const int order = names_compare_loosely(a, b);
+    return order ? order : strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Gives `name`, which is the end of `path`, the letter case that it has in its folder. Returns the
+ * listing for what lies below it, or NULL if the folder has no such name. */
+static Listing *listing_enter(Listing *listing, const char *path, char *name)
+{
+    TextList *names = &listing->names;
+    if (!listing->below) {
+        Error unused;
+        char *folder = path_beside(path, ".", &unused);
+        if (folder)
+            folder_list(folder, names, &unused);
+        free(folder);
+        if (!text_list_add(names, text_format(&unused, ".."), &unused) ||
+            !(listing->below = memory_zeroed(names->count, sizeof(Listing), &unused)))
+            return NULL;
+        qsort(names->items, names->count, sizeof name, names_compare);
     }
-    text_list_free(&entries);
-    free(folder);
-    return found;
+    char **found = bsearch(&name, names->items, names->count, sizeof name, names_compare);
+    if (!found)
+        found = bsearch(&name, names->items, names->count, sizeof name, names_compare_loosely);
+    if (!found)
+        return NULL;
+    memcpy(name, *found, strlen(name) + 1);
+    return &listing->below[found - names->items];
 }
 
 /* The file `name` beside the mesh, in any letter case, or NULL. */
-static char *path_try(const char *mesh_path, const char *name)
+static char *path_try(Finder *finder, const char *name)
 {
-    Error unused;
-    char *path = path_beside(mesh_path, name, &unused);
-    bool found = path && *path;
-    for (char *slash = path; found && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        found = case_mend(path);
-        *slash = '/';
+    char *path = path_beside(finder->mesh_path, name, &(Error){0});
+    if (!path || system_status(path).kind == FILE_REGULAR)
+        return path;
+    Listing *listing = *name == '/' ? &finder->root : &finder->beside;
+    for (char *at = path + strlen(path) - strlen(name), *end = NULL; listing && *at; at = end) {
+        end = at + strcspn(at, "/");
+        const char after = *end;
+        *end = '\0';
+        if (*at && strcmp(at, ".") != 0)
+            listing = listing_enter(listing, path, at);
+        *end = after;
+        end += after != '\0';
     }
-    if (found && case_mend(path) && system_status(path).kind == FILE_REGULAR)
+    if (listing && system_status(path).kind == FILE_REGULAR)
         return path;
     free(path);
     return NULL;
 }
 
-/* Tries the whole name, then ever shorter ends of it, then the usual folder for textures. */
-static char *path_search(const char *mesh_path, const char *name)
+/* For a/b/c.png, tries a/b/c.png, b/c.png, c.png and textures/c.png. */
+static char *path_search(Finder *finder, const char *name)
 {
-    char *path = path_try(mesh_path, name);
+    char *path = path_try(finder, name);
     for (const char *slash = name; !path && (slash = strchr(slash, '/')); slash++)
-        path = path_try(mesh_path, slash + 1);
-    Error unused;
-    char *in_folder = path ? NULL : text_format(&unused, "textures/%s", path_name(name));
-    if (in_folder)
-        path = path_try(mesh_path, in_folder);
-    free(in_folder);
-    return path;
+        path = path_try(finder, slash + 1);
+    char in_folder[FILENAME_MAX + 16];
+    snprintf(in_folder, sizeof in_folder, "textures/%s", path_name(name));
+    return path ? path : path_try(finder, in_folder);
 }
 
-char *mesh_path_find(const char *mesh_path, const char *name, Error *error)
+char *finder_find(Finder *finder, const char *name, Error *error)
 {
     const size_t length = strlen(name);
     const bool quoted = length >= 2 && name[0] == '"' && name[length - 1] == '"';
-    char *mended = text_format(error, "%.*s", (int)length - 2 * quoted, name + quoted);
-    if (!mended)
-        return NULL;
-    for (char *backslash = mended; (backslash = strchr(backslash, '\\'));)
+    char plain[FILENAME_MAX], decoded[FILENAME_MAX];
+    snprintf(plain, sizeof plain, "%.*s", (int)length - 2 * quoted, name + quoted);
+    for (char *backslash = plain; (backslash = strchr(backslash, '\\'));)
         *backslash = '/';
-    char *path = path_search(mesh_path, mended);
-    if (!path && strchr(mended, '%')) {
-        escapes_undo(mended);
-        path = path_search(mesh_path, mended);
-    }
-    if (!path)
-        path = path_beside(mesh_path, mended, error);
-    free(mended);
-    return path;
+    escapes_undo(memcpy(decoded, plain, strlen(plain) + 1));
+    const char *first = finder->uris ? decoded : plain, *second = finder->uris ? plain : decoded;
+    char *path = path_search(finder, first);
+    if (!path && strcmp(first, second) != 0)
+        path = path_search(finder, second);
+    return path ? path : path_beside(finder->mesh_path, first, error);
+}
+
+static void listing_free(Listing *listing)
+{
+    for (size_t i = 0; listing->below && i < listing->names.count; i++)
+        listing_free(&listing->below[i]);
+    free(listing->below);
+    text_list_free(&listing->names);
+}
+
+void finder_free(Finder *finder)
+{
+    listing_free(&finder->beside);
+    listing_free(&finder->root);
 }

@@ -1,0 +1,273 @@
+/* A glTF file's extensions, its tree of nodes, and the scene that it shows (section 3.5). */
+#include "files/mesh/gltf.h"
+
+#include <string.h>
+
+typedef struct {
+    size_t parent; /* its index plus 1; 0 for a root */
+    bool shown, hidden;
+} Node;
+
+typedef struct {
+    Gltf *gltf;
+    const json_t *objects;
+    Node *nodes;
+    size_t count;
+    bool *materials_read;
+    bool two_sided; /* some material is */
+} Tree;
+
+/* An extension for materials, textures or lights leaves the shape right, so it is only noted. */
+static bool extensions_check(const Gltf *gltf)
+{
+    static const char *const read[] = {
+        "KHR_mesh_quantization",   "KHR_texture_transform",      "EXT_meshopt_compression",
+        "KHR_meshopt_compression", "KHR_draco_mesh_compression", "EXT_mesh_gpu_instancing",
+        "KHR_node_visibility",     "EXT_texture_webp",           NULL};
+    static const char *const noted[] = {"KHR_materials_", "KHR_lights_", "KHR_texture_basisu",
+                                        "EXT_texture_avif"};
+    const json_t *required = member(gltf->root, "extensionsRequired");
+    for (size_t i = 0; i < json_array_size(required); i++) {
+        const char *name = json_string_value(json_array_get(required, i));
+        if (!name || choices_find((Choices)CHOICES(read), name) >= 0)
+            continue;
+        size_t k = 0;
+        while (k < COUNT_OF(noted) && strncmp(name, noted[k], strlen(noted[k])) != 0)
+            k++;
+        if (k == COUNT_OF(noted))
+            return FAIL(gltf->error, "requires the extension %s, which embm lacks", name);
+        import_omit(gltf->import, name);
+    }
+    return true;
+}
+
+static bool version_check(const Gltf *gltf)
+{
+    const json_t *asset = member(gltf->root, "asset");
+    const char *version = json_string_value(member(asset, "version"));
+    gltf->import->needs_assimp = json_is_object(member(gltf->root, "meshes")); /* glTF 1 */
+    if (gltf->import->needs_assimp || !version)
+        return FAIL(gltf->error, "is not a glTF 2 file: it has no asset.version");
+    return version[0] == '2' || FAIL(gltf->error, "is glTF %s; embm reads glTF 2", version);
+}
+
+static mat4s transform_of(vec3s translation, versors rotation, vec3s scale)
+{
+    mat4s matrix = glms_scale(glms_quat_mat4(glms_quat_normalize(rotation)), scale);
+    matrix.col[3] = glms_vec4(translation, 1);
+    return matrix;
+}
+
+static mat4s node_transform(const json_t *node)
+{
+    vec3s translation = {{0, 0, 0}}, scale = {{1, 1, 1}};
+    versors rotation = {{0, 0, 0, 1}};
+    floats_read(member(node, "translation"), translation.raw, 3);
+    floats_read(member(node, "rotation"), rotation.raw, 4);
+    floats_read(member(node, "scale"), scale.raw, 3);
+    mat4s matrix = transform_of(translation, rotation, scale);
+    floats_read(member(node, "matrix"), (float *)&matrix, 16);
+    return matrix;
+}
+
+static bool parents_find(const Tree *tree)
+{
+    for (size_t i = 0; i < tree->count; i++) {
+        const json_t *children = member(json_array_get(tree->objects, i), "children");
+        for (size_t k = 0; k < json_array_size(children); k++) {
+            const json_t *child = json_array_get(children, k);
+            if (!gltf_item(tree->gltf, "nodes", child))
+                return false;
+            if (tree->nodes[whole_of(child)].parent)
+                return GLTF_DAMAGED(tree->gltf, "a node has two parents, or is its own ancestor");
+            tree->nodes[whole_of(child)].parent = i + 1;
+        }
+    }
+    return true;
+}
+
+/* Marks the roots of the default scene, or else of the first. Without scenes, all nodes show. */
+static bool scene_mark(const Tree *tree)
+{
+    const json_t *scenes = member(tree->gltf->root, "scenes");
+    const json_t *scene = json_array_get(scenes, whole_of(member(tree->gltf->root, "scene")));
+    if (!scene && json_array_size(scenes) > 0)
+        return GLTF_DAMAGED(tree->gltf, "its default scene does not exist");
+    for (size_t i = 0; !scene && i < tree->count; i++)
+        tree->nodes[i].shown = true;
+    for (size_t i = 0; i < json_array_size(member(scene, "nodes")); i++) {
+        const json_t *index = json_array_get(member(scene, "nodes"), i);
+        if (!gltf_item(tree->gltf, "nodes", index))
+            return false;
+        tree->nodes[whole_of(index)].shown = true;
+    }
+    return true;
+}
+
+/* Goes down from the roots, with a queue because a chain may be long. It never reaches a cycle. */
+static bool worlds_find(const Tree *tree)
+{
+    Gltf *gltf = tree->gltf;
+    size_t *queue = import_alloc(gltf->import, tree->count, sizeof *queue, gltf->error), end = 0;
+    if (!queue || !(gltf->worlds = gltf_alloc(gltf, tree->count, sizeof(mat4s))))
+        return false;
+    for (size_t i = 0; i < tree->count; i++)
+        if (!tree->nodes[i].parent)
+            queue[end++] = i;
+    for (const size_t *next = queue; next < queue + end; next++) {
+        const json_t *object = json_array_get(tree->objects, *next);
+        Node *node = &tree->nodes[*next];
+        mat4s *world = &gltf->worlds[*next];
+        *world = node_transform(object);
+        node->hidden =
+            json_is_false(member(extension_of(object, "KHR_node_visibility"), "visible"));
+        if (node->parent) {
+            *world = glms_mat4_mul(gltf->worlds[node->parent - 1], *world);
+            node->shown |= tree->nodes[node->parent - 1].shown;
+            node->hidden |= tree->nodes[node->parent - 1].hidden;
+        }
+        for (size_t k = 0; k < json_array_size(member(object, "children")); k++)
+            queue[end++] = whole_of(json_array_get(member(object, "children"), k));
+    }
+    return end == tree->count || GLTF_DAMAGED(gltf, "a node is its own ancestor");
+}
+
+/* EXT_mesh_gpu_instancing's accessors, which all have one element for each copy. */
+static json_t *instances_of(const json_t *node)
+{
+    return member(extension_of(node, "EXT_mesh_gpu_instancing"), "attributes");
+}
+
+static uint32_t instances_count(const Gltf *gltf, const json_t *node)
+{
+    const json_t *index = json_object_iter_value(json_object_iter(instances_of(node)));
+    const json_t *accessor = index ? gltf_item(gltf, "accessors", index) : NULL;
+    const uint64_t count = accessor ? whole_of(member(accessor, "count")) : 1;
+    return count > MESH_TRIANGLE_LIMIT ? MESH_TRIANGLE_LIMIT + 1 : (uint32_t)count;
+}
+
+static const mat4s *instances_place(Gltf *gltf, const json_t *node, mat4s world, uint32_t count)
+{
+    static const char *const names[] = {"TRANSLATION", "ROTATION", "SCALE"};
+    static const float defaults[3][4] = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+    Attribute parts[3];
+    for (int i = 0; i < 3; i++) {
+        const json_t *index = member(instances_of(node), names[i]);
+        const Accessor *given = index ? gltf_accessor(gltf, index, count, i == 1 ? 4 : 3) : NULL;
+        if (index && !given)
+            return NULL;
+        parts[i] = given ? (Attribute){given->values, given->stride} : (Attribute){defaults[i], 0};
+    }
+    mat4s *transforms = gltf_alloc(gltf, count, sizeof *transforms);
+    for (uint32_t i = 0; transforms && i < count; i++) {
+        const float *turn = attribute_at(parts[1], i);
+        const mat4s own = transform_of(attribute_vec3(parts[0], i),
+                                       (versors){{turn[0], turn[1], turn[2], turn[3]}},
+                                       attribute_vec3(parts[2], i));
+        transforms[i] = glms_mat4_mul(world, own);
+    }
+    return transforms;
+}
+
+static const MeshMaterial *material_find(Tree *tree, const json_t *index)
+{
+    const json_t *object = index ? gltf_item(tree->gltf, "materials", index) : NULL;
+    if (index && !object)
+        return NULL;
+    tree->two_sided |= json_is_true(member(object, "doubleSided"));
+    if (object && !tree->materials_read[whole_of(index)]) {
+        gltf_material_read(tree->gltf, whole_of(index));
+        tree->materials_read[whole_of(index)] = true;
+    }
+    return &tree->gltf->import->materials[object ? whole_of(index) + 1 : 0];
+}
+
+typedef struct {
+    uint64_t triangles, pieces;
+} Tally;
+
+/* Makes a piece of each of the node's primitives or, with a tally, only counts them. */
+static bool node_read(Tree *tree, size_t number, Tally *tally)
+{
+    Gltf *gltf = tree->gltf;
+    Import *import = gltf->import;
+    const json_t *node = json_array_get(tree->objects, number);
+    if (!tree->nodes[number].shown || tree->nodes[number].hidden || !member(node, "mesh"))
+        return true;
+    const json_t *mesh = gltf_item(gltf, "meshes", member(node, "mesh"));
+    const uint32_t copies = mesh ? instances_count(gltf, node) : 0;
+    const mat4s *transforms = &gltf->worlds[number];
+    if (!mesh || (!tally && instances_of(node) &&
+                  !(transforms = instances_place(gltf, node, *transforms, copies))))
+        return false;
+    for (size_t i = 0; i < json_array_size(member(mesh, "primitives")); i++) {
+        const json_t *primitive = json_array_get(member(mesh, "primitives"), i);
+        const uint64_t triangles = gltf_count_triangles(gltf, primitive);
+        if (tally) {
+            tally->triangles += triangles > MESH_TRIANGLE_LIMIT ? triangles : triangles * copies;
+            if (!import_check_counts(tally->triangles + !tally->triangles, ++tally->pieces,
+                                     gltf->error))
+                return false;
+        } else if (triangles == 0) {
+            import_omit(import, "points and lines");
+        } else if (copies > 0) {
+            Piece *piece = &import->pieces[import->piece_count++];
+            *piece = (Piece){.transforms = transforms, .copies = copies};
+            if (!gltf_primitive_read(gltf, node, mesh, primitive, piece) ||
+                !(piece->material = material_find(tree, member(primitive, "material"))))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Zeros for each entry of one of the file's lists. */
+static void *list_alloc(const Gltf *gltf, const char *list, size_t size)
+{
+    return import_zeroed(gltf->import, json_array_size(member(gltf->root, list)), size,
+                         gltf->error);
+}
+
+static bool scene_read(Gltf *gltf)
+{
+    Import *import = gltf->import;
+    Tree tree = {gltf, member(gltf->root, "nodes"), list_alloc(gltf, "nodes", sizeof(Node)),
+                 .materials_read = list_alloc(gltf, "materials", sizeof(bool))};
+    tree.count = json_array_size(tree.objects);
+    gltf->buffers = list_alloc(gltf, "buffers", sizeof(Bytes));
+    gltf->views = list_alloc(gltf, "bufferViews", sizeof(Bytes));
+    gltf->images = list_alloc(gltf, "images", sizeof(Bytes));
+    gltf->accessors = list_alloc(gltf, "accessors", sizeof(Accessor));
+    const size_t materials = json_array_size(member(gltf->root, "materials"));
+    bool ok = tree.nodes && tree.materials_read && gltf->buffers && gltf->views && gltf->images &&
+              gltf->accessors && gltf_spend(gltf, materials * sizeof(MeshMaterial)) &&
+              import_alloc_materials(import, materials + 1, gltf->error) && parents_find(&tree) &&
+              scene_mark(&tree) && worlds_find(&tree);
+
+    Tally tally = {0};
+    for (size_t i = 0; ok && i < tree.count; i++)
+        ok = node_read(&tree, i, &tally);
+    ok = ok && (tally.pieces > 0 || FAIL(gltf->error, "has no mesh in its scene")) &&
+         import_check_counts(tally.triangles, tally.pieces, gltf->error) &&
+         (import->pieces = import_alloc(import, tally.pieces, sizeof(Piece), gltf->error));
+    for (size_t i = 0; ok && i < tree.count; i++)
+        ok = node_read(&tree, i, NULL);
+
+    import->file.single_sided = !tree.two_sided;
+    if (json_array_size(member(gltf->root, "animations")) > 0)
+        import_omit(import, "animation");
+    if (extension_of(gltf->root, "KHR_lights_punctual"))
+        import_omit(import, "KHR_lights_punctual");
+    return ok;
+}
+
+bool gltf_read(const Source *source, Import *import, Error *error)
+{
+    Gltf gltf = {source, import, error, .finder = {source->path, .uris = true}};
+    import->file = (Conventions){.v_down = true, .linear_colors = true, .flat = true, .uris = true};
+    const bool ok =
+        gltf_parse(&gltf) && version_check(&gltf) && extensions_check(&gltf) && scene_read(&gltf);
+    json_decref(gltf.root);
+    finder_free(&gltf.finder);
+    return ok;
+}
