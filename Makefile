@@ -23,7 +23,6 @@ MESHOPT_LIBS = -lmeshoptimizer
 MESHOPT_HEADER = meshoptimizer.h
 MESHOPT_FILES = src/files/mesh/meshopt%
 ISAL_PACKAGE = libisal
-ISAL_FILES = src/files/image/deflate_isal%
 JPEG_PACKAGE = libjpeg
 JPEG_FILES = src/files/image/jpeg%
 TIFF_PACKAGE = 'libtiff-4 >= 4.5'

@@ -13,7 +13,10 @@ enum { SIDE = 24 };
 static void save(const char *name, Image image)
 {
     Error error;
-    assert_ok(image_save(scratch(name), &image, &error));
+    /* The product refuses to replace a file that it has read. */
+    const char *fresh = scratch(format("fresh.%s", path_extension(name)));
+    assert_ok(image_save(fresh, &image, &error));
+    assert_int_equal(rename(fresh, scratch(name)), 0);
     image_free(&image);
 }
 
@@ -93,6 +96,10 @@ static void every_naming_is_found(void **state)
         {"Sky%s.png", "Pos_X,Neg_X,Pos_Y,Neg_Y,Pos_Z,Neg_Z", "SkyNeg_Z.png"},
         {"sky_%s.png", "right,left,top,bottom,front,back", "sky_front.png"},
         {"back%s.png", "Right,Left,Up,Down,Front,Back", "backUp.png"},
+        {"sky%s.png", "+X,-X,+Y,-Y,+Z,-Z", "sky-Y.png"},
+        {"sky_%s.png", "x+,x-,y+,y-,z+,z-", "sky_z-.png"},
+        {"doom_%s.tga", "right,left,up,down,forward,back", "doom_forward.tga"},
+        {"unit1_%s.tga", "ft,bk,up,dn,rt,lf", "unit1_dn.tga"},
     };
     (void)state;
     for (size_t i = 0; i < COUNT_OF(namings); i++) {
@@ -127,12 +134,99 @@ static void faces_of_mixed_kinds_are_unified(void **state)
     assert_is_sky("other_size.png", 0, 0.51);
 }
 
+static Image turned_by_quarters(Image image, int quarters)
+{
+    for (; quarters > 0; quarters--) {
+        Image turned = image_filled(SIDE, SIDE, 3, SAMPLE_U8, 0);
+        for (int i = 0; i < SIDE * SIDE; i++)
+            memcpy(image_texel(&turned, SIDE - 1 - i / SIDE, i % SIDE), image_texel(&image, i, 0),
+                   3);
+        image_free(&image);
+        image = turned;
+    }
+    return image;
+}
+
+/* Unity's left is +x. Quake, Source and Doom 3 each turn the top and the bottom in their own way.
+ */
+static void the_convention_whose_edges_meet_is_taken(void **state)
+{
+    (void)state;
+    save_faces("unity", "%s.png", "Left,Right,Up,Down,Front,Back");
+    save_faces("quake", "%s.png", "ft,bk,up,dn,rt,lf");
+    for (int turns = 0; turns < 16; turns++) {
+        save("unity/Up.png", turned_by_quarters(sky_face(2, SIDE, SAMPLE_U8), turns % 4));
+        save("unity/Down.png", turned_by_quarters(sky_face(3, SIDE, SAMPLE_U8), turns / 4));
+        save("quake/up.png", turned_by_quarters(sky_face(2, SIDE, SAMPLE_U8), turns / 4));
+        save("quake/dn.png", turned_by_quarters(sky_face(3, SIDE, SAMPLE_U8), turns % 4));
+        assert_is_sky("unity", 0, 0);
+        assert_is_sky("quake", 0, 0);
+    }
+}
+
+static void small_faces_and_half_walls_fill_the_cube(void **state)
+{
+    (void)state;
+    save_faces("uneven", "%s.png", SHORT_WORDS);
+    save("uneven/ny.png", sky_face(3, SIDE / 2, SAMPLE_U8));
+    assert_is_sky("uneven", 0, 5);
+
+    Image wall = sky_face(4, SIDE, SAMPLE_U8), wanted = sky_face(4, SIDE, SAMPLE_U8);
+    wall.height /= 2;
+    save("uneven/pz.png", wall);
+    for (int y = SIDE / 2; y < SIDE; y++)
+        memcpy(image_row(&wanted, y), image_row(&wanted, y - 1), image_row_size(&wanted));
+    Texture cube = load("uneven", 0);
+    assert_true(images_apart(&cube.images[4][0], &wanted, 3) == 0);
+    image_free(&wanted);
+    texture_free(&cube);
+}
+
+static void other_peoples_skies_are_the_same_sky(void **state)
+{
+    static const char *const names[] = {"quake", "unity", "small", "grid3x2.png"};
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        assert_runs("cp -r '%s' case-%s", corpus(format("cases/skies/%s", names[i])), names[i]);
+        assert_is_sky(format("case-%s", names[i]), 0, strcmp(names[i], "small") == 0 ? 30 : 1.01);
+        assert_runs("chmod -R u+w case-%s", names[i]);
+    }
+}
+
+static bool is_taken_for_sky(const char *name)
+{
+    Texture file = scratch_texture(name);
+    const bool is_sky = environment_recognise(scratch(name), &file);
+    texture_free(&file);
+    return is_sky;
+}
+
+/* The room's walls have different colours, so its edges meet badly. */
+static void skies_are_told_from_other_pictures_of_their_shape(void **state)
+{
+    static const char *const layouts[] = {"cross", "vcross", "strip", "vstrip", "grid", "equirect"};
+    (void)state;
+    for (size_t i = 0; i < 2 * COUNT_OF(layouts); i++) {
+        const char *name = format("room%zu.png", i), *other = format("other%zu.png", i);
+        assert_runs("embm-tex cube $ROOT/data/room_px.raw --layout %s --size %d -o %s",
+                    layouts[i / 2], i % 2 ? 32 : 100, name);
+        assert_that(is_taken_for_sky(name), "%s is not taken for a sky", layouts[i / 2]);
+        assert_runs("convert %s -resize $(identify -format %%wx%%h %s)! %s",
+                    i < 10 && i % 2 ? "wizard:" : "rose:", name, other);
+        assert_that(!is_taken_for_sky(other), "a picture is taken for a %s", layouts[i / 2]);
+    }
+}
+
 static void a_panorama_named_like_a_face_is_a_panorama(void **state)
 {
     (void)state;
     assert_runs("mkdir lone");
     save("lone/sky_front.png", sky_panorama(128, SAMPLE_U8));
     save("lone/backup.png", sky_panorama(127, SAMPLE_U8));
+    Image cropped = sky_panorama(512, SAMPLE_U8);
+    cropped.height--;
+    save("lone/cropped.png", cropped);
+    assert_is_sky("lone/cropped.png", 0, 2.5);
     assert_is_sky("lone/sky_front.png", 0, 1.5);
     assert_is_sky("lone/backup.png", 0, 1.5);
 }
@@ -150,9 +244,6 @@ static void wrong_faces_are_named(void **state)
     assert_is_sky("two/day_ny.dds", 0, 0);
 
     save_faces("bad", "sky_%s.png", "pos-x,neg-x,pos-y,neg-y,pos-z,neg-z");
-    save("bad/sky_neg-y.png", sky_face(3, SIDE / 2, SAMPLE_U8));
-    assert_refused("sky_neg-y.png: a cube's faces must have one size",
-                   "embm-tex cube bad -o no.png");
     save("bad/sky_neg-y.png", sky_panorama(SIDE, SAMPLE_U8));
     assert_refused("sky_neg-y.png: a cube's face must be square", "embm-tex cube bad -o no.png");
     assert_refused("sky_neg-y.png", ": > bad/sky_neg-y.png && embm-tex cube bad -o no.png");
@@ -254,79 +345,16 @@ static void a_small_cube_does_not_alias(void **state)
     }
 }
 
-static void hdr_stays_hdr_or_looks_as_in_the_viewer(void **state)
-{
-    static const double odd[] = {NAN, INFINITY, -5};
-    Error error;
-    (void)state;
-    Image light = sky_panorama(128, SAMPLE_F32);
-    for (int i = 0; i < 128 * 64 * 3; i++)
-        texel_set(&light, 0, 0, i, i < 3 ? odd[i] : 1000 * texel_get(&light, 0, 0, i));
-    save("light.dds", light);
-    assert_runs("for out in kept.hdr kept.dds shown.png; do "
-                "embm-tex cube light.dds -o $out --exposure 1 || exit; done");
-    for (int i = 0; i < 2; i++) {
-        Texture kept = load(i ? "kept.hdr" : "kept.dds", 0);
-        assert_true(fabs(texel_get(&kept.images[0][0], 16, 16, 0) / 2000 - 1) < 0.01);
-        texture_free(&kept);
-    }
-    Texture viewer = load("light.dds", 0), shown = load("shown.png", 0);
-    for (int i = 0; i < 32 * 32 * 3; i++)
-        assert_true(texel_get(&viewer.images[2][0], 0, 0, i) >= 0 &&
-                    isfinite(texel_get(&viewer.images[2][0], 0, 0, i)));
-    assert_ok(prepare_environment(&viewer, (Exposure){.stops = 1}, &error));
-    for (int face = 0; face < 6; face++)
-        assert_true(images_apart(&viewer.images[face][0], &shown.images[face][0], 3) == 0);
-    texture_free(&viewer);
-    texture_free(&shown);
-}
-
-static void floats_clipped_at_one_keep_their_white(void **state)
-{
-    Error error;
-    (void)state;
-    Texture picture = texture_of_image(image_filled(32, 32, 3, SAMPLE_F32, 0.4));
-    for (int i = 0; i < 3 * 32 * 8; i++)
-        ((float *)picture.images[0][0].data)[i] = 1;
-    assert_ok(prepare_environment(&picture, (Exposure){.stops = 0}, &error));
-    assert_int_equal(texel_byte(&picture.images[0][0], 0, 0, 1), 255);
-    assert_int_equal(texel_byte(&picture.images[0][0], 0, 31, 1), 102);
-    texture_free(&picture);
-}
-
-static void other_peoples_environments_are_well_exposed(void **state)
-{
-    static const char *const names[] = {"env/dresden_square_1k.hdr",
-                                        "env/KernerEnvLatLong.exr",
-                                        "env/KernerEnvLatLong.jpg",
-                                        "env/computer-history-museum",
-                                        "env/pretoria_cross.png",
-                                        "dds/dxsdk/LobbyCube.dds",
-                                        "dds/bcdec/lythwood_room_1k_bc6h_signed.dds"};
-    Error error;
-    (void)state;
-#if !defined HAVE_JPEG || !defined HAVE_EXR
-    test_skip("built without libjpeg or OpenEXR");
-#endif
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        Texture cube;
-        assert_ok(environment_load(corpus(format("corpus/%s", names[i])), &(ReadParams){0}, 0,
-                                   &cube, &error) &&
-                  prepare_environment(&cube, (Exposure){.stops = 0}, &error));
-        int green = 0;
-        for (int face = 0; face < 6; face++)
-            green += texel_byte(&cube.images[face][cube.levels - 1], 0, 0, 1);
-        assert_that(green / 6 > 60 && green / 6 < 180, "%s has a mean of %d", names[i], green / 6);
-        texture_free(&cube);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_grid_is_read_and_written),
         cmocka_unit_test(every_naming_is_found),
         cmocka_unit_test(faces_of_mixed_kinds_are_unified),
+        cmocka_unit_test(the_convention_whose_edges_meet_is_taken),
+        cmocka_unit_test(small_faces_and_half_walls_fill_the_cube),
+        cmocka_unit_test(other_peoples_skies_are_the_same_sky),
+        cmocka_unit_test(skies_are_told_from_other_pictures_of_their_shape),
         cmocka_unit_test(a_panorama_named_like_a_face_is_a_panorama),
         cmocka_unit_test(wrong_faces_are_named),
         cmocka_unit_test(panoramas_follow_the_formula_at_any_size),
@@ -334,9 +362,6 @@ int main(void)
         cmocka_unit_test(enlarged_faces_blend_across_their_edges),
         cmocka_unit_test(the_sphere_map_is_a_mirror_ball),
         cmocka_unit_test(a_small_cube_does_not_alias),
-        cmocka_unit_test(hdr_stays_hdr_or_looks_as_in_the_viewer),
-        cmocka_unit_test(floats_clipped_at_one_keep_their_white),
-        cmocka_unit_test(other_peoples_environments_are_well_exposed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

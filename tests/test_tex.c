@@ -133,8 +133,8 @@ static void dudv_is_signed_in_dds_and_offset_elsewhere(void **state)
             texel_set(&ramp, x, y, 0, 3 * x + 4 * y);
     save("ramp.r32", ramp);
     /* The slopes become 3 and 4 times 0.15, so m = (-0.36, 0.48, 0.8). */
-    assert_runs(
-        "for out in d.dds d.png; do embm-tex dudv ramp.r32 --depth 0.0375 -o $out || exit; done");
+    assert_runs("for out in d.dds d.png; do "
+                "embm-tex dudv ramp.r32 --range 0,1 --depth 0.0375 -o $out || exit; done");
     assert_string_equal(assert_runs("od -An -td1 -j138 -N2 d.dds | xargs"), "-46 -61\n");
     assert_string_equal(assert_runs("convert d.png rgb:- | od -An -tu1 -j15 -N2 | xargs"),
                         "82 67\n");
@@ -166,6 +166,67 @@ static void convert_picks_levels(void **state)
     assert_refused("--level 6", "embm-tex convert levels.dds --level 6 -o no.png");
 }
 
+static bool says(Run result, const char *words)
+{
+    return result.status == 0 && strstr(result.err, words);
+}
+
+static void a_raw_file_that_would_be_misread_gets_a_notice(void **state)
+{
+    (void)state;
+    assert_runs("convert -size 32x16 gradient: -depth 8 wide.png && "
+                "convert -size 16x16 gradient: -depth 8 square.png && "
+                "convert square.png -alpha set PNG32:rgba.png");
+    assert_true(says(run("embm-tex convert wide.png -o wide.raw"), "--raw-size 32x16"));
+    assert_true(says(run("embm-tex convert rgba.png -o rgba.raw"), "--raw-size 16x16"));
+    assert_runs("embm-tex diff wide.png wide.raw --raw-size 32x16 && "
+                "embm-tex diff rgba.png rgba.raw --raw-size 16x16");
+    assert_string_equal(run("embm-tex convert square.png -o square.raw").err, "");
+}
+
+static void heights_in_metres_are_not_clipped_to_white(void **state)
+{
+    (void)state;
+    Image metres = scratch_image("hills.png"),
+          floats = image_filled(WIDTH, HEIGHT, 1, SAMPLE_F32, 0);
+    texel_set(&metres, 0, 0, 0, 0);
+    texel_set(&metres, 1, 0, 0, 1);
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        texel_set(&floats, i, 0, 0, 400 + 1500 * texel_get(&metres, i, 0, 0));
+    save("unit.png", metres);
+    save("metres.pfm", floats);
+    assert_true(says(run("embm-tex convert metres.pfm -o stretched.png"), "from 400 to 1900"));
+    assert_true(files_apart("stretched.png", "unit.png", 1) < 0.01);
+    assert_runs(
+        "embm-tex convert metres.pfm --range 1900,400 -o inverse.png && "
+        "convert inverse.png -negate named.png && embm-tex convert metres.pfm -o kept.pfm && "
+        "cmp metres.pfm kept.pfm");
+    assert_true(files_apart("named.png", "unit.png", 1) < 0.01);
+    assert_true(says(run("embm-tex convert metres.pfm --range 0,1 -o white.png"), "clipped"));
+}
+
+static void an_option_file_of_version_1_keeps_its_numbers(void **state)
+{
+    (void)state;
+    assert_runs("printf '# embm options, version 1\\n--depth 0.1\\n' >old.options && "
+                "embm-tex normal hills.png @old.options -o old.png && "
+                "embm-tex normal hills.png --depth 0.1 --terraces keep -o steps.png && "
+                "embm-tex normal hills.png --depth 0.1 -o new.png && "
+                "cmp old.png steps.png && ! cmp old.png new.png");
+}
+
+static void options_without_effect_get_a_notice(void **state)
+{
+    static const char *const commands[] = {
+        "convert hills.png --dxt5nm",  "convert hills.png --ati2-order yx",
+        "convert hills.png --no-mips", "normal hills.png --raw-size 3x3",
+        "cube sky.png --dxt5nm",       "cube sky.png --metering average"};
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        assert_that(says(run("embm-tex %s -o idle.png", commands[i]), "has no effect"), "%s",
+                    commands[i]);
+}
+
 static void dxt5nm_becomes_a_whole_normal_map(void **state)
 {
     (void)state;
@@ -185,8 +246,8 @@ static void info_reports_in_json(void **state)
                     "embm-tex info --json sky.png 'a\"b.dds'"),
         "[{\"file\": \"sky.png\", \"width\": 64, \"height\": 32, \"channels\": 3, \"bits\": 8, "
         "\"float\": false, \"signed\": false, \"faces\": 1, \"levels\": 1, \"blocks\": null, "
-        "\"layout\": \"equirect\"},\n"
-        " {\"file\": \"a\\\"b.dds\", \"width\": 16, \"height\": 16, \"channels\": 4, \"bits\": 8, "
+        "\"layout\": \"equirect\"}, "
+        "{\"file\": \"a\\\"b.dds\", \"width\": 16, \"height\": 16, \"channels\": 4, \"bits\": 8, "
         "\"float\": false, \"signed\": false, \"faces\": 6, \"levels\": 5, \"blocks\": \"bc1\", "
         "\"layout\": null}]\n");
     assert_refused("absent.png", "embm-tex info sky.png absent.png");
@@ -266,11 +327,12 @@ static void an_input_is_never_replaced(void **state)
                                             "$PWD/in.png", "link.png", "hard.png"};
     static const char *const commands[] = {"normal", "dudv", "cube", "convert", "diff sky.png"};
     (void)state;
-    assert_runs("cp sky.png in.png && mkdir sub && ln -s in.png link.png && ln in.png hard.png");
+    assert_runs("convert sky.png -colorspace gray grey.png && cp grey.png in.png && "
+                "mkdir sub && ln -s in.png link.png && ln in.png hard.png");
     for (size_t i = 0; i < COUNT_OF(spellings) * COUNT_OF(commands); i++)
         assert_refused("is also an input", "embm-tex %s in.png -o \"%s\"",
                        commands[i / COUNT_OF(spellings)], spellings[i % COUNT_OF(spellings)]);
-    assert_runs("cmp in.png sky.png && embm-tex cube sky.png -o sub/s.png --layout faces");
+    assert_runs("cmp in.png grey.png && embm-tex cube sky.png -o sub/s.png --layout faces");
     assert_refused("is also an input", "embm-tex cube sub/s_px.png -o sub/s_nz.png");
     assert_refused("is also an input", "embm-tex cube sub -o sub/s.png --layout faces --size 4");
 }
@@ -295,6 +357,10 @@ int main(void)
         cmocka_unit_test(normal_takes_its_options),
         cmocka_unit_test(dudv_is_signed_in_dds_and_offset_elsewhere),
         cmocka_unit_test(convert_picks_levels),
+        cmocka_unit_test(a_raw_file_that_would_be_misread_gets_a_notice),
+        cmocka_unit_test(heights_in_metres_are_not_clipped_to_white),
+        cmocka_unit_test(an_option_file_of_version_1_keeps_its_numbers),
+        cmocka_unit_test(options_without_effect_get_a_notice),
         cmocka_unit_test(dxt5nm_becomes_a_whole_normal_map),
         cmocka_unit_test(info_reports_in_json),
         cmocka_unit_test(diff_agrees_with_imagemagick),

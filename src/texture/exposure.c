@@ -10,6 +10,12 @@
 #define MIDDLE_GREY 0.27f       /* where the typical light lands on the tone curve */
 #define FADING_LIGHT 3.0f       /* a colour this bright has gone a quarter of the way to white */
 #define INTEGER_GAMMA 2.2f
+#define CLIPPED_WHITE 1.1f /* lossy compression takes a white of 1 a little further */
+
+/* METERING_SCENE's limits: the gain that shows a light of 0.18 as middle grey, and the light that
+ * the brightest fiftieth of the picture may reach. */
+#define MOST_GAIN (MIDDLE_GREY / 0.18f)
+#define MOST_HIGHLIGHT 24.0f
 
 enum { METER_GRID = 32 }; /* each face is metered at so many places across and down */
 
@@ -57,11 +63,15 @@ typedef struct {
     /* The highlights pile up at 1, with nothing beyond: a finished picture that is only stored in
      * floats. The tone curve would turn its white into grey. */
     bool is_clipped;
+
+    float highlight;      /* a fiftieth of the picture is brighter */
+    bool is_mostly_black; /* so that typical_light is that of the lamps */
 } Reading;
 
 static Reading meter_read(const Texture *texture)
 {
     float lights[CUBE_FACES * METER_GRID * METER_GRID];
+    const size_t places = (size_t)texture->faces * METER_GRID * METER_GRID;
     size_t count = 0;
     for (int face = 0; face < texture->faces; face++) {
         const Image *image = &texture->images[face][0];
@@ -79,9 +89,12 @@ static Reading meter_read(const Texture *texture)
     double sum = 0;
     for (size_t i = first; i < end; i++)
         sum += log2f(lights[i]);
+    const float brightest = lights[count - 1];
     return (Reading){
         .typical_light = (float)exp2(sum / (double)(end - first)),
-        .is_clipped = lights[count - 1 - count / 50] > 0.99f && lights[count - 1] < 1.1f,
+        .is_clipped = brightest < CLIPPED_WHITE && lights[count - 1 - count / 50] > 0.99f,
+        .highlight = places / 50 < count ? lights[count - 1 - places / 50] : 0,
+        .is_mostly_black = count < places / 4,
     };
 }
 
@@ -133,6 +146,45 @@ static void lights_scale(float *texels, int count, int channels, const void *gai
             texels[i] *= *(const float *)gain;
 }
 
+bool exposure_exceeds(const Texture *texture, float limit)
+{
+    for (int face = 0; face < texture->faces; face++) {
+        const Image *image = &texture->images[face][0];
+        const size_t count = (size_t)image->width * image->height * image->channels;
+        for (size_t i = 0; image->type == SAMPLE_F32 && i < count; i++)
+            if (((const float *)image->data)[i] > limit)
+                return true;
+    }
+    return false;
+}
+
+/* The two curves of sRGB (IEC 61966-2-1). Alpha stays. */
+static void lights_encode(float *texels, int count, int channels, const void *gain)
+{
+    for (int c = 0; c < channels && c < 3; c++)
+        for (int i = c; i < count * channels; i += channels) {
+            const float light = usable_light(texels[i]) * *(const float *)gain;
+            texels[i] =
+                light <= 0.0031308f ? 12.92f * light : 1.055f * powf(light, 1 / 2.4f) - 0.055f;
+        }
+}
+
+static void lights_decode(float *texels, int count, int channels, const void *unused)
+{
+    (void)unused;
+    for (int c = 0; c < channels && c < 3; c++)
+        for (int i = c; i < count * channels; i += channels)
+            texels[i] = texels[i] <= 0.04045f ? texels[i] / 12.92f
+                                              : powf((texels[i] + 0.055f) / 1.055f, 2.4f);
+}
+
+bool exposure_linearize(Texture *texture, Error *error)
+{
+    const Image *first = &texture->images[0][0];
+    return first->type == SAMPLE_F32 || texture_map(texture, first->channels, SAMPLE_F32,
+                                                    (TexelMap){lights_decode, NULL}, error);
+}
+
 bool exposure_brighten(Texture *texture, float stops, Error *error)
 {
     const Image *first = &texture->images[0][0];
@@ -147,9 +199,18 @@ bool exposure_develop(Texture *texture, Exposure exposure, int channels, SampleT
     const float stops = exposure.stops;
     const bool floats = texture->images[0][0].type == SAMPLE_F32;
     const Reading reading = floats ? meter_read(texture) : (Reading){.is_clipped = true};
+    const bool by_scene = floats && exposure.metering == METERING_SCENE;
+    float gain = exp2f(stops);
+    if (by_scene && (reading.is_clipped || !exposure_exceeds(texture, CLIPPED_WHITE)))
+        return texture_map(texture, channels, type, (TexelMap){lights_encode, &gain}, error);
     if (reading.is_clipped)
         return exposure_brighten(texture, stops, error) &&
                texture_convert(texture, channels, type, error);
-    float gain = fminf(exp2f(stops) * MIDDLE_GREY / reading.typical_light, LIGHT_LIMIT);
+
+    const float most = fminf(MOST_GAIN, MOST_HIGHLIGHT / fmaxf(reading.highlight, 1));
+    if (by_scene && (reading.is_mostly_black || MIDDLE_GREY / reading.typical_light > most))
+        gain *= most;
+    else
+        gain = fminf(gain * MIDDLE_GREY / reading.typical_light, LIGHT_LIMIT);
     return texture_map(texture, channels, type, (TexelMap){lights_tone_map, &gain}, error);
 }

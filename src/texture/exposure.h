@@ -2,14 +2,13 @@
 #ifndef EMBM_TEXTURE_EXPOSURE_H
 #define EMBM_TEXTURE_EXPOSURE_H
 
-#include "texture/texture.h"
-
 #include "base/options.h"
+#include "texture/texture.h"
 
 /* How an environment in floats is exposed before `stops` apply. */
 typedef enum {
-    METERING_SCENE,   /* dark rooms stay dark */
-    METERING_AVERAGE, /* the typical light becomes mid-grey */
+    METERING_SCENE,   /* dark rooms stay dark, and light that ends at 1 is only encoded as sRGB */
+    METERING_AVERAGE, /* the typical light becomes mid-grey, and clipped light stays as it is */
 } Metering;
 
 /* All zeros is the default. */
@@ -23,6 +22,12 @@ extern const Option metering_options[];
 
 /* Makes floats usable as light: NaN and negative values become 0, and an infinity very bright. */
 bool exposure_clean(Texture *texture, Error *error);
+
+/* Whether any sample of the first level is a float over `limit`. */
+bool exposure_exceeds(const Texture *texture, float limit);
+
+/* Turns integers into floats of linear light, which METERING_SCENE shows as the integers were. */
+bool exposure_linearize(Texture *texture, Error *error);
 
 /* Doubles the light `stops` times. Floats are light itself, and integers have a gamma of 2.2. */
 bool exposure_brighten(Texture *texture, float stops, Error *error);

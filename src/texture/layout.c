@@ -56,6 +56,25 @@ static Patch patch_of_face(const Image *image, Layout layout, int face)
                    {.from_right = cell.turned, .from_bottom = cell.turned}};
 }
 
+/* Whether the cells that hold no face are plain, and nearly all the faces are not. */
+static bool shows_cross(const Image *image, const Grid *grid)
+{
+    const int side = image->width / grid->columns;
+    int plain_faces = 0;
+    for (int cell = 0; cell < grid->columns * grid->rows; cell++) {
+        const int column = cell % grid->columns, row = cell / grid->columns;
+        const bool is_plain =
+            seams_patch_is_plain(&(Patch){image, column * side, row * side, side, side, {0}});
+        bool is_face = false;
+        for (int face = 0; face < CUBE_FACES; face++)
+            is_face |= grid->cells[face].column == column && grid->cells[face].row == row;
+        if (!is_face && !is_plain)
+            return false;
+        plain_faces += is_face && is_plain;
+    }
+    return plain_faces <= 1;
+}
+
 bool layout_looks_like_sky(const Image *image)
 {
     const Layout layout = layout_of(image);
@@ -64,7 +83,10 @@ bool layout_looks_like_sky(const Image *image)
     Patch faces[CUBE_FACES];
     for (int face = 0; face < CUBE_FACES; face++)
         faces[face] = patch_of_face(image, layout, face);
-    return seams_cube_closes(faces);
+    if (layout != LAYOUT_CROSS && layout != LAYOUT_VCROSS)
+        return seams_mismatch(faces) < 0.65f;
+    /* Five seams of a cross lie side by side, and so match in any picture. */
+    return shows_cross(image, &grids[layout]) || seams_mismatch(faces) < 0.2f;
 }
 
 bool layout_to_cube(const Image *image, Layout layout, int least_side, Texture *cube, Error *error)

@@ -20,8 +20,9 @@ Layout layout_of(const Image *image);
 /* Refuses faces that would make the image larger than the limits allow. */
 bool layout_check_side(Layout layout, int side, Error *error);
 
-/* Whether the picture's content is that of a sky in the layout of its shape: the edges of the faces
- * meet, or a panorama's top and bottom rows each show one point. */
+/* Whether the picture's content is that of a sky in the layout of its shape: a cross stands on a
+ * plain ground, the edges of the faces meet, or a panorama's top and bottom rows each show one
+ * point. */
 bool layout_looks_like_sky(const Image *image);
 
 /* The faces keep the image's resolution, except that a panorama gives at least `least_side`. */

@@ -26,8 +26,7 @@ static const struct {
 /* Where the seams round the top and round the bottom begin in seams[], and where all end. */
 enum { TOP_SEAMS = 4, BOTTOM_SEAMS = 8, ALL_SEAMS = 12 };
 
-/* The texel at (x, y), from 0 to 1. Light is compressed, so that the sun does not outvote the rest.
- */
+/* The texel at (x, y), from 0 to 1. Light is compressed, or the sun would outvote the rest. */
 static void color_at(const Patch *patch, float x, float y, float color[3])
 {
     const Image *image = patch->image;
@@ -71,10 +70,23 @@ static float seams_gap(const Patch *faces, int first, int end, int turns)
     return gap;
 }
 
-bool seams_cube_closes(const Patch faces[CUBE_FACES])
+float seams_mismatch(const Patch faces[CUBE_FACES])
 {
     const float turned = seams_gap(faces, 0, ALL_SEAMS, 1) + seams_gap(faces, 0, ALL_SEAMS, 3);
-    return seams_gap(faces, 0, ALL_SEAMS, 0) < CLEARLY * CLEARLY * turned / 2;
+    return turned > 0 ? 2 * seams_gap(faces, 0, ALL_SEAMS, 0) / turned : 1;
+}
+
+bool seams_patch_is_plain(const Patch *patch)
+{
+    float middle[3], color[3];
+    color_at(patch, 0.5f, 0.5f, middle);
+    for (int i = 0; i < SAMPLES; i++) { /* away from the rim, where JPEG bleeds */
+        color_at(patch, 0.15f + 0.1f * (float)(i % 8), 0.15f + 0.1f * (float)(i >> 3), color);
+        for (int c = 0; c < 3; c++)
+            if (color[c] != middle[c])
+                return false;
+    }
+    return true;
 }
 
 /* Turns the upright face within four seams as suits them best. */

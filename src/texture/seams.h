@@ -5,8 +5,12 @@
 #include "texture/orient.h"
 #include "texture/texture.h"
 
-/* Whether each edge is far more like its neighbour than like the neighbour's other edges. */
-bool seams_cube_closes(const Patch faces[CUBE_FACES]);
+/* How much the edges differ where they meet, over how much they would with the faces turned. A sky
+ * gives 0.05 to 0.6, and six unrelated pictures give about 1. */
+float seams_mismatch(const Patch faces[CUBE_FACES]);
+
+/* Whether the patch has one colour, as the unused cells of a cross do. */
+bool seams_patch_is_plain(const Patch *patch);
 
 /* Whether the picture is in colour, and is HDR or has top and bottom rows that each show about one
  * point. */

@@ -57,10 +57,11 @@ Image sky_sphere_map(int side)
     return image;
 }
 
-const SkyGrid sky_grids[4] = {{"cross", 4, ".2..1405.3.."},
+const SkyGrid sky_grids[5] = {{"cross", 4, ".2..1405.3.."},
                               {"vcross", 3, ".2.140.3..z."},
                               {"strip", 6, "012345"},
-                              {"vstrip", 1, "012345"}};
+                              {"vstrip", 1, "012345"},
+                              {"grid", 3, "012345"}};
 
 Image sky_grid(const SkyGrid *grid, int side)
 {

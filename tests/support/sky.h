@@ -11,7 +11,7 @@ typedef struct {
     const char *cells; /* row after row; digits are faces, and 'z' is nz turned by 180 degrees */
 } SkyGrid;
 
-extern const SkyGrid sky_grids[4];
+extern const SkyGrid sky_grids[5];
 
 /* The caller frees these. */
 Image sky_face(int face, int side, SampleType type);

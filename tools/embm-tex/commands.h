@@ -4,11 +4,12 @@
 
 #include "cli/program.h"
 #include "files/image/file.h"
+#include "texture/exposure.h"
 #include "texture/layout.h"
 #include "texture/mipmaps.h"
 #include "texture/normals.h"
 
-enum { NOT_GIVEN = -1 };
+enum { NOT_GIVEN = -1, DEFAULT_GAIN = 8 };
 
 /* What --layout takes besides a Layout. */
 enum { LAYOUT_FACES = LAYOUT_NONE, LAYOUT_SPHERE };
@@ -25,6 +26,7 @@ typedef struct {
     int size;       /* or 0 */
     int level;      /* or NOT_GIVEN */
     float exposure; /* or NaN */
+    Exposure light; /* for its metering */
     float gain;
     bool json;
 } Arguments;
@@ -40,6 +42,9 @@ Status diff_run(void *arguments, const TextList *operands, Error *error);
 
 /* Loads a file that may hold anything. A raw file with five companions is a face in colour. */
 bool picture_load(const Arguments *args, const char *path, Texture *texture, Error *error);
+
+/* Loads anything that environment_load() takes. */
+bool sky_load(const Arguments *args, const char *path, int side, Texture *cube, Error *error);
 
 /* Loads a flat image, without its mipmaps. */
 bool heights_load(const Arguments *args, const char *path, Texture *texture, Error *error);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "commands.h"
+#include "texture/heights.h"
 
 /* The levels are those that the viewer would draw: the file's own, or else a whole chain. */
 static bool level_select(Texture *texture, int level, Error *error)
@@ -25,16 +26,30 @@ static bool level_select(Texture *texture, int level, Error *error)
     return true;
 }
 
-static bool texture_adapt(const Arguments *args, Texture *texture, Error *error)
+/* Integers hold only 0 to 1. */
+static bool data_fit(const Arguments *args, const char *path, Texture *texture, Error *error)
+{
+    if (output_holds_floats(args))
+        return true;
+    if (!heights_stretch(texture, args->normal.range, path, error))
+        return false;
+    if (exposure_exceeds(texture, 1))
+        notice("%s: values over 1 are clipped to white; add --exposure 0 to tone-map them", path);
+    return true;
+}
+
+static bool texture_adapt(const Arguments *args, const char *path, Texture *texture, Error *error)
 {
     bool is_cube = texture->faces == CUBE_FACES;
     if (!level_select(texture, args->level, error))
         return false;
 
-    /* Floats may be heights, which are data. Only a cube, or --exposure, says that they are light.
-     */
-    bool is_light = !texture->is_signed && (is_cube || !isnan(args->exposure));
-    if (is_light && !output_expose(args, texture, error))
+    /* Floats may be heights, which are data. A cube or --exposure says that they are light. */
+    const bool is_exposed = !isnan(args->exposure);
+    if (texture->is_signed && is_exposed)
+        notice("%s: is signed, so --exposure has no effect", path);
+    if (!texture->is_signed && !(is_cube || is_exposed ? output_expose(args, texture, error)
+                                                       : data_fit(args, path, texture, error)))
         return false;
     if (!is_cube || output_is_dds(args))
         return true;
@@ -48,7 +63,7 @@ Status convert_run(void *arguments, const TextList *operands, Error *error)
     const char *path = operands->items[0];
     Texture texture = {0};
     bool ok = output_check(args, error) && picture_load(args, path, &texture, error) &&
-              (texture_adapt(args, &texture, error) || FAIL_IN(error, path)) &&
+              (texture_adapt(args, path, &texture, error) || FAIL_IN(error, path)) &&
               output_save(args, &texture, MEAN_OF_VALUES, error);
     texture_free(&texture);
     return ok ? STATUS_OK : STATUS_ERROR;

@@ -1,8 +1,8 @@
 /* embm-tex cube */
 #include <stdlib.h>
+#include <string.h>
 
 #include "commands.h"
-#include "files/sky/environment.h"
 #include "files/sky/faces.h"
 #include "texture/cube.h"
 
@@ -62,10 +62,12 @@ static bool cube_make(const Arguments *args, const char *path, Texture *texture,
     int layout = args->layout != NOT_GIVEN ? args->layout
                  : output_is_dds(args)     ? CUBE_MAP
                                            : LAYOUT_CROSS;
+    if (layout == LAYOUT_FACES && strcmp(args->output, "-") == 0)
+        return FAIL(error, "--layout faces: writes six files, so -o must name a file");
     if (args->size && !side_check(layout, args->size, error))
         return FAIL_IN(error, "--size");
     int side = layout == LAYOUT_SPHERE ? 0 : args->size;
-    if (!environment_load(path, &args->read, side, texture, error))
+    if (!sky_load(args, path, side, texture, error))
         return false;
     if (!output_expose(args, texture, error) || !cube_arrange(args, layout, texture, error))
         return FAIL_IN(error, args->output);

@@ -1,4 +1,6 @@
 /* embm-tex diff */
+#include <string.h>
+
 #include "commands.h"
 #include "texture/difference.h"
 
@@ -29,6 +31,10 @@ Status diff_run(void *arguments, const TextList *operands, Error *error)
     const Image *a = &textures[0].images[0][0], *b = &textures[1].images[0][0];
     Difference difference;
     Status status = STATUS_ERROR;
+    if (args->output && strcmp(args->output, "-") == 0) {
+        error_set(error, "-o -: the report goes to standard output; name a file for the picture");
+        return STATUS_ERROR;
+    }
     if ((args->output && !output_check(args, error)) ||
         !comparable_load(args, operands->items[0], &textures[0], error) ||
         !comparable_load(args, operands->items[1], &textures[1], error))
@@ -39,6 +45,8 @@ Status diff_run(void *arguments, const TextList *operands, Error *error)
     }
     if (args->output && !picture_save(args, a, b, error))
         goto done;
+    if (!args->output && args->gain != DEFAULT_GAIN)
+        notice("--gain has no effect without -o FILE");
     fputs(args->json ? "{" : "", stdout);
     difference_write(stdout, &difference, args->json);
     puts(args->json ? "}" : "");

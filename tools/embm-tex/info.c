@@ -1,8 +1,8 @@
 /* embm-tex info */
 #include <stdlib.h>
 
+#include "base/json.h"
 #include "commands.h"
-#include "files/sky/environment.h"
 #include "system/system.h"
 
 typedef struct {
@@ -20,7 +20,7 @@ static bool facts_read(const Arguments *args, const char *path, Facts *facts, Er
 {
     bool is_folder = system_status(path).kind == FILE_FOLDER;
     Texture texture;
-    if (is_folder ? !environment_load(path, &args->read, 0, &texture, error)
+    if (is_folder ? !sky_load(args, path, 0, &texture, error)
                   : !picture_load(args, path, &texture, error))
         return false;
     *facts = (Facts){texture.images[0][0], texture.faces,        texture.levels,
@@ -51,28 +51,15 @@ static void facts_print(const char *path, const Facts *facts)
     putchar('\n');
 }
 
-static void json_name(const char *key, const char *name)
-{
-    printf(", \"%s\": ", key);
-    if (name)
-        text_write_json(stdout, name);
-    else
-        fputs("null", stdout);
-}
-
-static void facts_print_json(const char *path, const Facts *facts)
+static Json *facts_json(const char *path, const Facts *facts)
 {
     const Image *shape = &facts->shape;
-    fputs("{\"file\": ", stdout);
-    text_write_json(stdout, path);
-    printf(", \"width\": %d, \"height\": %d, \"channels\": %d, \"bits\": %zu, \"float\": %s, "
-           "\"signed\": %s, \"faces\": %d, \"levels\": %d",
-           shape->width, shape->height, shape->channels, 8 * sample_size(shape->type),
-           shape->type == SAMPLE_F32 ? "true" : "false", facts->is_signed ? "true" : "false",
-           facts->faces, facts->levels);
-    json_name("blocks", block_names[facts->blocks]);
-    json_name("layout", facts->layout);
-    putchar('}');
+    return json_make("{s:o, s:i, s:i, s:i, s:i, s:b, s:b, s:i, s:i, s:s?, s:s?}", "file",
+                     json_text(path), "width", shape->width, "height", shape->height, "channels",
+                     shape->channels, "bits", 8 * (int)sample_size(shape->type), "float",
+                     shape->type == SAMPLE_F32, "signed", facts->is_signed, "faces", facts->faces,
+                     "levels", facts->levels, "blocks", block_names[facts->blocks], "layout",
+                     facts->layout);
 }
 
 /* Every file is read before anything is printed, so that a report is whole or absent. */
@@ -83,15 +70,14 @@ Status info_run(void *arguments, const TextList *operands, Error *error)
     bool ok = facts != NULL;
     for (size_t i = 0; ok && i < operands->count; i++)
         ok = facts_read(args, operands->items[i], &facts[i], error);
+    Json *report = ok && args->json ? json_make("[]") : NULL;
     for (size_t i = 0; ok && i < operands->count; i++) {
-        if (args->json) {
-            fputs(i == 0 ? "[" : " ", stdout);
-            facts_print_json(operands->items[i], &facts[i]);
-            puts(i + 1 == operands->count ? "]" : ",");
-        } else {
+        if (args->json)
+            json_add(&report, NULL, facts_json(operands->items[i], &facts[i]));
+        else
             facts_print(operands->items[i], &facts[i]);
-        }
     }
+    ok = ok && (!args->json || json_write(stdout, report, 0, error));
     free(facts);
     return ok ? STATUS_OK : STATUS_ERROR;
 }

@@ -28,9 +28,11 @@ static const Option exposure_options[] = {
     {0},
 };
 
-static const Option level_options[] = {
+static const Option convert_options[] = {
     {"level", "N", "start from this mipmap level", OPTION_INT, AT(level), .min = 0,
      .max = TEXTURE_LEVEL_LIMIT - 1},
+    {"range", "LOW,HIGH", "the grey floats that become black and white in a file of integers",
+     OPTION_NUMBERS, AT(normal.range), .min = -1e30, .max = 1e30, .count = 2},
     {0},
 };
 
@@ -50,8 +52,9 @@ int main(int argc, char **argv)
 {
     /* dds_encodings is not a constant expression, so the tables that lead to it are local. */
     const Option write_options[] = {
-        {"output", "OUT", "the file to write; its extension picks the format", OPTION_PATH,
-         AT(output), .letter = 'o'},
+        {"output", "OUT",
+         "the file to write; its extension picks the format, and - is PNG on standard output",
+         OPTION_PATH, AT(output), .letter = 'o'},
         {"bits", "N", "the bits in a sample", OPTION_CHOICE, AT(bits),
          .choices = CHOICES(bits_names)},
         {"format", "NAME", "how a DDS file stores texels", OPTION_CHOICE, AT(format),
@@ -64,7 +67,8 @@ int main(int argc, char **argv)
     const OptionGroup heights = {"From heights (normal, dudv)", normal_options, AT(normal)};
     const OptionGroup layout = {"Layout (cube)", cube_options, 0};
     const OptionGroup light = {"Light (cube, convert)", exposure_options, 0};
-    const OptionGroup level = {"Mipmaps (convert)", level_options, 0};
+    const OptionGroup metering = {"Metering (cube, convert)", metering_options, AT(light)};
+    const OptionGroup part = {"What to keep (convert)", convert_options, 0};
     const OptionGroup picture = {"Picture (diff)", diff_options, 0};
     const OptionGroup report = {"Report (info, diff)", report_options, 0};
 
@@ -74,9 +78,9 @@ int main(int argc, char **argv)
         {"dudv", "IN -o OUT", "make a signed du/dv map from heights", 1, 1,
          (const OptionGroup[]){heights, reading, writing, {0}}, dudv_run},
         {"cube", "IN -o OUT", "give an environment another layout or size", 1, 1,
-         (const OptionGroup[]){layout, light, reading, writing, {0}}, cube_run},
+         (const OptionGroup[]){layout, light, metering, reading, writing, {0}}, cube_run},
         {"convert", "IN -o OUT", "write a texture in another format", 1, 1,
-         (const OptionGroup[]){level, light, reading, writing, {0}}, convert_run},
+         (const OptionGroup[]){part, light, metering, reading, writing, {0}}, convert_run},
         {"info", "FILE...", "say what each file holds", 1, SIZE_MAX,
          (const OptionGroup[]){reading, report, {0}}, info_run},
         {"diff", "A B [-o FILE]", "measure how far two pictures are apart", 2, 2,
@@ -85,13 +89,15 @@ int main(int argc, char **argv)
     };
     const Program program = {.name = "embm-tex",
                              .summary = "make and convert the textures of bump mapping",
-                             .commands = commands};
+                             .commands = commands,
+                             .version_1_defaults =
+                                 "--terraces keep --range 0,1 --metering average"};
     Arguments arguments = {.bits = NOT_GIVEN,
                            .format = NOT_GIVEN,
                            .normal = NORMAL_DEFAULTS,
                            .layout = NOT_GIVEN,
                            .level = NOT_GIVEN,
                            .exposure = NAN,
-                           .gain = 8};
+                           .gain = DEFAULT_GAIN};
     return (int)program_run(&program, &arguments, argc, argv);
 }

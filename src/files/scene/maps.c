@@ -7,7 +7,7 @@
 #include "files/sky/faces.h"
 #include "scene/backdrop.h"
 #include "scene/camera.h"
-#include "texture/bilinear.h"
+#include "texture/cube_faces.h"
 #include "texture/heights.h"
 
 static const char *first_or(const PathList *list, const char *otherwise)
@@ -82,45 +82,19 @@ static bool data_decode(const char *name, const char *suffix, bool color, Textur
                 : FAIL(error, "data/%s%s was missing when this program was built", name, suffix);
 }
 
-static bool face_enlarge(Image *face, int side, Error *error)
-{
-    Image large;
-    if (!image_alloc(&large, side, side, face->channels, face->type, error))
-        return false;
-    const float scale = (float)face->width / (float)side;
-#pragma omp parallel for
-    for (int row = 0; row < side; row++) {
-        for (int first = 0; first < side; first += SPAN_TEXELS) {
-            float x[SPAN_TEXELS], y[SPAN_TEXELS];
-            for (int i = 0; i < SPAN_TEXELS; i++) {
-                x[i] = ((float)(first + i) + 0.5f) * scale;
-                y[i] = ((float)row + 0.5f) * scale;
-            }
-            bilinear_sample(face, false, x, y, span_length(first, side),
-                            image_texel(&large, first, row));
-        }
-    }
-    image_free(face);
-    *face = large;
-    return true;
-}
-
 static bool built_in_cube(const char *name, Texture *cube, Error *error)
 {
-    *cube = (Texture){.faces = CUBE_FACES, .levels = 1};
-    for (int i = 0; i < CUBE_FACES; i++) {
+    Texture faces[CUBE_FACES] = {0};
+    bool ok = true;
+    for (int face = 0; ok && face < CUBE_FACES; face++) {
         char suffix[16];
-        snprintf(suffix, sizeof suffix, "_%s.raw", face_name(i));
-        Texture face = {0};
-        if (!data_decode(name, suffix, true, &face, error))
-            return false;
-        cube->images[i][0] = face.images[0][0];
+        snprintf(suffix, sizeof suffix, "_%s.raw", face_name(face));
+        ok = data_decode(name, suffix, true, &faces[face], error);
     }
-    const int side = cube->images[4][0].width;
-    for (int i = 0; i < CUBE_FACES; i++)
-        if (cube->images[i][0].width != side && !face_enlarge(&cube->images[i][0], side, error))
-            return false;
-    return true;
+    ok = ok && cube_faces_join(faces, cube, error);
+    for (int face = 0; face < CUBE_FACES; face++)
+        texture_free(&faces[face]);
+    return ok;
 }
 
 static bool flat_heights(Texture *texture, Error *error)

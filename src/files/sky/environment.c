@@ -2,7 +2,7 @@
 
 #include "files/sky/faces.h"
 #include "system/system.h"
-#include "texture/cube.h"
+#include "texture/cube_faces.h"
 #include "texture/exposure.h"
 #include "texture/layout.h"
 #include "texture/mipmaps.h"
@@ -16,53 +16,10 @@ static bool light_load(const char *path, const ReadParams *params, Texture *text
            FAIL_IN(error, path);
 }
 
-static bool faces_check(const Texture *faces, const TextList *paths, Error *error)
-{
-    int side = faces[0].images[0][0].width;
-    for (int face = 0; face < CUBE_FACES; face++) {
-        const Image *image = &faces[face].images[0][0];
-        const char *path = paths->items[face];
-        if (!texture_check_flat(&faces[face], error))
-            return FAIL_IN(error, path);
-        if (image->width != image->height)
-            return FAIL(error, "%s: a cube's face must be square, and this one is %d x %d", path,
-                        image->width, image->height);
-        if (image->width != side)
-            return FAIL(error,
-                        "%s: a cube's faces must have one size, but this one is %d x %d "
-                        "and %s is %d x %d",
-                        path, image->width, image->width, path_name(paths->items[0]), side, side);
-    }
-    return true;
-}
-
-/* Moves the images into the cube, in a form that holds them all, with the levels that all have. */
-static bool faces_join(Texture *faces, Texture *cube, Error *error)
-{
-    int channels = faces[0].images[0][0].channels, levels = TEXTURE_LEVEL_LIMIT;
-    SampleType type = SAMPLE_U8;
-    for (int face = 0; face < CUBE_FACES; face++) {
-        const Image *image = &faces[face].images[0][0];
-        if (image->channels != channels)
-            channels = image->channels == 4 || channels == 4 ? 4 : 3;
-        type = image->type > type ? image->type : type;
-        levels = faces[face].levels < levels ? faces[face].levels : levels;
-    }
-    *cube = (Texture){.faces = CUBE_FACES, .levels = levels, .serial = serial_next()};
-    for (int face = 0; face < CUBE_FACES; face++) {
-        if (!texture_convert(&faces[face], channels, type, error))
-            return false;
-        for (int level = 0; level < levels; level++) {
-            cube->images[face][level] = faces[face].images[0][level];
-            faces[face].images[0][level] = (Image){0};
-        }
-    }
-    return true;
-}
-
 /* A face is square, so --raw-size is meant for another file. */
-static bool cube_of_faces(const TextList *paths, ReadParams params, Texture *cube, Error *error)
+static bool cube_of_faces(const FaceFiles *files, ReadParams params, Texture *cube, Error *error)
 {
+    const TextList *paths = &files->paths;
     params.raw_size[0] = params.raw_size[1] = 0;
     Texture faces[CUBE_FACES] = {0};
     Error errors[CUBE_FACES];
@@ -71,12 +28,14 @@ static bool cube_of_faces(const TextList *paths, ReadParams params, Texture *cub
     for (int face = 0; face < CUBE_FACES; face++)
         loaded[face] = light_load(paths->items[face], &params, &faces[face], &errors[face]);
     for (int face = 0; ok && face < CUBE_FACES; face++) {
-        ok = loaded[face];
-        if (!ok)
+        if (!loaded[face])
             *error = errors[face];
+        ok = loaded[face] &&
+             (cube_face_complete(&faces[face], face, error) || FAIL_IN(error, paths->items[face]));
     }
-    ok = ok && faces_check(faces, paths, error) &&
-         (faces_join(faces, cube, error) || FAIL_IN(error, paths->items[0]));
+    ok = ok && (((!files->naming_varies || cube_faces_arrange(faces, error)) &&
+                 cube_faces_join(faces, cube, error)) ||
+                FAIL_IN(error, paths->items[0]));
     for (int face = 0; face < CUBE_FACES; face++)
         texture_free(&faces[face]);
     return ok;
@@ -117,6 +76,9 @@ static bool cube_of_file(const char *path, const ReadParams *params, int side,
         *cube = file;
         return true;
     }
+    if (layout_of(image) == LAYOUT_GRID && !layout_looks_like_sky(image))
+        notice("%s: read as px nx py above ny pz nz, but the edges of those faces do not meet",
+               path);
     if (layout_of(image) != LAYOUT_NONE)
         ok = cube_of_layout(image, side, cube, error) || FAIL_IN(error, path);
     else if (lone_face && image->width == image->height)
@@ -124,8 +86,8 @@ static bool cube_of_file(const char *path, const ReadParams *params, int side,
     else
         error_set(error,
                   "%s: a flat image of %d x %d is not an environment; give a panorama "
-                  "(2:1), a cross (4:3 or 3:4), a strip (6:1 or 1:6), six square faces or a DDS "
-                  "cube map",
+                  "(2:1), a cross (4:3 or 3:4), a strip (6:1 or 1:6), a grid (3:2), six square "
+                  "faces or a DDS cube map",
                   path, image->width, image->height);
 done:
     texture_free(&file);
@@ -135,22 +97,21 @@ done:
 bool environment_load(const char *path, const ReadParams *params, int side, Texture *cube,
                       Error *error)
 {
-    ReadParams as_color = *params;
-    as_color.prefer_color = true;
+    const ReadParams as_color = {{params->raw_size[0], params->raw_size[1]}, .prefer_color = true};
     *cube = (Texture){0};
 
     /* A name alone does not make a face: "backup.png" ends in "up". */
     bool is_folder = system_status(path).kind == FILE_FOLDER;
     bool may_be_faces = is_folder || faces_named_like_one(path), ok = false;
-    TextList paths = {0};
+    FaceFiles files = {0};
     Error no_faces;
-    if (may_be_faces && faces_find(path, &paths, &no_faces))
-        ok = cube_of_faces(&paths, as_color, cube, error);
+    if (may_be_faces && faces_find(path, &files, &no_faces))
+        ok = cube_of_faces(&files, as_color, cube, error);
     else if (is_folder)
         *error = no_faces;
     else
         ok = cube_of_file(path, &as_color, side, may_be_faces ? &no_faces : NULL, cube, error);
-    text_list_free(&paths);
+    text_list_free(&files.paths);
 
     ok = ok && (side == 0 || cube_resize(cube, side, error) || FAIL_IN(error, path));
     if (!ok)
@@ -160,10 +121,6 @@ bool environment_load(const char *path, const ReadParams *params, int side, Text
 
 bool environment_recognise(const char *path, const Texture *loaded)
 {
-    TextList faces = {0};
-    const bool has_companions =
-        loaded && faces_named_like_one(path) && faces_find(path, &faces, &(Error){0});
-    text_list_free(&faces);
-    return !loaded || has_companions || loaded->faces == CUBE_FACES ||
+    return !loaded || faces_include(path) || loaded->faces == CUBE_FACES ||
            (!loaded->is_signed && layout_looks_like_sky(&loaded->images[0][0]));
 }

@@ -10,15 +10,21 @@
 #include "files/input.h"
 #include "system/system.h"
 
-/* A space stands for one separator or none. */
+/* The words for the faces, in GL's order. A space stands for one separator or none. */
 static const struct {
-    const char *words[CUBE_FACES];
-    const char *other_words[CUBE_FACES];
+    const char *words[CUBE_FACES], *other_words[CUBE_FACES];
+    bool varies; /* programs disagree on left and right, and on how top and bottom are turned */
 } namings[] = {
     {.words = {"px", "nx", "py", "ny", "pz", "nz"}},
     {.words = {"pos x", "neg x", "pos y", "neg y", "pos z", "neg z"}},
     {.words = {"positive x", "negative x", "positive y", "negative y", "positive z", "negative z"}},
-    {.words = {"right", "left", "top", "bottom", "front", "back"}, {NULL, NULL, "up", "down"}},
+    {.words = {"+x", "-x", "+y", "-y", "+z", "-z"}},
+    {.words = {"x+", "x-", "y+", "y-", "z+", "z-"}},
+    {.words = {"x pos", "x neg", "y pos", "y neg", "z pos", "z neg"}},
+    {{"right", "left", "top", "bottom", "front", "back"},
+     {NULL, NULL, "up", "down", "forward"},
+     true},
+    {.words = {"ft", "bk", "up", "dn", "rt", "lf"}, .varies = true}, /* Quake and Source */
 };
 
 typedef struct {
@@ -51,34 +57,28 @@ static int word_start(const char *name, int length, const char *word)
     return length;
 }
 
-static bool face_file_parse(const char *name, FaceFile *file)
+/* Adds the file once for each naming that it fits: "left" also ends in Quake's "ft". */
+static size_t face_file_parse(const char *name, FaceFile *files)
 {
     const char *dot = strrchr(name, '.');
-    int length = (int)(dot ? (size_t)(dot - name) : strlen(name));
+    const int length = (int)(dot ? (size_t)(dot - name) : strlen(name));
+    size_t count = 0;
     for (int naming = 0; naming < (int)COUNT_OF(namings); naming++) {
-        for (int face = 0; face < CUBE_FACES; face++) {
-            int start = word_start(name, length, namings[naming].words[face]);
+        for (int face = 0, start = -1; start < 0 && face < CUBE_FACES; face++) {
+            start = word_start(name, length, namings[naming].words[face]);
             if (start < 0 && namings[naming].other_words[face])
                 start = word_start(name, length, namings[naming].other_words[face]);
-            if (start >= 0) {
-                *file = (FaceFile){name, start, naming, face};
-                return true;
-            }
+            if (start >= 0)
+                files[count++] = (FaceFile){name, start, naming, face};
         }
     }
-    return false;
+    return count;
 }
 
 bool faces_named_like_one(const char *path)
 {
-    FaceFile file;
-    return face_file_parse(path_name(path), &file);
-}
-
-/* Leaves out notes, project files and the hidden companions that macOS writes. */
-static bool looks_like_image(const char *name)
-{
-    return name[0] != '.' && texture_extension_is_known(name);
+    FaceFile files[COUNT_OF(namings)];
+    return face_file_parse(path_name(path), files) > 0;
 }
 
 /* Zero for files with one naming and one prefix, which may belong to one cube. */
@@ -159,7 +159,8 @@ static bool set_refuse(const FaceSet *set, int missing, Error *error)
         present = set->files[face];
     if (!present)
         return FAIL(error, "found no cube faces; their names end in px nx py ny pz nz, in posx "
-                           "negx and so on, or in right left top bottom front back");
+                           "negx or +x -x and so on, in right left top bottom front back, or in rt "
+                           "lf up dn ft bk");
     char word[16] = {0};
     size_t length = 0;
     for (const char *letter = namings[present->naming].words[missing]; *letter; letter++)
@@ -181,42 +182,62 @@ static bool set_list(const FaceSet *set, const char *folder, TextList *paths, Er
     return true;
 }
 
-/* `given` is the name of the file that the user chose, or NULL. */
-static bool faces_find_in(const char *folder, const char *given, TextList *paths, Error *error)
+/* `given` is the name of the file that the user chose, or NULL. Files in formats that can be read
+ * come first. If they make no set, any others count, so that the error names their format.
+ * Hidden files, such as the companions that macOS writes, never count. */
+static bool set_find(const TextList *names, const char *given, FaceFile *files, FaceSet *set,
+                     Error *error)
+{
+    for (int any_format = 0; any_format < 2; any_format++) {
+        size_t count = 0;
+        for (size_t i = 0; i < names->count; i++) {
+            const char *name = names->items[i];
+            if ((given && text_same(path_extension(name), path_extension(given))) ||
+                (name[0] != '.' && (any_format || texture_extension_is_known(name))))
+                count += face_file_parse(name, &files[count]);
+        }
+        qsort(files, count, sizeof *files, compare_files);
+        if (!set_choose(files, count, given, set, error))
+            return false;
+        if (set->found > 1)
+            break;
+    }
+    return true;
+}
+
+static bool faces_find_in(const char *folder, const char *given, FaceFiles *found, Error *error)
 {
     TextList names = {0};
-    FaceFile *files = NULL;
     FaceSet set;
-    size_t count = 0;
-    bool ok = false;
-    if (!folder_list(*folder ? folder : ".", &names, error))
-        goto done;
-    files = memory_alloc(names.count + 1, sizeof *files, error);
-    if (!files)
-        goto done;
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = names.items[i];
-        if (looks_like_image(name) ||
-            (given && text_same(path_extension(name), path_extension(given))))
-            count += face_file_parse(name, &files[count]);
-    }
-    qsort(files, count, sizeof *files, compare_files);
-    ok = set_choose(files, count, given, &set, error) && set_list(&set, folder, paths, error);
-done:
-    if (!ok)
+    FaceFile *files = folder_list(*folder ? folder : ".", &names, error)
+                          ? memory_alloc(names.count + 1, COUNT_OF(namings) * sizeof *files, error)
+                          : NULL;
+    const bool ok = files && set_find(&names, given, files, &set, error) &&
+                    set_list(&set, folder, &found->paths, error);
+    if (ok)
+        found->naming_varies = namings[set.files[0]->naming].varies;
+    else
         watch_add_folder(*folder ? folder : "."); /* the missing faces may yet come */
     free(files);
     text_list_free(&names);
     return ok;
 }
 
-bool faces_find(const char *path, TextList *paths, Error *error)
+bool faces_find(const char *path, FaceFiles *found, Error *error)
 {
     bool is_folder = system_status(path).kind == FILE_FOLDER;
     const char *name = path_name(path);
     char *folder = is_folder ? text_format(error, "%s%s", path, *name ? "/" : "")
                              : text_format(error, "%.*s", (int)(name - path), path);
-    bool ok = folder && faces_find_in(folder, is_folder ? NULL : name, paths, error);
+    bool ok = folder && faces_find_in(folder, is_folder ? NULL : name, found, error);
     free(folder);
     return ok || FAIL_IN(error, path);
+}
+
+bool faces_include(const char *path)
+{
+    FaceFiles found = {0};
+    const bool ok = faces_named_like_one(path) && faces_find(path, &found, &(Error){0});
+    text_list_free(&found.paths);
+    return ok;
 }

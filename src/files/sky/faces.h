@@ -12,8 +12,15 @@ const char *face_name(int face);
 /* Whether the file's name ends as a face's does. */
 bool faces_named_like_one(const char *path);
 
-/* Lists the paths of six faces in GL's order. `path` is their folder, or one of them. The caller
- * frees the list, after a failure too. */
-bool faces_find(const char *path, TextList *paths, Error *error);
+/* Whether the file is one of a whole set of faces. */
+bool faces_include(const char *path);
+
+typedef struct {
+    TextList paths;     /* in GL's order, by the naming's most common convention */
+    bool naming_varies; /* the naming has other conventions too */
+} FaceFiles;
+
+/* `path` is the faces' folder, or one of them. The caller frees the paths, after a failure too. */
+bool faces_find(const char *path, FaceFiles *found, Error *error);
 
 #endif

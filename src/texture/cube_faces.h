@@ -1,0 +1,18 @@
+/* Makes one cube of six flat textures, which are in GL's order. The caller frees the six. */
+#ifndef EMBM_TEXTURE_CUBE_FACES_H
+#define EMBM_TEXTURE_CUBE_FACES_H
+
+#include "texture/cube.h"
+
+/* Refuses a texture that cannot be this face. A wall may hold only its upper half, as in Source's
+ * skies; its last row then fills the lower half. */
+bool cube_face_complete(Texture *texture, Face face, Error *error);
+
+/* Exchanges px and nx, and turns py and ny, where that makes the edges meet clearly better. */
+bool cube_faces_arrange(Texture faces[CUBE_FACES], Error *error);
+
+/* Moves square faces into a cube. The cube has the largest side and the most precise form among the
+ * faces, and the levels that all of them have. */
+bool cube_faces_join(Texture faces[CUBE_FACES], Texture *cube, Error *error);
+
+#endif
