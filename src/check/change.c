@@ -291,7 +291,8 @@ bool texture_edited(const Texture *from, int first, unsigned edits, Texture *to,
         for (int level = 0; level < to->levels; level++) {
             const Image *source = &from->images[swapped ? face ^ 1 : face][first + level];
             Image *image = &to->images[face][level];
-            if (!image_alloc(image, source->width, source->height, 4, source->type, error))
+            if (!image_alloc(image, source->width, source->height, source->channels, source->type,
+                             error))
                 return false;
             if (source->type == SAMPLE_U8) {
                 memcpy(image->data, source->data, image_row_size(source) * source->height);
