@@ -54,7 +54,6 @@ bool command_complete(void *context, const Command *command, Parsed *parsed, Err
 static bool scene_begin(Arguments *arguments, int samples, bool in_window, Scene *scene,
                         Error *error)
 {
-    *scene = (Scene){0};
     settings_complete(&arguments->settings, samples);
     if ((arguments->output && !texture_can_write(arguments->output, error)) ||
         !arguments_check_files(scene_groups, arguments, error) ||
@@ -72,6 +71,7 @@ static bool scene_begin(Arguments *arguments, int samples, bool in_window, Scene
 
 bool command_begin(Arguments *arguments, int samples, Scene *scene, Error *error)
 {
+    *scene = (Scene){0};
     if (!scene_begin(arguments, samples, false, scene, error))
         return false;
     settings_spell_out(&arguments->settings, &scene->mesh);

@@ -22,6 +22,11 @@ void view_list_keys(void (*entry)(const char *key, const char *meaning));
 void play_list_keys(void (*entry)(const char *key, const char *meaning));
 void play_list_examples(void (*entry)(const char *name, const char *meaning));
 
+/* For Program.version_1_defaults. */
+#define VERSION_1_DEFAULTS                                                                         \
+    "--material classic --distance 3 --terraces keep --range 0,1 --normal-bits 8 "                 \
+    "--metering average --mesh-materials maps"
+
 /* Gives the options the values that come from a command's FILEs, its kit or its scene. For
  * Program.complete. */
 bool command_complete(void *arguments, const Command *command, Parsed *parsed, Error *error);
@@ -31,7 +36,8 @@ bool command_complete(void *arguments, const Command *command, Parsed *parsed, E
  * settings' defaults. */
 bool command_begin(Arguments *arguments, int samples, Scene *scene, Error *error);
 
-/* The same for the window, whose defaults go on following the object. */
+/* The same for the window, whose defaults go on following the object. The scene is empty, or one
+ * that an earlier call loaded: what is still current in it stays. */
 bool command_begin_window(Arguments *arguments, Scene *scene, Error *error);
 
 #endif

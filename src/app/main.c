@@ -36,8 +36,7 @@ int main(int argc, char **argv)
         .commands = commands,
         .sections = sections,
         .complete = command_complete,
-        .version_1_defaults = "--material classic --distance 3 --terraces keep --range 0,1 "
-                              "--normal-bits 8 --metering average --mesh-materials maps",
+        .version_1_defaults = VERSION_1_DEFAULTS,
     };
     Arguments arguments = arguments_default();
     return (int)program_run(&program, &arguments, argc, argv);

@@ -68,6 +68,12 @@ static const Role *file_role(const char *path, const ReadParams *params, Error *
     return role;
 }
 
+const char *operand_option(const char *path, const ReadParams *params, Error *error)
+{
+    const Role *role = file_role(path, params, error);
+    return role ? role->option + 2 : NULL;
+}
+
 bool operands_take(Arguments *arguments, const OptionGroup *groups, Parsed *parsed, Error *error)
 {
     for (size_t i = 0; i < parsed->operands.count; i++) {

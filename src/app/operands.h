@@ -4,6 +4,9 @@
 
 #include "app/arguments.h"
 
+/* The option that suits one file, without its dashes. */
+const char *operand_option(const char *path, const ReadParams *params, Error *error);
+
 /* Gives each of parsed->operands to the option that suits it, as if that had been typed, and says
  * in a notice which one that was. */
 bool operands_take(Arguments *arguments, const OptionGroup *groups, Parsed *parsed, Error *error);

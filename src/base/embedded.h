@@ -11,6 +11,7 @@ typedef struct {
     size_t size;
 } Embedded;
 
+/* The page keeps some files packed, so take only the paths from this table. */
 extern const Embedded embedded_files[];
 
 /* The file whose path is these three pieces joined, or NULL. */

@@ -24,8 +24,11 @@ static bool embedded_add(KitFolder *folder, const char *prefix, size_t skip, Err
 {
     bool ok = true;
     for (const Embedded *file = embedded_files; ok && file->path; file++)
-        if (strncmp(file->path, prefix, strlen(prefix)) == 0)
-            ok = file_add(folder, file->path + skip, file->data, file->size, error);
+        if (strncmp(file->path, prefix, strlen(prefix)) == 0) {
+            const Embedded *whole = embedded_find(file->path, "", "");
+            ok = whole ? file_add(folder, file->path + skip, whole->data, whole->size, error)
+                       : FAIL(error, "out of memory");
+        }
     return ok;
 }
 

@@ -13,6 +13,22 @@ static const double flick_seconds = 0.1, drag_least_seconds = 0.03;
 
 static const vec3s arrow_axes[ARROW_COUNT] = {{{0, -1, 0}}, {{-1, 0, 0}}, {{0, 1, 0}}, {{1, 0, 0}}};
 
+bool motion_has_clock(const Settings *settings)
+{
+    const bool spins = settings->bump_spin != 0 && settings_technique(settings) == TECHNIQUE_DUDV;
+    return settings->scroll[0] != 0 || settings->scroll[1] != 0 || spins;
+}
+
+bool motion_run_clock(Motion *motion, Settings *settings, double now)
+{
+    const bool runs = !motion->paused && motion_has_clock(settings);
+    if (runs && motion->clock_read > 0)
+        motion->clock += now - motion->clock_read;
+    motion->clock_read = runs ? now : 0;
+    settings->time = (float)motion->clock;
+    return runs;
+}
+
 bool motion_advance(Motion *motion, Settings *settings, double now)
 {
     bool moving = motion->spinning;
@@ -115,8 +131,8 @@ void motion_pan(Settings *settings, float distance, vec2s from, vec2s to)
         settings->pan[i] = glm_clamp(settings->pan[i] + moves[i], -DISTANCE_LIMIT, DISTANCE_LIMIT);
 }
 
-void motion_zoom(Settings *settings, int notches)
+void motion_zoom(Settings *settings, float notches)
 {
     settings->distance =
-        glm_clamp(settings->distance * powf(1.08f, (float)-notches), 0.1f, DISTANCE_LIMIT);
+        glm_clamp(settings->distance * powf(1.08f, -notches), 0.1f, DISTANCE_LIMIT);
 }

@@ -23,7 +23,16 @@ typedef struct {
 
     double grabbed;           /* when the drag began */
     Step trail[TRAIL_LENGTH]; /* a drag's last, newest first, from which a flick gets its speed */
+
+    bool paused;              /* the scene's clock stands still */
+    double clock, clock_read; /* the scene's time, and `now` when that was last advanced */
 } Motion;
+
+/* Whether the picture depends on the scene's clock. */
+bool motion_has_clock(const Settings *settings);
+
+/* Moves the scene's clock on to `now`, and sets settings->time. Returns whether it is running. */
+bool motion_run_clock(Motion *motion, Settings *settings, double now);
 
 /* Turns the object by all that the spin and the held keys have done until `now`. Returns whether
  * it is moving. */
@@ -45,6 +54,6 @@ void motion_look(Settings *settings, vec2s from, vec2s to);
 void motion_pan(Settings *settings, float distance, vec2s from, vec2s to);
 
 /* Notches of the wheel; positive is closer. */
-void motion_zoom(Settings *settings, int notches);
+void motion_zoom(Settings *settings, float notches);
 
 #endif
