@@ -68,7 +68,7 @@ static void idle_for_the_files(const Arguments *arguments, const Scene *scene)
     const bool smooth = from_heights && heights->images[0][0].width == 1;
     const Idleness rows[] = {
         {!several && !(scenes && from_heights && !smooth) &&
-             !(own && scene->mesh.texture_count /*HH*/),
+             !(own && scene->mesh.has_heights),
          " depth kernel edge terraces range ",
          "the bumps are not made from a height map; --bump-scale changes a normal map's strength"},
         {!several && from_heights && !own, " normal-y dxt5nm ",

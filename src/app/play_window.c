@@ -103,11 +103,9 @@ static void wrap_describe(const void *state, char *text, size_t size)
     snprintf(text, size, "%s", wrap_names[play_of(state)->settings.sampler.wrap]);
 }
 
-/* Round the five powers of two from 1 to 16. */
 static void anisotropy_act(void *state, int step)
 {
-    int *anisotropy = &play_of(state)->settings.sampler.anisotropy;
-    *anisotropy = 1 << (ilogb(*anisotropy) + step + 5) % 5;
+    anisotropy_step(&play_of(state)->settings.sampler.anisotropy, step);
 }
 
 static void anisotropy_describe(const void *state, char *text, size_t size)
@@ -128,29 +126,29 @@ static void screenshot_act(void *state, int step)
 static void help_act(void *state, int step)
 {
     (void)step;
-    Overlay *overlay = &((PlayWindow *)state)->overlay;
-    overlay->help = !overlay->help;
+    overlay_toggle_panel(&((PlayWindow *)state)->overlay);
 }
 
-static const Binding bindings[] = {
-    {"Space", "time", {' '}, pause_act, pause_describe},
-    {"0 to 9", .meaning = "pick a texture; 0 is the chart"},
-    {"T", "texture", {'t'}, texture_act, texture_describe},
-    {"F", "filter", {'f'}, filter_act, filter_describe},
-    {"W", "wrap", {'w'}, wrap_act, wrap_describe},
-    {"A", "anisotropy", {'a'}, anisotropy_act, anisotropy_describe},
-    {"R", "reload the shader, as saving it does", {'r'}, .act = reload_act},
-    {"S", "save a screenshot", {'s'}, .act = screenshot_act},
-    {"F11", "full screen", {KEY_F11}, .act = act_full_screen},
-    {"H", "help; Shift + a letter steps backwards", {'h', '?'}, .act = help_act},
-    {"Esc, Q", "quit", {KEY_ESCAPE, 'q'}, .act = act_quit},
+static const Binding rows[] = {
+    {"time", "Space", "pause the time, or let it run", {' '}, pause_act, pause_describe},
+    {"texture", "T", "the next texture", {'t'}, texture_act, texture_describe},
+    {"filter", "F", "the next filter", {'f'}, filter_act, filter_describe},
+    {"wrap", "W", "the next wrap mode", {'w'}, wrap_act, wrap_describe},
+    {"anisotropy", "A", "the next anisotropy", {'a'}, anisotropy_act, anisotropy_describe},
+    {"reload", "R", "reload the shader, as saving it does", {'r'}, .act = reload_act},
+    {"screenshot", "S", "save a screenshot", {'s'}, .act = screenshot_act},
+    {"full screen", "F11", "fill the screen, or go back", {KEY_F11}, .act = act_full_screen},
+    {"hide panel", "H, F1", "the panel, as a right click", {'h', '?'}, .act = help_act},
+    {"quit", "Esc, Q", "quit", {KEY_ESCAPE, 'q'}, .act = act_quit},
+    {"pick a texture", "0 to 9", .meaning = "pick a texture; 0 is the chart"},
     {0},
 };
 
+static const Section sections[] = {{"PLAY", rows}, {0}};
+
 void play_list_keys(void (*entry)(const char *key, const char *meaning))
 {
-    for (const Binding *row = bindings; row->name; row++)
-        entry(row->name, row->meaning);
+    keys_list(sections, entry);
 }
 
 static void on_key(void *state, int key, bool down)
@@ -163,13 +161,18 @@ static void on_key(void *state, int key, bool down)
         play->picked = key - '0';
         overlay_say(&window->overlay, "texture: %s", path_name(play_texture(play)));
     } else {
-        overlay_say_setting(&window->overlay, keys_press(bindings, window, key));
+        overlay_say_setting(&window->overlay, keys_press(sections, window, key));
     }
     maps_refresh(window);
 }
 
 static void on_move(void *state, int x, int y)
 {
+    Panel *panel = &((PlayWindow *)state)->overlay.panel;
+    if (panel_point(panel, x, y))
+        redraw_soon(state);
+    if (panel_covers(panel, x))
+        return;
     Play *play = play_of(state);
     play->mouse.x = (float)x;
     play->mouse.y = (float)(play->settings.size[1] - 1 - y);
@@ -180,8 +183,16 @@ static void on_move(void *state, int x, int y)
 /* z and w are where the left button went down, negated once it is up again. */
 static void on_button(void *state, Button button, bool down, int x, int y)
 {
-    if (button != BUTTON_LEFT)
+    Overlay *overlay = &((PlayWindow *)state)->overlay;
+    const bool on_panel = down && panel_covers(&overlay->panel, x);
+    if (on_panel)
+        overlay_say_setting(overlay, panel_press(&overlay->panel, button, x, y));
+    else if (down && button == BUTTON_RIGHT)
+        overlay_toggle_panel(overlay);
+    if (on_panel || button != BUTTON_LEFT) {
+        maps_refresh(state);
         return;
+    }
     on_move(state, x, y);
     vec4s *mouse = &play_of(state)->mouse;
     mouse->z = down ? mouse->x : -fabsf(mouse->z);
@@ -194,16 +205,16 @@ static void on_draw(void *state, int width, int height)
     Play *play = window->play;
     window->frame_start = system_seconds();
     time_advance(window);
-    play->settings.size[0] = width;
+    play->settings.size[0] = panel_place(&window->overlay.panel, width, height);
     play->settings.size[1] = height;
 
     Error error;
     const PlayerFrame frame = play_frame(play);
     const bool ok = player_draw(play->player, &frame, &error);
     overlay_complain(&window->overlay, PROBLEM_FRAME, ok ? NULL : &error);
-    snprintf(window->overlay.footer, sizeof window->overlay.footer, "%.1f ms a frame",
+    snprintf(window->overlay.panel.footer, sizeof window->overlay.panel.footer, "%.1f ms a frame",
              (system_seconds() - window->frame_start) * 1000);
-    overlay_draw(&window->overlay, width, height);
+    overlay_draw(&window->overlay, play->settings.size[0], height);
     window_swap();
     if (ok && !window->paused && player_uses(play->player, INPUT_TIME))
         redraw_soon(window);
@@ -234,10 +245,10 @@ bool play_in_window(Play *play, Error *error)
         return false;
     PlayWindow window = {
         .play = play,
-        .overlay = {.bindings = bindings, .state = &window},
+        .overlay = {.panel = {sections, &window}},
         .time_zero = system_seconds() - play->time,
     };
-    overlay_say(&window.overlay, "H for the keys");
+    overlay_say(&window.overlay, "Right-click or press H for the panel");
     window_run(&(WindowClient){&window, on_draw, on_key, on_button, on_move, on_poll, on_close});
     return true;
 }

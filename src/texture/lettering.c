@@ -55,54 +55,85 @@ static void pixel_blend(Image *image, int x, int y, Ink ink, int opacity)
         pixel[c] = (uint8_t)((pixel[c] * (255 - opacity) + ink.rgb[c] * opacity + 127) / 255);
 }
 
+typedef struct {
+    int width; /* of a letter; its height is twice that */
+    uint8_t cover[2 * LETTER_WIDTH_LIMIT][LETTER_WIDTH_LIMIT];
+} Glyph;
+
 /* A pixel's cover falls with its distance from the segment between two points. */
-static void segment_cover(const char *from, const char *to,
-                          uint8_t cover[LETTER_HEIGHT][LETTER_WIDTH])
+static void segment_cover(const char *from, const char *to, Glyph *glyph)
 {
-    const float x0 = digit_value(from[0]) + 1, y0 = digit_value(from[1]) + 3;
-    const float dx = digit_value(to[0]) + 1 - x0, dy = digit_value(to[1]) + 3 - y0;
-    for (int y = 0; y < LETTER_HEIGHT; y++) {
-        for (int x = 0; x < LETTER_WIDTH; x++) {
+    const float scale = (float)glyph->width / LETTER_WIDTH, reach = 0.6f * scale + 0.5f;
+    const float x0 = (digit_value(from[0]) + 1.5f) * scale - 0.5f;
+    const float y0 = (digit_value(from[1]) + 3.5f) * scale - 0.5f;
+    const float dx = (digit_value(to[0]) - digit_value(from[0])) * scale;
+    const float dy = (digit_value(to[1]) - digit_value(from[1])) * scale;
+    const int left = (int)(x0 + fminf(dx, 0) - reach + 1), right = (int)(x0 + fmaxf(dx, 0) + reach);
+    const int top = (int)(y0 + fminf(dy, 0) - reach + 1), bottom = (int)(y0 + fmaxf(dy, 0) + reach);
+    for (int y = top; y <= bottom && y < 2 * glyph->width; y++) {
+        for (int x = left; x <= right && x < glyph->width; x++) {
             const float px = (float)x - x0, py = (float)y - y0;
             const float along = (px * dx + py * dy) / (dx * dx + dy * dy);
             const float t = along < 0 ? 0 : along > 1 ? 1 : along;
             const float ex = px - t * dx, ey = py - t * dy;
-            const float value = 255 * (1.1f - sqrtf(ex * ex + ey * ey));
-            if (value > (float)cover[y][x])
-                cover[y][x] = (uint8_t)(value < 255 ? value : 255);
+            const float value = 255 * (reach - sqrtf(ex * ex + ey * ey));
+            if (value > (float)glyph->cover[y][x])
+                glyph->cover[y][x] = (uint8_t)(value < 255 ? value : 255);
         }
     }
 }
 
-static void glyph_draw(Image *image, int left, int top, const char *strokes, Ink ink)
+static void glyph_draw(Image *image, int left, int top, int width, const char *strokes, Ink ink)
 {
-    uint8_t cover[LETTER_HEIGHT][LETTER_WIDTH] = {{0}};
+    Glyph glyph = {.width = width};
     for (const char *point = strokes; point[2]; point += point[2] == ' ' ? 3 : 2)
         if (point[2] != ' ')
-            segment_cover(point, point + 2, cover);
-    for (int y = 0; y < LETTER_HEIGHT; y++)
-        for (int x = 0; x < LETTER_WIDTH; x++)
-            if (cover[y][x])
-                pixel_blend(image, left + x, top + y, ink, cover[y][x]);
+            segment_cover(point, point + 2, &glyph);
+    for (int y = 0; y < 2 * width; y++)
+        for (int x = 0; x < width; x++)
+            if (glyph.cover[y][x])
+                pixel_blend(image, left + x, top + y, ink, glyph.cover[y][x]);
 }
 
-void lettering_draw(Image *image, int left, int top, const char *text, size_t length, Ink ink)
+void lettering_draw_sized(Image *image, int left, int top, int letter_width, const char *text,
+                          size_t length, Ink ink)
 {
     for (size_t i = 0; i < length && text[i] && left < image->width; i++) {
         const unsigned char byte = (unsigned char)text[i];
         if ((byte & 0xC0) == 0x80) /* continues a character */
             continue;
         if (byte > ' ')
-            glyph_draw(image, left, top, glyphs[byte > '~' ? '?' : byte], ink);
-        left += LETTER_WIDTH;
+            glyph_draw(image, left, top, letter_width, glyphs[byte > '~' ? '?' : byte], ink);
+        left += letter_width;
     }
+}
+
+void lettering_draw(Image *image, int left, int top, const char *text, size_t length, Ink ink)
+{
+    lettering_draw_sized(image, left, top, LETTER_WIDTH, text, length, ink);
+}
+
+int lettering_line_length(const char *text, int columns)
+{
+    if ((int)strlen(text) <= columns)
+        return (int)strlen(text);
+    int length = columns;
+    while (length > 0 && text[length - 1] != ' ')
+        length--;
+    return length ? length : columns;
 }
 
 void lettering_fill(Image *image, int left, int top, int width, int height, Ink ink, int opacity)
 {
-    for (int y = top; y < top + height; y++)
-        for (int x = left; x < left + width; x++)
-            pixel_blend(image, x, y, ink, opacity);
+    for (int y = top; y < top + height; y++) {
+        /* Every row of an opaque band across the image is the same. */
+        if (opacity == 255 && width == image->width && left == 0 && y > top && y > 0 &&
+            y < image->height)
+            memcpy(image_row(image, y), image_row(image, y - 1), image_row_size(image));
+        else
+            for (int x = left; x < left + width; x++)
+                pixel_blend(image, x, y, ink, opacity);
+    }
 }
 
 bool lettering_triptych(const Image *const pictures[3], const char *const labels[3], Image *sheet,

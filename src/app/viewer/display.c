@@ -7,23 +7,10 @@
 #include "app/viewer/viewer.h"
 #include "app/window/window.h"
 #include "render/supersample.h"
-#include "texture/lettering.h"
 
 static const double shortest_frame = 1.0 / 240; /* for drivers that do not wait for the display */
 static const double rest_begins = 0.05;         /* seconds after the last change */
 static const double refining_slice = 0.01;      /* seconds between two looks at the input */
-
-bool viewer_picture(Viewer *viewer, Image *picture, Error *error)
-{
-    viewer->changed = true; /* the renderer is about to lose the window's picture */
-    viewer_refresh(viewer);
-    const Frame frame = scene_frame(&viewer->scene, &viewer->now.settings);
-    if (!picture_render(viewer_renderer(viewer), &frame, viewer->now.settings.samples, picture,
-                        error))
-        return false;
-    legend_draw(picture, &frame);
-    return true;
-}
 
 /* Puts the renderer's picture into the back buffer, unless a GL renderer has done so. */
 static bool picture_write(Renderer *renderer, const Frame *frame, Error *error)
@@ -98,22 +85,21 @@ static bool refine(Viewer *viewer, const Frame *frame, Error *error)
 static void divider_draw(const Viewer *viewer, int width, int height)
 {
     const int x = split_column(&viewer->split, width);
-    const char *left = viewer_side_name(viewer, false);
     Image line;
     if (image_alloc(&line, 2, height, 4, SAMPLE_U8, &(Error){0})) {
         memset(line.data, 255, image_row_size(&line) * (size_t)height);
         window_write(&line, x - 1, 0);
         image_free(&line);
     }
-    overlay_label(left, x - ((int)strlen(left) + 2) * LETTER_WIDTH, 10, width, height);
-    overlay_label(viewer_side_name(viewer, true), x + 6, 10, width, height);
+    overlay_label(viewer_side_name(viewer, false), x, false, width, height);
+    overlay_label(viewer_side_name(viewer, true), x, true, width, height);
 }
 
 static void overlay_show(Viewer *viewer, int width, int height)
 {
     const int samples = viewer->display.frame_samples;
-    snprintf(viewer->overlay.footer, sizeof viewer->overlay.footer,
-             "%.1f ms a moving frame, with %d sample%s a pixel", viewer->display.frame_ms, samples,
+    snprintf(viewer->overlay.panel.footer, sizeof viewer->overlay.panel.footer,
+             "%.1f ms a frame, %d sample%s", viewer->display.frame_ms, samples,
              samples == 1 ? "" : "s");
     if (viewer->right_kind >= 0)
         divider_draw(viewer, width, height);
@@ -121,9 +107,10 @@ static void overlay_show(Viewer *viewer, int width, int height)
     window_swap();
 }
 
-void viewer_draw(void *state, int width, int height)
+void viewer_draw(void *state, int window_width, int height)
 {
     Viewer *viewer = state;
+    const int width = panel_place(&viewer->overlay.panel, window_width, height);
     Display *display = &viewer->display;
     const Settings *settings = &viewer->now.settings;
     const double start = system_seconds();

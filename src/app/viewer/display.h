@@ -14,9 +14,4 @@ typedef struct {
     int frame_samples;
 } Display;
 
-static inline void display_free(Display *display)
-{
-    (void)display;
-}
-
 #endif

@@ -1,14 +1,11 @@
 #include "app/viewer/viewer.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "app/commands.h"
 #include "app/window/window.h"
 #include "check/catalogue.h"
 #include "check/painter.h"
-
-enum { DIVIDER_GRIP = 12 }; /* pixels to either side */
 
 void viewer_change(Viewer *viewer)
 {
@@ -81,6 +78,12 @@ bool viewer_advance(Viewer *viewer, double now)
     return motion_advance(&viewer->motion, settings, now) || runs;
 }
 
+void viewer_zoom(Viewer *viewer, int notches)
+{
+    viewer->now.settings.distance = viewer_settings(viewer).distance;
+    motion_zoom(&viewer->now.settings, notches);
+}
+
 void viewer_resize(Viewer *viewer, int width, int height)
 {
     int *size = viewer->now.settings.size;
@@ -139,86 +142,6 @@ int viewer_next_renderer(Viewer *viewer, int kind, int step)
         kind = choices_step((Choices)CHOICES(renderer_kinds), kind, step);
     while (!renderer_ready(viewer, kind));
     return kind;
-}
-
-static void digit_press(Viewer *viewer, int digit)
-{
-    const bool colors = viewer->shelves[SHELF_COLORS].own_count > 0;
-    Shelf *shelf = &viewer->shelves[colors ? SHELF_COLORS : SHELF_BUMPS];
-    if (digit >= shelf->count)
-        return;
-    shelf->picked = digit;
-    const char *path = shelf->items[digit].path;
-    overlay_say(&viewer->overlay, "%s: %s", colors ? "colour map" : "bump map",
-                path ? path_name(path) : "none");
-}
-
-static void on_key(void *state, int key, bool down)
-{
-    Viewer *viewer = state;
-    if (key >= KEY_LEFT && key <= KEY_DOWN) {
-        if (viewer->motion.held[key - KEY_LEFT] == down)
-            return;
-        motion_arrow(&viewer->motion, &viewer->now.settings, key - KEY_LEFT, down,
-                     system_seconds());
-    } else if (!down) {
-        return;
-    } else if (key >= '0' && key <= '9') {
-        digit_press(viewer, key - '0');
-    } else {
-        overlay_say_setting(&viewer->overlay, keys_press(viewer_bindings, viewer, key));
-    }
-    viewer->overlay.hint = NULL;
-    viewer->stale = true;
-    viewer_change(viewer);
-}
-
-static void on_button(void *state, Button button, bool down, int x, int y)
-{
-    Viewer *viewer = state;
-    const float divider = viewer->split.divider * (float)viewer->now.settings.size[0];
-    viewer->pointer = (vec2s){{(float)x, (float)y}};
-    if (button == WHEEL_UP || button == WHEEL_DOWN) {
-        viewer->now.settings.distance = viewer_settings(viewer).distance;
-        if (down)
-            motion_zoom(&viewer->now.settings, button == WHEEL_UP ? 1 : -1);
-    } else if (!down) {
-        if (viewer->drag == DRAG_OBJECT)
-            motion_release(&viewer->motion, system_seconds());
-        viewer->drag = DRAG_NONE;
-    } else if (button == BUTTON_RIGHT) {
-        viewer->drag = DRAG_ROOM;
-    } else if (viewer->right_kind >= 0 && fabsf((float)x - divider) <= DIVIDER_GRIP) {
-        viewer->drag = DRAG_DIVIDER;
-    } else {
-        viewer->drag = DRAG_OBJECT;
-        motion_grab(&viewer->motion, system_seconds());
-    }
-    viewer->overlay.hint = NULL;
-    viewer_change(viewer);
-}
-
-static void on_move(void *state, int x, int y)
-{
-    Viewer *viewer = state;
-    Settings *settings = &viewer->now.settings;
-    const vec2s from = viewer->pointer, to = {{(float)x, (float)y}};
-    viewer->pointer = to;
-    switch (viewer->drag) {
-    case DRAG_NONE:
-        return;
-    case DRAG_OBJECT:
-        motion_drag(&viewer->motion, settings, from, to, system_seconds());
-        break;
-    case DRAG_ROOM:
-        motion_look(settings, from, to);
-        viewer->stale = true; /* a sphere map follows the room */
-        break;
-    case DRAG_DIVIDER:
-        viewer->split.divider = fminf(fmaxf(to.x / (float)settings->size[0], 0), 1);
-        break;
-    }
-    viewer_change(viewer);
 }
 
 static void on_poll(void *state)
@@ -291,9 +214,8 @@ Status view_run(void *arguments, const TextList *operands, Error *error)
     Viewer viewer = {
         .given = arguments,
         .right_kind = -1,
-        .overlay = {.bindings = viewer_bindings,
-                    .state = &viewer,
-                    .hint = "Drag to turn it, right-drag to look around, H for all keys"},
+        .overlay = {.panel = {viewer_sections, &viewer},
+                    .hint = "Drag to turn it. Right-click or press H for the panel"},
         .changed = true,
     };
     Arguments *given = arguments;
@@ -304,8 +226,8 @@ Status view_run(void *arguments, const TextList *operands, Error *error)
     ok = ok && (!given->mistakes || mistakes_show(&viewer, given->mistakes, error)) &&
          viewer_open(&viewer, error);
     if (ok)
-        window_run(
-            &(WindowClient){&viewer, viewer_draw, on_key, on_button, on_move, on_poll, on_close});
+        window_run(&(WindowClient){&viewer, viewer_draw, viewer_take_key, viewer_take_button,
+                                   viewer_take_move, on_poll, on_close});
     on_close(&viewer);
     split_free(&viewer.split);
     scene_free(&viewer.scene);

@@ -1,4 +1,5 @@
-/* The demo's window. viewer.c takes the input, bindings.c has the keys, and display.c draws. */
+/* The demo's window. viewer.c keeps its state, input.c takes the keys and the mouse, controls.h has
+ * what they do, and display.c draws. */
 #ifndef EMBM_APP_VIEWER_VIEWER_H
 #define EMBM_APP_VIEWER_VIEWER_H
 
@@ -13,7 +14,7 @@
 /* In place of a renderer's kind: the one that makes the mistakes that --mistake names. */
 enum { RENDERER_MISTAKEN = RENDERER_COUNT };
 
-typedef enum { DRAG_NONE, DRAG_OBJECT, DRAG_ROOM, DRAG_DIVIDER } Drag;
+typedef enum { DRAG_NONE, DRAG_OBJECT, DRAG_PAN, DRAG_ROOM, DRAG_LIGHT, DRAG_DIVIDER } Drag;
 
 typedef struct {
     const Arguments *given; /* on the command line */
@@ -34,7 +35,8 @@ typedef struct {
     bool paused;
     double clock, clock_read; /* the scene's time, and the system's when that was last advanced */
     Drag drag;
-    vec2s pointer;
+    vec2s pointer, pressed_at;
+    bool dragged; /* the pointer has left the place of the press */
     Overlay overlay;
     char title[256];
 
@@ -44,10 +46,11 @@ typedef struct {
     Display display;
 } Viewer;
 
-extern const Binding viewer_bindings[];
+extern const Section viewer_sections[];
 
 /* What is on show, in a few words, for the title. */
 void viewer_describe(const Viewer *viewer, char *text, size_t size);
+void viewer_describe_renderer(const void *state, char *text, size_t size);
 
 /* Something that the picture depends on is different. */
 void viewer_change(Viewer *viewer);
@@ -78,9 +81,13 @@ Renderer *viewer_renderer(Viewer *viewer);
 /* What the left or the right side of a split shows. */
 const char *viewer_side_name(const Viewer *viewer, bool right);
 
-void viewer_draw(void *state, int width, int height);
+/* Notches of the wheel; positive is closer. */
+void viewer_zoom(Viewer *viewer, int notches);
 
-/* The finished picture, as `embm render` would draw it. */
-bool viewer_picture(Viewer *viewer, Image *picture, Error *error);
+/* The functions of a WindowClient. */
+void viewer_draw(void *state, int width, int height);
+void viewer_take_key(void *state, int key, bool down);
+void viewer_take_button(void *state, Button button, bool down, int x, int y);
+void viewer_take_move(void *state, int x, int y);
 
 #endif

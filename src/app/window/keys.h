@@ -1,26 +1,38 @@
-/* Key bindings are one table, which also yields the help. */
+/* A window's controls are one table, which yields its keys, its panel and its help. */
 #ifndef EMBM_APP_WINDOW_KEYS_H
 #define EMBM_APP_WINDOW_KEYS_H
 
 #include "base/options.h"
 
 typedef struct {
-    const char *name; /* as the help shows it; NULL ends the table */
-    const char *meaning;
-    int keys[2]; /* a letter is given in lower case; with Shift, `step` is negated */
+    const char *label;   /* in the panel, up to ten letters; NULL ends a section's rows */
+    const char *input;   /* the keys or the gesture, as the help shows them; NULL if none */
+    const char *meaning; /* for the help, and for the panel while the pointer is on the row */
+    int keys[2];         /* a letter is given in lower case; with Shift, `step` is negated */
 
     /* `step` is 1 for the first key, and -1 for the second. NULL: the row is only for the help. */
     void (*act)(void *state, int step);
 
-    /* Optional: the setting that the key changes, which the overlay names. */
+    /* The value of the setting that `act` changes. NULL: the row is a command. */
     void (*describe)(const void *state, char *text, size_t size);
 } Binding;
 
+typedef struct {
+    const char *title; /* NULL ends the table */
+    const Binding *rows;
+} Section;
+
 /* Acts on a key, and returns its row or NULL. */
-const Binding *keys_press(const Binding *bindings, void *state, int key);
+const Binding *keys_press(const Section *sections, void *state, int key);
+
+/* Calls `entry` with each key or gesture, for --help and the man page. */
+void keys_list(const Section *sections, void (*entry)(const char *key, const char *meaning));
 
 /* The row after or before `index`, going round. */
 int choices_step(Choices choices, int index, int step);
+
+/* Round the five powers of two from 1 to 16. */
+void anisotropy_step(int *anisotropy, int step);
 
 /* Acts that any window has. */
 void act_quit(void *state, int step);

@@ -8,10 +8,8 @@
 #include "system/system.h"
 #include "texture/lettering.h"
 
-enum { MARGIN = 10, PADDING = 6, NAME_COLUMNS = 11, MEANING_COLUMNS = 17, VALUE_COLUMNS = 22 };
-
 static const double message_seconds = 2;
-static const Ink white = {{240, 240, 240}}, gold = {{255, 208, 112}}, blue = {{150, 210, 255}};
+static const Ink white = {{240, 240, 240}};
 static const Ink dark = {{12, 14, 20}}, dark_red = {{110, 10, 10}};
 
 void overlay_say(Overlay *overlay, const char *format, ...)
@@ -27,8 +25,8 @@ void overlay_say_setting(Overlay *overlay, const Binding *row)
 {
     if (row && row->describe) {
         char value[256];
-        row->describe(overlay->state, value, sizeof value);
-        overlay_say(overlay, "%s: %s", row->meaning, value);
+        row->describe(overlay->panel.state, value, sizeof value);
+        overlay_say(overlay, "%s: %s", row->label, value);
     }
 }
 
@@ -63,112 +61,74 @@ bool overlay_poll(Overlay *overlay)
     return expired;
 }
 
-/* A piece of the back buffer, taken out to be written on. It is cut to fit the window. */
-typedef struct {
-    Image image;
-    int left, top;
-} Panel;
+void overlay_toggle_panel(Overlay *overlay)
+{
+    overlay->panel.open = !overlay->panel.open;
+    overlay->panel.pointed = NULL;
+    *overlay->message.message = '\0';
+    if (overlay->panel.open)
+        overlay_say(overlay, "Click a row, or turn the wheel over it");
+}
 
 static int least(int a, int b)
 {
     return a < b ? a : b;
 }
 
-static bool panel_begin(Panel *panel, int columns, int rows, Ink shade, int width, int height)
+/* A piece of the back buffer is taken out, shaded, written on and put back. It is cut to fit a
+ * picture of `size`. The text has a margin of one letter at each side, and half of that above. */
+static void plate_draw(const char *text, int columns, int rows, Ink shade, int left, int top,
+                       const int size[2])
 {
-    const int panel_width = least(columns * LETTER_WIDTH + 2 * PADDING, width - panel->left);
-    const int panel_height = least(rows * LETTER_HEIGHT + 2 * PADDING, height - panel->top);
-    if (panel->left < 0 || panel->top < 0 ||
-        !image_alloc(&panel->image, panel_width, panel_height, 4, SAMPLE_U8, &(Error){0}))
-        return false;
-    window_read(&panel->image, panel->left, panel->top);
-    lettering_fill(&panel->image, 0, 0, panel_width, panel_height, shade, 205);
-    return true;
-}
-
-static void panel_text(Panel *panel, int column, int row, const char *text, size_t length, Ink ink)
-{
-    lettering_draw(&panel->image, PADDING + column * LETTER_WIDTH, PADDING + row * LETTER_HEIGHT,
-                   text, length, ink);
-}
-
-static void panel_end(Panel *panel)
-{
-    window_write(&panel->image, panel->left, panel->top);
-    image_free(&panel->image);
-}
-
-void overlay_label(const char *text, int left, int top, int width, int height)
-{
-    Panel panel = {.left = left, .top = top};
-    if (panel_begin(&panel, (int)strlen(text), 1, dark, width, height)) {
-        panel_text(&panel, 0, 0, text, strlen(text), white);
-        panel_end(&panel);
+    const int letter = panel_letter_width();
+    Image plate;
+    if (left < 0 || top < 0 ||
+        !image_alloc(&plate, least((columns + 2) * letter, size[0] - left),
+                     least((2 * rows + 1) * letter, size[1] - top), 4, SAMPLE_U8, &(Error){0}))
+        return;
+    window_read(&plate, left, top);
+    lettering_fill(&plate, 0, 0, plate.width, plate.height, shade, 205);
+    for (int row = 0; row < rows; row++) {
+        const int length = lettering_line_length(text, columns);
+        lettering_draw_sized(&plate, letter, 2 * row * letter + letter / 2, letter, text,
+                             (size_t)length, white);
+        text += length;
     }
+    window_write(&plate, left, top);
+    image_free(&plate);
 }
 
-/* How much of the text goes on a line: whole words, where there are any. */
-static int line_length(const char *text, int columns)
+void overlay_label(const char *text, int x, bool right, int width, int height)
 {
-    if ((int)strlen(text) <= columns)
-        return (int)strlen(text);
-    int length = columns;
-    while (length > 0 && text[length - 1] != ' ')
-        length--;
-    return length ? length : columns;
+    const int letter = panel_letter_width();
+    const int columns = least((int)strlen(text), (right ? width - x : x) / letter - 3);
+    if (columns > 0)
+        plate_draw(text, columns, 1, dark, right ? x + letter : x - (columns + 3) * letter, letter,
+                   (const int[]){width, height});
 }
 
 /* Wrapped text, centred, that ends at `bottom`. Returns the bottom for the next one above. */
-static int banner_draw(const char *text, Ink shade, int bottom, int width, int height)
+static int banner_draw(const char *text, Ink shade, int bottom, const int size[2])
 {
-    const int columns = least((int)strlen(text), (width - 2 * (MARGIN + PADDING)) / LETTER_WIDTH);
+    const int letter = panel_letter_width();
+    const int columns = least((int)strlen(text), size[0] / letter - 4);
     if (columns < 1)
         return bottom;
     int rows = 0;
-    for (const char *line = text; *line && (rows + 1) * LETTER_HEIGHT + 2 * PADDING <= bottom;
-         rows++)
-        line += line_length(line, columns);
-
-    Panel panel = {.left = (width - columns * LETTER_WIDTH) / 2 - PADDING,
-                   .top = bottom - rows * LETTER_HEIGHT - 2 * PADDING};
-    if (!panel_begin(&panel, columns, rows, shade, width, height))
-        return bottom;
-    for (int row = 0; row < rows; row++) {
-        const int length = line_length(text, columns);
-        panel_text(&panel, 0, row, text, (size_t)length, white);
-        text += length;
-    }
-    panel_end(&panel);
-    return panel.top - PADDING;
-}
-
-static void help_draw(const Overlay *overlay, int width, int height)
-{
-    const int rows = choices_count((Choices){overlay->bindings, sizeof(Binding)});
-    const int columns = NAME_COLUMNS + MEANING_COLUMNS + VALUE_COLUMNS;
-    Panel panel = {.left = MARGIN, .top = MARGIN};
-    if (!panel_begin(&panel, columns, rows + 2, dark, width, height))
-        return;
-    for (int i = 0; i < rows; i++) {
-        const Binding *row = &overlay->bindings[i];
-        char value[256] = "";
-        if (row->describe)
-            row->describe(overlay->state, value, sizeof value);
-        panel_text(&panel, 0, i, row->name, NAME_COLUMNS, gold);
-        panel_text(&panel, NAME_COLUMNS, i, row->meaning, SIZE_MAX, white);
-        panel_text(&panel, NAME_COLUMNS + MEANING_COLUMNS, i, value, VALUE_COLUMNS, blue);
-    }
-    panel_text(&panel, 0, rows + 1, overlay->footer, (size_t)columns, blue);
-    panel_end(&panel);
+    for (const char *line = text; *line && (2 * rows + 3) * letter <= bottom; rows++)
+        line += lettering_line_length(line, columns);
+    const int top = bottom - (2 * rows + 1) * letter;
+    plate_draw(text, columns, rows, shade, (size[0] - (columns + 2) * letter) / 2, top, size);
+    return top - letter / 2;
 }
 
 void overlay_draw(const Overlay *overlay, int width, int height)
 {
-    if (overlay->help)
-        help_draw(overlay, width, height);
-    int bottom = height - MARGIN - LETTER_HEIGHT;
-    bottom = banner_draw(overlay->hint ? overlay->hint : "", dark, bottom, width, height);
-    bottom = banner_draw(overlay->message.message, dark, bottom, width, height);
+    const int size[2] = {width, height};
+    panel_draw(&overlay->panel);
+    int bottom = height - 3 * panel_letter_width();
+    bottom = banner_draw(overlay->hint ? overlay->hint : "", dark, bottom, size);
+    bottom = banner_draw(overlay->message.message, dark, bottom, size);
     for (Problem kind = 0; kind < PROBLEM_COUNT; kind++)
-        bottom = banner_draw(overlay->problems[kind].message, dark_red, bottom, width, height);
+        bottom = banner_draw(overlay->problems[kind].message, dark_red, bottom, size);
 }

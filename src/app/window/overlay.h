@@ -1,18 +1,15 @@
-/* Text over the picture in the window: a hint, messages, errors and the help. */
+/* Text over the picture in the window: a hint, messages and errors; and the panel beside it. */
 #ifndef EMBM_APP_WINDOW_OVERLAY_H
 #define EMBM_APP_WINDOW_OVERLAY_H
 
-#include "app/window/keys.h"
+#include "app/window/panel.h"
 #include "texture/image.h"
 
 typedef enum { PROBLEM_SHADER, PROBLEM_FILES, PROBLEM_FRAME, PROBLEM_COUNT } Problem;
 
 typedef struct {
-    const Binding *bindings;
-    const void *state; /* for the bindings */
-    const char *hint;  /* shown while it is not NULL */
-    bool help;
-    char footer[256];              /* ends the help */
+    Panel panel;
+    const char *hint;              /* shown while it is not NULL */
     Error problems[PROBLEM_COUNT]; /* each is shown while it is not empty */
     Error message;                 /* shown for a few seconds */
     double message_end;
@@ -35,10 +32,13 @@ void overlay_complain(Overlay *overlay, Problem kind, const Error *error);
 /* Whether a message has just run out, so that the window needs drawing. */
 bool overlay_poll(Overlay *overlay);
 
-/* Draws into the back buffer of a window of this size. */
+/* Opens or closes the panel. */
+void overlay_toggle_panel(Overlay *overlay);
+
+/* Draws into the back buffer, over a picture of this size and beside it. */
 void overlay_draw(const Overlay *overlay, int width, int height);
 
-/* A short text on its own dark panel. */
-void overlay_label(const char *text, int left, int top, int width, int height);
+/* A short text on a dark plate at the top of the picture, to one side of the column x. */
+void overlay_label(const char *text, int x, bool right, int width, int height);
 
 #endif
