@@ -4,6 +4,7 @@
 #include <math.h>
 #include <setjmp.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "app/window/x11.h"
 #include "render/gl/pixels.h"
@@ -22,6 +23,8 @@ static struct {
     Context *context;         /* the one that GLUT made */
     Driver driver;            /* of that context */
     int held[KEY_CODE_COUNT]; /* the key that each went down as; 0 while it is up */
+    bool redraw_is_due;
+    bool stirred; /* by a draw or by input, since the last poll */
     jmp_buf open_failed;
     Error glut_error;
 } window;
@@ -79,6 +82,8 @@ bool window_shift_is_down(void)
 
 static void on_display(void)
 {
+    window.redraw_is_due = false;
+    window.stirred = true;
     window.client.draw(window.client.state, window.width, window.height);
 }
 
@@ -86,7 +91,7 @@ static void on_reshape(int width, int height)
 {
     window.width = width > 1 ? width : 1;
     window.height = height > 1 ? height : 1;
-    glutPostRedisplay();
+    window_redraw(0);
 }
 
 /* GLUT can hide a held key's repeats, but then also loses the second of two quick presses that come
@@ -95,6 +100,7 @@ static void key_send(int key, bool down)
 {
     if (!key)
         return;
+    window.stirred = true;
     own_context_use();
     const int code = x11_key_code(key);
     if (code && down && window.held[code])
@@ -116,6 +122,7 @@ static int special_key(int key)
 {
     return key >= GLUT_KEY_LEFT && key <= GLUT_KEY_DOWN ? KEY_LEFT + key - GLUT_KEY_LEFT
            : key == GLUT_KEY_HOME                       ? KEY_HOME
+           : key == GLUT_KEY_F1                         ? KEY_F1
            : key == GLUT_KEY_F11                        ? KEY_F11
                                                         : 0;
 }
@@ -147,6 +154,7 @@ static void on_special_key_up(int key, int x, int y)
 
 static void on_button(int button, int state, int x, int y)
 {
+    window.stirred = true;
     window.shift = glutGetModifiers() & GLUT_ACTIVE_SHIFT;
     if (window.client.button && button <= WHEEL_DOWN)
         window.client.button(window.client.state, (Button)button, state == GLUT_DOWN, x, y);
@@ -154,7 +162,20 @@ static void on_button(int button, int state, int x, int y)
 
 static void on_move(int x, int y)
 {
+    window.stirred = true;
     window.client.move(window.client.state, x, y);
+}
+
+/* For tests: the file that EMBM_TRACE names gets '.' if the window is at rest, and else '*'. */
+static void rest_trace(void)
+{
+    const char *path = getenv("EMBM_TRACE");
+    FILE *trace = path ? fopen(path, "a") : NULL;
+    if (trace) {
+        fputc(window.stirred || window.redraw_is_due ? '*' : '.', trace);
+        fclose(trace);
+    }
+    window.stirred = false;
 }
 
 static void on_poll(int count)
@@ -164,6 +185,7 @@ static void on_poll(int count)
         window_quit();
     lost_releases_send();
     window.client.poll(window.client.state);
+    rest_trace();
     glutTimerFunc(POLL_MS, on_poll, (count + 1) % POLLS_A_SECOND);
 }
 
@@ -181,6 +203,7 @@ static void on_close(void)
 void window_run(const WindowClient *client)
 {
     window.client = *client;
+    window.redraw_is_due = true;
     own_context_use();
     glutDisplayFunc(on_display);
     glutReshapeFunc(on_reshape);
@@ -214,6 +237,7 @@ void window_toggle_full_screen(void)
 
 void window_redraw(double delay)
 {
+    window.redraw_is_due = true;
     window.redraw_ticket = (window.redraw_ticket + 1) & 0xFFFFFF;
     if (delay >= 0.001)
         glutTimerFunc((unsigned)(delay * 1000), on_redraw_timer, window.redraw_ticket);

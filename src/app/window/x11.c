@@ -42,7 +42,7 @@ bool x11_window_is_gone(void)
 
 int x11_key_code(int key)
 {
-    static const KeySym special[] = {XK_Left, XK_Up, XK_Right, XK_Down, XK_Home, XK_F11};
+    static const KeySym special[] = {XK_Left, XK_Up, XK_Right, XK_Down, XK_Home, XK_F1, XK_F11};
 
     /* A Latin-1 character is its own symbol, and a control key's is its code plus 0xFF00. */
     const KeySym symbol =
