@@ -138,12 +138,16 @@ static void pause_act(void *state, int step)
 {
     (void)step;
     Viewer *viewer = state;
-    viewer->paused = !viewer->paused;
+    viewer->motion.paused = !viewer->motion.paused;
 }
 
 static void pause_describe(const void *state, char *text, size_t size)
 {
-    snprintf(text, size, "%s", ((const Viewer *)state)->paused ? "paused" : "running");
+    const bool paused = ((const Viewer *)state)->motion.paused;
+    snprintf(text, size, "%s",
+             paused                                 ? "paused"
+             : motion_has_clock(settings_of(state)) ? "running"
+                                                    : "unused");
 }
 
 /* In steps of `least` up to ten times that, then in steps ten times as long, and through zero. */
@@ -295,7 +299,7 @@ void viewer_describe(const Viewer *viewer, char *text, size_t size)
     }
     if (viewer->now.settings.view != VIEW_SHADED)
         text_append(text, size, ", %s view", view_names[viewer->now.settings.view]);
-    text_append(text, size, "%s", viewer->paused ? ", paused" : "");
+    text_append(text, size, "%s", viewer->motion.paused ? ", paused" : "");
 }
 
 /* clang-format off */

@@ -52,7 +52,7 @@ static void home_act(void *state, int step)
     settings->bump.depth = given->bump.depth;
     settings->bump.scale = given->bump.scale;
     memcpy(settings->bump_matrix, given->bump_matrix, sizeof settings->bump_matrix);
-    viewer->motion = (Motion){0};
+    viewer->motion.spinning = false;
 }
 
 static void anisotropy_act(void *state, int step)

@@ -1,6 +1,4 @@
-/* While anything moves, each frame gets as many samples a pixel as render/pace.h allows. At rest
- * the window draws a better picture, a few steps between each look at the input. When that picture
- * has all its samples, the window stops drawing. */
+/* Puts the picture into the window: a frame while anything moves, and then the refined one. */
 #include <string.h>
 
 #include "app/legend.h"
@@ -9,8 +7,6 @@
 #include "render/supersample.h"
 
 static const double shortest_frame = 1.0 / 240; /* for drivers that do not wait for the display */
-static const double rest_begins = 0.05;         /* seconds after the last change */
-static const double refining_slice = 0.01;      /* seconds between two looks at the input */
 
 /* Puts the renderer's picture into the back buffer, unless a GL renderer has done so. */
 static bool picture_write(Renderer *renderer, const Frame *frame, Error *error)
@@ -46,40 +42,8 @@ static bool moving_frame_draw(Viewer *viewer, const Frame *frame, Error *error)
     if (!picture_present(renderer, frame, samples, error) || !picture_write(renderer, frame, error))
         return false;
     window_wait();
-    const double seconds = system_seconds() - start;
-    pace_record(&display->pace, limit, seconds);
-    display->shown = display->frame_samples = samples;
-    display->frame_ms = seconds * 1000;
+    display_record(display, limit, system_seconds() - start);
     return true;
-}
-
-/* All the samples at once, unless that would leave a coarse picture up for more than a second. */
-static int refined_samples(const Display *display, int limit)
-{
-    const bool quick = display->frame_ms * limit / display->frame_samples < 1000;
-    return quick || 4 * display->shown > limit ? limit : 4 * display->shown;
-}
-
-/* Does some steps of the better picture, and shows it if those were the last. */
-static bool refine(Viewer *viewer, const Frame *frame, Error *error)
-{
-    Display *display = &viewer->display;
-    Renderer *renderer = viewer_renderer(viewer);
-    Steps *steps = &display->refining;
-    if (steps->count == 0)
-        *steps = (Steps){refined_samples(display, viewer->now.settings.samples), 0, 0};
-    const double end = system_seconds() + refining_slice;
-    do {
-        steps->first = steps->end++;
-        if (!renderer->draw_steps(renderer, frame, *steps, error))
-            return false;
-        renderer->finish(renderer);
-    } while (steps->end < steps->count && system_seconds() < end);
-    if (steps->end < steps->count)
-        return true;
-    display->shown = steps->count;
-    steps->count = 0;
-    return picture_show(renderer, frame, error);
 }
 
 static void divider_draw(const Viewer *viewer, int width, int height)
@@ -112,9 +76,10 @@ void viewer_draw(void *state, int window_width, int height)
     Viewer *viewer = state;
     const int width = panel_place(&viewer->overlay.panel, window_width, height);
     Display *display = &viewer->display;
-    const Settings *settings = &viewer->now.settings;
+    Settings *settings = &viewer->now.settings;
     const double start = system_seconds();
-    const bool moving = viewer_advance(viewer, start);
+    const bool clock_runs = motion_run_clock(&viewer->motion, settings, start);
+    const bool moving = motion_advance(&viewer->motion, settings, start) || clock_runs;
     const bool changed = viewer->changed || moving || display->shown == 0 ||
                          width != settings->size[0] || height != settings->size[1];
     const bool overlay_changed = viewer->overlay_changed;
@@ -128,7 +93,9 @@ void viewer_draw(void *state, int window_width, int height)
     if (changed || settings->samples == 1) {
         ok = moving_frame_draw(viewer, &frame, &error);
     } else if (display->refining.count > 0 || display->shown < settings->samples) {
-        ok = refine(viewer, &frame, &error);
+        Renderer *renderer = viewer_renderer(viewer);
+        ok = display_refine(display, renderer, &frame, settings->samples, &error) &&
+             (display->refining.count > 0 || picture_show(renderer, &frame, &error));
     } else {
         /* A draw that nobody asked for means that the window was uncovered. A driver without
          * framebuffer objects read the picture from the back buffer, where GL does not define what
@@ -145,5 +112,5 @@ void viewer_draw(void *state, int window_width, int height)
     if (moving)
         window_redraw(start + shortest_frame - system_seconds());
     else if (ok && display->shown < settings->samples)
-        window_redraw(changed ? rest_begins : 0);
+        window_redraw(changed ? REST_BEGINS : 0);
 }

@@ -19,8 +19,7 @@ void viewer_begin_scene(Viewer *viewer, const Settings *settings)
     memcpy(viewer->home.size, viewer->now.settings.size, sizeof viewer->home.size);
     viewer->now.settings = viewer->home;
     shelves_fill(viewer->shelves, settings);
-    viewer->motion = (Motion){0};
-    viewer->clock = settings->time;
+    viewer->motion = (Motion){.clock = settings->time};
     viewer->stale = true;
 }
 
@@ -65,23 +64,10 @@ const char *viewer_side_name(const Viewer *viewer, bool right)
     return renderer_kinds[right ? viewer->right_kind : viewer->now.renderer.kind].name;
 }
 
-bool viewer_advance(Viewer *viewer, double now)
-{
-    Settings *settings = &viewer->now.settings;
-    const bool spins = settings->bump_spin != 0 && settings_technique(settings) == TECHNIQUE_DUDV;
-    const bool runs =
-        !viewer->paused && (settings->scroll[0] != 0 || settings->scroll[1] != 0 || spins);
-    if (runs && viewer->clock_read > 0)
-        viewer->clock += now - viewer->clock_read;
-    viewer->clock_read = runs ? now : 0;
-    settings->time = (float)viewer->clock;
-    return motion_advance(&viewer->motion, settings, now) || runs;
-}
-
 void viewer_zoom(Viewer *viewer, int notches)
 {
     viewer->now.settings.distance = viewer_settings(viewer).distance;
-    motion_zoom(&viewer->now.settings, notches);
+    motion_zoom(&viewer->now.settings, (float)notches);
 }
 
 void viewer_resize(Viewer *viewer, int width, int height)

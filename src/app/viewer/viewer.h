@@ -4,8 +4,8 @@
 #define EMBM_APP_VIEWER_VIEWER_H
 
 #include "app/arguments.h"
-#include "app/viewer/display.h"
 #include "app/viewer/motion.h"
+#include "app/viewer/refine.h"
 #include "app/viewer/shelf.h"
 #include "app/window/overlay.h"
 #include "files/scene/scene.h"
@@ -32,8 +32,6 @@ typedef struct {
     Split split;
 
     Motion motion;
-    bool paused;
-    double clock, clock_read; /* the scene's time, and the system's when that was last advanced */
     Drag drag;
     vec2s pointer, pressed_at;
     bool dragged; /* the pointer has left the place of the press */
@@ -66,9 +64,6 @@ void viewer_begin_scene(Viewer *viewer, const Settings *settings);
 
 /* The settings on show, with each default spelled out. */
 Settings viewer_settings(const Viewer *viewer);
-
-/* Moves the object and the clock on to `now`. Returns whether anything is moving. */
-bool viewer_advance(Viewer *viewer, double now);
 
 void viewer_resize(Viewer *viewer, int width, int height);
 
