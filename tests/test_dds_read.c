@@ -25,7 +25,7 @@ typedef struct {
     uint32_t dx10[5];
     const void *texels; /* NULL for bytes that count upwards */
     size_t size;
-    bool dxt5nm;
+    ReadParams params;
 } File;
 
 static const PixelFormat bgr8 = {RGB, 0, 24, {0xff0000, 0xff00, 0xff}};
@@ -57,8 +57,7 @@ static Bytes file_bytes(const File *file)
 static bool file_decode(const File *file, Texture *texture, Error *error)
 {
     const Bytes bytes = file_bytes(file);
-    const ReadParams params = {.dxt5nm = file->dxt5nm};
-    const bool ok = texture_decode("a.dds", bytes.data, bytes.size, &params, texture, error);
+    const bool ok = texture_decode("a.dds", bytes.data, bytes.size, &file->params, texture, error);
     free(bytes.data);
     return ok;
 }
@@ -116,6 +115,8 @@ static const TexelCase signed_cases[] = {
     {"Q8W8V8U8 by number", {FOURCC, 63, 0, {0}}, {0, 0x7f, 0, 0x7f}, 4, SAMPLE_F32, {0, 1, 0, 1}},
     {"L6V5U5", {BUMPLUMINANCE, 0, 16, {0x1f, 0x3e0, 0xfc00}}, {0x05, 0xfe}, 3, SAMPLE_F32, {1 / 3.f, -1, 1}},
     {"L6V5U5 by number", {FOURCC, 61, 0, {0}}, {0x1b, 0x54}, 3, SAMPLE_F32, {-1 / 3.f, 0, 1 / 3.f}},
+    {"A2W10V10U10, masks reversed", {BUMPDUDV | ALPHAPIXELS, 0, 32, {0x3ff00000, 0xffc00, 0x3ff, 0xc0000000}},
+     {0, 0, 0xf0, 0xdf}, 4, SAMPLE_F32, {0, 0, 1, 1}},
     {"X8L8V8U8", {BUMPLUMINANCE, 0, 32, {0xff, 0xff00, 0xff0000}}, {0x81, 0, 204, 9}, 3, SAMPLE_F32, {-1, 0, 0.8f}},
     {"X8L8V8U8 by number", {FOURCC, 62, 0, {0}}, {0, 0x7f, 255, 9}, 3, SAMPLE_F32, {0, 1, 1}},
 };
@@ -151,11 +152,74 @@ static void a_palette_gives_the_colors(void **state)
 {
     (void)state;
     const uint8_t bytes[1024 + 2] = {[4] = 1, 2, 3, 0, [1020] = 7, 8, 9, 0, 255, 1};
-    Texture texture = file_load(
-        &(File){2, 1, .format = {PALETTE, 0, 8, {0}}, .texels = bytes, .size = sizeof bytes});
-    assert_int_equal(texture.images[0][0].channels, 3);
-    assert_memory_equal(texture.images[0][0].data, "\7\10\11\1\2\3", 6);
+    for (uint32_t bits = 8; bits <= 24; bits += 16) { /* some headers give a colour's bits */
+        Texture texture = file_load(&(File){2, 1, .format = {PALETTE, 0, bits, {0}},
+                                            .texels = bytes, .size = sizeof bytes});
+        assert_int_equal(texture.images[0][0].channels, 3);
+        assert_memory_equal(texture.images[0][0].data, "\7\10\11\1\2\3", 6);
+        texture_free(&texture);
+    }
+    const PixelFormat a8p8[] = {{PALETTE | ALPHAPIXELS, 0, 16, {[3] = 0xff00}},
+                                {FOURCC, 40, 0, {0}}};
+    for (size_t i = 0; i < COUNT_OF(a8p8); i++) {
+        Texture texture =
+            file_load(&(File){1, 1, .format = a8p8[i], .texels = bytes, .size = sizeof bytes});
+        assert_memory_equal(texture.images[0][0].data, "\7\10\11\1", 4);
+        texture_free(&texture);
+    }
+}
+
+static uint32_t code_of(const char *letters)
+{
+    return FOUR_CC((uint32_t)letters[0], (uint32_t)letters[1], (uint32_t)letters[2],
+                   (uint32_t)letters[3]);
+}
+
+static void assert_block_shows(File file, const uint8_t block[16], const uint8_t *texel,
+                               int channels)
+{
+    file.width = file.height = 4;
+    file.texels = block;
+    file.size = 16;
+    Texture texture = file_load(&file);
+    assert_int_equal(texture.images[0][0].channels, channels);
+    assert_memory_equal(texture.images[0][0].data, texel, (size_t)channels);
+    assert_null(texture.blocks);
     texture_free(&texture);
+}
+
+/* The name may stand for the FourCC, or beside DXT5 in the bit count. */
+static void a_swizzle_in_the_header_is_undone(void **state)
+{
+    (void)state;
+    static const uint8_t block[16] = {102, 102, [8] = 0xa0, 0xfa, 0xa0, 0xfa}; /* 255, 85, 0, 102 */
+    static const struct {
+        const char *name;
+        uint8_t texel[3];
+    } cases[] = {{"RXGB", {102, 85, 0}},   {"xGBR", {102, 85, 0}},  {"RxBG", {255, 102, 0}},
+                 {"RBxG", {255, 102, 85}}, {"xRBG", {85, 102, 0}},  {"RGxB", {255, 85, 102}},
+                 {"xGxR", {102, 85, 245}}, {"A2D5", {102, 85, 245}}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const uint32_t code = code_of(cases[i].name);
+        assert_block_shows((File){.format = {FOURCC, code, 0, {0}}}, block, cases[i].texel, 3);
+        assert_block_shows((File){.format = {FOURCC, DXT5, code, {0}}}, block, cases[i].texel, 3);
+    }
+    const uint32_t normal_flag = 0x80000000;
+    assert_block_shows((File){.format = {FOURCC | normal_flag, DXT5, 0, {0}}}, block,
+                       cases[7].texel, 3);
+}
+
+/* Wine and DXVK both give a game the second half of an ATI2 block as red. BC5 has no such doubt. */
+static void ati2_is_read_in_either_order(void **state)
+{
+    (void)state;
+    static const uint8_t block[16] = {10, 10, [8] = 20, 20}, xy[] = {10, 20}, yx[] = {20, 10};
+    const PixelFormat ati2 = {FOURCC, code_of("ATI2"), 0, {0}},
+                      bc5 = {FOURCC, code_of("BC5U"), 0, {0}};
+    assert_block_shows((File){.format = ati2}, block, xy, 2);
+    assert_block_shows((File){.format = ati2, .params.ati2_order = ATI2_YX}, block, yx, 2);
+    assert_block_shows((File){.format = bc5, .params.ati2_order = ATI2_YX}, block, xy, 2);
+    assert_block_shows((File){.format = {FOURCC, code_of("A2XY"), 0, {0}}}, block, xy, 2);
 }
 
 static void rows_are_padded_only_if_the_length_proves_it(void **state)
@@ -224,12 +288,12 @@ static void blocks_are_kept_only_if_a_driver_shows_the_same(void **state)
     assert_memory_equal(plain.blocks, block, sizeof block);
     assert_memory_equal(plain.images[0][0].data, ((uint8_t[]){0, 85, 0, 102}), 4);
 
-    file.dxt5nm = true;
+    file.params.dxt5nm = true;
     Texture normals = file_load(&file);
     assert_true(!normals.blocks && normals.images[0][0].channels == 3);
     assert_memory_equal(normals.images[0][0].data, ((uint8_t[]){102, 85}), 2);
 
-    file.dxt5nm = false;
+    file.params.dxt5nm = false;
     file.format.four_cc = DXT4;
     Texture premultiplied = file_load(&file);
     assert_null(premultiplied.blocks);
@@ -294,6 +358,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(texels_have_the_values_that_direct3d_gives_them),
         cmocka_unit_test(a_palette_gives_the_colors),
+        cmocka_unit_test(a_swizzle_in_the_header_is_undone),
+        cmocka_unit_test(ati2_is_read_in_either_order),
         cmocka_unit_test(rows_are_padded_only_if_the_length_proves_it),
         cmocka_unit_test(careless_headers_load_with_the_levels_that_they_have),
         cmocka_unit_test(each_face_comes_with_all_its_levels),

@@ -1,4 +1,4 @@
-/* TGA, BMP, PNM, HDR, JPEG and raw files as ImageMagick and ffmpeg write and read them. */
+/* TGA, BMP, PNM, HDR, JPEG, WebP and raw files as ImageMagick and ffmpeg write and read them. */
 #include "support/support.h"
 
 #include <inttypes.h>
@@ -77,6 +77,7 @@ static const Variant variants[] = {
     {"p7-grey-alpha.pam", "grey-alpha", FFMPEG "$IN $OUT", 0},
     {"p7-alpha.pam", "alpha", "convert $IN $OUT", 0},
     {"p7-16.pam", "deep", "convert $IN $OUT", 0},
+    {"p7-cmyk.pam", "color", "convert $IN -colorspace CMYK -depth 16 $OUT", 0.01},
     {"grey.pfm", "deep-grey", "convert $IN -endian LSB $OUT", 0.001},
     {"big-endian.pfm", "deep", "convert $IN -endian MSB $OUT", 0.001},
 
@@ -85,6 +86,7 @@ static const Variant variants[] = {
     {"png.tga", "color", "cp $IN $OUT", 0},
     {"png.raw", "color", "cp $IN $OUT", 0},
     {"bmp.png", "color", "convert $IN bmp:$OUT", 0},
+    {"tga-without-extension", "color", FFMPEG "$IN -f image2 -c targa $OUT", 0},
     {"no-extension", "color", "convert $IN ppm:$OUT", 0},
 };
 
@@ -212,6 +214,27 @@ static void jpeg_variants_load_whole_or_not_at_all(void **state)
     jpeg_require();
     for (size_t i = 0; i < COUNT_OF(jpeg_variants); i++)
         variant_check(&jpeg_variants[i]);
+}
+
+static void webp_variants_load_whole_or_not_at_all(void **state)
+{
+    static const Variant webp_variants[] = {
+        {"lossless.webp", "color", "convert $IN -define webp:lossless=true $OUT", 0},
+        {"lossy.WEBP", NULL, "convert color.png $OUT", 0},
+        {"alpha.webp", NULL, "convert alpha.png $OUT", 0},
+        {"ours.webp", "alpha", "embm-tex convert $IN -o $OUT", 0},
+    };
+    (void)state;
+#ifndef HAVE_WEBP
+    test_skip("this build has no libwebp");
+#endif
+    for (size_t i = 0; i < COUNT_OF(webp_variants); i++)
+        variant_check(&webp_variants[i]);
+    Image alpha = picture_load("alpha.png");
+    assert_true(apart_from_magick(&alpha, "ours.webp") < 1e-4);
+    image_free(&alpha);
+    assert_refused("is an animated WebP",
+                   "convert color.png grey.png film.webp && embm-tex info film.webp");
 }
 
 /* The marker holds one directory with one entry, the orientation; in either byte order. */
@@ -347,6 +370,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(variants_load_whole_or_not_at_all),
         cmocka_unit_test(jpeg_variants_load_whole_or_not_at_all),
+        cmocka_unit_test(webp_variants_load_whole_or_not_at_all),
         cmocka_unit_test(jpeg_turns_as_exif_says),
         cmocka_unit_test(written_files_read_back),
         cmocka_unit_test(hdr_keeps_every_magnitude),

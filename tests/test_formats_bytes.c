@@ -152,6 +152,12 @@ typedef struct {
 
 static const Refusal damaged[] = {
     {"a.txt", BYTES("hello"), "not in a known image format", 0},
+    {"a.ktx2", BYTES("\xabKTX 20\xbb\r\n\x1a\n"), "this is KTX2", 0},
+    {"a.png", BYTES("GIF89a"), "this is GIF, which cannot be read; save it as PNG, JPEG", 0},
+    {"a.jpg",
+     BYTES("\0\0\0\x1c"
+           "ftypavif"),
+     "this is AVIF", 0},
     {"a.bmp", BYTES("<html>Not found</html>"), "not a BMP file", 0},
     {"a.tga", BYTES("<html>Not found</html>"), "not a TGA file", 0},
     {"a.tga", BYTES("P5 3 2 255 \1"), "cut off", 0},
@@ -216,6 +222,10 @@ static const Refusal too_large[] = {
     {"promise.jpg", BYTES(JPEG("\x40\0\x80\0")), "cut off", 100000},
     {"zeros.jpg", BYTES("\xff\xd8\xff"), "JPEG", HUGE_FILE},
 #endif
+#ifdef HAVE_WEBP
+    {"promise.webp", BYTES("RIFF\0\0\0\x70WEBP"), "cut off", 100000},
+    {"zeros.webp", BYTES("RIFF\0\0\0\xf0WEBP"), "damaged", HUGE_FILE},
+#endif
 };
 
 static void refusal_check(const Refusal *file, const char *limits)
@@ -238,8 +248,8 @@ static void damaged_files_are_refused_with_the_cause(void **state)
 static void empty_files_are_refused_and_the_old_output_stays(void **state)
 {
     (void)state;
-    static const char *const extensions[] = {"raw", "r16", "r32", "tga", "bmp", "pgm",
-                                             "pfm", "hdr", "jpg", "png", "dds"};
+    static const char *const extensions[] = {"raw", "r16", "r32", "tga", "bmp",  "pgm", "pfm",
+                                             "hdr", "jpg", "png", "dds", "webp", "tif", "exr"};
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
         assert_refused(format("empty.%s: is empty", extensions[i]),
                        "echo old >out.tga; : >empty.%s; embm-tex convert empty.%s -o out.tga",
@@ -264,6 +274,15 @@ static void what_follows_a_picture_is_not_read(void **state)
                 limits_require());
 }
 
+static void standard_input_has_the_same_limits(void **state)
+{
+    (void)state;
+    assert_refused("standard input: is empty", ": | embm-tex info -");
+    assert_refused("standard input: is cut off", "printf 'P5 3 2 255 1' | embm-tex info -");
+    assert_refused("512 MiB", "%s head -c 600M /dev/zero 2>/dev/null | embm-tex info -",
+                   limits_require());
+}
+
 static void the_search_for_the_end_of_a_jpeg_gives_up(void **state)
 {
     (void)state;
@@ -284,6 +303,7 @@ int main(void)
         cmocka_unit_test(empty_files_are_refused_and_the_old_output_stays),
         cmocka_unit_test(large_files_are_refused_at_once),
         cmocka_unit_test(what_follows_a_picture_is_not_read),
+        cmocka_unit_test(standard_input_has_the_same_limits),
         cmocka_unit_test(the_search_for_the_end_of_a_jpeg_gives_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

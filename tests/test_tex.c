@@ -209,9 +209,10 @@ static void an_option_file_of_version_1_keeps_its_numbers(void **state)
 {
     (void)state;
     assert_runs("printf '# embm options, version 1\\n--depth 0.1\\n' >old.options && "
-                "embm-tex normal hills.png @old.options -o old.png && "
-                "embm-tex normal hills.png --depth 0.1 --terraces keep -o steps.png && "
-                "embm-tex normal hills.png --depth 0.1 -o new.png && "
+                "convert hills.png -evaluate multiply 0.1 -depth 8 low.png && "
+                "embm-tex normal low.png @old.options -o old.png && "
+                "embm-tex normal low.png --depth 0.1 --terraces keep -o steps.png && "
+                "embm-tex normal low.png --depth 0.1 -o new.png && "
                 "cmp old.png steps.png && ! cmp old.png new.png");
 }
 
@@ -230,12 +231,36 @@ static void options_without_effect_get_a_notice(void **state)
 static void dxt5nm_becomes_a_whole_normal_map(void **state)
 {
     (void)state;
-    assert_runs("convert -size 8x8 'xc:rgba(255,130,0,0.8)' -define dds:compression=dxt5 nm.dds && "
-                "embm-tex convert nm.dds --dxt5nm -o nm.png");
-    Texture map = scratch_texture("nm.png");
-    assert_int_equal(texel_byte(&map.images[0][0], 0, 0, 0), 204);
-    assert_in_range(texel_byte(&map.images[0][0], 0, 0, 2), 229, 230);
-    texture_free(&map);
+    assert_runs("convert -size 8x8 'xc:rgba(255,130,0,0.8)' -write PNG32:nm.png "
+                "-define dds:compression=dxt5 nm.dds");
+    for (int i = 0; i < 2; i++) {
+        assert_runs("embm-tex convert nm.%s --dxt5nm -o whole.png", i ? "png" : "dds");
+        Image map = scratch_image("whole.png");
+        assert_int_equal(texel_byte(&map, 0, 0, 0), 204);
+        assert_in_range(texel_byte(&map, 0, 0, 2), 229, 230);
+        image_free(&map);
+    }
+}
+
+static void other_peoples_maps_have_their_values(void **state)
+{
+    static const struct {
+        const char *file, *options;
+        int texel[3];
+    } cases[] = {{"flagged.dds", "", {190, 160, 234}},
+                 {"unity.png", "--dxt5nm", {190, 160, 234}},
+                 {"a2w10.dds", "", {128, 128, 255}},
+                 {"p8-24-wide.dds", "", {255, 0, 0}}};
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_runs("embm-tex convert '%s' %s -o case.png",
+                    corpus(format("cases/maps/%s", cases[i].file)), cases[i].options);
+        Image map = scratch_image("case.png");
+        for (int c = 0; c < 3; c++)
+            assert_that(abs(texel_byte(&map, 0, 0, c) - cases[i].texel[c]) <= 2,
+                        "%s: channel %d is %d", cases[i].file, c, texel_byte(&map, 0, 0, c));
+        image_free(&map);
+    }
 }
 
 static void info_reports_in_json(void **state)
@@ -362,6 +387,7 @@ int main(void)
         cmocka_unit_test(an_option_file_of_version_1_keeps_its_numbers),
         cmocka_unit_test(options_without_effect_get_a_notice),
         cmocka_unit_test(dxt5nm_becomes_a_whole_normal_map),
+        cmocka_unit_test(other_peoples_maps_have_their_values),
         cmocka_unit_test(info_reports_in_json),
         cmocka_unit_test(diff_agrees_with_imagemagick),
         cmocka_unit_test(diff_sees_the_least_change),

@@ -12,7 +12,6 @@ static const DdsFormat formats[] = {
     {"DXT3", 0, {74, 73, 75}, .codec = &codec_bc2},
     {"DXT4", .codec = &codec_bc3, .is_premultiplied = true},
     {"DXT5", 0, {77, 76, 78}, .codec = &codec_bc3},
-    {"RXGB", .codec = &codec_rxgb},
     {"ATI1", 0, {80, 79}, .codec = &codec_bc4},
     {"BC4U", .codec = &codec_bc4},
     {"BC4S", 0, {81}, .codec = &codec_bc4_signed},

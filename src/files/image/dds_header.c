@@ -149,6 +149,17 @@ static bool format_read_dx10(Source *source, Header10 *extra, DdsFormat *format,
     return true;
 }
 
+/* Some tools move one channel of DXT5 into alpha, which is more precise. Their FourCC says what
+ * red, green, blue and alpha then hold, and x is nothing. Doom 3 calls xGBR "RXGB". */
+static const char *swizzle_of_code(uint32_t code)
+{
+    static const char *const swizzles[] = {"xGBR", "RxBG", "RBxG", "xRBG", "RGxB", "xGxR"};
+    for (size_t i = 0; i < COUNT_OF(swizzles); i++)
+        if (code_is(code, swizzles[i]))
+            return swizzles[i];
+    return code_is(code, "RXGB") ? "xGBR" : code_is(code, "A2D5") ? "xGxR" : NULL;
+}
+
 /* Takes what follows the first header: the DX10 header, a palette, or nothing. */
 static bool format_read(const PixelFormat *stored, Source *source, Header10 *extra,
                         DdsContents *contents, Error *error)
@@ -157,9 +168,14 @@ static bool format_read(const PixelFormat *stored, Source *source, Header10 *ext
     const uint32_t four_cc = has_four_cc ? stored->four_cc : 0;
 
     /* Beside a FourCC, NVIDIA's and AMD's tools put the order of the channels in the bit count. */
-    contents->is_dxt5nm = code_is(four_cc, "DXT5") &&
-                          (stored->flags & DDPF_NORMAL || code_is(stored->bit_count, "A2D5") ||
-                           code_is(stored->bit_count, "xGxR"));
+    const bool is_dxt5 = code_is(four_cc, "DXT5");
+    contents->swizzle = swizzle_of_code(is_dxt5 ? stored->bit_count : four_cc);
+    if (is_dxt5 && stored->flags & DDPF_NORMAL && !contents->swizzle)
+        contents->swizzle = "xGxR";
+    if (contents->swizzle) {
+        contents->format = *dds_format_of_name("DXT5");
+        return true;
+    }
     contents->is_ati2 = code_is(four_cc, "ATI2");
     contents->has_palette = four_cc ? four_cc == D3DFMT_P8 || four_cc == D3DFMT_A8P8
                                     : stored->flags & DDPF_PALETTEINDEXED8;

@@ -9,7 +9,7 @@ typedef struct {
     DdsFormat format;
     int width, height;
     int faces, levels;
-    bool is_dxt5nm;          /* marked as a normal map with x in alpha */
+    const char *swizzle;     /* of DXT5: what red, green, blue and alpha hold; or NULL */
     bool is_ati2;            /* by that FourCC, which leaves the order of the channels open */
     bool has_palette;        /* a texel's first byte picks a colour, and a second is its alpha */
     uint8_t palette[256][4]; /* RGBA */

@@ -58,6 +58,15 @@ static bool level_read(Source *source, const DdsContents *contents, int level, b
            (!format->is_premultiplied || image_unpremultiply(image, error));
 }
 
+static void channels_unswizzle(float *texels, int count, int channels, const void *swizzle)
+{
+    const char *letters = swizzle;
+    const size_t red = strcspn(letters, "R"), green = strcspn(letters, "G"),
+                 blue = strcspn(letters, "B");
+    for (float *texel = texels; count-- > 0; texel += channels)
+        memcpy(texel, (const float[]){texel[red], texel[green], texel[blue]}, 3 * sizeof *texel);
+}
+
 /* Copies the blocks, if a driver would decode them to these images. */
 static bool blocks_keep(const Source *source, uint64_t start, const DdsContents *contents,
                         Texture *texture, Error *error)
@@ -82,13 +91,11 @@ static bool blocks_keep(const Source *source, uint64_t start, const DdsContents 
 bool dds_read(Source *source, ReadParams *params, Texture *texture, Error *error)
 {
     DdsContents contents;
-    DdsFormat *format = &contents.format;
+    const DdsFormat *format = &contents.format;
     if (!dds_header_read(source, &contents, error))
         return false;
-    if (params->dxt5nm && format->codec == &codec_rxgb)
-        format->codec = &codec_bc3;
     const bool green_first = contents.is_ati2 && params->ati2_order == ATI2_YX;
-    params->dxt5nm |= contents.is_dxt5nm;
+    params->dxt5nm |= contents.swizzle && strcmp(contents.swizzle, "xGxR") == 0;
     params->ati2_order = contents.is_ati2 ? ATI2_XY : params->ati2_order;
 
     *texture = (Texture){
@@ -106,5 +113,7 @@ bool dds_read(Source *source, ReadParams *params, Texture *texture, Error *error
                             error))
                 return false;
     }
-    return blocks_keep(source, start, &contents, texture, error);
+    if (!contents.swizzle || params->dxt5nm)
+        return blocks_keep(source, start, &contents, texture, error);
+    return texture_map_to_rgb(texture, (TexelMap){channels_unswizzle, contents.swizzle}, error);
 }

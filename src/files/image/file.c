@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "files/image/dds.h"
 #include "files/image/formats.h"
+#include "files/image/unpack.h"
 
 /* Without its library, a format has no reader and no writer. */
 #ifndef HAVE_JPEG
@@ -182,8 +183,7 @@ static bool channels_arrange(const char *name, const ReadParams *params, Texture
     if (params->dxt5nm && !has_alpha)
         notice("%s: has no alpha channel, so --dxt5nm has no effect", name);
     return !params->dxt5nm || !has_alpha ||
-           (texture_map(texture, 4, image->type, (TexelMap){normals_unswizzle, NULL}, error) &&
-            texture_convert(texture, 3, image->type, error));
+           texture_map_to_rgb(texture, (TexelMap){normals_unswizzle, NULL}, error);
 }
 
 static bool source_load(Source *source, const char *name, const ReadParams *given, Texture *texture,

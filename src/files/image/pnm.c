@@ -231,8 +231,7 @@ static void inks_to_rgb(float *texels, int count, int channels, const void *unus
 static bool cmyk_replace(Image *image, Error *error)
 {
     Texture texture = texture_of_image(*image);
-    const bool ok = texture_map(&texture, 4, image->type, (TexelMap){inks_to_rgb, NULL}, error) &&
-                    texture_convert(&texture, 3, image->type, error);
+    const bool ok = texture_map_to_rgb(&texture, (TexelMap){inks_to_rgb, NULL}, error);
     *image = texture.images[0][0];
     return ok;
 }

@@ -4,8 +4,6 @@
 
 #include "files/image/formats.h"
 
-#define HOST_IS_BIG_ENDIAN false
-
 /* A file's rows, and the work that decodes or encodes one. Several threads do the work at once. */
 typedef struct {
     int count;

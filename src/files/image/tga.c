@@ -102,8 +102,8 @@ static bool colors_look_up(const Tga *tga, const uint8_t *indices, uint8_t *colo
             tga->texel_size == 1 ? indices[x] : little_endian_16(indices + 2 * x);
         if (index - tga->map_first >= tga->map_count)
             return FAIL(error, "is a damaged TGA file (colour %u is not in its map)", index);
-        memcpy(colors + x * size, tga->map + (index - tga->map_first) * size,
-               4); /* both have bytes to spare */
+        /* Both buffers have bytes to spare. */
+        memcpy(colors + x * size, tga->map + (index - tga->map_first) * size, 4);
     }
     return true;
 }

@@ -10,6 +10,12 @@ bool image_remap(Image *image, int channels, SampleType type, TexelMap map, Erro
     return ok;
 }
 
+bool texture_map_to_rgb(Texture *texture, TexelMap map, Error *error)
+{
+    const SampleType type = texture->images[0][0].type;
+    return texture_map(texture, 4, type, map, error) && texture_convert(texture, 3, type, error);
+}
+
 static void grey_alpha_spread(float *texels, int count, int channels, const void *unused)
 {
     (void)unused;

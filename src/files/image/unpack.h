@@ -27,4 +27,7 @@ bool image_spread_grey_alpha(Image *image, Error *error);
 /* From the Orientation tag of TIFF 6.0 (section 8) and Exif. An unknown value is upright. */
 Orientation orientation_of_tag(uint32_t tag);
 
+/* For four channels that are not RGBA. The map puts RGB in the first three, and the fourth goes. */
+bool texture_map_to_rgb(Texture *texture, TexelMap map, Error *error);
+
 #endif

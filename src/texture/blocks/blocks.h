@@ -19,9 +19,6 @@ typedef struct {
 extern const BlockCodec codec_bc1, codec_bc2, codec_bc3, codec_bc4, codec_bc4_signed, codec_bc5,
     codec_bc5_signed, codec_bc6h, codec_bc6h_signed, codec_bc7;
 
-/* BC3 with red in the place of alpha. */
-extern const BlockCodec codec_rxgb;
-
 /* Decodes one row of blocks into the rows from `y` on, as far as the image has them. */
 void blocks_decode_row(const BlockCodec *codec, const uint8_t *blocks, const Image *image, int y);
 

@@ -120,16 +120,6 @@ static void bc3_decode(const uint8_t *block, uint8_t *texels, size_t stride)
     texels_store(words, 4, texels, stride);
 }
 
-static void rxgb_decode(const uint8_t *block, uint8_t *texels, size_t stride)
-{
-    uint32_t words[16];
-    colors_decode(block + 8, false, words);
-    for (int i = 0; i < 16; i++)
-        words[i] &= ~0xffu;
-    ramp_decode(block, 0, words);
-    texels_store(words, 3, texels, stride);
-}
-
 static void bc4_decode(const uint8_t *block, uint8_t *texels, size_t stride)
 {
     uint32_t words[16] = {0};
@@ -159,7 +149,6 @@ static void bc5s_decode(const uint8_t *block, uint8_t *texels, size_t stride)
 const BlockCodec codec_bc1 = {8, 4, SAMPLE_U8, false, BLOCKS_BC1, bc1_decode};
 const BlockCodec codec_bc2 = {16, 4, SAMPLE_U8, false, BLOCKS_BC2, bc2_decode};
 const BlockCodec codec_bc3 = {16, 4, SAMPLE_U8, false, BLOCKS_BC3, bc3_decode};
-const BlockCodec codec_rxgb = {16, 3, SAMPLE_U8, false, BLOCKS_NONE, rxgb_decode};
 const BlockCodec codec_bc4 = {8, 1, SAMPLE_U8, false, BLOCKS_NONE, bc4_decode};
 const BlockCodec codec_bc5 = {16, 2, SAMPLE_U8, false, BLOCKS_NONE, bc5_decode};
 const BlockCodec codec_bc4_signed = {8, 1, SAMPLE_F32, true, BLOCKS_NONE, bc4s_decode};
