@@ -250,7 +250,8 @@ static void texels_halve(uint8_t *texels, int width, int height, int signed_byte
 {
     for (int i = 0; i < width * height; i++) {
         const int x = i / 4 % (width / 2), y = i / 4 / (width / 2), byte = i % 4;
-        const uint8_t *top = &texels[8 * (y * width + x) + byte], *below = &top[4L * width];
+        const uint8_t *top = &texels[8 * (y * width + x) + byte],
+                      *below = &top[(ptrdiff_t)4 * width];
         const int bias = byte < signed_bytes ? 128 : 0;
         const int sum = (top[0] ^ bias) + (top[4] ^ bias) + (below[0] ^ bias) + (below[4] ^ bias);
         texels[i] = (uint8_t)(((sum + 1 + x % 2) / 4) ^ bias);
