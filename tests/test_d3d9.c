@@ -113,11 +113,12 @@ static const char *view_choose(Trial *trial)
     trial->tiles = (float)whole_between(1, 3);
     trial->bump_tiles = (float)whole_between(1, 3);
     trial->env_tiles = trial->coords == 1 ? (float)whole_between(1, 2) : 1;
-    return format("--shape plane --distance 1.2 --fov 40 --rotate %f,%f,%f --env-coords %s "
-                  "--env-wrap %s --tiles %gx%g --bump-tiles %gx%g --env-tiles %gx%g",
-                  turn[0], turn[1], turn[2], coords[trial->coords],
-                  trial->coords == 1 ? "repeat" : "clamp", trial->tiles, trial->tiles,
-                  trial->bump_tiles, trial->bump_tiles, trial->env_tiles, trial->env_tiles);
+    return format(
+        "--shape plane --distance 1.2 --fov 40 --rotate %f,%f,%f --env-coords %s "
+        "--env-wrap %s --tiles %gx%g --bump-tiles %gx%g %s",
+        turn[0], turn[1], turn[2], coords[trial->coords], trial->coords == 1 ? "repeat" : "clamp",
+        trial->tiles, trial->tiles, trial->bump_tiles, trial->bump_tiles,
+        trial->coords == 1 ? format("--env-tiles %gx%g", trial->env_tiles, trial->env_tiles) : "");
 }
 
 static void trials_write(void)

@@ -33,6 +33,8 @@ static const struct {
     {"--shape plane --technique dudv --env-coords screen --height ripples --material mirror "
      "--bump-matrix 0.1,0,0,0.1 --time 1 --scroll 0.3,0.1 --bump-tiles 2x1",
      WEBGL},
+    {"--scene chrome", WEBGL},
+    {"--scene glass --time 3 --light -3,2,4", WEBGL},
     {"--shape sphere --wrap border --size 32x32", 0},
 };
 
@@ -81,7 +83,7 @@ static void page_test(const char *page, unsigned port)
                            "absent/scene.json cannot be loaded"));
 
     /* Without ?kit a page draws the kit that it lies in. */
-    assert_runs("embm kit turning --shape cube --rotate 25,0,0 --size %dx%d && "
+    assert_runs("embm kit turning --shape cube --pan 0.5,0 --rotate 25,0,0 --size %dx%d && "
                 "ln -sfn $ROOT/build/npm/node_modules turning/",
                 WIDTH, HEIGHT);
     assert_string_equal(browser_open(format("turning/examples/%s", page)),

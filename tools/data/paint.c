@@ -134,12 +134,12 @@ static Surface pane_surface(float u, float v)
 /* Firelight in a plume that widens as it rises. It is black at the map's edges. */
 static Surface glow_surface(float u, float v)
 {
-    Vec off = vec(u - 0.5F, v - 0.36F, 0);
-    float core = 1 / (1 + 130 * vec_dot(off, off));
-    float plume =
-        ramp(0.12F + 0.36F * v, 0, fabsf(off[0])) * ramp(0.1F, 0.4F, v) * ramp(1, 0.3F, v);
-    Vec colour = vec(0.75F, 0.36F, 0.06F) * core + vec(0.42F, 0.13F, 0) * plume;
-    return (Surface){.colour = colour * ramp(0.02F, 0.3F, edge_distance(u, v))};
+    Vec off = vec(u - 0.5F, 1.3F * (v - 0.07F), 0);
+    float core = 1 / (1 + 190 * vec_dot(off, off));
+    float plume = ramp(0.16F + 0.34F * v, 0, fabsf(off[0])) * ramp(1, 0.1F, v);
+    Vec colour = vec(0.8F, 0.36F, 0.04F) * core + vec(0.36F, 0.11F, 0) * plume;
+    float inside = ramp(0.01F, 0.06F, v) * ramp(0.99F, 0.7F, v) * ramp(0.49F, 0.2F, fabsf(off[0]));
+    return (Surface){.colour = colour * inside};
 }
 
 static long quantized(float value, int most)
