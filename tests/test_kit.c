@@ -164,7 +164,8 @@ static void the_gltf_says_what_its_source_said(void **state)
                     " $all.samplers[$all.textures[.index].sampler], "
                     " (.extensions[] | .offset + [.rotation] + .scale | short))' rich/mesh.gltf"),
         "[\"KHR_texture_transform\"]\n"
-        "[\"COLOR_0\",\"NORMAL\",\"POSITION\",\"TANGENT\",\"TEXCOORD_0\",\"TEXCOORD_1\"]\n"
+        "[\"COLOR_0\",\"NORMAL\",\"POSITION\",\"TANGENT\",\"TEXCOORD_0\",\"TEXCOORD_1\",\"_STORED_"
+        "COLOR\"]\n"
         "[100,60,30,100]\n1\n"
         "{\"magFilter\":9729,\"minFilter\":9729,\"wrapS\":33648,\"wrapT\":33071}\n"
         "[20,-30,50,200,150]\n");

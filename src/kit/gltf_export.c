@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "kit/mesh_export.h"
 
@@ -90,8 +91,9 @@ static void vertices_add(Gltf *gltf, const Mesh *mesh, BufferLayout layout)
         view = view_add(gltf, layout.uv2, count * sizeof(vec2s), sizeof(vec2s));
         list_add(&gltf->accessors, accessor_make(view, 0, count, "VEC2"));
     }
-    if (layout.colors) {
-        view = view_add(gltf, layout.colors, count * sizeof(vec3s), sizeof(vec3s));
+    const size_t colors[] = {layout.linear_colors, layout.colors};
+    for (size_t i = 0; layout.colors && i < COUNT_OF(colors); i++) {
+        view = view_add(gltf, colors[i], count * sizeof(vec3s), sizeof(vec3s));
         list_add(&gltf->accessors, accessor_make(view, 0, count, "VEC3"));
     }
 }
@@ -102,8 +104,11 @@ static Json *attributes_of(const Part *part, BufferLayout layout)
                                  "TANGENT", TANGENT, "TEXCOORD_0", TEXCOORD_0);
     if (layout.uv2)
         json_add(&attributes, "TEXCOORD_1", json_make("i", FIRST_OPTIONAL));
-    if (part->vertex_colors)
-        json_add(&attributes, "COLOR_0", json_make("i", FIRST_OPTIONAL + (layout.uv2 > 0)));
+    if (part->vertex_colors) {
+        const int first = FIRST_OPTIONAL + (layout.uv2 > 0);
+        json_add(&attributes, "COLOR_0", json_make("i", first));
+        json_add(&attributes, "_STORED_COLOR", json_make("i", first + 1));
+    }
     return attributes;
 }
 
@@ -144,7 +149,9 @@ static void transform_add(Gltf *gltf, Json **texture, mat3s m)
 
 static Json *material_of(Gltf *gltf, const Part *part, PartImages images, bool closed)
 {
-    const vec4s factor = glms_vec4(glms_vec3_clamp(part->tint, 0, 1), 1);
+    vec4s factor = GLMS_VEC4_ONE;
+    for (int i = 0; i < 3; i++)
+        factor.raw[i] = glm_clamp_zo(color_to_linear(part->tint.raw[i]));
     Json *surface = json_make("{s:o, s:i}", "baseColorFactor", json_floats(factor.raw, 4),
                               "roughnessFactor", 0);
     if (images.color) {

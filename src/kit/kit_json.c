@@ -19,8 +19,7 @@ static const char *const conventions[][2] = {
                "Texel i has its centre at (i + 0.5) / width."},
     {"texture_coordinates",
      "The bump map's tiling is in the meshes already. In mesh.gltf and mesh.bin v runs down, so "
-     "sample at the "
-     "coordinates as they are. In mesh.obj v runs up, so sample at (u, 1 - v)."},
+     "sample at the coordinates as they are. In mesh.obj v runs up, so sample at (u, 1 - v)."},
     {"stages",
      "A stage reads its map at matrix * (u, v, 1), where v runs down. (u, v) is the buffer's uv or "
      "uv2; or for sphere 0.5 + (R.x, -R.y) / (2 * length(R + (0, 0, 1))); or for screen the "
@@ -30,7 +29,8 @@ static const char *const conventions[][2] = {
     {"cube_map", "Faces follow OpenGL's table. That space is left-handed, so look up eye_to_cube * "
                  "direction, which negates z and turns the room."},
     {"color", "No sRGB or gamma conversion anywhere, in textures or in the framebuffer. Alpha is "
-              "ignored."},
+              "ignored. Only mesh.gltf has its tints and COLOR_0 as linear light, as glTF demands; "
+              "shade with the tints here and with its attribute _STORED_COLOR."},
     {"back_faces", "Where they are drawn, N is negated."},
 };
 

@@ -15,8 +15,9 @@ BufferLayout buffer_layout(const Mesh *mesh)
     const size_t indices = (size_t)mesh->vertex_count * BUFFER_VERTEX_STRIDE;
     const size_t uv2 = indices + mesh->index_count * sizeof(uint32_t);
     const size_t colors = uv2 + (has_uv2 ? mesh->vertex_count * sizeof(vec2s) : 0);
+    const size_t color_size = has_colors ? mesh->vertex_count * sizeof(vec3s) : 0;
     return (BufferLayout){indices, has_uv2 ? uv2 : 0, has_colors ? colors : 0,
-                          colors + (has_colors ? mesh->vertex_count * sizeof(vec3s) : 0)};
+                          has_colors ? colors + color_size : 0, colors + 2 * color_size};
 }
 
 mat3s buffer_to_map(mat3s to_map, vec2s tiles)
@@ -30,6 +31,21 @@ mat3s buffer_to_map(mat3s to_map, vec2s tiles)
 static vec2s uv_to_buffer(vec2s uv, vec2s tiles)
 {
     return (vec2s){{uv.x * tiles.x, 1 - uv.y * tiles.y}};
+}
+
+float color_to_linear(float stored)
+{
+    return stored <= 0.04045f ? stored / 12.92f : powf((stored + 0.055f) / 1.055f, 2.4f);
+}
+
+static void colors_write(const Mesh *mesh, bool linear, FILE *buffer)
+{
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        for (int channel = 0; channel < 3; channel++) {
+            const float stored = (float)mesh->vertices[i].color[channel] / 255;
+            fwrite(&(float){linear ? color_to_linear(stored) : stored}, sizeof(float), 1, buffer);
+        }
+    }
 }
 
 /* glTF's bitangent points up the picture although its v runs down (section 3.9.3: a normal
@@ -48,9 +64,10 @@ void buffer_export(const MeshExport *source, FILE *buffer)
         const vec2s uv2 = uv_to_buffer(mesh->vertices[i].uv2, source->tiles);
         fwrite(&uv2, sizeof uv2, 1, buffer);
     }
-    for (uint32_t i = 0; layout.colors && i < mesh->vertex_count; i++)
-        for (int c = 0; c < 3; c++)
-            fwrite(&(float){(float)mesh->vertices[i].color[c] / 255}, sizeof(float), 1, buffer);
+    if (layout.colors) {
+        colors_write(mesh, false, buffer);
+        colors_write(mesh, true, buffer);
+    }
 }
 
 static void faces_write(const Mesh *mesh, const Part *part, FILE *obj)
@@ -89,17 +106,4 @@ void mtl_export(const MeshExport *source, FILE *mtl)
         if (images.normal)
             fprintf(mtl, "norm %s\n", images.normal);
     }
-}
-
-void mesh_export_gltf(const MeshExport *source, FILE *json, FILE *buffer, const char *buffer_name)
-{
-    buffer_export(source, buffer);
-    gltf_export(source, FILTER_TRILINEAR, buffer_name, json, &(Error){0});
-}
-
-void mesh_export_obj(const MeshExport *source, FILE *obj, FILE *mtl, const char *mtl_name)
-{
-    fprintf(obj, "mtllib %s\n", mtl_name);
-    obj_export(source, obj);
-    mtl_export(source, mtl);
 }

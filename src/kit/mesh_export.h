@@ -20,9 +20,10 @@ typedef struct {
 /* The buffer begins with the vertices, each of 12 floats: position, normal, tangent and uv. Then
  * come these blocks. An offset of 0 means that the mesh has no such data. */
 typedef struct {
-    size_t indices; /* 32 bits each */
-    size_t uv2;     /* two floats a vertex */
-    size_t colors;  /* three floats a vertex */
+    size_t indices;       /* 32 bits each */
+    size_t uv2;           /* two floats a vertex */
+    size_t colors;        /* three floats a vertex, as the shaders take them */
+    size_t linear_colors; /* the same as linear light, which glTF asks for */
     size_t size;
 } BufferLayout;
 
@@ -33,6 +34,9 @@ BufferLayout buffer_layout(const Mesh *mesh);
 /* In the buffer v runs down, as in glTF, so a uv is (u * tiles.x, 1 - v * tiles.y). Makes a
  * matrix that starts from the mesh's (u, v, 1) start from the buffer's. */
 mat3s buffer_to_map(mat3s to_map, vec2s tiles);
+
+/* The linear light that an sRGB screen shows for a stored value. */
+float color_to_linear(float stored);
 
 void buffer_export(const MeshExport *source, FILE *buffer);
 
@@ -45,9 +49,5 @@ bool gltf_export(const MeshExport *source, Filter filter, const char *buffer_nam
  * `mtllib` line. */
 void obj_export(const MeshExport *source, FILE *obj);
 void mtl_export(const MeshExport *source, FILE *mtl);
-
-/* Both files of a format at once. */
-void mesh_export_gltf(const MeshExport *source, FILE *json, FILE *buffer, const char *buffer_name);
-void mesh_export_obj(const MeshExport *source, FILE *obj, FILE *mtl, const char *mtl_name);
 
 #endif

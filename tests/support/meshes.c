@@ -83,7 +83,15 @@ const char *mesh_saved(const MeshExport *source, const char *stem, bool gltf)
     const char *companion = format("%s.%s", stem, gltf ? "bin" : "mtl");
     FILE *first = fopen(path, "wb"), *second = fopen(scratch(companion), "wb");
     assert_that(first && second, "writing %s", path);
-    (gltf ? mesh_export_gltf : mesh_export_obj)(source, first, second, companion);
+    if (gltf) {
+        Error error;
+        assert_ok(gltf_export(source, FILTER_TRILINEAR, companion, first, &error));
+        buffer_export(source, second);
+    } else {
+        fprintf(first, "mtllib %s\n", companion);
+        obj_export(source, first);
+        mtl_export(source, second);
+    }
     assert_int_equal(fclose(first), 0);
     assert_int_equal(fclose(second), 0);
     return path;
