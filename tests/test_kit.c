@@ -260,11 +260,22 @@ static void the_users_work_is_never_replaced(void **state)
 static void a_kit_without_checksums_is_kept(void **state)
 {
     (void)state;
-    assert_runs("mkdir -p first/glsl120 && cd first && touch -d 2020-01-01 view_uv.png && "
-                "printf '{\\n  \"format\": \"embm-kit\",\\n  \"version\": 1\\n}' >scene.json && "
-                "touch -d 2020-01-01 scene.json && echo mine >glsl120/embm.frag");
-    assert_refused("(the newest is glsl120/embm.frag)", "embm kit first " SMALL);
-    assert_string_equal(assert_runs("cat first/glsl120/embm.frag"), "mine\n");
+    assert_runs("cp -r $ROOT/tests/stored/kit-reflect first && sleep 0.1 && "
+                "echo mine >first/normal.png");
+    assert_refused("(the newest is normal.png)", "embm kit first " SMALL);
+    assert_runs("echo mine >first/glsl330/embm.frag && sleep 0.1 && touch first/README.md");
+    assert_refused("first/glsl330/embm.frag: was changed", "embm kit first " SMALL);
+    assert_string_equal(assert_runs("cat first/normal.png first/glsl330/embm.frag"),
+                        "mine\nmine\n");
+}
+
+static void a_kit_of_version_1_can_be_written_anew(void **state)
+{
+    (void)state;
+    need_json();
+    assert_runs(
+        "cp -r $ROOT/tests/stored/kit-reflect stored && embm kit anew @stored/scene.options");
+    assert_true(files_psnr("anew/expected.png", "stored/expected.png") >= 50);
 }
 
 /* Kills the program at its n-th rename(), by which each file is put in place. */
@@ -317,6 +328,7 @@ int main(void)
         cmocka_unit_test(an_earlier_kit_is_replaced_whole),
         cmocka_unit_test(the_users_work_is_never_replaced),
         cmocka_unit_test(a_kit_without_checksums_is_kept),
+        cmocka_unit_test(a_kit_of_version_1_can_be_written_anew),
         cmocka_unit_test(an_interrupted_kit_can_be_written_again),
         cmocka_unit_test(a_failure_leaves_nothing),
     };
