@@ -378,7 +378,7 @@ static IDirect3DDevice9 *device_create(int width, int height, D3DPRESENT_PARAMET
                                        .SwapEffect = D3DSWAPEFFECT_DISCARD,
                                        .Windowed = TRUE};
     IDirect3D9 *direct3d = Direct3DCreate9(D3D_SDK_VERSION);
-    IDirect3DDevice9 *device;
+    IDirect3DDevice9 *device = NULL;
     require(window && direct3d &&
                 SUCCEEDED(IDirect3D9_CreateDevice(direct3d, D3DADAPTER_DEFAULT, D3DDEVTYPE_HAL,
                                                   window, D3DCREATE_HARDWARE_VERTEXPROCESSING,

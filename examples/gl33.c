@@ -159,6 +159,7 @@ static void add_vertex(int column, int row)
 
 static void set_attribute(GLuint location, GLint floats, size_t offset)
 {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes a buffer's offset as a pointer. */
     glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, sizeof(Vertex), (void *)offset);
     glEnableVertexAttribArray(location);
 }

@@ -68,8 +68,9 @@ static void the_options_redraw_the_pictures(void **state)
         "--env room.png --dudv chart.png --dudv-encoding unsigned --luminance 0.7,0.1",
         "--env room.png --dudv dudv.dds --luminance 0.5,0.1 --time 1.5 --bump-spin 70",
         "--env room.png --technique dudv --env-coords screen --shape plane --distance 1.5",
-        "--env room.png --gloss chart.png --combine modulate2x --tiles 2x3 --bump-tiles 5x1 "
-        "--time 7 --scroll 0.1,-0.3 --bump-scale 1.5",
+        "--env room.png --gloss chart.png --combine modulate2x --tiles 2x3 --bump-tiles 5x1",
+        "--env room.png --time 7 --scroll 0.1,-0.3 --bump-scale 1.5 --light -3,2,4 --pan 0.5,0.2",
+        "--env room.png --scene glass --time 2",
         "--env room.png --height none",
     };
     (void)state;

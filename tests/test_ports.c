@@ -33,6 +33,8 @@ static const struct {
     {"--shape plane --technique dudv --env-coords screen --height ripples --material mirror "
      "--bump-matrix 0.1,0,0,0.1 --time 1 --scroll 0.3,0.1 --bump-tiles 2x1",
      WEBGL},
+    {"--shape cube --technique phong --affine --color test --rotate 20,30,10", WEBGL},
+    {"--scene water --time 2", WEBGL},
     {"--scene chrome", WEBGL},
     {"--scene glass --time 3 --light -3,2,4", WEBGL},
     {"--shape sphere --wrap border --size 32x32", 0},

@@ -34,7 +34,7 @@ static void pixel_store(uint8_t *pixel, Vec light)
 
 /* A column of a side face keeps one bearing, so its rays go from the horizon up and share `reach`.
  * The faces py and ny have no land, and every row of them is drawn. */
-static void column_draw(const Face *face, int side, int x, uint8_t *pixels)
+static void column_draw(const Face *face, int side, int x, uint8_t pixels[][3])
 {
     bool upright = face->ahead[1] == 0;
     float reach[FINE] = {0};
@@ -58,9 +58,9 @@ static void column_draw(const Face *face, int side, int x, uint8_t *pixels)
         light /= FINE * FINE;
 
         if (face->ahead[1] >= 0)
-            pixel_store(&pixels[3 * (y * side + x)], light);
+            pixel_store(pixels[y * side + x], light);
         if (face->ahead[1] <= 0)
-            pixel_store(&pixels[3 * ((upright ? side - 1 - y : y) * side + x)],
+            pixel_store(pixels[(upright ? side - 1 - y : y) * side + x],
                         water_light(light, ray[1]));
     }
 }
@@ -71,13 +71,14 @@ int main(int argc, char **argv)
         fputs("usage: lake DIR\n", stderr);
         return 2;
     }
-    static uint8_t pixels[3 * MAX_SIDE * MAX_SIDE];
+    static uint8_t pixels[MAX_SIDE * MAX_SIDE][3];
     for (int i = 0; i < COUNT(FACES); i++) {
         int side = SIDES[i];
 #pragma omp parallel for schedule(dynamic, 8)
         for (int x = 0; x < side; x++)
             column_draw(&FACES[i], side, x, pixels);
-        if (!raw_write(argv[1], "lake_", FACES[i].name, pixels, 3 * (size_t)side * (size_t)side))
+        if (!raw_write(argv[1], "lake_", FACES[i].name, (uint8_t *)pixels,
+                       3 * (size_t)side * (size_t)side))
             return 2;
     }
     return 0;
