@@ -25,15 +25,6 @@ static double change_after(const char *actions, Image *picture)
     return rms;
 }
 
-/* The value of an option in the command line that P prints. */
-static const char *printed(const char *option)
-{
-    assert_runs("lines=$(wc -l <stdout) && xdotool key p && for i in $(seq 600); do "
-                "[ $(wc -l <stdout) -gt $lines ] && exit; sleep 0.1; done; exit 1");
-    const char *found = strstr(assert_runs("tail -n 1 stdout"), option);
-    return found ? found + strlen(option) : "";
-}
-
 /* Over the top half, which messages do not cover. `embm render` finds Xvfb too. */
 static double distance_from_render(const Image *window, const char *options)
 {
@@ -44,13 +35,6 @@ static double distance_from_render(const Image *window, const char *options)
     const double rms = pictures_rms(&top, &render);
     image_free(&render);
     return rms;
-}
-
-static void quit_cleanly(void)
-{
-    const int status = desktop_quit();
-    const char *complaints = assert_runs("cat stderr");
-    assert_that(status == 0 && !*complaints, "status %d: %s", status, complaints);
 }
 
 static void keys_and_drags_turn_it_on_the_2004_driver(void **state)
@@ -73,7 +57,7 @@ static void keys_and_drags_turn_it_on_the_2004_driver(void **state)
     assert_true(pictures_rms(&picture, &home) < 0.5);
     image_free(&picture);
     image_free(&home);
-    quit_cleanly();
+    desktop_quit_cleanly();
 }
 
 static void drags_turn_it_the_way_the_hand_goes(void **state)
@@ -81,10 +65,11 @@ static void drags_turn_it_the_way_the_hand_goes(void **state)
     (void)state;
     desktop_launch(EMBM "--samples 1");
     desktop_do("mousemove 120 90 mousedown 1 mousemove 156 90 sleep 0.3 mouseup 1");
-    assert_memory_equal(printed("--rotate "), "0,30,0 ", 7); /* half of the trackball's radius */
+    assert_memory_equal(desktop_printed("--rotate "), "0,30,0 ",
+                        7); /* half of the trackball's radius */
     desktop_do("key Home key Down");
-    assert_true(strtod(printed("--rotate "), NULL) > 4);
-    quit_cleanly();
+    assert_true(strtod(desktop_printed("--rotate "), NULL) > 4);
+    desktop_quit_cleanly();
 }
 
 static void arrows_turn_it_as_fast_at_any_frame_rate(void **state)
@@ -99,7 +84,7 @@ static void arrows_turn_it_as_fast_at_any_frame_rate(void **state)
         const double start = system_seconds();
         desktop_do("keydown Down sleep 1.2 keyup Down");
         const double longest = system_seconds() - start;
-        const double degrees = fmod(strtod(printed("--rotate "), NULL) + 360, 360);
+        const double degrees = fmod(strtod(desktop_printed("--rotate "), NULL) + 360, 360);
         assert_that(degrees > 90 * 0.9 && degrees < 90 * (longest + 0.4), "%g degrees", degrees);
         assert_int_equal(desktop_quit(), 0);
     }
@@ -130,13 +115,9 @@ static void flick_and_space_keep_it_spinning(void **state)
     desktop_launch(EMBM "--samples 1 --renderer cpu");
     desktop_wait_for_rest();
 
-    /* A busy machine can hold the release back, which makes a plain drag of it. */
-    int tries = 0;
-    do {
-        assert_that(tries++ < 5, "no flick spins it");
-        desktop_do("mousemove 60 90 mousedown 1 mousemove 70 90 mousemove 80 90 mousemove 90 90 "
-                   "mousemove 99 90 mouseup 1");
-    } while (!keeps_moving());
+    desktop_do_in_one_frame("mousemove 60 90 mousedown 1 mousemove 70 90 mousemove 80 90 "
+                            "mousemove 90 90 mousemove 99 90 mouseup 1");
+    assert_true(keeps_moving());
     desktop_do("key space");
     desktop_wait_for_rest();
 
@@ -144,7 +125,7 @@ static void flick_and_space_keep_it_spinning(void **state)
     assert_true(keeps_moving());
     desktop_do("key space");
     desktop_wait_for_rest();
-    quit_cleanly();
+    desktop_quit_cleanly();
 }
 
 static void printed_command_and_screenshot_give_the_windows_picture(void **state)
@@ -163,7 +144,7 @@ static void printed_command_and_screenshot_give_the_windows_picture(void **state
     assert_non_null(strstr(assert_runs("cat stdout"), "--shape torus"));
     assert_true(distance_from_render(&picture, "@embm-001.options") < 0.5);
     image_free(&picture);
-    quit_cleanly();
+    desktop_quit_cleanly();
 }
 
 static void tab_and_the_divider_show_each_renderer(void **state)
@@ -185,10 +166,10 @@ static void tab_and_the_divider_show_each_renderer(void **state)
         assert_true(distance_from_render(
                         &picture, format("--rotate 10,20,30 --samples 4 --renderer %s", names[i])) <
                     0.5);
-        assert_memory_equal(printed("--renderer "), names[i], strlen(names[i]));
+        assert_memory_equal(desktop_printed("--renderer "), names[i], strlen(names[i]));
     }
     image_free(&picture);
-    quit_cleanly();
+    desktop_quit_cleanly();
 }
 
 static void poor_and_strict_drivers_show_the_picture_and_the_help(void **state)
@@ -236,7 +217,7 @@ static void broken_files_leave_the_old_picture_and_mended_ones_arrive(void **sta
     change_after("key Home", &picture);
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         assert_runs("%s", steps[i].edit);
-        assert_true(change_after("sleep 0.3", &picture) > 3); /* a message, or the new picture */
+        assert_true(change_after("", &picture) > 3); /* a message, or the new picture */
         assert_true(distance_from_render(&picture, format("--samples 1 %s", steps[i].wanted)) <
                     0.5);
         assert_true(!steps[i].complaint || strstr(assert_runs("cat stderr"), steps[i].complaint));
@@ -254,9 +235,9 @@ static void faces_that_go_and_come_back_are_loaded(void **state)
     Image picture = {0};
     change_after("key Home", &picture);
     assert_runs("mv sky/s_px.png away.png");
-    assert_true(change_after("sleep 0.3", &picture) > 3);
+    assert_true(change_after("", &picture) > 3);
     assert_runs("mv away.png sky/s_px.png");
-    change_after("sleep 0.3", &picture);
+    change_after("", &picture);
     assert_true(distance_from_render(&picture, "--samples 1 --env sky") < 0.5);
     image_free(&picture);
     assert_int_equal(desktop_quit(), 0);
@@ -265,9 +246,6 @@ static void faces_that_go_and_come_back_are_loaded(void **state)
 static void a_meshs_own_maps_follow_the_keys(void **state)
 {
     (void)state;
-#ifndef HAVE_ASSIMP
-    test_skip("built without Assimp");
-#endif
     assert_runs("rm -f embm-0* && cp $ROOT/data/room_pz.raw c.raw && embm-tex convert "
                 "$ROOT/data/studs.raw -o own.png && "
                 "printf 'newmtl m\\nmap_Kd c.raw\\nmap_bump own.png\\n' >q.mtl && "
@@ -279,7 +257,7 @@ static void a_meshs_own_maps_follow_the_keys(void **state)
     assert_runs(
         "grep -q 'depth 0.08' embm-001.options && embm render @embm-001.options -o saved.png && "
         "embm-tex diff saved.png embm-001.png");
-    quit_cleanly();
+    desktop_quit_cleanly();
 }
 
 static void held_keys_and_caps_lock_act_once_and_forwards(void **state)
@@ -290,8 +268,8 @@ static void held_keys_and_caps_lock_act_once_and_forwards(void **state)
     desktop_do("keydown m sleep 1.2 keyup m key Caps_Lock key m");
     desktop_wait_for_rest();
     desktop_do("key Caps_Lock");
-    assert_memory_equal(printed("--material "), "gold", 4);
-    quit_cleanly();
+    assert_memory_equal(desktop_printed("--material "), "gold", 4);
+    desktop_quit_cleanly();
 }
 
 static void a_slow_frame_neither_loses_presses_nor_adds_any(void **state)
@@ -300,8 +278,8 @@ static void a_slow_frame_neither_loses_presses_nor_adds_any(void **state)
     desktop_launch(EMBM "--samples 1");
     desktop_wait_for_rest();
     desktop_do_in_one_frame("key plus key plus keydown minus sleep 1 keyup minus");
-    assert_memory_equal(printed("--depth "), "0.06", 4);
-    quit_cleanly();
+    assert_memory_equal(desktop_printed("--depth "), "0.06", 4);
+    desktop_quit_cleanly();
 }
 
 static void a_held_key_on_the_keypad_acts_once_too(void **state)
@@ -310,8 +288,8 @@ static void a_held_key_on_the_keypad_acts_once_too(void **state)
     desktop_launch(EMBM "--samples 1");
     desktop_wait_for_rest();
     desktop_do("keydown KP_Add sleep 1.2 keyup KP_Add");
-    assert_memory_equal(printed("--depth "), "0.06", 4);
-    quit_cleanly();
+    assert_memory_equal(desktop_printed("--depth "), "0.06", 4);
+    desktop_quit_cleanly();
 }
 
 static void an_arrow_that_is_let_go_over_another_window_stops(void **state)
@@ -321,9 +299,9 @@ static void an_arrow_that_is_let_go_over_another_window_stops(void **state)
     desktop_wait_for_rest();
     desktop_do("keydown Down");
     assert_true(keeps_moving());
-    desktop_do("mousemove 900 700 keyup Down mousemove 0 0");
+    desktop_do("mousemove 1200 900 keyup Down mousemove 0 0");
     desktop_wait_for_rest();
-    quit_cleanly();
+    desktop_quit_cleanly();
 }
 
 static void digits_pick_maps_and_resizing_keeps_the_aspect(void **state)
@@ -336,7 +314,7 @@ static void digits_pick_maps_and_resizing_keeps_the_aspect(void **state)
     assert_true(picture.width == 150 &&
                 distance_from_render(&picture, "--samples 1 --height hammered") < 0.5);
     image_free(&picture);
-    quit_cleanly();
+    desktop_quit_cleanly();
 }
 
 /* --gl-debug reports GL objects that were left behind, and the sanitizer build does so for memory.
@@ -345,9 +323,10 @@ static void random_input_breaks_nothing(void **state)
 {
     (void)state;
     static const char *const keys[] = {
-        "o",     "b", "c", "e", "m",   "t",     "d",       "f",       "w",  "v",
-        "a",     "x", "r", "h", "Tab", "space", "Home",    "Left",    "Up", "plus",
-        "minus", "0", "3", "9", "F1",  "z",     "shift+o", "shift+v",
+        "o",  "b",    "c",     "e",      "m",           "t",       "d",       "f",    "w",
+        "v",  "a",    "x",     "r",      "h",           "Tab",     "space",   "Home", "Left",
+        "Up", "plus", "minus", "0",      "3",           "9",       "F2",      "z",    "n",
+        "k",  "y",    "g",     "period", "bracketleft", "shift+o", "shift+v",
     };
     desktop_launch(EMBM "--samples 2");
     uint64_t seed = 2;
@@ -368,7 +347,7 @@ static void random_input_breaks_nothing(void **state)
         }
         desktop_do(actions);
     }
-    quit_cleanly();
+    desktop_quit_cleanly();
 }
 
 int main(void)

@@ -186,7 +186,7 @@ static void on_button(void *state, Button button, bool down, int x, int y)
     Overlay *overlay = &((PlayWindow *)state)->overlay;
     const bool on_panel = down && panel_covers(&overlay->panel, x);
     if (on_panel)
-        overlay_say_setting(overlay, panel_press(&overlay->panel, button, x, y));
+        panel_press(&overlay->panel, button, x, y);
     else if (down && button == BUTTON_RIGHT)
         overlay_toggle_panel(overlay);
     if (on_panel || button != BUTTON_LEFT) {

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -42,7 +43,7 @@ static void pause_a_tenth(void)
 int desktop_start(void **state)
 {
     (void)state;
-    server = spawn(format("exec Xvfb -displayfd 3 -noreset -screen 0 1024x768x24 3>%s 2>/dev/null",
+    server = spawn(format("exec Xvfb -displayfd 3 -noreset -screen 0 1700x1300x24 3>%s 2>/dev/null",
                           scratch("display")));
     for (int i = 0; i < PATIENCE && waitpid(server, NULL, WNOHANG) == 0; i++) {
         const char *number = run("tr -d '\\n' <display").out;
@@ -65,9 +66,10 @@ int desktop_stop(void **state)
 void desktop_launch(const char *command)
 {
     process_end(&program, SIGKILL); /* left by a test that failed */
-    program =
-        spawn(format("PATH=\"${BUILD:-$PWD/build}:$PATH\"; cd %s && exec env %s >stdout 2>stderr",
-                     scratch(""), command));
+    write_file(scratch("trace"), "", 0);
+    program = spawn(format("PATH=\"${BUILD:-$PWD/build}:$PATH\"; cd %s && "
+                           "exec env EMBM_TRACE=trace %s >stdout 2>stderr",
+                           scratch(""), command));
     for (int i = 0; i < PATIENCE && waitpid(program, NULL, WNOHANG) == 0; i++) {
         const Run found = run("xdotool search --onlyvisible --name ^embm");
         if (found.status == 0) {
@@ -83,7 +85,9 @@ void desktop_launch(const char *command)
 void desktop_do(const char *arguments)
 {
     const Run done = run("xdotool %s", arguments);
-    assert_that(done.status == 0, "xdotool: %s\nthe program: %s", done.err, run("cat stderr").out);
+    int status = 0;
+    assert_that(done.status == 0, "xdotool: %s\nthe program, with wait status %d: %s", done.err,
+                waitpid(program, &status, WNOHANG) > 0 ? status : -1, run("cat stderr").out);
 }
 
 void desktop_do_in_one_frame(const char *arguments)
@@ -93,27 +97,41 @@ void desktop_do_in_one_frame(const char *arguments)
     kill(program, SIGCONT);
 }
 
-static double cpu_seconds(void)
-{
-    clockid_t clock = 0;
-    struct timespec used;
-    assert_that(waitpid(program, NULL, WNOHANG) == 0 && clock_getcpuclockid(program, &clock) == 0 &&
-                    clock_gettime(clock, &used) == 0,
-                "the program has ended: %s", run("cat stderr").out);
-    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
-}
-
+/* The window adds a mark to its trace at each poll: '.' if it has nothing left to draw, else '*'. A
+ * poll may already have begun before the last input was sent, so the first new mark is left out. */
 void desktop_wait_for_rest(void)
 {
-    double mark = cpu_seconds();
-    for (int i = 0, quiet = 0; quiet < 5; i++) {
-        assert_that(i < PATIENCE, "the program never comes to rest");
+    FILE *trace = fopen(scratch("trace"), "rb");
+    assert_true(trace && fseek(trace, 0, SEEK_END) == 0);
+    for (int marks = 0, waits = 0;;) {
+        const int mark = fgetc(trace);
+        if (mark != EOF && ++marks > 1 && mark == '.')
+            break;
+        if (mark != EOF)
+            continue;
+        assert_that(waitpid(program, NULL, WNOHANG) == 0, "the program has ended: %s",
+                    run("cat stderr").out);
+        assert_that(waits++ < PATIENCE, "the program never comes to rest");
         pause_a_tenth();
-        const double now = cpu_seconds();
-        quiet = now - mark < 0.003 ? quiet + 1 : 0;
-        if (quiet == 0)
-            mark = now;
+        clearerr(trace);
     }
+    fclose(trace);
+}
+
+const char *desktop_printed(const char *option)
+{
+    assert_runs("lines=$(wc -l <stdout) && xdotool key p && for i in $(seq %d); do "
+                "[ $(wc -l <stdout) -gt $lines ] && exit; sleep 0.1; done; exit 1",
+                PATIENCE);
+    const char *found = strstr(assert_runs("tail -n 1 stdout"), option);
+    return found ? found + strlen(option) : "";
+}
+
+void desktop_quit_cleanly(void)
+{
+    const int status = desktop_quit();
+    const char *complaints = assert_runs("cat stderr");
+    assert_that(status == 0 && !*complaints, "status %d: %s", status, complaints);
 }
 
 Image desktop_screenshot(void)

@@ -18,7 +18,8 @@ void desktop_do(const char *arguments);
 /* The same while the program is stopped, as if one frame took all that time. */
 void desktop_do_in_one_frame(const char *arguments);
 
-/* Waits until the program has used next to no CPU for half a second. Fails if it never does. */
+/* Waits until the program says that it has taken all input and finished its picture. Fails if it
+ * never does. */
 void desktop_wait_for_rest(void);
 
 /* What the window shows now, as RGB. The caller frees it. */
@@ -26,5 +27,12 @@ Image desktop_screenshot(void);
 
 /* Presses Esc, and returns the exit status. */
 int desktop_quit(void);
+
+/* The same, and requires status 0 and nothing on standard error. */
+void desktop_quit_cleanly(void);
+
+/* Presses P, and returns what follows `option` in the command line that the window prints; "" if
+ * the option is not there. */
+const char *desktop_printed(const char *option);
 
 #endif

@@ -72,7 +72,7 @@ void viewer_take_button(void *state, Button button, bool down, int x, int y)
             overlay_toggle_panel(overlay);
         viewer->drag = DRAG_NONE;
     } else if (viewer->drag == DRAG_NONE && panel_covers(&overlay->panel, x)) {
-        overlay_say_setting(overlay, panel_press(&overlay->panel, button, x, y));
+        panel_press(&overlay->panel, button, x, y);
     } else if (wheel) {
         viewer_zoom(viewer, button == WHEEL_UP ? 1 : -1);
     } else {

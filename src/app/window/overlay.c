@@ -67,7 +67,7 @@ void overlay_toggle_panel(Overlay *overlay)
     overlay->panel.pointed = NULL;
     *overlay->message.message = '\0';
     if (overlay->panel.open)
-        overlay_say(overlay, "Click a row, or turn the wheel over it");
+        overlay_say(overlay, "Click a row, or use the wheel");
 }
 
 static int least(int a, int b)

@@ -96,7 +96,7 @@ bool panel_point(Panel *panel, int x, int y)
     return panel->pointed != before;
 }
 
-const Binding *panel_press(Panel *panel, Button button, int x, int y)
+void panel_press(Panel *panel, Button button, int x, int y)
 {
     const Line line = line_at(panel, x, y);
     const bool wheel = button == WHEEL_UP || button == WHEEL_DOWN;
@@ -106,10 +106,8 @@ const Binding *panel_press(Panel *panel, Button button, int x, int y)
     panel_point(panel, x, y);
 
     /* A wheel that passes over a command, such as quit, does not give it. */
-    if (!line.row || !line.row->act || (wheel && !line.row->describe))
-        return NULL;
-    line.row->act(panel->state, back ? -1 : 1);
-    return line.row;
+    if (line.row && line.row->act && (line.row->describe || !wheel))
+        line.row->act(panel->state, back ? -1 : 1);
 }
 
 /* Columns from `column` to the margin hold the text; what is too long loses its end. */

@@ -27,8 +27,8 @@ bool panel_covers(const Panel *panel, int x);
 /* Follows the pointer, and returns whether the panel needs drawing again. */
 bool panel_point(Panel *panel, int x, int y);
 
-/* A button has gone down on the panel. Returns the row that acted, or NULL. */
-const Binding *panel_press(Panel *panel, Button button, int x, int y);
+/* A button has gone down on the panel. */
+void panel_press(Panel *panel, Button button, int x, int y);
 
 void panel_draw(const Panel *panel);
 
