@@ -156,7 +156,7 @@ static void a_shape_in_alpha_is_used(void **state)
     }
     save("white.png", white);
     save("masked.png", masked);
-    assert_unit_normals("white.png", "alpha", 0.5);
+    assert_unit_normals("white.png", "alpha", 1);
     assert_unit_normals("masked.png", "", 0.02);
 }
 

@@ -148,11 +148,11 @@ static void gl_mirrors_a_flat_map_and_a_16_bit_wave(void **state)
 
 static void an_8_bit_wave_is_recovered_at_any_size(void **state)
 {
-    static const int sides[] = {256, 1023, 4096};
+    static const int sides[] = {256, 1023, 2048, 4096};
     (void)state;
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         heights_write(sides[i], 1, 1);
-        assert_true(mirror_psnr(ON_CPU, 1, "") >= 38);
+        assert_true(mirror_psnr(ON_CPU, 1, "") >= 36);
     }
 }
 

@@ -122,6 +122,33 @@ static void coarse_data_is_found_in_any_kind_of_file(void **state)
     assert_true(gain(image_of(wave, 400, 400, 1, SAMPLE_U16, 257), wave, EDGE_WRAP, 400) > 10);
 }
 
+static double soft_brush(double u, double v)
+{
+    return 255 * exp(-pow(hypot(u - 0.5, v - 0.5) / 0.16, 2));
+}
+
+/* Its last terraces are ever wider. The ring of a riser would be the largest error of slope. */
+static void a_soft_brush_leaves_no_ring(void **state)
+{
+    (void)state;
+    for (int side = 700; side <= 1024; side += 324) {
+        Image image = image_of(soft_brush, side, side, 1, SAMPLE_U8, 1);
+        Image smooth = prepared(&image, EDGE_WRAP);
+        double most = 0, before = 0;
+        for (int i = 0; i < side * side; i++) {
+            const int x = i % side, y = i / side;
+            const double u = (x + 0.5) / side, v = (y + 0.5) / side;
+            const double error = 255 * texel_get(&smooth, x, y, 0) - soft_brush(u, v);
+            if (hypot(u - 0.5, v - 0.5) > 0.3)
+                most = fmax(most, fabs(error - before));
+            before = error;
+        }
+        assert_that(most < 0.025, "side %d: a riser of %g steps is left", side, most);
+        image_free(&image);
+        image_free(&smooth);
+    }
+}
+
 static double stairs(double u, double v)
 {
     return 4 * floor(20 * u) + 100 * (v > 0.5);
@@ -172,8 +199,11 @@ static void floors_stay_flat_and_edges_stay_sharp(void **state)
             const double u = (x + 0.5) / side, v = (y + 0.5) / side;
             const double moved =
                 255 * fabs(texel_get(&smooth, x, y, 0) - texel_get(&image, x, y, 0));
-            if (u > 0.6 || floor_surrounds(u, v, 0.05))
-                assert_that(moved < 1e-6, "side %d: (%d, %d) moves by %g", side, x, y, moved);
+            /* The foot of a gentle hill reaches a little way into the floor. */
+            const bool exact = u > 0.6;
+            if (exact || floor_surrounds(u, v, 0.05))
+                assert_that(moved < (exact ? 1e-6 : 0.02), "side %d: (%d, %d) moves by %g", side, x,
+                            y, moved);
         }
         image_free(&smooth);
         assert_true(gain(image, yard, EDGE_WRAP, side) > 5);
@@ -226,7 +256,9 @@ static double normals_apart(const Image *a, const Image *b)
 
 static void the_built_in_maps_in_8_bits_get_better_normals(void **state)
 {
-    static const char *const names[] = {"studs", "tiles", "ripples", "hammered"};
+    enum { SMOOTH_ONES = 6 }; /* the others have more fine detail */
+    static const char *const names[] = {"studs",   "tiles", "ripples", "hammered",
+                                        "pebbles", "waves", "heat",    "plate"};
     Error error;
     (void)state;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -238,7 +270,7 @@ static void the_built_in_maps_in_8_bits_get_better_normals(void **state)
         const double ratio = normals_apart(&rounded, &exact.images[0][0]) /
                              normals_apart(&smooth, &exact.images[0][0]);
         print_message("%s: the mean error is %.1f times smaller\n", names[i], ratio);
-        assert_true(ratio > 2);
+        assert_true(ratio > (i < SMOOTH_ONES ? 2 : 1.1));
         texture_free(&exact);
         image_free(&rounded);
         image_free(&smooth);
@@ -251,6 +283,7 @@ int main(void)
         cmocka_unit_test(a_tiling_map_of_any_size_has_no_seam),
         cmocka_unit_test(a_map_that_does_not_tile_is_smoothed_to_its_sides),
         cmocka_unit_test(coarse_data_is_found_in_any_kind_of_file),
+        cmocka_unit_test(a_soft_brush_leaves_no_ring),
         cmocka_unit_test(what_has_no_terraces_stays_as_it_is),
         cmocka_unit_test(floors_stay_flat_and_edges_stay_sharp),
         cmocka_unit_test(no_height_moves_far_for_any_size_or_thread_count),

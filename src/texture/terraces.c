@@ -1,7 +1,8 @@
 /* The heights are halved again and again, down to one texel. The surface is then rebuilt from
  * coarse to fine. At each level, the detail is the difference between that level and the surface so
  * far. Detail is added only where it is stronger than the error that rounding would leave there.
- * docs/normals.md explains the method, and terraces_lanes.c has the arithmetic. */
+ * Elsewhere the surface is only lifted, to pass through the middle of each riser between two
+ * terraces. docs/normals.md explains the method, and terraces_lanes.c has the arithmetic. */
 #include "texture/terraces.h"
 
 #include <math.h>
@@ -15,7 +16,7 @@
 
 typedef struct {
     Level levels[TEXTURE_LEVEL_LIMIT];
-    float step;
+    float step, tread;
     bool tiles[2];
     int threads;
     TileMemory *memories; /* one for each thread */
@@ -53,12 +54,10 @@ static int smaller(int a, int b)
 static void tiles_run(Pyramid *pyramid, int depth, TileWork *work)
 {
     enum { WIDTH = TILE_WIDTH - 2 * TILE_MARGIN, HEIGHT = TILE_HEIGHT - 2 * TILE_MARGIN };
-    const LevelPair pair = {&pyramid->levels[depth],
-                            &pyramid->levels[depth + 1],
-                            depth,
-                            pyramid->step,
-                            {pyramid->tiles[0], pyramid->tiles[1]}};
-    const int width = pair.coarse->heights.width, height = pair.coarse->heights.height;
+    const LevelPair pair = {
+        &pyramid->levels[depth], &pyramid->levels[depth + 1],           depth, pyramid->step,
+        pyramid->tread,          {pyramid->tiles[0], pyramid->tiles[1]}};
+    const int width = pair.coarse->marks.width, height = pair.coarse->marks.height;
     const int rows = (height + HEIGHT - 1) / HEIGHT, threads = pyramid->threads;
     Progress progress = progress_begin("smoothing terraces", (size_t)rows);
 #pragma omp parallel for if (worth_threads(2 * width, 2 * height))
@@ -92,11 +91,11 @@ static bool level_smooth(Pyramid *pyramid, int depth, Error *error)
               image_alloc(&coarse->marks, across, down, 1, SAMPLE_U8, error);
     if (ok)
         tiles_run(pyramid, depth, LANES_PICK(tile_reduce, lanes_widest()));
-    ok = ok && level_smooth(pyramid, depth + 1, error) &&
-         image_alloc(&fine->smooth, width, height, 1, type, error);
+    ok = ok && level_smooth(pyramid, depth + 1, error);
+    image_free(&coarse->heights);
+    ok = ok && image_alloc(&fine->smooth, width, height, 1, type, error);
     if (ok)
         tiles_run(pyramid, depth, LANES_PICK(tile_refine, lanes_widest()));
-    image_free(&coarse->heights);
     image_free(&coarse->smooth);
     image_free(&coarse->marks);
     return ok;
@@ -109,6 +108,8 @@ bool terraces_smooth(const Image *heights, float step, Edge edge, Image *smooth,
         .step = step,
         .threads = worth_threads(heights->width, heights->height) ? thread_count() : 1,
     };
+    image_get_span(heights, heights->width / 2, heights->height / 2, 1, 1, &pyramid.tread);
+    pyramid.tread = isnan(pyramid.tread) ? 0 : pyramid.tread;
     for (int axis = 0; axis < 2; axis++)
         pyramid.tiles[axis] = edge == EDGE_WRAP && sides_meet(heights, axis, step);
     pyramid.memories = memory_alloc((size_t)pyramid.threads, sizeof(TileMemory), error);

@@ -7,107 +7,44 @@
 #define SOURCE_EDGE_BEND 2.5f /* rounding alone bends the source by up to 2 */
 #define COARSE_EDGE_BEND 1.3f /* rounding alone bends a smaller level by about 1 */
 
-/* The detail that rounding leaves, in steps. Theory gives an RMS of 0.29 that halves at each level.
- * These figures add the room that gave the best normals on waves, terrain and the built-in maps. */
-#define ROUNDING_NOISE 0.42f /* RMS in the source */
-#define NOISE_FALL 1.75f     /* divides ROUNDING_NOISE at each level */
-#define TERRACE_NOISE 0.36f  /* RMS at any level whose texels are narrower than the terraces */
+/* The detail that rounding leaves, in steps. Theory gives an RMS of 0.29 that halves at each level,
+ * and 0.5 beside the riser of a wide terrace. These figures add the room that gave the best normals
+ * on waves, hills, lettering and the built-in maps. */
+#define ROUNDING_NOISE 0.31f /* RMS in the source */
+#define NOISE_FALL 1.7f      /* divides ROUNDING_NOISE at each level */
+#define TERRACE_NOISE 0.6f   /* RMS at any level whose texels are narrower than the terraces */
 #define TERRACE_SLOPE 0.55f  /* the steps in one texel at which TERRACE_NOISE has halved */
 #define CERTAIN_DETAIL 0.65f /* more than rounding can cause */
 
 /* Detail is dropped up to the first ratio of its energy to that of noise, and kept from the second
  * ratio on. */
 #define NOISE_RATIO 1.2f
-#define SIGNAL_RATIO 4.5f
+#define SIGNAL_RATIO 3.2f
+
+/* Risers lift the surface where its slope, in steps per texel of a level, is between these two. */
+#define LIFT_LEAST_SLOPE 0.15f
+#define LIFT_MOST_SLOPE 0.9f
+#define LIFT_LEAST_WEIGHT 0.04f /* of the risers nearby; under this the lift fades out */
 
 /* An image_get_span() of marks gives these values. */
 #define MARK_VALUE(mark) ((float)(mark) / UINT8_MAX)
 
-enum { TAPS = 5 };
+enum { TAPS = 5, LIFT_LEAST_DEPTH = 2 };
 
 static ALWAYS_INLINE float larger(float a, float b)
 {
     return a > b ? a : b;
 }
 
+static ALWAYS_INLINE float fourth_power(float value)
+{
+    return value * value * (value * value);
+}
+
 static ALWAYS_INLINE float clamped(float value, float low, float high)
 {
     value = larger(value, low);
     return value < high ? value : high;
-}
-
-/* Reading tiles */
-
-/* The weight of sample k of `count` in the value at `place` of the straight line that fits them. */
-static float fit_weight(int count, int k, int place)
-{
-    const float n = (float)count, middle = (n - 1) / 2, variance = (n * n - 1) / 12;
-    return count == 1 ? 1 : (1 + ((float)k - middle) * ((float)place - middle) / variance) / n;
-}
-
-/* Rows or columns of a window. */
-typedef struct {
-    int first, count; /* in an image of `size` lines */
-    int size;
-    ptrdiff_t stride; /* from one line to the next */
-} Lines;
-
-/* Continues an image into the lines that lie outside it, by a fit to its `fitted` nearest lines. */
-static void lines_extend(float *values, Lines lines, Lines other, int fitted)
-{
-    const int low = lines.first < 0 ? -lines.first : 0;
-    const int high =
-        (lines.size - lines.first < lines.count ? lines.size - lines.first : lines.count) - 1;
-    fitted = high - low < fitted ? high - low + 1 : fitted;
-    for (int line = 0; line < lines.count; line++) {
-        if (line >= low && line <= high)
-            continue;
-        const int start = line < low ? low : high + 1 - fitted;
-        float *result = values + line * lines.stride;
-        for (int k = 0; k < fitted; k++) {
-            const float weight = fit_weight(fitted, k, line - start);
-            const float *known = values + (start + k) * lines.stride;
-            for (ptrdiff_t i = 0; i < other.count * other.stride; i += other.stride)
-                result[i] = (k > 0 ? result[i] : 0) + weight * known[i];
-        }
-    }
-}
-
-static void window_extend(const LevelPair *pair, const Image *image, Tile window, ptrdiff_t stride,
-                          int fitted, float *values)
-{
-    const Lines columns = {window.x, window.width, image->width, 1};
-    const Lines rows = {window.y, window.height, image->height, stride};
-    if (!pair->tiles[0])
-        lines_extend(values, columns, rows, fitted);
-    if (!pair->tiles[1])
-        lines_extend(values, rows, columns, fitted);
-}
-
-static int wrapped(int index, int size)
-{
-    return index >= 0 && index < size ? index : (index % size + size) % size;
-}
-
-/* Copies a window of an image, which may reach past its sides, into rows that are `stride` apart.
- */
-static void window_read(const LevelPair *pair, const Image *image, Tile window, ptrdiff_t stride,
-                        float *rows)
-{
-    for (int y = 0; y < window.height; y++) {
-        float *row = rows + y * stride;
-        for (int done = 0, count; done < window.width; done += count) {
-            const int x = wrapped(window.x + done, image->width);
-            count = window.width - done < image->width - x ? window.width - done : image->width - x;
-            image_get_span(image, x, wrapped(window.y + y, image->height), count, 1, row + done);
-        }
-        if (image->type == SAMPLE_F32 && image == &pair->fine->heights && pair->depth == 0)
-#pragma omp simd
-            for (int x = 0; x < window.width; x++)
-                row[x] = isnan(row[x]) ? 0 : row[x]; /* a hole is a pit with a real edge */
-    }
-    const bool marks = image == &pair->fine->marks || image == &pair->coarse->marks;
-    window_extend(pair, image, window, stride, marks ? 1 : 4, rows);
 }
 
 static Tile tile_grown(Tile tile, int cells)
@@ -208,9 +145,9 @@ void LANES_NAME(tile_reduce)(const LevelPair *pair, Tile tile, TileMemory *memor
     Weights across, down;
     weights_make(fine->width, tile.x, tile.width, true, &across);
     weights_make(fine->height, tile.y, tile.height, true, &down);
-    window_read(pair, fine, window, TEXEL_ROW, memory->heights[0]);
+    tile_read(pair, fine, window, TEXEL_ROW, memory->heights[0]);
     if (pair->depth > 0)
-        window_read(pair, &pair->fine->marks, tile_texels(tile), TEXEL_ROW, memory->detail[0]);
+        tile_read(pair, &pair->fine->marks, tile_texels(tile), TEXEL_ROW, memory->detail[0]);
 
     for (ptrdiff_t y = 0; y < tile.height; y++) {
         float line[TEXEL_ROW], evens[CELL_ROW], odds[CELL_ROW];
@@ -262,8 +199,7 @@ static void detail_measure(const LevelPair *pair, Tile whole, TileMemory *memory
     }
 }
 
-/* Detail that rounding cannot have caused counts many times, so that even one texel of it is kept.
- */
+/* Detail that rounding cannot have caused counts many times, so that one texel of it is kept. */
 static ALWAYS_INLINE float detail_energy(float steps)
 {
     const float excess = larger(fabsf(steps) - CERTAIN_DETAIL, 0);
@@ -291,6 +227,15 @@ static ALWAYS_INLINE float fraction(float value)
     return value - ((value + 0x1.8p23f) - 0x1.8p23f);
 }
 
+/* Over 3 x 3 cells. */
+static ALWAYS_INLINE float local_mean(const float *at)
+{
+    const float *above = at - CELL_ROW, *below = at + CELL_ROW;
+    return (above[-1] + above[1] + below[-1] + below[1] +
+            2 * (above[0] + below[0] + at[-1] + at[1]) + 4 * at[0]) /
+           16;
+}
+
 /* Gives each cell of a row the share of its detail to keep, from 0 to 1.
  *
  * Where terraces are narrower than a texel of this level, their errors average out as noise does.
@@ -302,10 +247,7 @@ static void trust_measure(const LevelPair *pair, int y, int cells, TileMemory *m
                 white = ROUNDING_NOISE / powf(NOISE_FALL, (float)pair->depth);
     const float to_slope = 1 / (4 * scale * pair->step), to_level = scale / TERRACE_SLOPE;
     const float *energy = memory->energy[y], *surface = &memory->coarse[y + 2][2];
-    float columns[CELL_ROW], *trust = memory->trust[y];
-#pragma omp simd
-    for (int x = 0; x < cells; x++)
-        columns[x] = energy[x - CELL_ROW] + 2 * energy[x] + energy[x + CELL_ROW];
+    float *trust = memory->trust[y];
 #pragma omp simd
     for (int x = 1; x < cells - 1; x++) {
         const float along = fraction((surface[x + 1] - surface[x - 1]) * to_slope) * to_level;
@@ -313,8 +255,7 @@ static void trust_measure(const LevelPair *pair, int y, int cells, TileMemory *m
             fraction((surface[x + CELL_ROW] - surface[x - CELL_ROW]) * to_slope) * to_level;
         const float per_noise =
             clamped((1 + along * along + down * down) * (1 / TERRACE_NOISE), 0, 1 / white);
-        const float ratio =
-            (columns[x - 1] + 2 * columns[x] + columns[x + 1]) / 16 * per_noise * per_noise;
+        const float ratio = local_mean(energy + x) * per_noise * per_noise;
         trust[x] = clamped((ratio - NOISE_RATIO) * (1 / (SIGNAL_RATIO - NOISE_RATIO)), 0, 1);
     }
 }
@@ -322,6 +263,7 @@ static void trust_measure(const LevelPair *pair, int y, int cells, TileMemory *m
 /* A plane that reaches up to something much sharper than itself is real: a floor, say, and not the
  * top terrace of a hill. Its cells get a trust of PINNED_TRUST, which acts as 1. */
 #define PINNED_TRUST 1.001f
+#define CREASE 0.03f /* the least jump, in steps, that shows in a mirror */
 
 static void planes_pin(int y, int cells, TileMemory *memory)
 {
@@ -341,22 +283,65 @@ static void planes_pin(int y, int cells, TileMemory *memory)
     }
 }
 
-/* Stores `count` texels of the tile's row y, less the detail that is not trusted. */
+/* A riser is the one place where a rounded height is known exactly: the surface is halfway between
+ * two terraces there. Each cell gets the weight of its risers, and the weighted sum of the steps by
+ * which the surface so far misses them. */
+static void risers_measure(const LevelPair *pair, int y, int cells, TileMemory *memory)
+{
+    const float to_steps = 1 / pair->step, *surface = &memory->coarse[y + 2][2];
+    const float *heights = memory->heights[2L * y], *detail = memory->detail[2L * y];
+#pragma omp simd
+    for (ptrdiff_t x = 0; x < cells; x++) {
+        const float along = surface[x + 1] - surface[x - 1];
+        const float down = surface[x + CELL_ROW] - surface[x - CELL_ROW];
+        const float slope = sqrtf(along * along + down * down) * to_steps / 4;
+        float weights = 0, misses = 0;
+#pragma GCC unroll 4
+        for (ptrdiff_t i = 0; i < 4; i++) {
+            /* A texel that is `off` steps above halfway has the riser as many texels behind it. */
+            const ptrdiff_t at = 2 * x + i % 2 + i / 2 * TEXEL_ROW;
+            const float off = fraction((heights[at] - pair->tread) * to_steps + 0.5f);
+            const float weight = fourth_power(1 - 4 * off * off) / 4;
+            weights += weight;
+            misses += weight * (detail[at] * to_steps - off * larger(1 - slope, 0));
+        }
+        const float steep = fourth_power(slope / LIFT_LEAST_SLOPE);
+        memory->risers[y][x] = weights;
+        memory->misses[y][x] =
+            misses * steep / ((1 + steep) * (1 + fourth_power(slope / LIFT_MOST_SLOPE)));
+    }
+}
+
+/* Gives each cell of a row the height to add, so that the surface goes through nearby risers. */
+static void lift_measure(const LevelPair *pair, int y, int cells, TileMemory *memory)
+{
+#pragma omp simd
+    for (int x = 1; x < cells - 1; x++)
+        memory->lift[y][x] = pair->step * local_mean(&memory->misses[y][x]) /
+                             (local_mean(&memory->risers[y][x]) + LIFT_LEAST_WEIGHT);
+}
+
+/* Interpolates the values of cells at the texels of the tile's row y. */
+static void row_enlarge(const float *cells, int y, int count, float *texels)
+{
+    const float *own = cells + (ptrdiff_t)(y / 2 + TILE_MARGIN) * CELL_ROW + TILE_MARGIN;
+    const float *next = own + (y % 2 ? CELL_ROW : -CELL_ROW);
+#pragma omp simd
+    for (ptrdiff_t x = 0; x < count / 2; x++) {
+        const float middle = 0.75f * (0.75f * own[x] + 0.25f * next[x]);
+        texels[2 * x] = middle + 0.25f * (0.75f * own[x - 1] + 0.25f * next[x - 1]);
+        texels[2 * x + 1] = middle + 0.25f * (0.75f * own[x + 1] + 0.25f * next[x + 1]);
+    }
+}
+
+/* Stores `count` texels of the tile's row y. Where detail is not trusted, the lift replaces it. */
 static void row_finish(const LevelPair *pair, Tile texels, int y, int count,
                        const TileMemory *memory)
 {
-    const int cell_y = y / 2 + TILE_MARGIN;
-    const float *own = &memory->trust[cell_y][TILE_MARGIN],
-                *next = own + (y % 2 ? CELL_ROW : -CELL_ROW);
-    float cells[CELL_ROW], *between = cells + 1, doubt[TEXEL_ROW], heights[TEXEL_ROW];
-#pragma omp simd
-    for (int x = -1; x <= texels.width / 2; x++)
-        between[x] = 0.75f * own[x] + 0.25f * next[x];
-#pragma omp simd
-    for (ptrdiff_t x = 0; x < texels.width / 2; x++) {
-        doubt[2 * x] = 1 - (0.75f * between[x] + 0.25f * between[x - 1]);
-        doubt[2 * x + 1] = 1 - (0.75f * between[x] + 0.25f * between[x + 1]);
-    }
+    float trust[TEXEL_ROW], lift[TEXEL_ROW] = {0}, heights[TEXEL_ROW];
+    row_enlarge(memory->trust[0], y, texels.width, trust);
+    if (pair->depth >= LIFT_LEAST_DEPTH)
+        row_enlarge(memory->lift[0], y, texels.width, lift);
 
     Level *fine = pair->fine;
     const float limit = pair->depth ? INFINITY : TERRACE_TOLERANCE * pair->step;
@@ -366,27 +351,37 @@ static void row_finish(const LevelPair *pair, Tile texels, int y, int count,
                               : &memory->heights[y + 2 * TILE_MARGIN][2L * TILE_MARGIN];
 #pragma omp simd
     for (int x = 0; x < count; x++)
-        heights[x] = stored[x] - clamped(larger(doubt[x], 0) * detail[x], -limit, limit);
+        heights[x] =
+            stored[x] - clamped(larger(1 - trust[x], 0) * (detail[x] - lift[x]), -limit, limit);
     image_put_span(&fine->smooth, texels.x, texels.y + y, count, heights);
 
-    if (pair->depth > 0) {
-        uint8_t *marks = image_texel(&fine->marks, texels.x, texels.y + y);
-        for (int x = 0; x < count; x++)
-            marks[x] = own[x / 2] == PINNED_TRUST ? MARK_PINNED : marks[x];
-    }
+    if (pair->depth == 0)
+        return;
+
+    /* The rim of a pinned area stays pinned only where that leaves no crease. */
+    const float *pins = &memory->trust[y / 2 + TILE_MARGIN][TILE_MARGIN];
+    uint8_t *marks = image_texel(&fine->marks, texels.x, texels.y + y);
+    for (int x = 0; x < count; x++)
+        if (pins[x / 2] == PINNED_TRUST &&
+            (trust[x] > PINNED_TRUST - 1e-5f || fabsf(detail[x]) < CREASE * pair->step))
+            marks[x] = MARK_PINNED;
 }
 
 void LANES_NAME(tile_refine)(const LevelPair *pair, Tile tile, TileMemory *memory)
 {
     const Image *fine = &pair->fine->heights;
     const Tile whole = tile_grown(tile, TILE_MARGIN), texels = tile_texels(tile);
-    window_read(pair, fine, tile_texels(whole), TEXEL_ROW, memory->heights[0]);
-    window_read(pair, &pair->coarse->smooth, tile_grown(whole, 2), CELL_ROW, memory->coarse[0]);
-    window_read(pair, &pair->coarse->marks, tile_grown(whole, 2), CELL_ROW, memory->marks[0]);
+    tile_read(pair, fine, tile_texels(whole), TEXEL_ROW, memory->heights[0]);
+    tile_read(pair, &pair->coarse->smooth, tile_grown(whole, 2), CELL_ROW, memory->coarse[0]);
+    tile_read(pair, &pair->coarse->marks, tile_grown(whole, 2), CELL_ROW, memory->marks[0]);
     detail_measure(pair, whole, memory);
     energy_measure(pair, whole, memory);
-    window_extend(pair, &pair->coarse->heights, whole, CELL_ROW, 1, memory->energy[0]);
+    tile_extend(pair, &pair->coarse->marks, whole, CELL_ROW, 1, memory->energy[0]);
+    for (int y = 0; y < whole.height && pair->depth >= LIFT_LEAST_DEPTH; y++)
+        risers_measure(pair, y, whole.width, memory);
     for (int y = 1; y < whole.height - 1; y++) {
+        if (pair->depth >= LIFT_LEAST_DEPTH)
+            lift_measure(pair, y, whole.width, memory);
         trust_measure(pair, y, whole.width, memory);
         planes_pin(y, whole.width, memory);
     }

@@ -28,10 +28,11 @@ typedef struct {
     Level *fine, *coarse;
     int depth; /* of the fine level; the source is at 0 */
     float step;
+    float tread;   /* the height of any one terrace */
     bool tiles[2]; /* whether the map repeats along x, and along y */
 } LevelPair;
 
-/* A rectangle of cells. */
+/* A rectangle of cells, or of texels. */
 typedef struct {
     int x, y, width, height;
 } Tile;
@@ -45,7 +46,18 @@ typedef struct {
     float widened[CELL_ROWS][TEXEL_ROW];
     float coarse[CELL_ROWS][CELL_ROW], marks[CELL_ROWS][CELL_ROW];
     float energy[CELL_ROWS][CELL_ROW], trust[CELL_ROWS][CELL_ROW];
+    float risers[CELL_ROWS][CELL_ROW], misses[CELL_ROWS][CELL_ROW], lift[CELL_ROWS][CELL_ROW];
 } TileMemory;
+
+/* Copies a window of an image into rows that are `stride` apart. Past its sides, the image repeats
+ * if the map tiles, and else is continued by tile_extend(). */
+void tile_read(const LevelPair *pair, const Image *image, Tile window, ptrdiff_t stride,
+               float *rows);
+
+/* Along each axis on which the map does not tile, overwrites the values that lie outside the image
+ * with a straight line through the `fitted` nearest ones. */
+void tile_extend(const LevelPair *pair, const Image *image, Tile window, ptrdiff_t stride,
+                 int fitted, float *values);
 
 typedef void TileWork(const LevelPair *pair, Tile tile, TileMemory *memory);
 
