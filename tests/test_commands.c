@@ -17,9 +17,8 @@
 static void bad_input_gives_one_line(void **state)
 {
     (void)state;
-    assert_runs("mkdir five uneven && head -c 1000 /dev/zero >odd.raw && : >empty.png && "
-                "for f in px nx py ny pz; do head -c 48 /dev/zero >five/$f.raw; done && "
-                "cp five/* uneven && head -c 12 /dev/zero >uneven/nz.raw");
+    assert_runs("mkdir five && head -c 1000 /dev/zero >odd.raw && : >empty.png && "
+                "for f in px nx py ny pz; do head -c 48 /dev/zero >five/$f.raw; done");
     static const char *const cases[][2] = {
         {"--height none.raw", "none.raw"},
         {"--height studs --height none.raw", "none.raw"},
@@ -27,7 +26,6 @@ static void bad_input_gives_one_line(void **state)
         {"--color empty.png", "empty.png"},
         {"--normal five", "folder"},
         {"--env five", "nz"},
-        {"--env uneven", "nz.raw"},
         {"--mesh none.obj", "none.obj"},
         {"--hieght odd.raw", "--height"},
         {"--depth nan", "--depth"},

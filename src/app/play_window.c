@@ -138,7 +138,7 @@ static const Binding rows[] = {
     {"reload", "R", "reload the shader, as saving it does", {'r'}, .act = reload_act},
     {"screenshot", "S", "save a screenshot", {'s'}, .act = screenshot_act},
     {"full screen", "F11", "fill the screen, or go back", {KEY_F11}, .act = act_full_screen},
-    {"hide panel", "H, F1", "the panel, as a right click", {'h', '?'}, .act = help_act},
+    {"hide panel", "H, F1", "show or hide the panel", {'h', '?'}, .act = help_act},
     {"quit", "Esc, Q", "quit", {KEY_ESCAPE, 'q'}, .act = act_quit},
     {"pick a texture", "0 to 9", .meaning = "pick a texture; 0 is the chart"},
     {0},

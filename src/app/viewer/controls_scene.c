@@ -316,19 +316,19 @@ const Binding scene_rows[] = {
 
 const Binding bump_rows[] = {
     {"bump map", "B", "the next bump map", {'b'}, bumps_act, bumps_describe},
-    {"strength", "+ -", "below zero, bumps become dents", {'+', '-'}, depth_act, depth_describe},
+    {"strength", "+ -", "deeper or shallower bumps", {'+', '-'}, depth_act, depth_describe},
     {"tiles", NULL, "how often the maps repeat", {0}, tiles_act, tiles_describe},
     {"terraces", "K", "smooth the steps between grey levels", {'k'}, terraces_act, terraces_describe},
-    {"green", "Y", "a normal map's y: OpenGL up, D3D down", {'y'}, green_act, green_describe},
+    {"green", "Y", "which way a normal map's green points", {'y'}, green_act, green_describe},
     {0},
 };
 
 const Binding effect_rows[] = {
-    {"technique", "T", "reflect, phong or dudv", {'t'}, technique_act, technique_describe},
-    {"du/dv", "D", "du/dv or the true reflection", {'d'}, dudv_act, dudv_describe},
-    {"matrix", ". ,", "the strength of du/dv's bump matrix", {'.', ','}, matrix_act, matrix_describe},
+    {"technique", "T", "the next technique", {'t'}, technique_act, technique_describe},
+    {"du/dv", "D", "du/dv, or the true reflection", {'d'}, dudv_act, dudv_describe},
+    {"matrix", ". ,", "a stronger or weaker bump matrix", {'.', ','}, matrix_act, matrix_describe},
     {"coords", NULL, "the coordinates that du and dv shift", {0}, coords_act, coords_describe},
-    {"combiner", "G", "how colour and reflection combine", {'g'}, combine_act, combine_describe},
+    {"combiner", "G", "the next way to combine the reflection", {'g'}, combine_act, combine_describe},
     {"light right", NULL, "move the light around the object", {0}, light_right_act, light_right_describe},
     {"light up", NULL, "move the light over the object", {0}, light_up_act, light_up_describe},
     {0},

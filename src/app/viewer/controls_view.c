@@ -200,7 +200,7 @@ const Binding view_rows[] = {
 };
 
 const Binding drawing_rows[] = {
-    {"view", "V", "the picture, or a step towards it", {'v'}, view_act, view_describe},
+    {"view", "V", "the picture, or one step towards it", {'v'}, view_act, view_describe},
     {"filter", "F", "the next texture filter", {'f'}, filter_act, filter_describe},
     {"anisotropy", NULL, "taps along a slanted footprint", {0}, anisotropy_act, anisotropy_describe},
     {"wrap", "W", "the next wrap mode", {'w'}, wrap_act, wrap_describe},
@@ -215,19 +215,19 @@ const Binding window_rows[] = {
     {"print options", "P", "print the command; Shift saves it", {'p'}, .act = print_act},
     {"reload shaders", "R", "reload the shaders", {'r'}, .act = reload_act},
     {"full screen", "F11", "fill the screen, or go back", {KEY_F11}, .act = act_full_screen},
-    {"hide panel", "H, F1", "the panel, as a right click", {'h', '?'}, .act = panel_act},
+    {"hide panel", "H, F1", "show or hide the panel", {'h', '?'}, .act = panel_act},
     {"quit", "Esc, Q", "quit", {KEY_ESCAPE, 'q'}, .act = act_quit},
     {0},
 };
 
 const Binding mouse_rows[] = {
     {"turn", "drag, arrows", .meaning = "turn the object; a flick spins it"},
-    {"pan", "Shift+drag", .meaning = "pan, as a middle drag does"},
+    {"pan", "Shift+drag", .meaning = "pan; so does a middle drag"},
     {"look", "right drag", .meaning = "look around the room"},
     {"light", "Shift+right drag", .meaning = "move the light"},
-    {"zoom", "wheel", .meaning = "zoom"},
+    {"zoom", "wheel", .meaning = "move closer or further away"},
     {"pick a map", "0 to 9", .meaning = "pick a colour map, or else a bump map"},
-    {"step back", "Shift+letter", .meaning = "step back, as a right click on a row"},
+    {"step back", "Shift+key", .meaning = "step backwards through a list"},
     {0},
 };
 
