@@ -5,15 +5,16 @@
 #include "files/input.h"
 #include "support/meshes.h"
 
-static void work_badly(void *job, FILE *stream)
+static void work_badly(const char *job, FILE *stream)
 {
     fputc('!', stream);
     fflush(stream);
     system_child_allow(1, 1 << 30);
-    for (volatile const bool *spins = job; *spins;) {
+    for (volatile const char *spins = job; *spins;) {
     }
     abort();
 }
+SYSTEM_CHILD(work_badly)
 
 static void a_child_that_crashes_or_spins_only_ends_its_stream(void **state)
 {
@@ -22,7 +23,7 @@ static void a_child_that_crashes_or_spins_only_ends_its_stream(void **state)
         Child child;
         FILE *output = NULL;
         Temporary *temporary = system_temporary_create(scratch("hidden"), "output", &output);
-        assert_true(temporary && system_child_start(&child, work_badly, &(bool){spins}));
+        assert_true(temporary && system_child_start(&child, "work_badly", spins ? "spin" : ""));
         assert_int_equal(fgetc(child.stream), '!');
         assert_int_equal(fgetc(child.stream), EOF);
         system_child_end(&child);

@@ -4,7 +4,11 @@
 
 #include <stdbool.h>
 
+#ifdef __clang__
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#else /* to gcc, plain `printf` may mean Microsoft's, which has no %zu */
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
+#endif
 
 typedef struct {
     char message[2048];

@@ -8,12 +8,12 @@
 
 enum { SPARE_BYTES = 64 };
 
-static bool size_fits(size_t count, size_t size)
+static bool size_fits(uint64_t count, size_t size)
 {
     return size == 0 || count <= SIZE_MAX / 2 / size;
 }
 
-static void *memory_report(void *block, size_t count, size_t size, Error *error)
+static void *memory_report(void *block, uint64_t count, size_t size, Error *error)
 {
     if (!block)
         error_set(error, "out of memory (wanted %.1f MiB more)",
@@ -21,21 +21,21 @@ static void *memory_report(void *block, size_t count, size_t size, Error *error)
     return block;
 }
 
-void *memory_alloc(size_t count, size_t size, Error *error)
+void *memory_alloc(uint64_t count, size_t size, Error *error)
 {
-    void *block = size_fits(count, size) ? system_alloc(count * size + SPARE_BYTES) : NULL;
+    void *block = size_fits(count, size) ? system_alloc((size_t)count * size + SPARE_BYTES) : NULL;
     return memory_report(block, count, size, error);
 }
 
-void *memory_zeroed(size_t count, size_t size, Error *error)
+void *memory_zeroed(uint64_t count, size_t size, Error *error)
 {
     void *block = memory_alloc(count, size, error);
-    return block ? memset(block, 0, count * size) : NULL;
+    return block ? memset(block, 0, (size_t)count * size) : NULL;
 }
 
-void *memory_resize(void *block, size_t count, size_t size, Error *error)
+void *memory_resize(void *block, uint64_t count, size_t size, Error *error)
 {
-    void *resized = size_fits(count, size) ? realloc(block, count * size + 1) : NULL;
+    void *resized = size_fits(count, size) ? realloc(block, (size_t)count * size + 1) : NULL;
     return memory_report(resized, count, size, error);
 }
 

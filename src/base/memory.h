@@ -1,4 +1,5 @@
-/* Allocation that reports failure. Everything here is released with free(). */
+/* Allocation that reports failure. Everything here is released with free(). A count has 64 bits, so
+ * that one taken from a large file is refused, and not cut short, where size_t has 32. */
 #ifndef EMBM_BASE_MEMORY_H
 #define EMBM_BASE_MEMORY_H
 
@@ -14,14 +15,14 @@ typedef struct {
     size_t size;
 } Bytes;
 
-/* Uninitialised, aligned to 64 bytes, and followed by 64 spare bytes for vector loads. */
-void *memory_alloc(size_t count, size_t size, Error *error);
+/* Uninitialised, aligned for vectors, and followed by 64 spare bytes for vector loads. */
+void *memory_alloc(uint64_t count, size_t size, Error *error);
 
 /* The same, filled with zeros. */
-void *memory_zeroed(size_t count, size_t size, Error *error);
+void *memory_zeroed(uint64_t count, size_t size, Error *error);
 
 /* Like realloc, without the alignment or the spare bytes. On failure `block` is still valid. */
-void *memory_resize(void *block, size_t count, size_t size, Error *error);
+void *memory_resize(void *block, uint64_t count, size_t size, Error *error);
 
 /* A number that was never returned before, and never 0. Renderers cache their copy of a texture
  * or mesh under its serial, so whoever changes one gives it a new serial. */

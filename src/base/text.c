@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "system/system.h"
 
 char *text_format(Error *error, const char *format, ...)
 {
@@ -108,8 +109,10 @@ void text_list_free(TextList *list)
 
 const char *path_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + strlen(path);
+    while (name > path && !strchr(system_separators, name[-1]))
+        name--;
+    return name;
 }
 
 const char *path_extension(const char *path)
@@ -120,6 +123,6 @@ const char *path_extension(const char *path)
 
 char *path_beside(const char *file, const char *path, Error *error)
 {
-    const int folder_length = path[0] == '/' ? 0 : (int)(path_name(file) - file);
+    const int folder_length = system_path_is_absolute(path) ? 0 : (int)(path_name(file) - file);
     return text_format(error, "%.*s%s", folder_length, file, path);
 }

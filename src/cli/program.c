@@ -104,7 +104,7 @@ static Status command_run(const Program *program, void *arguments, int count, ch
 
 Status program_run(const Program *program, void *arguments, int argc, char **argv)
 {
-    system_start();
+    system_start(&argc, &argv);
     Error error = {"failed"};
     Status status = command_run(program, arguments, argc - 1, argv + 1, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != STATUS_ERROR) {

@@ -6,14 +6,10 @@
 
 enum { TEXT_LIMIT = 16 << 20 };
 
-typedef struct {
-    uint64_t device, inode;
-} FileId;
-
 /* The files that this process has opened. */
 static struct {
-    FileId *files;
-    size_t count;
+    TextList paths;
+    FileStatus *statuses; /* of each path, when it was opened */
     Watch *watch;
 } journal;
 
@@ -36,12 +32,16 @@ static bool watch_add(const char *path, FileStatus status, Error *error)
 
 static bool journal_add(const char *path, FileStatus status, Error *error)
 {
-    FileId *files = memory_resize(journal.files, journal.count + 1, sizeof *files, error);
-    if (!files)
-        return false;
-    journal.files = files;
-    files[journal.count] = (FileId){status.device, status.inode};
-    journal.count += status.kind != FILE_MISSING;
+    if (status.kind != FILE_MISSING) {
+        FileStatus *statuses =
+            memory_resize(journal.statuses, journal.paths.count + 1, sizeof *statuses, error);
+        if (!statuses)
+            return false;
+        journal.statuses = statuses;
+        statuses[journal.paths.count] = status;
+        if (!text_list_add(&journal.paths, text_format(error, "%s", path), error))
+            return false;
+    }
     return watch_add(path, status, error);
 }
 
@@ -58,7 +58,7 @@ FILE *input_open(const char *path, uint64_t *size, Error *error)
                   status.kind == FILE_FOLDER ? "folder" : "pipe or device");
         return NULL;
     }
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = system_open(path, "rb");
     if (!stream)
         error_set(error, "%s: %s", path, strerror(errno));
     *size = status.size;
@@ -104,11 +104,18 @@ char *input_read_text(const char *path, Error *error)
     return memmove(text, start, strlen(start) + 1);
 }
 
+static bool file_is_same(FileStatus a, FileStatus b)
+{
+    return a.kind != FILE_MISSING && a.device == b.device && a.inode == b.inode;
+}
+
+/* An input that has been replaced since may have left its inode to another file. */
 bool input_was_read(const char *path)
 {
     const FileStatus status = system_status(path);
-    for (size_t i = 0; status.kind != FILE_MISSING && i < journal.count; i++)
-        if (journal.files[i].device == status.device && journal.files[i].inode == status.inode)
+    for (size_t i = 0; i < journal.paths.count; i++)
+        if (file_is_same(status, journal.statuses[i]) &&
+            file_is_same(status, system_status(journal.paths.items[i])))
             return true;
     return false;
 }

@@ -67,7 +67,7 @@ static FILE *stream_open(OutputFile *file, const char *path, Error *error)
         return NULL;
     }
     file->target = text_format(error, "%s", path);
-    FILE *stream = !file->target ? NULL : is_standard ? stdout : fopen(path, "wb");
+    FILE *stream = !file->target ? NULL : is_standard ? stdout : system_open(path, "wb");
     if (file->target && !stream)
         write_failed(path, error);
     return stream;
@@ -122,10 +122,10 @@ bool outputs_finish(Outputs *outputs, bool ok, Error *error)
         ok = stream_close(&outputs->files[i], ok ? error : &(Error){0}) && ok;
     for (size_t i = 0; i < outputs->count; i++) {
         const OutputFile *file = &outputs->files[i];
-        if (file->hidden && ok && rename(file->hidden, file->target) != 0)
+        if (file->hidden && ok && !system_rename(file->hidden, file->target))
             ok = write_failed(file->target, error);
         if (file->hidden && !ok)
-            remove(file->hidden);
+            system_remove(file->hidden);
     }
     for (size_t i = outputs->count; i-- > 0;) { /* the newest is the quickest to forget */
         const OutputFile *file = &outputs->files[i];

@@ -41,7 +41,7 @@ static bool paths_collect(const char *place, int depth, TextList *paths, Error *
 static bool holds_manifest(const KitFolder *folder)
 {
     char start[64] = "", *path = path_of(folder, KIT_MANIFEST, &(Error){0});
-    FILE *stream = path && system_status(path).kind == FILE_REGULAR ? fopen(path, "rb") : NULL;
+    FILE *stream = path && system_status(path).kind == FILE_REGULAR ? system_open(path, "rb") : NULL;
     free(path);
     if (!stream)
         return false;
@@ -228,7 +228,7 @@ static void leftovers_remove(const KitFolder *folder)
         const char *path = paths.items[i], *name = path + strlen(folder->path) + 1;
         const bool stale =
             ledger_lists(&folder->earlier, name) && !ledger_lists(&folder->written, name);
-        if ((stale || is_debris(path)) && (input_was_read(path) || remove(path) != 0))
+        if ((stale || is_debris(path)) && (input_was_read(path) || !system_remove(path)))
             notice("%s: %s is left from the earlier kit", folder->path, name);
     }
     text_list_free(&paths);
@@ -244,7 +244,7 @@ bool kit_folder_finish(KitFolder *folder, bool ok, Error *error)
         leftovers_remove(folder);
     ok = ok && ledger_save(folder, false, error);
     for (size_t i = folder->made.count; !ok && i > 0; i--)
-        remove(folder->made.items[i - 1]);
+        system_remove(folder->made.items[i - 1]);
     free(folder->written.lines);
     free(folder->earlier.lines);
     text_list_free(&folder->made);

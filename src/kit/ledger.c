@@ -1,4 +1,4 @@
-/* Files are opened with fopen() here, because input_open() would forbid replacing them. */
+/* Files are opened with system_open() here, because input_open() would forbid replacing them. */
 #include "kit/ledger.h"
 
 #include <errno.h>
@@ -9,10 +9,11 @@
 #include <zlib.h>
 
 #include "base/memory.h"
+#include "system/system.h"
 
 bool file_checksum(const char *path, uint32_t *crc, Error *error)
 {
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = system_open(path, "rb");
     if (!stream)
         return FAIL(error, "%s: %s", path, strerror(errno));
     uint8_t bytes[1 << 15];
@@ -59,7 +60,7 @@ bool ledger_lists(const Ledger *ledger, const char *name)
 
 bool ledger_read(const char *path, Ledger *ledger, Error *error)
 {
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = system_open(path, "rb");
     if (!stream)
         return FAIL(error, "%s: %s", path, strerror(errno));
     bool ok = true;

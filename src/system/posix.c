@@ -1,22 +1,27 @@
+/* Linux, macOS and the page. */
 #define _DEFAULT_SOURCE
-#include "system/system.h"
-
+#define _FILE_OFFSET_BITS 64
+#define _TIME_BITS 64
 #include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
+
+#include "system/temporary.h"
+
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
 #endif
+
+const char system_separators[] = "/";
+
+bool system_path_is_absolute(const char *path)
+{
+    return path[0] == '/';
+}
 
 FileStatus system_status(const char *path)
 {
@@ -28,11 +33,26 @@ FileStatus system_status(const char *path)
                 : S_ISDIR(status.st_mode) ? FILE_FOLDER
                                           : FILE_STREAM,
         .size = (uint64_t)status.st_size,
-        .device = status.st_dev,
+        .device = (uint64_t)status.st_dev,
         .inode = status.st_ino,
         .changed_ns =
             (uint64_t)status.st_ctim.tv_sec * 1000000000 + (uint64_t)status.st_ctim.tv_nsec,
     };
+}
+
+FILE *system_open(const char *path, const char *mode)
+{
+    return fopen(path, mode);
+}
+
+bool system_rename(const char *from, const char *to)
+{
+    return rename(from, to) == 0;
+}
+
+bool system_remove(const char *path)
+{
+    return remove(path) == 0; /* only unlink() or rmdir(), so a signal handler may call it */
 }
 
 bool system_visit_folder(const char *path, void (*visit)(void *context, const char *name),
@@ -59,20 +79,6 @@ bool system_read_link(const char *path, char *target, size_t size)
     return length > 0;
 }
 
-struct Temporary {
-    _Atomic(Temporary *) older;
-    char path[];
-};
-
-/* A signal handler can reach nothing but static storage. */
-static _Atomic(Temporary *) temporaries;
-
-static void temporaries_remove(void)
-{
-    for (const Temporary *file = temporaries; file; file = file->older)
-        unlink(file->path);
-}
-
 static void on_fatal_signal(int number)
 {
     temporaries_remove();
@@ -88,38 +94,22 @@ static void temporaries_guard(void)
             signal(fatal[i], SIG_IGN);
 }
 
-Temporary *system_temporary_create(const char *path, const char *target, FILE **stream)
+FILE *temporary_open_new(const char *path, const char *target)
 {
     struct stat earlier;
     const bool replaces = stat(target, &earlier) == 0;
     if (replaces && access(target, W_OK) != 0)
         return NULL;
-    Temporary *file = malloc(sizeof *file + strlen(path) + 1);
     temporaries_guard();
-    *stream = file ? fopen(path, "wbx") : NULL;
-    if (!*stream) {
-        free(file);
-        return NULL;
-    }
-    memcpy(file->path, path, strlen(path) + 1);
-    file->older = temporaries;
-    temporaries = file;
-    if (replaces)
-        fchmod(fileno(*stream), earlier.st_mode & 0777);
-    return file;
+    FILE *stream = fopen(path, "wbx");
+    if (stream && replaces)
+        fchmod(fileno(stream), earlier.st_mode & 0777);
+    return stream;
 }
 
-void system_temporary_forget(Temporary *temporary)
+void system_start(int *argc, char ***argv) /* NOLINT(readability-non-const-parameter) */
 {
-    _Atomic(Temporary *) *link = &temporaries;
-    while (*link != temporary)
-        link = &(*link)->older;
-    *link = temporary->older;
-    free(temporary);
-}
-
-void system_start(void)
-{
+    (void)argc, (void)argv;
     atexit(temporaries_remove); /* OpenMP exits if it cannot start a thread */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
@@ -146,79 +136,6 @@ size_t system_read_at(FILE *stream, uint64_t position, void *bytes, size_t size)
     for (ssize_t count = 1; done < size && count > 0; done += count > 0 ? (size_t)count : 0)
         count = pread(fileno(stream), (char *)bytes + done, size - done, (off_t)(position + done));
     return done;
-}
-
-static _Noreturn void child_run(void (*work)(void *job, FILE *stream), void *job, int pipe_end)
-{
-    temporaries = NULL; /* they are the parent's */
-    static const int deadly[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGXCPU};
-    for (size_t i = 0; i < sizeof deadly / sizeof *deadly; i++)
-        signal(deadly[i], SIG_DFL);
-#ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    const int nowhere = open("/dev/null", O_WRONLY);
-    FILE *stream = fdopen(fcntl(pipe_end, F_DUPFD, STDERR_FILENO + 1), "wb");
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
-    if (stream) {
-        work(job, stream);
-        fflush(stream);
-    }
-    _exit(0);
-}
-
-bool system_child_start(Child *child, void (*work)(void *job, FILE *stream), void *job)
-{
-    int ends[2];
-    if (pipe(ends) != 0)
-        return false;
-    child->id = fork();
-    if (child->id == 0) {
-        close(ends[0]);
-        child_run(work, job, ends[1]);
-    }
-    child->stream = child->id > 0 ? fdopen(ends[0], "rb") : NULL;
-    if (!child->stream)
-        close(ends[0]);
-    close(ends[1]);
-    return child->stream != NULL;
-}
-
-void system_child_end(Child *child)
-{
-    fclose(child->stream); /* if it is still writing, that ends it */
-    waitpid((pid_t)child->id, NULL, 0);
-}
-
-static void limit_set(int resource, uint64_t most)
-{
-    struct rlimit limit;
-    getrlimit(resource, &limit);
-    limit.rlim_cur = most < limit.rlim_max ? (rlim_t)most : limit.rlim_max;
-    setrlimit(resource, &limit);
-}
-
-/* The pages that this process has mapped, in bytes; 0 where the system does not tell. */
-static uint64_t address_space_used(void)
-{
-    char pages[32] = "";
-    FILE *status = fopen("/proc/self/statm", "r");
-    if (status) {
-        (void)!fgets(pages, sizeof pages, status);
-        fclose(status);
-    }
-    return strtoull(pages, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE);
-}
-
-void system_child_allow(uint64_t seconds, uint64_t bytes)
-{
-    static uint64_t at_start;
-    at_start = at_start ? at_start : address_space_used();
-    limit_set(RLIMIT_CPU, seconds);
-    if (at_start)
-        limit_set(RLIMIT_AS, at_start + bytes);
 }
 
 double system_seconds(void)

@@ -1,5 +1,5 @@
 /* All that the program needs from the operating system beyond C11. A function that fails returns
- * false or NULL, and leaves the cause in errno. */
+ * false or NULL, and leaves the cause in errno. Paths and arguments are UTF-8 on Windows too. */
 #ifndef EMBM_SYSTEM_SYSTEM_H
 #define EMBM_SYSTEM_SYSTEM_H
 
@@ -7,18 +7,25 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* Makes a closed pipe or a file size limit a write error in place of a sudden death. */
-void system_start(void);
+/* Takes main()'s arguments, and may replace them. Makes the standard streams binary, and a closed
+ * pipe or a file size limit a write error in place of a sudden death. */
+void system_start(int *argc, char ***argv);
 
 /* A clock that never jumps. */
 double system_seconds(void);
 
 bool system_is_terminal(FILE *stream);
 
-/* Aligned to 64 bytes, and released with free(). Use memory_alloc(). */
+/* Fit for vectors of any width, and released with free(). Use memory_alloc(). */
 void *system_alloc(size_t size);
 
 /* ---- Files ---- */
+
+/* The characters that can end the folder part of a path. */
+extern const char system_separators[];
+
+/* Whether the path leads to the same place from every folder. */
+bool system_path_is_absolute(const char *path);
 
 typedef enum { FILE_MISSING, FILE_REGULAR, FILE_FOLDER, FILE_STREAM } FileKind;
 
@@ -32,8 +39,15 @@ typedef struct {
 /* Follows links. All zeros if there is no such file. */
 FileStatus system_status(const char *path);
 
-/* Reads from any place in a file without moving the stream, so several threads may do it at once.
- * Returns how many bytes there were. */
+/* In place of C's fopen(), rename() and remove(), which fail on Windows for most scripts and on 32
+ * bits for large files. The modes are "rb", "wb" and "ab". Renaming replaces `to` in one step.
+ * Removing takes an empty folder too. */
+FILE *system_open(const char *path, const char *mode);
+bool system_rename(const char *from, const char *to);
+bool system_remove(const char *path);
+
+/* Reads from any place in a file, and returns how many bytes there were. Several threads may do it
+ * at once. Do not read the stream in any other way afterwards. */
 size_t system_read_at(FILE *stream, uint64_t position, void *bytes, size_t size);
 
 /* Calls `visit` with each name in a folder, "." and ".." too. */
@@ -56,14 +70,27 @@ void system_temporary_forget(Temporary *temporary);
 
 /* ---- Child processes, for work that may crash or never end ---- */
 
+/* A child is this same program, started again. It shares nothing with its parent but the text
+ * `job`, and what it prints is lost. */
+typedef void ChildWork(const char *job, FILE *stream);
+
+/* Write this after a ChildWork function. In a child that was started with the function's name, the
+ * function then runs in place of main(). */
+#define SYSTEM_CHILD(work)                                                                         \
+    __attribute__((constructor)) static void work##_offer(void)                                    \
+    {                                                                                              \
+        system_child_offer(#work, work);                                                           \
+    }
+void system_child_offer(const char *name, ChildWork *work);
+
 typedef struct {
     FILE *stream; /* what the work writes; it ends when the child does */
-    long id;
+    intptr_t id;
 } Child;
 
-/* Runs `work` in a copy of this process. The work may not use threads, and what it prints is
- * lost. */
-bool system_child_start(Child *child, void (*work)(void *job, FILE *stream), void *job);
+bool system_child_start(Child *child, const char *name, const char *job);
+
+/* Kills the child, if it has not ended. */
 void system_child_end(Child *child);
 
 /* The child calls this. It then dies when it has had so much processor time in all, and cannot

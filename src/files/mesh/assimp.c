@@ -12,7 +12,7 @@ typedef struct {
     Error *error;
 } Pipe;
 
-static void child_work(void *path, FILE *stream)
+static void assimp_work(const char *path, FILE *stream)
 {
     Error error = {""};
     const struct aiScene *scene = assimp_parse(path, stream, &error);
@@ -20,11 +20,12 @@ static void child_work(void *path, FILE *stream)
     if (!scene || !assimp_send(scene, path, stream, &error))
         fwrite(&error, sizeof error, 1, stream);
 }
+SYSTEM_CHILD(assimp_work)
 
 /* Opens what the child opened, so that those files are guarded and watched as inputs too. */
 static void paths_note(FILE *stream)
 {
-    char path[FILENAME_MAX];
+    char path[4096];
     size_t length = 0;
     for (int c = 0; (c = fgetc(stream)) != EOF && (c || length > 0);) {
         path[length] = (char)c;
@@ -122,7 +123,7 @@ bool assimp_read(const char *path, Import *import, Error *error)
 {
     import_free(import);
     Child child;
-    if (!system_child_start(&child, child_work, (void *)path))
+    if (!system_child_start(&child, "assimp_work", path))
         return FAIL(error, "cannot start a process for Assimp: %s", strerror(errno));
     paths_note(child.stream);
     error_set(error, "is cut off or damaged: Assimp crashed, or ran out of time or memory");

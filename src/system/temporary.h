@@ -1,0 +1,13 @@
+/* Between temporary.c, which lists the temporary files, and each system's own code. */
+#ifndef EMBM_SYSTEM_TEMPORARY_H
+#define EMBM_SYSTEM_TEMPORARY_H
+
+#include "system/system.h"
+
+/* Each system has this. It creates the file for system_temporary_create(). */
+FILE *temporary_open_new(const char *path, const char *target);
+
+/* Each system calls this when the program ends or is killed. */
+void temporaries_remove(void);
+
+#endif

@@ -1,0 +1,136 @@
+/* Windows 7 and later, with mingw-w64. */
+#include <errno.h>
+#include <fcntl.h>
+#include <io.h>
+#include <stdlib.h>
+
+#include "system/temporary.h"
+#include "system/windows_calls.h"
+
+Wide wide(const char *text)
+{
+    Wide result;
+    if (!MultiByteToWideChar(CP_UTF8, 0, text, -1, result.text, ARRAYSIZE(result.text)))
+        result.text[0] = L'\0';
+    return result;
+}
+
+char *narrow(const wchar_t *text)
+{
+    const int size = WideCharToMultiByte(CP_UTF8, 0, text, -1, NULL, 0, NULL, NULL);
+    char *result = malloc((size_t)size);
+    if (result)
+        WideCharToMultiByte(CP_UTF8, 0, text, -1, result, size, NULL, NULL);
+    return result;
+}
+
+static int errno_of(DWORD code)
+{
+    switch (code) {
+    case ERROR_FILE_NOT_FOUND:
+    case ERROR_PATH_NOT_FOUND:
+    case ERROR_INVALID_DRIVE:
+    case ERROR_BAD_NETPATH: return ENOENT;
+    case ERROR_FILE_EXISTS:
+    case ERROR_ALREADY_EXISTS: return EEXIST;
+    case ERROR_ACCESS_DENIED:
+    case ERROR_WRITE_PROTECT: return EACCES;
+    case ERROR_SHARING_VIOLATION: return EBUSY;
+    case ERROR_DISK_FULL: return ENOSPC;
+    case ERROR_DIRECTORY: return ENOTDIR;
+    case ERROR_DIR_NOT_EMPTY: return ENOTEMPTY;
+    case ERROR_FILENAME_EXCED_RANGE: return ENAMETOOLONG;
+    case ERROR_INVALID_NAME: return EINVAL;
+    case ERROR_NOT_ENOUGH_MEMORY: return ENOMEM;
+    default: return EIO;
+    }
+}
+
+bool succeeded(BOOL result)
+{
+    if (!result)
+        errno = errno_of(GetLastError());
+    return result;
+}
+
+FILE *stream_of_handle(HANDLE handle, const char *mode)
+{
+    if (!succeeded(handle != INVALID_HANDLE_VALUE))
+        return NULL;
+    const int file = _open_osfhandle((intptr_t)handle, mode[0] == 'a' ? _O_APPEND : 0);
+    FILE *stream = file >= 0 ? _fdopen(file, mode) : NULL;
+    if (!stream)
+        file >= 0 ? _close(file) : CloseHandle(handle);
+    return stream;
+}
+
+HANDLE handle_of_stream(FILE *stream)
+{
+    return (HANDLE)_get_osfhandle(_fileno(stream));
+}
+
+/* The console outlives the program, so it gets its code page back. */
+static UINT console_code_page;
+
+static void on_end(void)
+{
+    temporaries_remove();
+    fflush(stdout);
+    SetConsoleOutputCP(console_code_page);
+}
+
+static BOOL WINAPI on_interrupt(DWORD event)
+{
+    (void)event;
+    on_end();
+    return FALSE; /* and so Windows ends the program */
+}
+
+/* What the C library calls to get the arguments of a wmain(). */
+int __wgetmainargs(int *argc, wchar_t ***argv, wchar_t ***variables, int expand_wildcards,
+                   int *startup_info);
+
+/* main() gets its arguments in the user's code page, which lacks most scripts. Windows's shells
+ * also leave it to the program to expand *.png. */
+static void arguments_replace(int *argc, char ***argv)
+{
+    wchar_t **words = NULL;
+    __wgetmainargs(argc, &words, &(wchar_t **){NULL}, TRUE, &(int){0});
+    *argv = calloc((size_t)*argc + 1, sizeof **argv);
+    for (int i = 0; i < *argc; i++)
+        if (!*argv || !((*argv)[i] = narrow(words[i])))
+            abort();
+}
+
+void system_start(int *argc, char ***argv)
+{
+    arguments_replace(argc, argv);
+    _setmode(_fileno(stdin), _O_BINARY);
+    _setmode(_fileno(stdout), _O_BINARY);
+    _setmode(_fileno(stderr), _O_BINARY);
+    console_code_page = GetConsoleOutputCP();
+    SetConsoleOutputCP(CP_UTF8);
+    atexit(on_end);
+    SetConsoleCtrlHandler(on_interrupt, TRUE);
+}
+
+double system_seconds(void)
+{
+    LARGE_INTEGER ticks, ticks_a_second;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&ticks_a_second);
+    return (double)ticks.QuadPart / (double)ticks_a_second.QuadPart;
+}
+
+/* Not _isatty(), which takes NUL for a terminal. */
+bool system_is_terminal(FILE *stream)
+{
+    return GetConsoleMode(handle_of_stream(stream), &(DWORD){0});
+}
+
+/* Aligned to 16 bytes only, since free() cannot release what _aligned_malloc() gives. Nor does gcc
+ * align the stack any further. So the Makefile has the assembler make all wider moves unaligned. */
+void *system_alloc(size_t size)
+{
+    return malloc(size);
+}
