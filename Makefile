@@ -4,14 +4,44 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
-all: $(BUILD)/embm $(BUILD)/embm-tex
+# What differs between systems: the files that are left out, flags, and the libraries of GL.
+MACHINE := $(shell $(CC) -dumpmachine)
+ifneq ($(filter %mingw32 %windows-gnu,$(MACHINE)),)
+EXE = .exe
+FOREIGN = src/system/posix% %_glx.c %_x11.c %_macos.c
+UNUSED = EGL
+SYSTEM_FLAGS = -Wa,-muse-unaligned-vector-move # see system_alloc() in src/system/windows.c
+GL_LIBS = -lfreeglut -lglew32 -lopengl32 -lgdi32
+else ifneq ($(findstring darwin,$(MACHINE)),)
+BREW := $(shell brew --prefix)
+FOREIGN = src/system/windows% %_wgl.c %_windows.c %_glx.c %_x11.c
+UNUSED = EGL
+SYSTEM_FLAGS = -DGL_SILENCE_DEPRECATION -isystem $(BREW)/include -isystem $(BREW)/opt/libomp/include
+SYSTEM_LIBS = -Wl,-dead_strip_dylibs -L$(BREW)/lib -L$(BREW)/opt/libomp/lib
+GL_LIBS = -lGLEW -framework GLUT -framework OpenGL
+OPENMP_FLAGS = -Xpreprocessor -fopenmp
+OPENMP_LIBS = -lomp
+else
+FOREIGN = src/system/windows% %_wgl.c %_windows.c %_macos.c
+SYSTEM_FLAGS = $(if $(filter i%86,$(subst -, ,$(MACHINE))),-msse2 -mfpmath=sse)
+SYSTEM_LIBS = -Wl,--as-needed
+GL_LIBS = -lglut -lGLEW -lGL -lX11
+endif
+
+PROGRAMS = $(BUILD)/embm$(EXE) $(BUILD)/embm-tex$(EXE)
+all: $(PROGRAMS)
 
 # Optional libraries. `make OPTIONAL=` builds with none of them. Each that is found defines
 # HAVE_<name>; one that is not found takes its files out of the build.
 KNOWN = OPENMP EGL JSON ASSIMP MESHOPT ISAL JPEG TIFF EXR WEBP
 OPTIONAL ?= $(KNOWN)
 
-OPENMP_LIBS = -fopenmp
+# GL stands for freeglut and GLEW. `make GL=` builds without them, and so without a window.
+GL ?= GL
+GL_HEADER = GL/glew.h
+GL_FILES = src/render/gl/% src/app/window/% src/app/viewer/% src/app/play% src/app/renderers_gl.c
+OPENMP_FLAGS ?= -fopenmp
+OPENMP_LIBS ?= -fopenmp
 OPENMP_HEADER = omp.h
 EGL_PACKAGE = egl
 EGL_FILES = src/render/gl/context_egl%
@@ -34,29 +64,33 @@ WEBP_FILES = src/files/image/webp%
 
 # A library without a pkg-config file is there if a program that includes its header links.
 probe = $(if $($1_PACKAGE),$(PKG_CONFIG) --exists $($1_PACKAGE),\
-	echo 'int main(void) {}' | $(CC) -include $($1_HEADER) -x c - $($1_LIBS) -o /dev/null)
-FOUND := $(foreach o,$(OPTIONAL),$(shell $(call probe,$o) 2>/dev/null && echo $o))
-ABSENT := $(foreach o,$(filter-out $(FOUND),$(KNOWN)),$($o_FILES))
-PACKAGES := glew x11 cglm libpng zlib $(foreach o,$(FOUND),$($o_PACKAGE))
+	echo 'int main(void) {}' | $(CC) $(SYSTEM_FLAGS) $(CPPFLAGS) -include $($1_HEADER) -x c - \
+		$(LDFLAGS) $(SYSTEM_LIBS) $($1_LIBS) -o /dev/null)
+FOUND := $(foreach o,$(GL) $(filter-out $(UNUSED),$(OPTIONAL)),\
+	$(shell $(call probe,$o) 2>/dev/null && echo $o))
+ABSENT := $(foreach o,$(filter-out $(FOUND),GL $(KNOWN)),$($o_FILES)) $(FOREIGN) \
+	$(if $(filter GL,$(FOUND)),src/app/without_gl.c)
+PACKAGES := cglm libpng zlib $(foreach o,$(FOUND),$($o_PACKAGE))
 
 WARNINGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-FLAGS := $(WARNINGS) $(if $(filter OPENMP,$(FOUND)),-fopenmp,-fopenmp-simd -Wno-unknown-pragmas) \
+FLAGS := $(WARNINGS) $(SYSTEM_FLAGS) \
+	$(if $(filter OPENMP,$(FOUND)),$(OPENMP_FLAGS),-fopenmp-simd -Wno-unknown-pragmas) \
 	-fno-math-errno -fno-trapping-math -Isrc -DCGLM_ALL_UNALIGNED -DEMBM_VERSION='"$(VERSION)"' \
 	$(addprefix -DHAVE_,$(FOUND)) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
-LIBS := -Wl,--as-needed -lglut $(shell $(PKG_CONFIG) --libs $(PACKAGES)) \
+LIBS := $(SYSTEM_LIBS) $(shell $(PKG_CONFIG) --libs $(PACKAGES)) \
 	$(foreach o,$(FOUND),$($o_LIBS)) -lm
 COMPILE = $(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(LDLIBS) -o $@
 
 # A file named *_lanes.c is compiled once for each vector width; the program picks at run time.
-LANES := 4 $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),8 16)
+LANES := 4 $(if $(filter x86_64%,$(MACHINE)),8 16)
 LANES_8 = -mavx2 -mfma
 LANES_16 = $(LANES_8) -mavx512f -mavx512bw -mavx512dq -mavx512vl
 objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_lanes.c $(ABSENT),$1)) \
 	$(foreach n,$(LANES),$(patsubst %.c,$(BUILD)/lanes$n/%.o,$(filter %_lanes.c,$1)))
 
-LIBRARY := $(filter-out src/app/%,$(shell find src -name '*.c' | sort))
+LIBRARY := $(filter-out src/app/% src/web/%,$(shell find src -name '*.c' | sort))
 TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c))
 WITH_PROGRAMS = PATH="$(abspath $(BUILD)):$$PATH"
 FILES ?= $(shell find src tools tests $(wildcard examples) -name '*.[ch]')
@@ -65,6 +99,7 @@ FILES ?= $(shell find src tools tests $(wildcard examples) -name '*.[ch]')
 $(BUILD)/found: FORCE
 	@$(PKG_CONFIG) --print-errors --exists $(PACKAGES)
 	@mkdir -p $(@D) && echo $(VERSION) $(FOUND) >$@.new && { cmp -s $@.new $@ || cp $@.new $@; }
+	@$(if $(filter-out $(FOUND),$(GL)),echo 'No freeglut or no GLEW: embm gets no window and no GL.')
 
 $(BUILD)/%.o: %.c $(BUILD)/found
 	@mkdir -p $(@D)
@@ -76,20 +111,32 @@ $(BUILD)/lanes$1/%.o: %.c $(BUILD)/found
 endef
 $(foreach n,$(LANES),$(eval $(call lanes_rule,$n)))
 
-$(BUILD)/embed: $(BUILD)/tools/embed.o
-	$(LINK)
+HOST_CC ?= $(CC)
+$(BUILD)/embed: tools/embed.c
+	@mkdir -p $(@D)
+	$(HOST_CC) -O2 $< -o $@
 $(BUILD)/files.o: $(BUILD)/embed $(wildcard shaders/*/* data/* examples/*)
 	$^ | $(CC) -Isrc -x c -c - -o $@
 $(BUILD)/libembm.a: $(call objects,$(LIBRARY)) $(BUILD)/files.o
 	rm -f $@ && $(AR) qcs $@ $^
 
-$(BUILD)/embm: $(call objects,$(shell find src/app -name '*.c' | sort)) $(BUILD)/libembm.a
+$(BUILD)/embm$(EXE): $(call objects,$(shell find src/app -name '*.c' | sort)) $(BUILD)/libembm.a
 	$(LINK)
-$(BUILD)/embm-tex: $(call objects,$(wildcard tools/embm-tex/*.c)) $(BUILD)/libembm.a
+$(BUILD)/embm-tex$(EXE): $(call objects,$(wildcard tools/embm-tex/*.c)) $(BUILD)/libembm.a
 	$(LINK)
 
-run: $(BUILD)/embm
+run: $(BUILD)/embm$(EXE)
 	$<
+
+# Cross builds, on Debian. `tools/bootstrap packages windows i386` gathers their libraries.
+MINGW = x86_64-w64-mingw32
+cross = BUILD=$(BUILD)/$@ CC=$1-gcc AR=$1-ar HOST_CC='$(CC)' \
+	PKG_CONFIG='PKG_CONFIG_LIBDIR=build/libraries/$@/pkgconfig PKG_CONFIG_PATH= $(PKG_CONFIG)'
+windows:
+	$(MAKE) $(call cross,$(MINGW))
+	tools/cross dlls build/libraries/$@ $(BUILD)/$@/*.exe
+i386:
+	$(MAKE) $(call cross,i686-linux-gnu) GL= OPTIONAL='OPENMP JSON'
 
 $(TESTS): LDLIBS += -lcmocka
 $(TESTS): %: %.o $(call objects,$(wildcard tests/support/*.c) src/app/viewer/motion.c) \
@@ -114,9 +161,9 @@ sanitize:
 
 FUZZ_SECONDS ?= 600
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tools/fuzz/*.c))
-$(FUZZERS): private LDFLAGS += -fsanitize=fuzzer
-$(FUZZERS): %: %.o $(call objects,src/app/arguments.c src/app/renderers.c) $(BUILD)/libembm.a
-	$(LINK)
+$(FUZZERS): %: %.o $(call objects,src/app/arguments.c $(wildcard src/app/renderers*.c)) \
+		$(BUILD)/libembm.a
+	$(LINK) -fsanitize=fuzzer
 fuzzers: $(FUZZERS)
 fuzz: all
 	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang OPTIONAL='JSON MESHOPT' fuzzers \
@@ -132,20 +179,33 @@ $(BUILD)/swap_log.so: tools/bench/swap_log.c
 bench: all $(BUILD)/baseline $(BUILD)/stopwatch $(BUILD)/swap_log.so
 	$(WITH_PROGRAMS) tools/bench/run $(abspath $(BUILD)) '$(BENCH)'
 
+# The page has three of the optional libraries, compiled from their sources.
+WEB_WITH = JSON JPEG MESHOPT
+web:
+	$(MAKE) -f src/web/Makefile BUILD=$(BUILD) VERSION=$(VERSION) WARNINGS='$(WARNINGS)' $(WEB_GOAL) \
+		WITH='$(WEB_WITH)' ABSENT='$(foreach o,$(filter-out $(WEB_WITH),$(KNOWN)),$($o_FILES))'
+
 pictures: all $(BUILD)/gallery
 	$(WITH_PROGRAMS) tools/pictures
 
-MINGW = x86_64-w64-mingw32
-WINDOWS_FILES = $(filter examples/d3d9.c tests/d3d9/%.c,$(FILES))
-NATIVE_FILES = $(filter-out $(WINDOWS_FILES),$(filter %.c,$(FILES)))
+# Debian has no freeglut or GLEW for Windows, but their headers serve for checking our files.
+WINDOWS_FILES = $(filter examples/d3d9.c tests/d3d9/%.c src/system/windows%.c %_wgl.c %_windows.c,\
+	$(FILES))
+WINDOWS_FLAGS = $(WARNINGS) -Wno-unknown-pragmas -Isrc -isystem $(BUILD)/headers -DLANES=4 \
+	-DEMBM_VERSION='""'
+NATIVE_FILES = $(filter-out src/web/% $(WINDOWS_FILES),$(filter %.c,$(FILES)))
 lint:
 	clang-format --dry-run --Werror $(FILES)
 	shellcheck -x $(shell grep -rlI '^#!/' tools tests .ci)
-	$(CC) $(FLAGS) -DLANES=4 -Werror -fsyntax-only $(NATIVE_FILES)
-	set -e; for file in $(WINDOWS_FILES); do \
-		$(MINGW)-gcc $(WARNINGS) -Werror -fsyntax-only $$file; \
-		clang-tidy --quiet $$file -- $(WARNINGS) --target=$(MINGW) -fno-caret-diagnostics; \
+	$(if $(NATIVE_FILES),$(CC) $(FLAGS) -DLANES=4 -Werror -fsyntax-only $(NATIVE_FILES))
+	mkdir -p $(BUILD)/headers/GL && ln -sf /usr/include/cglm $(BUILD)/headers
+	ln -sf /usr/include/GL/glew.h /usr/include/GL/freeglut*.h $(BUILD)/headers/GL
+	set -e; for file in $(WINDOWS_FILES) $(filter-out %_egl.c %_glx.c %_x11.c %_macos.c,\
+			$(filter $(GL_FILES),$(NATIVE_FILES))); do \
+		$(MINGW)-gcc $(WINDOWS_FLAGS) -Werror -fsyntax-only $$file; \
 	done
+	printf '%s\n' $(WINDOWS_FILES) | xargs -P 2 -I % \
+		clang-tidy --quiet % -- $(WINDOWS_FLAGS) --target=$(MINGW) -fno-caret-diagnostics
 	printf '%s\n' $(NATIVE_FILES) | \
 		xargs -P 2 -I % clang-tidy --quiet % -- $(FLAGS) -DLANES=4 -fno-caret-diagnostics
 
@@ -161,13 +221,13 @@ ROOT = $(DESTDIR)$(PREFIX)
 install: all
 	mkdir -p "$(ROOT)/bin" "$(ROOT)/share/man/man1" "$(ROOT)/share/bash-completion/completions"
 	set -e; umask 022; for name in embm embm-tex; do \
-		install $(BUILD)/$$name "$(ROOT)/bin"; \
+		install $(BUILD)/$$name$(EXE) "$(ROOT)/bin"; \
 		$(BUILD)/$$name --help=man >"$(ROOT)/share/man/man1/$$name.1"; \
 		$(BUILD)/$$name --help=bash >"$(ROOT)/share/bash-completion/completions/$$name"; \
 	done
 uninstall:
-	for name in embm embm-tex; do rm -f "$(ROOT)/bin/$$name" "$(ROOT)/share/man/man1/$$name.1" \
-		"$(ROOT)/share/bash-completion/completions/$$name"; done
+	for name in embm embm-tex; do rm -f "$(ROOT)/bin/$$name$(EXE)" \
+		"$(ROOT)/share/man/man1/$$name.1" "$(ROOT)/share/bash-completion/completions/$$name"; done
 
 dist:
 	mkdir -p $(BUILD)
@@ -176,6 +236,7 @@ dist:
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all run test sanitize fuzzers fuzz bench pictures lint data install uninstall dist clean FORCE
+.PHONY: all run windows i386 test sanitize fuzzers fuzz bench web pictures lint data install \
+	uninstall dist clean FORCE
 .DELETE_ON_ERROR:
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

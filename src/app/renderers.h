@@ -32,12 +32,18 @@ Renderer *renderer_open_chosen(RendererSettings *settings, ContextSource *source
  * the CPU. */
 Renderer *renderer_open_mistaken(uint64_t mistakes, RendererSettings *settings, Error *error);
 
+void renderer_close(Renderer *renderer); /* takes NULL too */
+
+/* The rest is in renderers_gl.c, or else in without_gl.c. */
+
+extern const bool build_has_gl;
+
+Renderer *renderer_open_gl(Profile profile, ContextSource *source, Error *error);
+
 /* Whether the folder has shaders in this renderer's dialect. If not, the error says so. */
 bool renderer_takes_shaders(int kind, const char *folder, Error *error);
 
 /* Reads and links them. If that fails, the renderer keeps the ones it had. */
 bool renderer_load_shaders(Renderer *renderer, int kind, const char *folder, Error *error);
-
-void renderer_close(Renderer *renderer); /* takes NULL too */
 
 #endif

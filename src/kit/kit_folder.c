@@ -41,7 +41,8 @@ static bool paths_collect(const char *place, int depth, TextList *paths, Error *
 static bool holds_manifest(const KitFolder *folder)
 {
     char start[64] = "", *path = path_of(folder, KIT_MANIFEST, &(Error){0});
-    FILE *stream = path && system_status(path).kind == FILE_REGULAR ? system_open(path, "rb") : NULL;
+    FILE *stream =
+        path && system_status(path).kind == FILE_REGULAR ? system_open(path, "rb") : NULL;
     free(path);
     if (!stream)
         return false;

@@ -6,10 +6,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "app/window/x11.h"
+#include "app/window/desktop.h"
 #include "render/gl/pixels.h"
+#include "system/system.h"
 
-#include <GL/freeglut.h>
+#include "app/window/glut.h"
 
 enum { POLL_MS = 100, POLLS_A_SECOND = 1000 / POLL_MS, SCALE_LIMIT = 8 };
 
@@ -42,6 +43,14 @@ Context *window_context(Profile profile, Error *error)
                                             : context_create_beside_window(profile, error);
 }
 
+static void on_close(void)
+{
+    if (window.client.close) /* there is no client before window_run() */
+        window.client.close(window.client.state);
+}
+
+#ifdef FREEGLUT
+
 /* GLUT's error handler must not return. */
 PRINTF_LIKE(1, 0) static void on_glut_error(const char *format, va_list arguments)
 {
@@ -49,23 +58,72 @@ PRINTF_LIKE(1, 0) static void on_glut_error(const char *format, va_list argument
     longjmp(window.open_failed, 1);
 }
 
+static void glut_start(void)
+{
+    glutInitErrorFunc(on_glut_error);
+    glutInit(&(int){1}, (char *[]){"embm", NULL});
+    glutSetOption(GLUT_ACTION_ON_WINDOW_CLOSE, GLUT_ACTION_GLUTMAINLOOP_RETURNS);
+}
+
+static void glut_opened(void)
+{
+    glutInitErrorFunc(NULL);
+    glutCloseFunc(on_close);
+}
+
+void window_quit(void)
+{
+    glutLeaveMainLoop();
+}
+
+void window_toggle_full_screen(void)
+{
+    glutFullScreenToggle();
+}
+
+#else /* Apple's GLUT. Its main loop never returns, and it would change the working folder. */
+
+static void glut_start(void)
+{
+    glutInit(&(int){2}, (char *[]){"embm", "-useWorkingDir", NULL});
+}
+
+static void glut_opened(void)
+{
+}
+
+void window_quit(void)
+{
+    on_close();
+    exit(EXIT_SUCCESS);
+}
+
+void window_toggle_full_screen(void)
+{
+    static bool full;
+    full = !full;
+    if (full)
+        glutFullScreen();
+    else
+        glutReshapeWindow(glutGet(GLUT_INIT_WINDOW_WIDTH), glutGet(GLUT_INIT_WINDOW_HEIGHT));
+}
+
+#endif
+
 bool window_open(const char *title, int width, int height, Error *error)
 {
     if (setjmp(window.open_failed))
         return FAIL(error, "no window: %s; `embm render -o FILE` and `embm play -o FILE` need none",
-                    window.glut_error.message);
-    x11_ignore_errors();
-    glutInitErrorFunc(on_glut_error);
-    glutInit(&(int){1}, (char *[]){"embm", NULL});
-    glutSetOption(GLUT_ACTION_ON_WINDOW_CLOSE, GLUT_ACTION_GLUTMAINLOOP_RETURNS);
-    glutInitDisplayMode(GLUT_RGB | GLUT_DOUBLE | GLUT_DEPTH);
-    window.scale = fminf(fmaxf(x11_dots_an_inch() / 96, 1), SCALE_LIMIT);
+                    desktop_explain(window.glut_error.message));
+    window.scale = fminf(fmaxf(desktop_connect(), 1), SCALE_LIMIT);
     window.width = (int)lroundf((float)width * window.scale);
     window.height = (int)lroundf((float)height * window.scale);
+    glut_start();
+    glutInitDisplayMode(GLUT_RGB | GLUT_DOUBLE | GLUT_DEPTH);
     glutInitWindowSize(window.width, window.height);
     window.id = glutCreateWindow(title);
-    glutInitErrorFunc(NULL);
-    x11_repeat_presses_only();
+    glut_opened();
+    desktop_repeat_presses_only();
     window.context = context_of_window(error);
     return window.context && driver_load(&window.driver, error);
 }
@@ -102,7 +160,7 @@ static void key_send(int key, bool down)
         return;
     window.stirred = true;
     own_context_use();
-    const int code = x11_key_code(key);
+    const int code = desktop_key_code(key);
     if (code && down && window.held[code])
         return;
     window.held[code] = down ? key : 0;
@@ -114,7 +172,7 @@ static void key_send(int key, bool down)
 static void lost_releases_send(void)
 {
     for (int code = 1; code < KEY_CODE_COUNT; code++)
-        if (window.held[code] && x11_keys_are_up())
+        if (window.held[code] && desktop_keys_are_up())
             key_send(window.held[code], false);
 }
 
@@ -130,7 +188,7 @@ static int special_key(int key)
 static void on_key(unsigned char key, int x, int y)
 {
     (void)x, (void)y;
-    const bool inverted = isalpha(key) && x11_caps_lock_is_on();
+    const bool inverted = isalpha(key) && desktop_caps_lock_is_on();
     key_send(!inverted ? key : islower(key) ? toupper(key) : tolower(key), true);
 }
 
@@ -170,7 +228,7 @@ static void on_move(int x, int y)
 static void rest_trace(void)
 {
     const char *path = getenv("EMBM_TRACE");
-    FILE *trace = path ? fopen(path, "a") : NULL;
+    FILE *trace = path ? system_open(path, "ab") : NULL;
     if (trace) {
         fputc(window.stirred || window.redraw_is_due ? '*' : '.', trace);
         fclose(trace);
@@ -181,7 +239,7 @@ static void rest_trace(void)
 static void on_poll(int count)
 {
     own_context_use();
-    if (count == 0 && x11_window_is_gone())
+    if (count == 0 && desktop_window_is_gone())
         window_quit();
     lost_releases_send();
     window.client.poll(window.client.state);
@@ -193,11 +251,6 @@ static void on_redraw_timer(int ticket)
 {
     if (ticket == window.redraw_ticket)
         glutPostWindowRedisplay(window.id);
-}
-
-static void on_close(void)
-{
-    window.client.close(window.client.state);
 }
 
 void window_run(const WindowClient *client)
@@ -214,25 +267,14 @@ void window_run(const WindowClient *client)
     glutMouseFunc(on_button);
     glutMotionFunc(on_move);
     glutPassiveMotionFunc(on_move);
-    glutCloseFunc(on_close);
     glutTimerFunc(POLL_MS, on_poll, 0);
     glutMainLoop();
     window.context->destroy(window.context);
 }
 
-void window_quit(void)
-{
-    glutLeaveMainLoop();
-}
-
 void window_set_title(const char *title)
 {
     glutSetWindowTitle(title);
-}
-
-void window_toggle_full_screen(void)
-{
-    glutFullScreenToggle();
 }
 
 void window_redraw(double delay)
@@ -258,11 +300,12 @@ void window_write(const Image *image, int left, int top)
 }
 
 /* glFinish() would not do: after a swap, a driver may wait for the display only once something
- * touches the back buffer. */
+ * touches the back buffer. While the window shrinks, only GL's pixel (0, 0) is sure to exist. */
 void window_wait(void)
 {
     uint8_t pixel[4];
-    window_read(&(Image){1, 1, 4, SAMPLE_U8, pixel}, 0, 0);
+    own_context_use();
+    pixels_read(&(Image){1, 1, 4, SAMPLE_U8, pixel}, 0, 0);
 }
 
 void window_swap(void)

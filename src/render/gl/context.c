@@ -6,12 +6,9 @@ static Context *off_screen_create(Profile profile, Error *error)
 {
 #ifdef HAVE_EGL
     Context *context = context_egl_create(profile, error);
-    return context ? context : context_glx_create(profile, false, &(Error){0});
+    return context ? context : context_native_create(profile, false, &(Error){0});
 #else
-    Context *context = context_glx_create(profile, false, error);
-    if (!context)
-        error_set(error, "no X display, and no EGL in this build; install libegl-dev and rebuild");
-    return context;
+    return context_native_create(profile, false, error);
 #endif
 }
 
@@ -34,7 +31,7 @@ Context *context_create_off_screen(Profile profile, Error *error)
 
 Context *context_create_beside_window(Profile profile, Error *error)
 {
-    Context *context = context_glx_create(profile, true, error);
+    Context *context = context_native_create(profile, true, error);
     if (!context)
         driver_explain_lack(profile, error);
     return context;

@@ -17,8 +17,9 @@ struct Context {
 /* Where GL contexts come from: context_create_off_screen(), or the window. */
 typedef Context *ContextSource(Profile profile, Error *error);
 
-/* Through EGL, which needs no display, and else through GLX. A compatibility context comes at
- * whatever version the driver has. If another profile is lacking, the error says what there is. */
+/* Through EGL, which needs no display, and else through GLX or WGL. A compatibility context comes
+ * at whatever version the driver has. If another profile is lacking, the error says what there is.
+ */
 Context *context_create_off_screen(Profile profile, Error *error);
 
 /* The context that is current now, which stays its window's: destroying this leaves it alive. */
@@ -27,8 +28,8 @@ Context *context_of_window(Error *error);
 /* One more context for the window whose own context is current. */
 Context *context_create_beside_window(Profile profile, Error *error);
 
-/* The window systems behind those two. They fail with only a cause. */
+/* What is behind those two: EGL, and the system's own GLX or WGL. They fail with only a cause. */
 Context *context_egl_create(Profile profile, Error *error);
-Context *context_glx_create(Profile profile, bool beside_window, Error *error);
+Context *context_native_create(Profile profile, bool beside_window, Error *error);
 
 #endif

@@ -123,7 +123,7 @@ Context *context_of_window(Error *error)
     return &self->base;
 }
 
-Context *context_glx_create(Profile profile, bool beside_window, Error *error)
+Context *context_native_create(Profile profile, bool beside_window, Error *error)
 {
     GlxContext *self = memory_zeroed(1, sizeof *self, error);
     if (!self)
@@ -140,7 +140,9 @@ Context *context_glx_create(Profile profile, bool beside_window, Error *error)
     }
     if (self->context)
         return &self->base;
-    error_set(error, "GLX gives no such context");
+    error_set(error, self->display ? "GLX gives no such context"
+                                   : "no X display, and no EGL in this build; install "
+                                     "libegl-dev and rebuild");
     glx_destroy(&self->base);
     return NULL;
 }

@@ -1,4 +1,4 @@
-#include "app/window/x11.h"
+#include "app/window/desktop.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,32 +15,35 @@ static int error_ignore(Display *display, XErrorEvent *event)
     return 0;
 }
 
-void x11_ignore_errors(void)
+float desktop_connect(void)
 {
+    /* Xlib would print a page and exit with status 1. What fails is found out by its result. */
     XSetErrorHandler(error_ignore);
+    Display *display = XOpenDisplay(NULL);
+    const char *dots_an_inch = display ? XGetDefault(display, "Xft", "dpi") : NULL;
+    const float scale = dots_an_inch ? strtof(dots_an_inch, NULL) / 96 : 0;
+    if (display)
+        XCloseDisplay(display);
+    return scale;
 }
 
-float x11_dots_an_inch(void)
+const char *desktop_explain(const char *message)
 {
-    Display *display = XOpenDisplay(NULL);
-    if (!display)
-        return 0;
-    const char *text = XGetDefault(display, "Xft", "dpi");
-    const float dots = text ? strtof(text, NULL) : 0;
-    XCloseDisplay(display);
-    return dots;
+    return getenv("WAYLAND_DISPLAY") && strstr(message, "open display")
+               ? "this Wayland session has no X display, so install or enable XWayland"
+               : message;
 }
 
 /* There is no display if GLUT was built for Wayland. */
 
-bool x11_window_is_gone(void)
+bool desktop_window_is_gone(void)
 {
     Display *display = glXGetCurrentDisplay();
     return display &&
            !XGetWindowAttributes(display, glXGetCurrentDrawable(), &(XWindowAttributes){0});
 }
 
-int x11_key_code(int key)
+int desktop_key_code(int key)
 {
     static const KeySym special[] = {XK_Left, XK_Up, XK_Right, XK_Down, XK_Home, XK_F1, XK_F11};
 
@@ -51,7 +54,8 @@ int x11_key_code(int key)
     return display ? XKeysymToKeycode(display, symbol) : 0;
 }
 
-void x11_repeat_presses_only(void)
+/* By default X repeats a held key as a release and a press, which look like real ones. */
+void desktop_repeat_presses_only(void)
 {
     Display *display = glXGetCurrentDisplay();
     if (display)
@@ -59,7 +63,7 @@ void x11_repeat_presses_only(void)
 }
 
 /* Every event from before the server's answer is in the queue when the answer has come. */
-bool x11_keys_are_up(void)
+bool desktop_keys_are_up(void)
 {
     static const char none[KEY_CODE_COUNT / 8];
     char bits[sizeof none];
@@ -70,7 +74,7 @@ bool x11_keys_are_up(void)
     return memcmp(bits, none, sizeof bits) == 0 && XQLength(display) == 0;
 }
 
-bool x11_caps_lock_is_on(void)
+bool desktop_caps_lock_is_on(void)
 {
     XkbStateRec state = {0};
     Display *display = glXGetCurrentDisplay();
