@@ -2,30 +2,27 @@
 
 #include <math.h>
 
-/* Sobol's first two dimensions. Any first 2^k points hold one in each of 2^k equal cells of the
- * pixel, whichever way it is cut, so the picture is even at every stage of its refinement. */
-static vec2s sobol_point(unsigned index)
+/* Counted from the middle sample, so that the pattern is the same when turned by 180 degrees. */
+static double golden_height(int index, int samples)
 {
-    uint32_t x = 0, y = 0;
-    for (uint32_t x_bit = 1U << 31, y_bit = 1U << 31; index; index >>= 1) {
-        if (index & 1) {
-            x ^= x_bit;
-            y ^= y_bit;
-        }
-        x_bit >>= 1;
-        y_bit ^= y_bit >> 1;
-    }
-    return (vec2s){{(float)x * 0x1p-32f, (float)y * 0x1p-32f}};
+    return remainder((index - (samples - 1) / 2.0) * 0.6180339887498949, 1);
+}
+
+/* Cut into `samples` columns and as many rows, the pixel has one sample in each column and one in
+ * each row. Steps of the golden ratio order the rows, which keeps any two samples well apart. Four
+ * samples make the rotated grid of a GPU's multisampling. */
+vec2s sample_offset(int index, int samples)
+{
+    int row = 0;
+    for (int i = 0; i < samples; i++)
+        row += golden_height(i, samples) < golden_height(index, samples);
+    return (vec2s){{((float)index + 0.5f) / (float)samples - 0.5f,
+                    ((float)row + 0.5f) / (float)samples - 0.5f}};
 }
 
 Frame frame_of_sample(const Frame *frame, int index, int samples)
 {
-    /* Shift by the points' mean, so that any number of them is centred on the pixel. */
-    vec2s offset = sobol_point((unsigned)index);
-    for (int i = 0; i < samples; i++) {
-        offset.x -= sobol_point((unsigned)i).x / (float)samples;
-        offset.y -= sobol_point((unsigned)i).y / (float)samples;
-    }
+    const vec2s offset = sample_offset(index, samples);
     Frame sample = *frame;
     sample.projection.m20 += 2 * offset.x / (float)frame->width;
     sample.projection.m21 += 2 * offset.y / (float)frame->height;
