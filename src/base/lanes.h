@@ -130,12 +130,6 @@ LANES_INLINE Floats floats_abs(Floats value)
     return (Floats)((Ints)value & INT32_MAX);
 }
 
-/* Negates `value` where the sign bit of `sign` is set. */
-LANES_INLINE Floats floats_times_sign(Floats value, Floats sign)
-{
-    return (Floats)((Ints)value ^ ((Ints)sign & INT32_MIN));
-}
-
 LANES_INLINE Floats floats_floor(Floats value)
 {
 #if LANES == 16

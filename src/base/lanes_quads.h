@@ -103,6 +103,37 @@ LANES_INLINE void quads_unzip(Ints a, Ints b, Ints *first, Ints *last)
 #endif
 }
 
+/* The lower half of the lanes from one place, and the upper half from another. */
+LANES_INLINE Ints halves_load(const void *lower, const void *upper)
+{
+#if LANES == 16
+    return (Ints)_mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu_si256(lower)),
+                                    _mm256_loadu_si256(upper), 1);
+#elif LANES == 8
+    return (Ints)_mm256_loadu2_m128i(upper, lower);
+#else
+    const int32_t *a = lower, *b = upper;
+    return (Ints){a[0], a[1], b[0], b[1]};
+#endif
+}
+
+/* For each lane, the number at its index among those of `a` and then `b`. */
+LANES_INLINE Ints ints_look_up(Ints a, Ints b, Ints indices)
+{
+#if LANES == 16
+    return (Ints)_mm512_permutex2var_epi32((__m512i)a, (__m512i)indices, (__m512i)b);
+#elif LANES == 8
+    return ints_select(indices < LANES,
+                       (Ints)_mm256_permutevar8x32_epi32((__m256i)a, (__m256i)indices),
+                       (Ints)_mm256_permutevar8x32_epi32((__m256i)b, (__m256i)indices));
+#else
+    Ints found;
+    for (int i = 0; i < LANES; i++)
+        found[i] = (indices[i] < LANES ? a : b)[indices[i] % LANES];
+    return found;
+#endif
+}
+
 /* Replaces quad number `quad` with 16 bytes from memory. Quad 0 must be the first to be set. */
 LANES_INLINE Floats quads_set(Floats all, int quad, const void *from)
 {

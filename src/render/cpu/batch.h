@@ -9,7 +9,6 @@
 #define batch_begin LANES_NAME(batch_begin)
 #define batch_aim LANES_NAME(batch_aim)
 #define batch_add_facet LANES_NAME(batch_add_facet)
-#define batch_add_background LANES_NAME(batch_add_background)
 #define batch_flush LANES_NAME(batch_flush)
 
 /* Marks the place of a pixel that is shaded only for the differences within its quad. */
@@ -30,9 +29,8 @@ void batch_begin(Batch *batch, const Job *job, Ints *colors);
 /* Makes an empty batch ready for one sample of the tile that covers `box`. */
 void batch_aim(Batch *batch, Box box, Sample sample);
 
-/* Both take the places of `count` pixels, in whole quads, and may read a vector past them. */
+/* Takes the places of `count` pixels, in whole quads, and may read a vector past them. */
 void batch_add_facet(Batch *batch, const Facet *facet, const int32_t *places, int count);
-void batch_add_background(Batch *batch, const int32_t *places, int count);
 
 /* Shades what is waiting. */
 void batch_flush(Batch *batch);

@@ -137,21 +137,12 @@ __attribute__((noinline)) static void triangle_interpolate(Batch *batch, const F
     }
 }
 
-static void rays_interpolate(Batch *batch, const int32_t *places, int count)
-{
-    for (int i = 0, at = batch->count; i < count; i += LANES, at += LANES) {
-        const Ints here = ints_load(&places[i]);
-        ints_store(&batch->places[at], here);
-        varying3_store(&batch->varyings.position, at,
-                       ray_through(batch, places_x(here), places_y(here)));
-    }
-}
-
 /* ---- The batch ---- */
 
 void batch_begin(Batch *batch, const Job *job, Ints *colors)
 {
-    *batch = (Batch){.shader = {job->frame, job->hook, job->frame->sampler}, .colors = colors};
+    *batch = (Batch){.shader = {job->frame, job->environment, job->hook, job->frame->sampler},
+                     .colors = colors};
 }
 
 /* The projection, run backwards from the samples: ndc = scale * ray - shift. */
@@ -176,10 +167,7 @@ void batch_flush(Batch *batch)
         return;
     Ints pixels[BATCH_VECTORS];
     const int vectors = (count + group - 1) / group * GROUP_VECTORS;
-    if (batch->shader.part)
-        shade_surface(&batch->shader, &batch->varyings, vectors, pixels);
-    else
-        shade_background(&batch->shader, &batch->varyings, vectors, pixels);
+    shade_surface(&batch->shader, &batch->varyings, vectors, pixels);
 
     Quad *colors = (Quad *)batch->colors;
     const Quad *places = (const Quad *)batch->places, *shaded = (const Quad *)pixels;
@@ -192,7 +180,7 @@ void batch_flush(Batch *batch)
     batch->count = 0;
 }
 
-/* A batch holds the pixels of one part, or of the background. */
+/* A batch holds the pixels of one part. */
 LANES_INLINE void batch_bind(Batch *batch, const Part *part)
 {
     if (part != batch->shader.part) {
@@ -224,16 +212,6 @@ void batch_add_facet(Batch *batch, const Facet *facet, const int32_t *places, in
     for (int done = 0, taken; done < count; done += taken) {
         taken = batch_room(batch, count - done);
         triangle_interpolate(batch, facet, &triangle, places + done, taken);
-        batch->count += taken;
-    }
-}
-
-void batch_add_background(Batch *batch, const int32_t *places, int count)
-{
-    batch_bind(batch, NULL);
-    for (int done = 0, taken; done < count; done += taken) {
-        taken = batch_room(batch, count - done);
-        rays_interpolate(batch, places + done, taken);
         batch->count += taken;
     }
 }

@@ -10,6 +10,7 @@
 #include "base/threads.h"
 #include "base/vectorize.h"
 #include "render/cpu/job.h"
+#include "scene/camera.h"
 #include "scene/samples.h"
 #include "scene/settings.h"
 
@@ -48,24 +49,36 @@ static bool picture_resize(Image *picture, int width, int height, Error *error)
     return image_alloc(picture, width, height, 4, SAMPLE_U8, error);
 }
 
-/* Turns the jitter that GL renderers put into the projection into offsets on the screen, and
- * returns the largest. The first samples lie a quarter of a pixel apart and decide whether a pixel
- * needs more. They read texels of an eighth of a pixel at least, so that no line can pass between
- * them. */
-static int samples_place(Sample *samples, const Frame *frame, int count)
+static Sample sample_make(const Frame *frame, int index, int count)
 {
-    int reach = 0;
-    for (int i = 0; i < count; i++) {
-        const Frame moved = frame_of_sample(frame, i, count);
-        const double right = (moved.projection.m20 - frame->projection.m20) * frame->width / 2.0;
-        const double up = (moved.projection.m21 - frame->projection.m21) * frame->height / 2.0;
-        samples[i] = (Sample){(int32_t)lrint(right * SUBPIXELS), (int32_t)lrint(-up * SUBPIXELS),
-                              moved.sampler.lod_bias};
-        if (i < FIRST_SAMPLES && count > FIRST_SAMPLES)
-            samples[i].lod_bias = fmaxf(samples[i].lod_bias, frame->sampler.lod_bias - 3);
-        reach = int_max(reach, int_max(abs(samples[i].x), abs(samples[i].y)));
+    const vec2s offset = sample_offset(index, count);
+    return (Sample){(int32_t)lrintf(offset.x * SUBPIXELS), (int32_t)lrintf(-offset.y * SUBPIXELS),
+                    frame_of_sample(frame, index, count).sampler.lod_bias};
+}
+
+static double sample_distance(Sample a, Sample b)
+{
+    return hypot(a.x - b.x, a.y - b.y);
+}
+
+/* The first samples decide whether a pixel needs more, so they are those that lie nearest to where
+ * a picture of so few samples has them. They read texels of an eighth of a pixel at least, so that
+ * no line can pass between them. */
+static void samples_place(Sample *samples, const Frame *frame, int count)
+{
+    for (int i = 0; i < count; i++)
+        samples[i] = sample_make(frame, i, count);
+    for (int i = 0; i < FIRST_SAMPLES && count > FIRST_SAMPLES; i++) {
+        const Sample ideal = sample_make(frame, i, FIRST_SAMPLES);
+        for (int k = i + 1; k < count; k++) {
+            const Sample other = samples[k];
+            if (sample_distance(other, ideal) < sample_distance(samples[i], ideal)) {
+                samples[k] = samples[i];
+                samples[i] = other;
+            }
+        }
+        samples[i].lod_bias = fmaxf(samples[i].lod_bias, frame->sampler.lod_bias - 3);
     }
-    return reach;
 }
 
 /* All samples share one projection of the vertices, and one set of bins. */
@@ -73,10 +86,10 @@ static bool picture_begin(CpuRenderer *cpu, const Frame *frame, int samples, Err
 {
     if (samples > SAMPLE_LIMIT)
         return FAIL(error, "%d samples are over the limit of %d", samples, SAMPLE_LIMIT);
+    samples_place(cpu->samples, frame, samples);
     return picture_resize(&cpu->picture, frame->width, frame->height, error) &&
            geometry_project(&cpu->geometry, frame, error) &&
-           bins_fill(&cpu->bins, frame, &cpu->geometry, samples_place(cpu->samples, frame, samples),
-                     error);
+           bins_fill(&cpu->bins, frame, &cpu->geometry, samples > 1 ? SUBPIXELS / 2 : 0, error);
 }
 
 /* A step draws all the samples of some tiles, which are spread over the picture so that the steps
@@ -87,12 +100,17 @@ static bool cpu_draw_steps(Renderer *renderer, const Frame *frame, Steps steps, 
     if (steps.first == 0 && !picture_begin(cpu, frame, steps.count, error))
         return false;
     cpu->geometry.mesh = frame->mesh;
+    Cube environment;
+    if (frame->environment)
+        cube_survey(frame->environment, &environment);
     const Job job = {
         .frame = frame,
         .samples = cpu->samples,
         .sample_count = steps.count,
         .geometry = &cpu->geometry,
         .bins = &cpu->bins,
+        .environment = &environment,
+        .screen_to_cube = frame_screen_to_cube(frame),
         .picture = &cpu->picture,
         .hook = cpu->hook,
     };

@@ -3,9 +3,11 @@
 #define EMBM_RENDER_CPU_FILTER_H
 
 #include "base/lanes_vec3.h"
-#include "scene/frame.h"
+#include "render/cpu/seams.h"
+#include "scene/stage.h"
 
-#define lookups_filter LANES_NAME(lookups_filter)
+#define filter_flat LANES_NAME(filter_flat)
+#define filter_cube LANES_NAME(filter_cube)
 
 /* Enough pixels to hide each stage's latency, and few enough to stay in the first-level cache. */
 enum { BATCH_PIXELS = 256, BATCH_VECTORS = BATCH_PIXELS / LANES };
@@ -21,9 +23,9 @@ static inline bool filter_uses_levels(Filter filter, const Texture *texture)
     return filter != filter_magnifying(filter) && texture->levels > 1;
 }
 
-/* Gives red, green and blue from 0 to 1. The caller has already brought repeating and mirrored
- * coordinates into 0 to 1. A cube ignores `wrap`. */
-void lookups_filter(const Texture *texture, const Wrap wrap[2], Filter filter,
-                    const Lookup *lookups, int count, Vec3 *colors);
+/* Both give red, green and blue from 0 to 1. The caller has already brought repeating and mirrored
+ * coordinates into 0 to 1. */
+void filter_flat(const Stage *stage, Filter filter, const Lookup *lookups, int count, Vec3 *colors);
+void filter_cube(const Cube *cube, Filter filter, const Lookup *lookups, int count, Vec3 *colors);
 
 #endif

@@ -4,7 +4,7 @@
 #include "render/cpu/filter.h"
 
 #include "base/lanes_quads.h"
-#include "render/cpu/edges.h"
+#include "render/cpu/geometry.h"
 
 /* Each kind of texture gets its own copy of the loops, in which the kind is a constant. */
 typedef enum { KIND_FLAT8, KIND_FLAT16, KIND_CUBE } Kind;
@@ -16,65 +16,95 @@ LANES_INLINE int texel_size(Kind kind)
 
 typedef struct {
     const Texture *texture;
-    const Wrap *wrap;
-    bool linear;
-    float reach[2]; /* how far beyond the outer texels' centres a tap may go, along s and t */
+    const uint8_t *const *images; /* see Cube */
+    const Cube *cube;
+    Wrap wrap[2];
+    bool linear, levels;
 } Reader;
 
+LANES_INLINE bool reader_has_border(const Reader *reader)
+{
+    return reader->wrap[0] == WRAP_BORDER || reader->wrap[1] == WRAP_BORDER;
+}
+
 /* A tap for each lane. Its first texel always lies in the image. The second column is the next to
- * the right, and the second row the next below, except that beyond the left or top edge they are
- * column or row -1. */
+ * the right and the second row the next below, except at the left and top edges, where they are
+ * what lies beyond. */
 typedef struct {
-    int32_t image[LANES];           /* face * TEXTURE_LEVEL_LIMIT + level */
-    uint32_t rows[2][LANES];        /* where the first column lies in each row, in bytes */
-    int32_t x[LANES], y[LANES];     /* the coordinates in texels, rounded down */
-    Floats column_share, row_share; /* of the second column and the second row */
-    Ints words[2][3]; /* each row's two texels: two words of 8 bits a channel, or three */
+    int32_t image[LANES];
+    uint32_t rows[2][LANES]; /* where each row's first texel lies in the image, in bytes */
+    int32_t texel[2][LANES]; /* for a cube: the first texel's column and row */
+    Floats shares[2];        /* of the second column and the second row */
+    Ints edges;              /* that the tap crosses: see CROSSING_S */
+    Floats inside;           /* with WRAP_BORDER: the share that the border leaves to the texels */
+    Ints words[2][3];        /* each row's two texels, as they lie in memory */
 } Tap;
 
-typedef struct {
-    Tap taps[BATCH_VECTORS];
-    int32_t on_edge[BATCH_PIXELS + LANES]; /* the pixels whose taps leave their images */
-    int on_edge_count;
-} Taps;
+/* A tap whose texels are not all neighbours in memory is noted in one word: its pixel, and which
+ * edge it crosses along s and along t. An edge is 0 for none, 1 for the low and 2 for the high. */
+enum { CROSSING_S = 16, CROSSING_T = 24 };
 
 /* ---- Addresses ---- */
 
-/* Texel i has its centre at (i + 0.5) / size, and here at i. The limits make any input safe. */
-LANES_INLINE Floats texel_coordinate(const Reader *reader, int axis, Floats coordinate, Floats size)
+/* Where a tap lies along s or t. */
+typedef struct {
+    Ints index;    /* of the first texel */
+    Floats share;  /* of the second */
+    Floats excess; /* how far it is beyond the centre of an outer texel; negative at the low edge */
+} Span;
+
+/* Texel i has its centre at (i + 0.5) / size, and here at i. Clamping and mirroring find the outer
+ * texel again, which is the same as stopping at it. The limits make any input safe. */
+LANES_INLINE Span span_at(Floats coordinate, Floats size, bool linear, bool goes_on)
 {
-    const float reach = reader->reach[axis];
-    const Floats exact =
-        floats_min(floats_max(coordinate * size - 0.5f, floats_all(-reach)), size + (reach - 1));
-    return reader->linear ? exact : floats_floor(exact + 0.5f);
+    const Floats exact = linear ? coordinate * size - 0.5f : floats_floor(coordinate * size);
+    const Floats inner = floats_min(floats_max(exact, floats_all(0)), size - 1);
+    const Floats excess = floats_clamp(exact - inner, -1, 1);
+    const Floats share = floats_fract(inner);
+    return (Span){ints_of(inner), goes_on ? share + floats_abs(excess) : share, excess};
 }
 
-LANES_INLINE void tap_aim(Taps *taps, int i, const Reader *reader, const Lookup *lookup, Ints level,
+LANES_INLINE Ints span_edge(Span span, int shift)
+{
+    return ((span.excess < 0) & 1 << shift) | ((span.excess > 0) & 2 << shift);
+}
+
+LANES_INLINE void tap_aim(Tap *tap, const Reader *reader, const Lookup *lookup, Ints level,
                           Kind kind)
 {
+    const bool cube = kind == KIND_CUBE;
+    const bool s_goes_on = reader->linear && (cube || reader->wrap[0] == WRAP_REPEAT);
+    const bool t_goes_on = reader->linear && (cube || reader->wrap[1] == WRAP_REPEAT);
     const Image *finest = &reader->texture->images[0][0];
     const Ints width = quads_halve(finest->width, level);
-    const Floats columns = floats_of(width);
-    const Floats rows = kind == KIND_CUBE ? columns : floats_of(quads_halve(finest->height, level));
-    const Floats x = texel_coordinate(reader, 0, lookup->s, columns);
-    const Floats y = texel_coordinate(reader, 1, lookup->t, rows);
-    const Floats inner_x = floats_min(floats_max(x, floats_all(0)), columns - 1);
-    const Floats inner_y = floats_min(floats_max(y, floats_all(0)), rows - 1);
-    const Ints column = ints_of(inner_x), row = ints_of(inner_y);
+    const Ints height = cube ? width : quads_halve(finest->height, level);
+    const Span s = span_at(lookup->s, floats_of(width), reader->linear, s_goes_on);
+    const Span t = span_at(lookup->t, floats_of(height), reader->linear, t_goes_on);
 
-    /* A texel that has no weight may be any: the one after a row's end, or the first row again. */
-    const uint32_t size = (uint32_t)texel_size(kind);
-    const Words pitch = (Words)width * size, first = (Words)row * pitch + (Words)column * size;
-    Tap *tap = &taps->taps[i];
-    ints_store(tap->image, kind == KIND_CUBE ? lookup->face * TEXTURE_LEVEL_LIMIT + level : level);
+    /* A texel that has no weight may be any, such as the one after a row's end. */
+    const Words size = (Words)ints_all(texel_size(kind)), pitch = (Words)width * size;
+    const Words first = (Words)t.index * pitch + (Words)s.index * size;
+    Ints second = (Ints)(first + (pitch & (Words)(t.index < height - 1)));
+    if (!cube && t_goes_on) {
+        const Words across = (Words)(height - 1) * pitch;
+        second = ints_select(t.excess < 0, (Ints)(first + across), second);
+        second = ints_select(t.excess > 0, (Ints)(first - across), second);
+    }
+    ints_store(tap->image, cube ? lookup->face * TEXTURE_LEVEL_LIMIT + level : level);
     ints_store(tap->rows[0], (Ints)first);
-    ints_store(tap->rows[1], (Ints)(first + (pitch & (Words)(inner_y > floats_of(row)))));
-    ints_store(tap->x, column | (Ints)x >> 31);
-    ints_store(tap->y, row | (Ints)y >> 31);
-    tap->column_share = floats_abs(x - floats_of(column));
-    tap->row_share = floats_abs(y - floats_of(row));
-    taps->on_edge_count += lanes_keep(&taps->on_edge[taps->on_edge_count], ints_ramp() + i * LANES,
-                                      (x != inner_x) | (y != inner_y));
+    ints_store(tap->rows[1], second);
+    tap->shares[0] = s.share;
+    tap->shares[1] = t.share;
+    if (cube) {
+        ints_store(tap->texel[0], s.index);
+        ints_store(tap->texel[1], t.index);
+    } else if (reader_has_border(reader)) {
+        tap->inside = (1 - floats_abs(s.excess) * (float)(reader->wrap[0] == WRAP_BORDER)) *
+                      (1 - floats_abs(t.excess) * (float)(reader->wrap[1] == WRAP_BORDER));
+    }
+    tap->edges = !s_goes_on
+                     ? ints_all(0)
+                     : span_edge(s, CROSSING_S) | (cube ? span_edge(t, CROSSING_T) : ints_all(0));
 }
 
 /* ---- Loads ---- */
@@ -101,75 +131,111 @@ LANES_INLINE void tap_load(Tap *tap, const uint8_t *const *images, Kind kind)
     }
 }
 
-LANES_INLINE void tap_cross_edge(Tap *tap, int lane, const Reader *reader, Kind kind)
+/* Where a cube map is magnified, as a background mostly is, all the texels that a vector needs lie
+ * in one small window. Four loads then fetch them, in place of two for each lane. */
+enum { WINDOW_WIDTH = LANES / 2, WINDOW_HEIGHT = 4 };
+
+/* Returns false, and loads nothing, if the tap does not fit a window. */
+LANES_INLINE bool tap_load_window(Tap *tap, const Reader *reader)
 {
-    const Image *image = &reader->texture->images[0][tap->image[lane]];
-    const size_t size = (size_t)texel_size(kind);
-    const int x = tap->x[lane], y = tap->y[lane];
-    const int columns[2] = {x < 0 ? 0 : x, x < 0 ? -1 : x + 1};
-    const int rows[2] = {y < 0 ? 0 : y, y < 0 ? -1 : y + 1};
+    const int image = tap->image[0];
+    const int side = reader->texture->images[0][(unsigned)image % TEXTURE_LEVEL_LIMIT].width;
+    const int left = int_min(tap->texel[0][0], tap->texel[0][LANES - 1]);
+    const int top = int_min(tap->texel[1][0], tap->texel[1][LANES - 1]);
+    const Words x = (Words)(ints_load(tap->texel[0]) - left);
+    const Words y = (Words)(ints_load(tap->texel[1]) - top);
+    if (left + WINDOW_WIDTH > side || top + WINDOW_HEIGHT > side ||
+        mask_bits((ints_load(tap->image) != image) | (x >= WINDOW_WIDTH - 1) |
+                  (y >= WINDOW_HEIGHT - 1)))
+        return false;
+
+    const ptrdiff_t pitch = side;
+    const uint32_t *texels = (const uint32_t *)reader->images[image] + top * pitch + left;
+    const Ints upper = halves_load(texels, texels + pitch);
+    const Ints lower = halves_load(texels + 2 * pitch, texels + 3 * pitch);
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < 4; i++)
+        tap->words[i / 2][i % 2] =
+            ints_look_up(upper, lower, (Ints)((y + i / 2) * WINDOW_WIDTH + x + i % 2));
+    return true;
+}
+
+/* The second column of a repeating image is at the other end of the rows. */
+LANES_INLINE void tap_repeat(Tap *tap, unsigned lane, unsigned edge, const Texture *texture,
+                             Kind kind)
+{
+    const Image *image = &texture->images[0][tap->image[lane]];
+    const ptrdiff_t across = (ptrdiff_t)(image->width - 1) * texel_size(kind);
+    const uint8_t *other_end = (const uint8_t *)image->data + (edge == 1 ? across : 0);
 #pragma GCC unroll 2
     for (int row = 0; row < 2; row++) {
-        uint64_t first, second;
-        memcpy(&first, flat_texel(image, reader->wrap, columns[0], rows[row], size), 8);
-        memcpy(&second, flat_texel(image, reader->wrap, columns[1], rows[row], size), 8);
-        tap->words[row][0][lane] = (int32_t)first;
+        const uint8_t *texel = other_end + (tap->rows[row][lane] - (edge == 1 ? 0 : across));
         if (kind == KIND_FLAT16) {
-            tap->words[row][1][lane] = (int32_t)((first >> 32 & 0xffff) | second << 16);
-            tap->words[row][2][lane] = (int32_t)(second >> 16);
+            memcpy((uint16_t *)&tap->words[row][1] + 2 * lane + 1, texel, 2);
+            memcpy((uint32_t *)&tap->words[row][2] + lane, texel + 2, 4);
         } else {
-            tap->words[row][1][lane] = (int32_t)second;
+            memcpy((uint32_t *)&tap->words[row][1] + lane, texel, 4);
         }
     }
 }
 
-LANES_INLINE void tap_cross_seam(Tap *tap, int lane, const Texture *cube)
+LANES_INLINE uint32_t texels_mean(uint32_t a, uint32_t b, uint32_t c)
 {
-    const unsigned image = (unsigned)tap->image[lane];
-    const int level = image % TEXTURE_LEVEL_LIMIT, x = tap->x[lane], y = tap->y[lane];
-    const Seam *seams = cube_seams[image / TEXTURE_LEVEL_LIMIT];
-    const unsigned last = (unsigned)cube->images[0][level].width - 1;
-    const bool crosses_x = (unsigned)x >= last, crosses_y = (unsigned)y >= last;
-    ptrdiff_t step;
-    if (crosses_x & crosses_y) {
+    uint32_t mean = 0;
+#pragma GCC unroll 3
+    for (int shift = 0; shift < 24; shift += 8)
+        mean |= ((a >> shift & 255) + (b >> shift & 255) + (c >> shift & 255) + 1) / 3 << shift;
+    return mean;
+}
+
+/* The second column or row of a cube's tap is on the next face, or both are. */
+LANES_INLINE void tap_cross_seam(Tap *tap, unsigned lane, unsigned s_edge, unsigned t_edge,
+                                 const Cube *cube)
+{
+    const Seam *seams = cube->seams[tap->image[lane]];
+    if (s_edge && t_edge) {
         /* Only three texels meet at a corner. The fourth is their mean (OpenGL 3.3, 3.8.10). */
-        const uint32_t beside = *seam_texel(cube, level, &seams[x >= 0], y + (y < 0), &step);
-        const uint32_t above = *seam_texel(cube, level, &seams[2 + (y >= 0)], x + (x < 0), &step);
+        const Seam *s = &seams[s_edge - 1], *t = &seams[t_edge + 1];
+        const uint32_t beside = s->first[tap->texel[1][lane] * s->step];
+        const uint32_t above = t->first[tap->texel[0][lane] * t->step];
         tap->words[0][1][lane] = (int32_t)beside;
         tap->words[1][0][lane] = (int32_t)above;
         tap->words[1][1][lane] =
             (int32_t)texels_mean((uint32_t)tap->words[0][0][lane], beside, above);
         return;
     }
-    const int along = x ^ ((x ^ y) & -crosses_x), across = x ^ y ^ along;
-    const uint32_t *beyond =
-        seam_texel(cube, level, &seams[2 * crosses_y + (across >= 0)], along, &step);
-    tap->words[crosses_y][crosses_x][lane] = (int32_t)beyond[0];
-    tap->words[1][1][lane] = (int32_t)beyond[step];
+    const size_t crosses_s = s_edge != 0;
+    const Seam *seam = &seams[s_edge + t_edge + 1 - 2 * crosses_s];
+    const uint32_t *beyond = seam->first + tap->texel[crosses_s][lane] * seam->step;
+    tap->words[1 - crosses_s][crosses_s][lane] = (int32_t)beyond[0];
+    tap->words[1][1][lane] = (int32_t)beyond[tap->shares[crosses_s][lane] > 0 ? seam->step : 0];
 }
 
 /* Loading has a loop to itself, so that the processor can wait for many texels at once. The few
- * taps that leave their images are put right afterwards, one at a time. */
-LANES_INLINE void taps_load(Taps *taps, const Reader *reader, int count, Kind kind)
+ * taps that cross an edge are put right afterwards, one at a time. */
+LANES_INLINE void taps_load(Tap *taps, int count, const Reader *reader, Kind kind)
 {
-    const Texture *texture = reader->texture;
-    const int faces = kind == KIND_CUBE ? CUBE_FACES : 1;
-    const uint8_t *images[CUBE_FACES * TEXTURE_LEVEL_LIMIT];
-    for (int level = 0; level < texture->levels; level++)
-#pragma GCC unroll 6
-        for (int face = 0; face < faces; face++)
-            images[face * TEXTURE_LEVEL_LIMIT + level] = texture->images[face][level].data;
+    int32_t crossings[BATCH_PIXELS + LANES];
+    int crossing_count = 0, windows = 0;
     for (int i = 0; i < count; i++)
-        tap_load(&taps->taps[i], images, kind);
+        crossing_count += lanes_keep(crossings + crossing_count,
+                                     taps[i].edges | (ints_ramp() + i * LANES), taps[i].edges != 0);
 
-    for (int i = 0, end = taps->on_edge_count; i < end; i++) {
-        const unsigned pixel = (unsigned)taps->on_edge[i];
+    while (kind == KIND_CUBE && WINDOW_WIDTH > 2 && windows < count &&
+           tap_load_window(&taps[windows], reader))
+        windows++;
+    for (int i = windows; i < count; i++)
+        tap_load(&taps[i], reader->images, kind);
+
+    for (int i = 0; i < crossing_count; i++) {
+        const unsigned crossing = (unsigned)crossings[i];
+        const unsigned pixel = crossing % BATCH_PIXELS, s_edge = crossing >> CROSSING_S & 3;
+        Tap *tap = &taps[pixel / LANES];
         if (kind == KIND_CUBE)
-            tap_cross_seam(&taps->taps[pixel / LANES], pixel % LANES, texture);
+            tap_cross_seam(tap, pixel % LANES, s_edge, crossing >> CROSSING_T, reader->cube);
         else
-            tap_cross_edge(&taps->taps[pixel / LANES], pixel % LANES, reader, kind);
+            tap_repeat(tap, pixel % LANES, s_edge, reader->texture, kind);
     }
-    taps->on_edge_count = 0;
 }
 
 /* ---- Blends ---- */
@@ -193,66 +259,73 @@ LANES_INLINE Vec3 row_blend(const Ints *words, Floats share, Kind kind)
                     (Vec3){half_of(words, 3), half_of(words, 4), half_of(words, 5)}, share);
 }
 
-LANES_INLINE Vec3 tap_blend(const Tap *tap, Kind kind)
+LANES_INLINE Vec3 tap_blend(const Tap *tap, const Reader *reader, Kind kind)
 {
     const vec3s scale = kind == KIND_FLAT16
                             ? (vec3s){{1.0f / 0xffff, 1.0f / 0xffff, 1.0f / 0xffff}}
                             : (vec3s){{1.0f / 0xff, 1.0f / 0xff00, 1.0f / 0xff0000}};
-    return vec3_mul(vec3_mix(row_blend(tap->words[0], tap->column_share, kind),
-                             row_blend(tap->words[1], tap->column_share, kind), tap->row_share),
-                    vec3_all(scale));
+    const Vec3 color =
+        vec3_mul(vec3_mix(row_blend(tap->words[0], tap->shares[0], kind),
+                          row_blend(tap->words[1], tap->shares[0], kind), tap->shares[1]),
+                 vec3_all(scale));
+    if (kind != KIND_CUBE && reader_has_border(reader))
+        return vec3_mix(vec3_all((vec3s){{1, 0, 1}}), color, tap->inside);
+    return color;
 }
 
 /* ---- Filters ---- */
 
-LANES_INLINE void levels_filter(Reader reader, bool levels, const Lookup *lookups, int count,
+LANES_INLINE void levels_filter(const Reader *reader, const Lookup *lookups, int count,
                                 Vec3 *colors, Kind kind)
 {
-    Taps taps;
-    taps.on_edge_count = 0;
-    int which[BATCH_VECTORS], between = 0; /* the vectors in which a quad lies between two levels */
-    for (int i = 0; i < count; i++) {
-        const Floats lod = levels ? lookups[i].lod : floats_all(0);
-        tap_aim(&taps, i, &reader, &lookups[i], ints_of(lod), kind);
-        which[between] = i;
-        between += mask_bits(floats_fract(lod) > 0) != 0;
-    }
-    taps_load(&taps, &reader, count, kind);
+    Tap taps[BATCH_VECTORS];
     for (int i = 0; i < count; i++)
-        colors[i] = tap_blend(&taps.taps[i], kind);
-    if (between == 0)
+        tap_aim(&taps[i], reader, &lookups[i],
+                reader->levels ? ints_of(lookups[i].lod) : ints_all(0), kind);
+    taps_load(taps, count, reader, kind);
+    for (int i = 0; i < count; i++)
+        colors[i] = tap_blend(&taps[i], reader, kind);
+    if (!reader->levels)
         return;
 
+    int which[BATCH_VECTORS], between = 0; /* the vectors in which a quad lies between two levels */
+    for (int i = 0; i < count; i++) {
+        which[between] = i;
+        between += mask_bits(floats_fract(lookups[i].lod) > 0) != 0;
+    }
     for (int k = 0; k < between; k++) {
         const Lookup *lookup = &lookups[which[k]];
-        tap_aim(&taps, k, &reader, lookup, -ints_of(floats_floor(-lookup->lod)), kind);
+        tap_aim(&taps[k], reader, lookup, -ints_of(floats_floor(-lookup->lod)), kind);
     }
-    taps_load(&taps, &reader, between, kind);
+    taps_load(taps, between, reader, kind);
     for (int k = 0; k < between; k++)
-        colors[which[k]] = vec3_mix(colors[which[k]], tap_blend(&taps.taps[k], kind),
+        colors[which[k]] = vec3_mix(colors[which[k]], tap_blend(&taps[k], reader, kind),
                                     floats_fract(lookups[which[k]].lod));
 }
 
-/* Clamping and mirroring find the outer texel again, which is the same as stopping at it. */
-static float reach_of(Wrap wrap, bool linear)
+void filter_flat(const Stage *stage, Filter filter, const Lookup *lookups, int count, Vec3 *colors)
 {
-    return wrap == WRAP_BORDER ? 1 : wrap == WRAP_REPEAT && linear ? 0.5f : 0;
+    const Texture *texture = stage->texture;
+    const uint8_t *images[TEXTURE_LEVEL_LIMIT];
+    for (int level = 0; level < texture->levels; level++)
+        images[level] = texture->images[0][level].data;
+    const Reader reader = {.texture = texture,
+                           .images = images,
+                           .wrap = {stage->wrap[0], stage->wrap[1]},
+                           .linear = filter_magnifying(filter) == FILTER_LINEAR,
+                           .levels = filter_uses_levels(filter, texture)};
+    if (texture->images[0][0].type == SAMPLE_U16)
+        levels_filter(&reader, lookups, count, colors, KIND_FLAT16);
+    else
+        levels_filter(&reader, lookups, count, colors, KIND_FLAT8);
 }
 
-void lookups_filter(const Texture *texture, const Wrap wrap[2], Filter filter,
-                    const Lookup *lookups, int count, Vec3 *colors)
+void filter_cube(const Cube *cube, Filter filter, const Lookup *lookups, int count, Vec3 *colors)
 {
-    const bool linear = filter_magnifying(filter) == FILTER_LINEAR;
-    const bool levels = filter_uses_levels(filter, texture), cube = texture->faces == CUBE_FACES;
-    const Reader reader = {texture,
-                           wrap,
-                           linear,
-                           {reach_of(cube ? WRAP_REPEAT : wrap[0], linear),
-                            reach_of(cube ? WRAP_REPEAT : wrap[1], linear)}};
-    if (cube)
-        levels_filter(reader, levels, lookups, count, colors, KIND_CUBE);
-    else if (texture->images[0][0].type == SAMPLE_U16)
-        levels_filter(reader, levels, lookups, count, colors, KIND_FLAT16);
-    else
-        levels_filter(reader, levels, lookups, count, colors, KIND_FLAT8);
+    const Reader reader = {.texture = cube->texture,
+                           .images = cube->images,
+                           .cube = cube,
+                           .linear = filter_magnifying(filter) == FILTER_LINEAR,
+                           .levels = filter_uses_levels(filter, cube->texture)};
+    levels_filter(&reader, lookups, count, colors, KIND_CUBE);
 }

@@ -4,6 +4,7 @@
 
 #include "render/cpu/bins.h"
 #include "render/cpu/cpu.h"
+#include "render/cpu/seams.h"
 
 /* Every pixel gets its first samples. Where they agree, their mean stands in for the others. */
 enum { FIRST_SAMPLES = 4 };
@@ -19,6 +20,8 @@ typedef struct {
     int sample_count;
     const Geometry *geometry;
     const Bins *bins;
+    const Cube *environment;
+    mat3s screen_to_cube; /* see frame_screen_to_cube() */
     Image *picture;
     FragmentHook hook;
 } Job;

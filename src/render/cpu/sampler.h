@@ -3,7 +3,6 @@
 #define EMBM_RENDER_CPU_SAMPLER_H
 
 #include "render/cpu/filter.h"
-#include "scene/stage.h"
 
 #define sample_flat LANES_NAME(sample_flat)
 #define sample_cube LANES_NAME(sample_cube)
@@ -15,7 +14,7 @@ enum { GROUP_VECTORS = 4 };
  * filter, the anisotropy and the bias come from `sampler`, and the wrap modes from the stage. */
 void sample_flat(const Sampler *sampler, const Stage *stage, const Floats *s, const Floats *t,
                  int count, Vec3 *colors);
-void sample_cube(const Sampler *sampler, const Texture *cube, const Vec3 *directions, int count,
+void sample_cube(const Sampler *sampler, const Cube *cube, const Vec3 *directions, int count,
                  Vec3 *colors);
 
 #endif

@@ -117,7 +117,7 @@ static void sample_anisotropic(const Sampler *sampler, const Stage *stage, const
             lookups[k].lod = lines.centres[i].lod;
         }
         Vec3 colors[BATCH_VECTORS];
-        lookups_filter(stage->texture, stage->wrap, FILTER_TRILINEAR, lookups, count, colors);
+        filter_flat(stage, FILTER_TRILINEAR, lookups, count, colors);
 
         int left = 0;
         for (int k = 0; k < count; k++) {
@@ -152,7 +152,7 @@ void sample_flat(const Sampler *sampler, const Stage *stage, const Floats *s, co
         lookups[i].s = coordinate_wrap(s[i], stage->wrap[0]);
         lookups[i].t = coordinate_wrap(t[i], stage->wrap[1]);
     }
-    lookups_filter(stage->texture, stage->wrap, filter, lookups, count, colors);
+    filter_flat(stage, filter, lookups, count, colors);
 }
 
 /* ---- Cubes ---- */
@@ -211,15 +211,15 @@ LANES_INLINE Floats group_rho_squared(const Texture *cube, const Vec3 r[GROUP_VE
            (texels * texels);
 }
 
-void sample_cube(const Sampler *sampler, const Texture *cube, const Vec3 *directions, int count,
+void sample_cube(const Sampler *sampler, const Cube *cube, const Vec3 *directions, int count,
                  Vec3 *colors)
 {
     Lookup lookups[BATCH_VECTORS];
-    if (filter_uses_levels(sampler->filter, cube))
+    if (filter_uses_levels(sampler->filter, cube->texture))
         for (int i = 0; i < count; i += GROUP_VECTORS)
-            group_set_lod(&lookups[i],
-                          lod_of(sampler, cube, group_rho_squared(cube, &directions[i])));
+            group_set_lod(&lookups[i], lod_of(sampler, cube->texture,
+                                              group_rho_squared(cube->texture, &directions[i])));
     for (int i = 0; i < count; i++)
         lookup_aim(&lookups[i], directions[i]);
-    lookups_filter(cube, NULL, sampler->filter, lookups, count, colors);
+    filter_cube(cube, sampler->filter, lookups, count, colors);
 }

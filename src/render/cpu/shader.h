@@ -7,7 +7,6 @@
 
 #define shader_bind LANES_NAME(shader_bind)
 #define shade_surface LANES_NAME(shade_surface)
-#define shade_background LANES_NAME(shade_background)
 
 /* One number for each pixel of a batch. With the spare vector, a store may begin at any pixel. */
 typedef Floats Varying[BATCH_VECTORS + 1];
@@ -26,9 +25,10 @@ typedef struct {
 /* What GL calls the uniforms and the bound textures. */
 typedef struct {
     const Frame *frame;
+    const Cube *environment;
     FragmentHook hook;
     Sampler sampler;
-    const Part *part; /* NULL for the background */
+    const Part *part;
     Stage stages[STAGE_COUNT];
     bool reads_tangents, reads_uv2; /* varyings that are not read need not be interpolated */
 } Shader;
@@ -36,10 +36,8 @@ typedef struct {
 /* Sets `part` and the members after it. */
 void shader_bind(Shader *shader, const Part *part);
 
-/* Both shade `count` vectors, a whole number of groups, into RGBA bytes. The background reads only
- * the position. */
+/* Shades `count` vectors, a whole number of groups, into RGBA bytes. */
 void shade_surface(const Shader *shader, const Varyings *in, int count, Ints *pixels);
-void shade_background(const Shader *shader, const Varyings *in, int count, Ints *pixels);
 
 /* From 0 to 1, to the bytes of a pixel. */
 LANES_INLINE Ints pixel_of(Vec3 color)

@@ -3,8 +3,6 @@
  * loop the processor overlaps several rounds, and in a long one it waits on each. */
 #include "render/cpu/shader.h"
 
-#include <assert.h>
-
 /* A batch on its way through the shader. */
 typedef struct {
     const Shader *shader;
@@ -143,7 +141,7 @@ static void environment_reflect(Fragments *f)
     const mat3s to_cube = f->frame->reflection_to_cube;
     for (int i = 0; i < f->count; i++)
         f->R[i] = vec3_transform(&to_cube, f->R[i]);
-    sample_cube(&f->shader->sampler, f->frame->environment, f->R, f->count, f->environment);
+    sample_cube(&f->shader->sampler, f->shader->environment, f->R, f->count, f->environment);
 }
 
 /* By repeated squaring. Below the floor the power is far too small to show, and would pass through
@@ -294,7 +292,7 @@ void shader_bind(Shader *shader, const Part *part)
     shader->reads_tangents =
         frame->technique != TECHNIQUE_DUDV || frame->view == VIEW_TANGENT || shader->hook.change;
     shader->reads_uv2 = false;
-    for (StageName name = 0; part && name < STAGE_COUNT; name++) {
+    for (StageName name = 0; name < STAGE_COUNT; name++) {
         shader->stages[name] = frame_stage(frame, part, name);
         shader->reads_uv2 |= shader->stages[name].coords == COORDS_UV2;
     }
@@ -331,16 +329,4 @@ void shade_surface(const Shader *shader, const Varyings *in, int count, Ints *pi
     if (shader->stages[STAGE_GLOSS].texture)
         environment_gloss(&f);
     pixels_light(&f, pixels);
-}
-
-void shade_background(const Shader *shader, const Varyings *in, int count, Ints *pixels)
-{
-    assert(count > 0);
-    const mat3s to_cube = shader->frame->background_to_cube;
-    Vec3 directions[BATCH_VECTORS], colors[BATCH_VECTORS];
-    for (int i = 0; i < count; i++)
-        directions[i] = vec3_transform(&to_cube, varying_at(&in->position, i));
-    sample_cube(&shader->sampler, shader->frame->environment, directions, count, colors);
-    for (int i = 0; i < count; i++)
-        pixels[i] = pixel_of(colors[i]);
 }

@@ -9,9 +9,6 @@
 #include "render/cpu/raster.h"
 #include "render/cpu/shader.h"
 
-/* First samples agree if no channel differs by more than this many steps of 255. */
-enum { AGREEMENT = 4 };
-
 enum { NO_TRIANGLE = -1 };
 
 /* One block's pixels. */
@@ -28,11 +25,19 @@ LANES_INLINE void tally_add(Tally *tally, Ints colors)
     tally->green_alpha += (Words)colors >> 8 & 0xff00ff;
 }
 
-LANES_INLINE void tally_compare(Tally *tally, Ints colors)
+/* The first samples agree if no channel differs from the very first by more than this many steps of
+ * 255. Their mean is then off by about two steps. The more samples are asked for, the less is
+ * allowed. */
+static inline uint8_t tally_tolerance(int count)
+{
+    return (uint8_t)int_min(20, 320 / count);
+}
+
+LANES_INLINE void tally_compare(Tally *tally, Ints colors, uint8_t tolerance)
 {
     typedef uint8_t Channels __attribute__((vector_size(sizeof(Ints))));
     const Channels a = (Channels)tally->first, b = (Channels)colors, below = (Channels)(a < b);
-    tally->differs |= (Ints)(((a - b) ^ below) - below > (uint8_t)AGREEMENT);
+    tally->differs |= (Ints)(((a - b) ^ below) - below > tolerance);
 }
 
 /* The samples in which the mesh does not show, out of `count`, times 255. */

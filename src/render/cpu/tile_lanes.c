@@ -1,5 +1,6 @@
 /* One tile from start to end: find what each pixel shows, shade the quads that show, and store the
  * colours in the picture. */
+#include "render/cpu/background.h"
 #include "render/cpu/batch.h"
 #include "render/cpu/tally.h"
 
@@ -93,6 +94,7 @@ static void sample_tally(Tile *tile)
 {
     const int sample = tile->sample;
     const bool may_settle = tile->job->sample_count > FIRST_SAMPLES;
+    const uint8_t tolerance = tally_tolerance(tile->job->sample_count);
     for (int i = 0; i < TILE_BLOCKS; i++) {
         Tally *tally = &tile->tallies[i];
         const Ints colors = tile->colors[i];
@@ -101,35 +103,21 @@ static void sample_tally(Tile *tile)
             *tally = (Tally){.first = colors, .triangle = ints_all(NO_TRIANGLE)};
         tally_add(tally, colors);
         if (may_settle && sample < FIRST_SAMPLES)
-            tally_compare(tally, colors);
+            tally_compare(tally, colors, tolerance);
         if (may_settle && sample == FIRST_SAMPLES - 1)
             tally_settle(tally);
     }
 }
 
-/* Gives the background's colour, at its centre, to each pixel that the mesh does not fill. */
-static void background_draw(Tile *tile, bool tallied)
+/* The background is drawn once, behind the pixels that some sample left uncovered. */
+static void samples_resolve(Tile *tile)
 {
-    const Frame *frame = tile->job->frame;
-    const Box box = tile->box;
-    const Ints plain = pixel_of(vec3_all(frame->background_color));
-    int count = 0;
-    for (int y = 0; y <= box.bottom - box.top; y += 2) {
-        for (int x = 0; x <= box.right - box.left; x += BLOCK_WIDTH) {
-            const int place = y * TILE_WIDTH + x;
-            const unsigned i = quad_slot((unsigned)place) / LANES;
-            const Ints shows = tallied
-                                   ? tally_uncovered(&tile->tallies[i], tile->job->sample_count) > 0
-                                   : tile->colors[i] == 0;
-            if (frame->plain_background)
-                tile->colors[i] = ints_select(shows, plain, tile->colors[i]);
-            else
-                count = visible_add(tile, count, place, shows);
-        }
-    }
-    batch_aim(&tile->batch, box, (Sample){.lod_bias = frame->sampler.lod_bias});
-    batch_add_background(&tile->batch, tile->visible, count);
-    batch_flush(&tile->batch);
+    const int count = tile->job->sample_count;
+    for (int i = 0; i < TILE_BLOCKS; i++)
+        tile->colors[i] = tally_uncovered(&tile->tallies[i], count) == 0;
+    background_shade(tile->job, tile->box, tile->colors);
+    for (int i = 0; i < TILE_BLOCKS; i++)
+        tile->colors[i] = tally_mean(&tile->tallies[i], count, tile->colors[i]);
 }
 
 /* ---- The picture ---- */
@@ -207,7 +195,8 @@ void LANES_NAME(tile_draw)(const Job *job, int column, int row)
     tile.job = job;
     tile.box = tiles_box(frame, column, column + 1, row);
     memset(tile.colors, 0, sizeof tile.colors);
-    batch_begin(&tile.batch, job, tile.colors);
+    if (!empty)
+        batch_begin(&tile.batch, job, tile.colors);
 
     const int samples = empty ? 0 : job->sample_count;
     for (tile.sample = 0; tile.sample < samples; tile.sample++) {
@@ -215,8 +204,9 @@ void LANES_NAME(tile_draw)(const Job *job, int column, int row)
         if (samples > 1)
             sample_tally(&tile);
     }
-    background_draw(&tile, samples > 1);
-    for (int i = 0; samples > 1 && i < TILE_BLOCKS; i++)
-        tile.colors[i] = tally_mean(&tile.tallies[i], samples, tile.colors[i]);
+    if (samples > 1)
+        samples_resolve(&tile);
+    else
+        background_shade(job, tile.box, tile.colors);
     picture_store(*job->picture, tile.box, tile.colors);
 }
