@@ -203,7 +203,7 @@ static void cubes_have_no_seams(void **state)
     uint64_t seed = 4;
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         Texture cube = texture_random(&seed, CUBE_FACES, sides[i], sides[i], ALL_LEVELS);
-        for (int round = 0; round < 12; round++) {
+        for (int round = 0; round < 18; round++) {
             Slope slope;
             slope_make(&slope, &seed, 1, &cube);
             slope.mesh.part_count = 0;
@@ -214,8 +214,9 @@ static void cubes_have_no_seams(void **state)
             for (int k = 0; k < 9; k++)
                 slope.frame.background_to_cube.raw[k / 3][k % 3] =
                     (float)random_between(&seed, -1, 1);
-            if (round >= 6) /* through a long lens */
-                slope.frame.projection.m00 = slope.frame.projection.m11 = 1 + (float)sides[i] / 8;
+            if (round >= 6) /* through a long lens, and one that magnifies the texels */
+                slope.frame.projection.m00 = slope.frame.projection.m11 =
+                    1 + (float)sides[i] / (round < 12 ? 8.0f : 2.0f);
             slope_check(renderer, &slope, background_formula, 2);
         }
         texture_free(&cube);
@@ -328,6 +329,7 @@ static void every_technique_follows_its_formula(void **state)
                    {3, -1.9f}};
         if (frame->technique == TECHNIQUE_DUDV && round & 4)
             frame->dudv.coords = COORDS_UV;
+        frame->dudv.wrap = frame->dudv.coords == COORDS_SPHERE ? WRAP_CLAMP : WRAP_REPEAT;
         slope_check(renderer, &slope, shaded_formula, 5); /* two look-ups compound their rounding */
     }
     texture_free(&map);
