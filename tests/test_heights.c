@@ -80,6 +80,8 @@ static void metres_are_stretched_with_a_notice(void **state)
     assert_refused("--range", "embm-tex normal metres.pfm --range 7,7 -o out.png");
     save("depths.pfm", terrain_image(1, SAMPLE_F32, -0.5, 0.25));
     assert_unit_normals("depths.pfm", "-0.5 to 0.25", 0.01);
+    assert_makes("convert metres.pfm", "400 to 1900");
+    assert_true(files_apart("out.png", "unit.pfm", 1) < 0.01);
     save("low.pfm", terrain_image(1, SAMPLE_F32, 0.25, 0.75));
     assert_unit_normals("low.pfm --depth 0.1", "", 0.01);
 }
@@ -272,6 +274,39 @@ static void a_normal_map_given_as_heights_is_used_as_normals(void **state)
     assert_true(files_apart("a.png", "b.png", 3) == 0);
 }
 
+static void a_finished_map_takes_the_scale_and_the_way_of_green(void **state)
+{
+    (void)state;
+    const char *render = "embm render --renderer cpu --shape plane --distance 1.7 --size 64x64 "
+                         "--samples 1 --view normal";
+    assert_runs("embm-tex normal unit.pfm --depth 0.1 --normal-y down --bits 16 -o deep.png");
+    assert_runs("%s --height unit.pfm -o a.png", render);
+    for (int as_heights = 0; as_heights <= 1; as_heights++) {
+        assert_int_equal(run("%s %s deep.png --bump-scale 0.5 --normal-y down -o b.png", render,
+                             as_heights ? "--height" : "--normal")
+                             .status,
+                         0);
+        assert_true(files_apart("a.png", "b.png", 3) < 1.01);
+    }
+}
+
+static void the_corpus_has_one_terrain_in_several_forms(void **state)
+{
+    static const char *const cases[][3] = {{"metres.tif", "unit.tif", "400 to 1900"},
+                                           {"brush.png", "unit.tif", "alpha"},
+                                           {"big.raw", "little.raw", "big-endian"}};
+    (void)state;
+#ifndef HAVE_TIFF
+    test_skip("built without libtiff");
+#endif
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *folder = corpus("cases/maps");
+        assert_runs("embm-tex normal %s/%s --bits 16 -o plain.png", folder, cases[i][1]);
+        assert_makes(format("normal %s/%s", folder, cases[i][0]), cases[i][2]);
+        assert_that(files_apart("out.png", "plain.png", 3) < 1, "%s", cases[i][0]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -285,6 +320,8 @@ int main(void)
         cmocka_unit_test(tinted_or_signed_heights_are_not_normals),
         cmocka_unit_test(worn_normal_maps_are_recognised),
         cmocka_unit_test(a_normal_map_given_as_heights_is_used_as_normals),
+        cmocka_unit_test(a_finished_map_takes_the_scale_and_the_way_of_green),
+        cmocka_unit_test(the_corpus_has_one_terrain_in_several_forms),
     };
     return cmocka_run_group_tests(tests, terrain_save, NULL);
 }

@@ -163,6 +163,19 @@ static void signed_grey_keeps_its_numbers(void **state)
     assert_floats((Grey){2, 2, 32, 2, 1, (int32_t[]){-128, -1, 0, 100}, .size = 16}, expected);
 }
 
+/* A ramp over the whole range has a slope of 4 / 3 times the depth. */
+static void signed_heights_are_stretched_with_a_notice(void **state)
+{
+    (void)state;
+    need_tiff();
+    tiff_make("sea.tif", (Grey){4, 1, 16, 2, 1, (int16_t[]){-100, 0, 100, 200}, .size = 8});
+    const Run result = run("embm-tex normal sea.tif --depth 0.75 --bits 16 -o sea.png");
+    assert_non_null(strstr(result.err, "-100 to 200"));
+    Image normals = scratch_image("sea.png");
+    assert_true(fabs(texel_get(&normals, 1, 0, 0) - (1 - sqrt(0.5)) / 2) < 1e-4);
+    image_free(&normals);
+}
+
 static void no_data_becomes_nan(void **state)
 {
     (void)state;
@@ -218,6 +231,7 @@ int main(void)
         cmocka_unit_test(tiff_of_24_bit_samples_is_refused),
         cmocka_unit_test(tiff_of_one_large_strip_loads),
         cmocka_unit_test(signed_grey_keeps_its_numbers),
+        cmocka_unit_test(signed_heights_are_stretched_with_a_notice),
         cmocka_unit_test(no_data_becomes_nan),
         cmocka_unit_test(untagged_floats_are_not_inverted),
         cmocka_unit_test(cut_off_tiff_is_refused),

@@ -65,8 +65,11 @@ static Tile tile_texels(Tile tile)
  * leaves any cubic surface as it is. */
 static ALWAYS_INLINE float cubic(float x)
 {
+    const float sixth = 1 / 6.0f;
     x = fabsf(x);
-    return x < 1 ? (x + 1) * (x - 1) * (x - 2) / 2 : x < 2 ? (1 - x) * (x - 2) * (x - 3) / 6 : 0;
+    return x < 1   ? (x + 1) * (x - 1) * (x - 2) / 2
+           : x < 2 ? (1 - x) * (x - 2) * (x - 3) * sixth
+                   : 0;
 }
 
 /* For the even and the odd texel, each tap, and each cell of a tile. Tap t is t - 2 cells on. */

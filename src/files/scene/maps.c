@@ -54,10 +54,13 @@ void map_recipe(Map map, const char *path, const Settings *settings, const Textu
                 Recipe *recipe)
 {
     memset(recipe, 0, sizeof *recipe); /* the padding too, since recipes are compared as bytes */
-    if (map == MAP_HEIGHTS || map == MAP_NORMALS)
+    if (map == MAP_NORMALS)
         recipe->bump = settings->bump;
-    if (map == MAP_HEIGHTS) /* so that changing these does not smooth the terraces again */
-        recipe->bump.depth = recipe->bump.scale = 0, recipe->bump.y = NORMAL_Y_UP;
+    if (map == MAP_HEIGHTS) { /* only these, so that a new depth does not smooth terraces again */
+        recipe->bump.edge = settings->bump.edge;
+        recipe->bump.terraces = settings->bump.terraces;
+        memcpy(recipe->bump.range, settings->bump.range, sizeof recipe->bump.range);
+    }
     if (!path) {
         derived_recipe(map, settings, maps, recipe);
         return;
