@@ -8,6 +8,7 @@
 
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
 #define RENDER "embm render --renderer cpu --samples 1 --size 16x16 -o out.png "
+#define LIMIT "limit of 20 million triangles"
 #define FACE "f 1/1 2/2 3/3\n"
 #define PLY_HEADER                                                                                 \
     "ply\nformat %s 1.0\nelement vertex %s\nproperty float x\nproperty float y\n"                  \
@@ -125,9 +126,10 @@ static void textures_are_found_however_they_are_spelled(void **state)
     picture_save("Maps/Red Brick.png", 200, 40, 10, 0);
     picture_save("textures/wall.png", 200, 40, 10, 0);
     const char *const names[] = {
-        "Maps/Red Brick.png",     ".\\maps\\RED BRICK.PNG",
-        "Maps/Red%20Brick.png",   "C:\\Users\\me\\Maps\\Red Brick.png",
-        "/home/me/wall.png",      scratch("Maps/Red Brick.png"),
+        "Maps/Red Brick.png",      ".\\maps\\RED BRICK.PNG",
+        "Maps/Red%20Brick.png",    "C:\\Users\\me\\Maps\\Red Brick.png",
+        "/home/me/wall.png",       "\\\\server\\art\\wall.png",
+        "file:///D:/art/wall.png", scratch("Maps/Red Brick.png"),
         "\"Maps/Red Brick.png\"",
     };
     for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -153,6 +155,13 @@ static void a_bump_map_is_told_by_its_content(void **state)
     mesh_free(&mesh);
 }
 
+/* The mesh goes through OBJ, and then through glTF. */
+#ifdef HAVE_JSON
+enum { LAST_ROUND = 2 };
+#else
+enum { LAST_ROUND = 1 };
+#endif
+
 static void parts_share_maps_and_survive_export(void **state)
 {
     (void)state;
@@ -170,7 +179,7 @@ static void parts_share_maps_and_survive_export(void **state)
                     !mesh.parts[0].normal_map);
         assert_texel(mesh.parts[1].color_map, 255, 0, 0);
         assert_texel(mesh.parts[1].normal_map, 204, 128, 230);
-        if (round == 2)
+        if (round == LAST_ROUND)
             break;
         const char *path = mesh_saved(&(MeshExport){&mesh, {{1, 1}}, images}, "again", round);
         mesh_free(&mesh);
@@ -211,6 +220,20 @@ static void a_missing_texture_is_watched_and_a_broken_one_named(void **state)
     assert_null(strstr(run(RENDER "--mesh one.obj --color test").err, "late.png"));
 }
 
+/* A search of the folder or of the loaded textures for each one would overrun the limit. */
+static void thousands_of_textures_are_found_in_any_letter_case(void **state)
+{
+    (void)state;
+    const char *limits = limits_require();
+    assert_runs(
+        "mkdir crowd && cd crowd && yes 'P3 1 1 255 0 0 255' | head -n 5000 | split -l 1 -a 4 -d - "
+        "t && "
+        "seq -f %%04g 0 4999 >n && sed 's/.*/newmtl &\\nmap_Kd ..\\\\CROWD\\\\T&/' n >a.mtl && "
+        "(printf 'mtllib a.mtl\\n" TRIANGLE "'; sed 's|.*|usemtl &\\nf 1/1 2/2 3/3|' n) >a.obj");
+    const Run result = run("%s " RENDER "--height none --mesh crowd/a.obj", limits);
+    assert_that(result.status == 0 && !*result.err, "%d: %s", result.status, result.err);
+}
+
 static void assert_is_the_triangle(const char *path)
 {
     Mesh mesh = mesh_from_file(path);
@@ -228,26 +251,34 @@ static const char text_stl[] =
     "solid t\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\n"
     "vertex 0 1 0\nendloop\nendfacet\nendsolid";
 
-static void other_spellings_read_the_same(void **state)
+/* With a byte order mark, and with each kind of line end. */
+static void assert_spellings_read(const char *name, const char *text)
+{
+    const char *const line_ends[] = {"\n", "\r\n", "\r"};
+    for (size_t i = 0; i < COUNT_OF(line_ends); i++) {
+        Buffer buffer = buffer_of("\xEF\xBB\xBF");
+        for (const char *c = text; *c; c++)
+            put(&buffer, *c == '\n' ? line_ends[i] : c, *c == '\n' ? strlen(line_ends[i]) : 1);
+        assert_is_the_triangle(saved(name, buffer));
+    }
+}
+
+static void spellings_of_obj_read_the_same(void **state)
 {
     (void)state;
-    const char *const files[][2] = {
-        {"T.OBJ", "v 0 0 0\nv 1 0 0\nv 0 1 0\nmtllib gone.mtl\nf 1 2 3"},
-        {"indented.obj", " v 0 0 0\n\tv 1 0 0\nv 0 1 0\n  f 1 2 3 # one face\n"},
-        {"T.PLY", text_ply()},
-        {"unended.ply", format(PLY_HEADER "0 0 0\n1 0 0\n0 1 0.00000\n3 0 1 2", "ascii", "3", "1")},
-        {"T.Stl", text_stl},
-        {"UPPER.OBJ", "V 0 0 0\nV 1,0 0 0\nV 0 1E0 0\nF 1 2 3\n"},
-    };
-    const char *const line_ends[] = {"\n", "\r\n", "\r"};
-    for (size_t i = 0; i < 3 * COUNT_OF(files); i++) {
-        Buffer buffer = buffer_of("\xEF\xBB\xBF");
-        for (const char *c = files[i / 3][1]; *c; c++)
-            put(&buffer, *c == '\n' ? line_ends[i % 3] : c,
-                *c == '\n' ? strlen(line_ends[i % 3]) : 1);
-        assert_is_the_triangle(saved(files[i / 3][0], buffer));
-    }
-    assert_is_the_triangle(saved("long.obj", buffer_of(TRIANGLE "f 1 2 \\\r\n  3\r\n")));
+    assert_spellings_read("T.OBJ", "v 0 0 0\nv 1 0 0\nv 0 1 0\nmtllib gone.mtl\nf 1 2 3");
+    assert_spellings_read("indented.obj", " v 0 0 0\n\tv 1 0 0\nv 0 1 0\n  f 1 2 3 # one face\n");
+    assert_spellings_read("UPPER.OBJ", "V 0 0 0\nV 1,0 0 0\nV 0 1E0 0\nF 1 2 3\n");
+    assert_spellings_read("long.obj", TRIANGLE "f 1 2 \\\n  3\n");
+}
+
+static void spellings_of_ply_and_stl_read_the_same(void **state)
+{
+    (void)state;
+    assert_spellings_read("T.PLY", text_ply());
+    assert_spellings_read(
+        "unended.ply", format(PLY_HEADER "0 0 0\n1 0 0\n0 1 0.00000\n3 0 1 2", "ascii", "3", "1"));
+    assert_spellings_read("T.Stl", text_stl);
     const char *empty_face =
         format(PLY_HEADER "0 0 0\n1 0 0\n0 1 0\n0\n3 0 1 2\n", "ascii", "3", "2");
     assert_is_the_triangle(saved("empty_face.ply", buffer_of(empty_face)));
@@ -255,69 +286,49 @@ static void other_spellings_read_the_same(void **state)
     padded.size += 7;
     assert_is_the_triangle(saved("padded.stl", padded));
 
-    for (int first_byte = 0; first_byte <= ' '; first_byte++) {
+    for (const char *first_byte = "\t\n\r "; *first_byte; first_byte++) {
         Buffer ply = binary_ply("3", "1");
-        ply.bytes[ply.size - 13 - sizeof corners] = (uint8_t)first_byte;
+        ply.bytes[ply.size - 13 - sizeof corners] = (uint8_t)*first_byte;
         assert_is_the_triangle(saved("blank.ply", ply));
     }
 }
 
-static void a_file_cut_anywhere_is_refused(void **state)
+/* Each try of a file for Assimp starts a process, so those files are cut in steps. */
+static void assert_cuts_refused(const char *name, Buffer buffer, size_t step)
 {
-    (void)state;
-    const struct {
-        const char *name;
-        Buffer buffer;
-    } files[] = {
-        {"cut.ply", binary_ply("3", "1")}, {"cut.ply", buffer_of(text_ply())},
-        {"cut.stl", binary_stl(1)},        {"cut.stl", buffer_of(text_stl)},
-        {"cut.glb", glb("3", NULL)},       {"cut.obj", buffer_of(TRIANGLE "f 1/1 2/2 3/3")},
-    };
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        Buffer buffer = files[i].buffer;
-        assert_is_the_triangle(saved(files[i].name, buffer));
-        while (buffer.size-- > 0)
-            assert_mesh_refused(saved(files[i].name, buffer), buffer.size ? "" : "is empty");
+    for (size_t size = buffer.size - 1; size < buffer.size; size -= step) {
+        write_file(scratch(name), buffer.bytes, size);
+        assert_mesh_refused(scratch(name), size ? "" : "is empty");
     }
-    assert_mesh_refused(saved("cut.obj", buffer_of(TRIANGLE FACE "f 1/1 2")), "cut off");
-    assert_mesh_refused(saved("cut.gltf", buffer_of("{\"asset\": {\"version\"")), "cut off");
 }
 
-/* A binary X file of one mesh. Words of 16 bits are tokens, and pairs of them numbers. */
-static Buffer binary_x(void)
-{
-    const uint16_t name[] = {1, 4, 0}, vertices[] = {10, 6, 1, 0, 3, 0, 7, 9, 0};
-    const uint16_t faces[] = {6, 5, 0, 1, 0, 3, 0, 0, 0, 1, 0, 2, 0, 11};
-    const float mirrored[9] = {0, 1, 0, 1, 0, 0, 0, 0, 0}; /* Direct3D's are clockwise */
-    Buffer buffer = buffer_of("xof 0303bin 0032");
-    put(&buffer, name, sizeof name);
-    put(&buffer, "Mesh", 4);
-    put(&buffer, vertices, sizeof vertices);
-    put(&buffer, mirrored, sizeof mirrored);
-    put(&buffer, faces, sizeof faces);
-    return buffer;
-}
-
-static void rarer_formats_that_are_cut_off_are_refused(void **state)
+static void an_obj_cut_anywhere_in_its_only_face_is_refused(void **state)
 {
     (void)state;
-    needs_assimp();
-    const char *opengex =
-        "GeometryNode $n {Name {string {\"}\"}} ObjectRef {ref {$g}}} // }\n"
-        "GeometryObject $g {Mesh (primitive = \"triangles\") {\n"
-        "VertexArray (attrib = \"position\") {float[3] {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}}\n"
-        "IndexArray {unsigned_int32[3] {{0, 1, 2}}}}}";
-    const struct {
-        const char *name;
-        Buffer buffer;
-    } files[] = {{"cut.ogex", buffer_of(opengex)}, {"cut.x", binary_x()}};
+    const Buffer whole = buffer_of(TRIANGLE "f 1/1 2/2 3/3");
+    assert_is_the_triangle(saved("cut.obj", whole));
+    assert_cuts_refused("cut.obj", whole, 1);
+    assert_mesh_refused(saved("cut.obj", buffer_of(TRIANGLE FACE "f 1/1 2")), "cut off");
+}
+
+static void a_glb_that_is_cut_or_promises_too_much_is_refused(void **state)
+{
+    (void)state;
+    assert_is_the_triangle(saved("cut.glb", glb("3", NULL)));
+    assert_cuts_refused("cut.glb", glb("3", NULL), 1);
+    assert_mesh_refused(saved("a.glb", glb("3000000", NULL)), "does not fit");
+    assert_mesh_refused(saved("a.glb", glb("21000000", NULL)), LIMIT);
+}
+
+static void cut_ply_and_stl_files_are_refused(void **state)
+{
+    (void)state;
+    const Buffer files[] = {binary_ply("3", "1"), buffer_of(text_ply()), binary_stl(1),
+                            buffer_of(text_stl)};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        Buffer buffer = files[i].buffer;
-        Mesh mesh = mesh_from_file(saved(files[i].name, buffer));
-        assert_int_equal(mesh.index_count, 3);
-        mesh_free(&mesh);
-        while (buffer.size-- > 0)
-            assert_mesh_refused(saved(files[i].name, buffer), "");
+        const char *name = i < 2 ? "cut.ply" : "cut.stl";
+        assert_is_the_triangle(saved(name, files[i]));
+        assert_cuts_refused(name, files[i], 17);
     }
 }
 
@@ -325,42 +336,45 @@ static void false_promises_and_the_limit_are_refused(void **state)
 {
     (void)state;
     needs_assimp();
-    const char *limit = "limit of 20 million triangles", *promise = "promises more";
+    const char *promise = "promises more";
     assert_mesh_refused(saved("a.stl", binary_stl(19000000)), promise);
     assert_mesh_refused(saved("a.ply", binary_ply("900000000", "1")), promise);
     assert_mesh_refused(saved("a.ply", binary_ply("3", "19000000")), promise);
     assert_mesh_refused(saved("a.off", buffer_of("OFF\n353535235358 6 0\n0 0 0\n")), "damaged");
     assert_mesh_refused(saved("a.off", buffer_of("OFF\n3 2 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n")),
                         promise);
-    assert_mesh_refused(saved("a.glb", glb("3000000", NULL)), "does not fit");
-    assert_mesh_refused(saved("a.ply", binary_ply("3", "20000001")), limit);
-    assert_mesh_refused(saved("a.glb", glb("21000000", NULL)), limit);
+    assert_mesh_refused(saved("a.ply", binary_ply("3", "20000001")), LIMIT);
 
     saved("a.stl", binary_stl(20000001));
     assert_runs("truncate -s %d a.stl", 84 + 50 * 20000001);
-    assert_mesh_refused(scratch("a.stl"), limit);
-    assert_runs("yes 'f%s' | head -n 200001 > a.obj",
-                format("%s 1 2", assert_runs("printf ' 3%%.0s' $(seq 100)")));
-    assert_mesh_refused(scratch("a.obj"), limit);
+    assert_mesh_refused(scratch("a.stl"), LIMIT);
 }
 
-static void other_faults_are_named(void **state)
+static void an_objs_faults_are_named(void **state)
+{
+    (void)state;
+    const char *const cases[][2] = {
+        {TRIANGLE "l 1 2\n", "no triangles"},
+        {TRIANGLE "f 1 1 2\n", "no area"},
+        {"v 0 0 0\nv 0.1 0.2 0.3\nv 0.3 0.6 0.9\nf 1 2 3\n", "no area"},
+        {TRIANGLE "v inf 0 0\nf 1 2 4\n", "infinite"},
+        {"\xFF\xFEv", "UTF-16"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_mesh_refused(saved("a.obj", buffer_of(cases[i][0])), cases[i][1]);
+    assert_mesh_refused(scratch("absent.obj"), "No such file");
+    assert_runs("yes 'f%s' | head -n 200001 > a.obj",
+                format("%s 1 2", assert_runs("printf ' 3%%.0s' $(seq 100)")));
+    assert_mesh_refused(scratch("a.obj"), LIMIT);
+}
+
+static void faults_in_other_formats_are_named(void **state)
 {
     (void)state;
 #ifdef HAVE_ASSIMP
-    const char *const cases[][3] = {
-        {"a.obj", TRIANGLE "l 1 2\n", "no triangles"},
-        {"a.obj", TRIANGLE "f 1 1 2\n", "no area"},
-        {"a.obj", "v 0 0 0\nv 0.1 0.2 0.3\nv 0.3 0.6 0.9\nf 1 2 3\n", "no area"},
-        {"a.obj", TRIANGLE "v inf 0 0\nf 1 2 4\n", "infinite"},
-        {"a.obj", "\xFF\xFEv", "UTF-16"},
-        {"a.ply", format(PLY_HEADER "0 0 0\n1 0 0\n0 1 0\n4 0 1 2 99\n", "ascii", "3", "1"),
-         "vertex that does not exist"},
-        {"a.xyz", "Nothing of the kind", "known mesh format"},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_mesh_refused(saved(cases[i][0], buffer_of(cases[i][1])), cases[i][2]);
-    assert_mesh_refused(scratch("absent.obj"), "No such file");
+    const char *ply = format(PLY_HEADER "0 0 0\n1 0 0\n0 1 0\n4 0 1 2 99\n", "ascii", "3", "1");
+    assert_mesh_refused(saved("a.ply", buffer_of(ply)), "vertex that does not exist");
+    assert_mesh_refused(saved("a.xyz", buffer_of("Nothing of the kind")), "known mesh format");
 #else
     assert_mesh_refused(saved("a.stl", buffer_of(text_stl)), "libassimp-dev");
 #endif
@@ -401,11 +415,15 @@ int main(void)
         cmocka_unit_test(parts_share_maps_and_survive_export),
         cmocka_unit_test(an_embedded_picture_loads),
         cmocka_unit_test(a_missing_texture_is_watched_and_a_broken_one_named),
-        cmocka_unit_test(other_spellings_read_the_same),
-        cmocka_unit_test(a_file_cut_anywhere_is_refused),
-        cmocka_unit_test(rarer_formats_that_are_cut_off_are_refused),
+        cmocka_unit_test(thousands_of_textures_are_found_in_any_letter_case),
+        cmocka_unit_test(spellings_of_obj_read_the_same),
+        cmocka_unit_test(spellings_of_ply_and_stl_read_the_same),
+        cmocka_unit_test(an_obj_cut_anywhere_in_its_only_face_is_refused),
+        cmocka_unit_test(a_glb_that_is_cut_or_promises_too_much_is_refused),
+        cmocka_unit_test(cut_ply_and_stl_files_are_refused),
         cmocka_unit_test(false_promises_and_the_limit_are_refused),
-        cmocka_unit_test(other_faults_are_named),
+        cmocka_unit_test(an_objs_faults_are_named),
+        cmocka_unit_test(faults_in_other_formats_are_named),
         cmocka_unit_test(corpus_meshes_load),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "support/meshes.h"
+#include "support/gltf_files.h"
 
 static const vec3s right = {{1, 0, 0}}, up = {{0, 1, 0}}, front = {{0, 0, 1}};
 
@@ -70,6 +70,23 @@ static void a_face_with_no_uv_area_takes_its_neighbours_tangent(void **state)
     Mesh mesh = mesh_from_text("equal.obj", QUAD "vt 0 0\nvt 0 1\nvt -1 1\n"
                                                  "f 1/1 2/2 3/3\nf 1/1 3/3 4/1\n");
     assert_near(vertex_at(&mesh, 3)->tangent, glms_vec3_negate(up), 1e-6);
+    mesh_free(&mesh);
+}
+
+/* Three triangles meet at the origin with the same uv and normal. The first two share an edge, and
+ * have corners of 90 and 45 degrees there. The third touches them only at that point. */
+static void tangents_are_averaged_by_angle_and_only_across_edges(void **state)
+{
+    (void)state;
+    Mesh mesh =
+        mesh_from_text("fan.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv -1 1 0\nv -1 0 0\nv 0 -1 0\n"
+                                  "vt 0 0\nvt 1 0\nvt 0 1\nvt -1 0\nvt 0 2\nvt -2 0\n"
+                                  "f 1/1 2/2 3/3\nf 1/1 3/3 4/4\nf 1/1 5/5 6/6\n");
+    const vec3s second = {{GLM_SQRT1_2f, -GLM_SQRT1_2f, 0}};
+    const vec3s mean = glms_vec3_normalize(glms_vec3_muladds(right, 2, second));
+    assert_near(vertex_at(&mesh, 0)->tangent, mean, 1e-4);
+    assert_near(vertex_at(&mesh, 3)->tangent, mean, 1e-4);
+    assert_near(vertex_at(&mesh, 6)->tangent, up, 1e-6);
     mesh_free(&mesh);
 }
 
@@ -144,22 +161,20 @@ static Mesh gltf_triangle(const char *nodes, float w, const char *material)
                               {1, 0, 0, 0, 0, 1, 0.6f, 0.8f, 0, w, 1, 1},
                               {0, 1, 0, 0, 0, 1, 0.6f, 0.8f, 0, w, 0, 0.25f}};
     write_file(scratch("a b.bin"), data, sizeof data);
-    char *text = (char *)format(
-        "{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0]}],'nodes':[%s],"
-        "'meshes':[{'primitives':[{'attributes':"
-        "{'POSITION':0,'NORMAL':1,'TANGENT':2,'TEXCOORD_0':3},'material':0}]}],"
-        "'materials':[{%s}],'textures':[{'source':0}],'images':[{'uri':'absent.png'}],"
-        "'extensionsUsed':['KHR_texture_transform'],"
-        "'buffers':[{'uri':'a%%20b.bin','byteLength':144}],"
-        "'bufferViews':[{'buffer':0,'byteLength':144,'byteStride':48}],'accessors':["
-        "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
-        "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3','byteOffset':12},"
-        "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC4','byteOffset':24},"
-        "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC2','byteOffset':40}]}",
-        nodes, material);
-    for (char *quote = text; (quote = strchr(quote, '\''));)
-        *quote = '"';
-    return mesh_from_text("triangle.gltf", text);
+    const char *text =
+        format("{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0]}],'nodes':[%s],"
+               "'meshes':[{'primitives':[{'attributes':"
+               "{'POSITION':0,'NORMAL':1,'TANGENT':2,'TEXCOORD_0':3},'material':0}]}],"
+               "'materials':[{%s}],'textures':[{'source':0}],'images':[{'uri':'absent.png'}],"
+               "'extensionsUsed':['KHR_texture_transform'],"
+               "'buffers':[{'uri':'a%%20b.bin','byteLength':144}],"
+               "'bufferViews':[{'buffer':0,'byteLength':144,'byteStride':48}],'accessors':["
+               "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
+               "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3','byteOffset':12},"
+               "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC4','byteOffset':24},"
+               "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC2','byteOffset':40}]}",
+               nodes, material);
+    return mesh_from_file(json_save("triangle.gltf", text));
 }
 
 static void gltf_keeps_its_tangents_and_gets_v_up(void **state)
@@ -294,6 +309,7 @@ int main(void)
         cmocka_unit_test(mirrored_uvs_light_both_halves_alike),
         cmocka_unit_test(missing_and_useless_attributes_are_made),
         cmocka_unit_test(a_face_with_no_uv_area_takes_its_neighbours_tangent),
+        cmocka_unit_test(tangents_are_averaged_by_angle_and_only_across_edges),
         cmocka_unit_test(closed_means_that_no_back_face_shows),
         cmocka_unit_test(an_stl_cube_is_sharp_and_an_stl_ball_round),
         cmocka_unit_test(gltf_keeps_its_tangents_and_gets_v_up),

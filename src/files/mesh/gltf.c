@@ -14,7 +14,7 @@ typedef struct {
     Node *nodes;
     size_t count;
     bool *materials_read;
-    bool two_sided; /* some material is */
+    bool sides[2]; /* whether some material is single-sided, and whether some is double-sided */
 } Tree;
 
 /* An extension for materials, textures or lights leaves the shape right, so it is only noted. */
@@ -39,6 +39,22 @@ static bool extensions_check(const Gltf *gltf)
         import_omit(gltf->import, name);
     }
     return true;
+}
+
+/* Assimp reads a file with Draco compression, and draws it without its other extensions. */
+static void draco_omissions_note(const Gltf *gltf)
+{
+    const json_t *used = member(gltf->root, "extensionsUsed");
+    *gltf->import->file.omitted = '\0';
+    for (size_t i = 0; i < json_array_size(used); i++) {
+        const json_t *name = json_array_get(used, i);
+        if (json_is_string(name) && !text_is(name, "KHR_draco_mesh_compression") &&
+            !text_is(name, "KHR_texture_transform")) {
+            char what[100];
+            snprintf(what, sizeof what, "%.60s in a Draco file", json_string_value(name));
+            import_omit(gltf->import, what);
+        }
+    }
 }
 
 static bool version_check(const Gltf *gltf)
@@ -174,7 +190,7 @@ static const MeshMaterial *material_find(Tree *tree, const json_t *index)
     const json_t *object = index ? gltf_item(tree->gltf, "materials", index) : NULL;
     if (index && !object)
         return NULL;
-    tree->two_sided |= json_is_true(member(object, "doubleSided"));
+    tree->sides[json_is_true(member(object, "doubleSided"))] = true;
     if (object && !tree->materials_read[whole_of(index)]) {
         gltf_material_read(tree->gltf, whole_of(index));
         tree->materials_read[whole_of(index)] = true;
@@ -253,7 +269,8 @@ static bool scene_read(Gltf *gltf)
     for (size_t i = 0; ok && i < tree.count; i++)
         ok = node_read(&tree, i, NULL);
 
-    import->file.single_sided = !tree.two_sided;
+    import->file.single_sided = !tree.sides[1];
+    import->mixed_sides = tree.sides[0] && tree.sides[1];
     if (json_array_size(member(gltf->root, "animations")) > 0)
         import_omit(import, "animation");
     if (extension_of(gltf->root, "KHR_lights_punctual"))
@@ -267,6 +284,8 @@ bool gltf_read(const Source *source, Import *import, Error *error)
     import->file = (Conventions){.v_down = true, .linear_colors = true, .flat = true, .uris = true};
     const bool ok =
         gltf_parse(&gltf) && version_check(&gltf) && extensions_check(&gltf) && scene_read(&gltf);
+    if (import->needs_assimp && json_is_array(member(gltf.root, "meshes")))
+        draco_omissions_note(&gltf);
     json_decref(gltf.root);
     finder_free(&gltf.finder);
     return ok;

@@ -78,8 +78,7 @@ bool gltf_data_uri(Gltf *gltf, const char *uri, Bytes *bytes);
 json_t *gltf_item(const Gltf *gltf, const char *list, const json_t *index);
 bool gltf_view(Gltf *gltf, const json_t *index, Bytes *bytes);
 
-/* The accessor must have at least `count` elements of `width` numbers; indices have a width of 1.
- */
+/* The accessor must have at least `count` elements of `width` numbers. Indices have width 1. */
 const Accessor *gltf_accessor(Gltf *gltf, const json_t *index, uint32_t count, uint32_t width);
 
 /* A few bytes of glTF can ask for any amount of memory and work. So each is counted against an

@@ -22,8 +22,10 @@ static const json_t *texture_source(const json_t *texture)
     source = extension ? extension : source;
 #endif
     const char *name = NULL;
-    json_object_foreach(member(texture, "extensions"), name, extension) source =
-        source ? source : member(extension, "source");
+    json_object_foreach(member(texture, "extensions"), name, extension)
+    {
+        source = source ? source : member(extension, "source");
+    }
     return source;
 }
 
@@ -94,7 +96,10 @@ static void omissions_note(Import *import, const json_t *material, const json_t 
         import_omit(import, "metallic and roughness values");
     const char *name = NULL;
     const json_t *extension = NULL;
-    json_object_foreach(member(material, "extensions"), name, extension) import_omit(import, name);
+    json_object_foreach(member(material, "extensions"), name, extension)
+    {
+        import_omit(import, name);
+    }
 }
 
 void gltf_material_read(Gltf *gltf, size_t index)

@@ -65,6 +65,7 @@ typedef struct {
     size_t material_count;
     Conventions file;
     char warning[200]; /* for a notice */
+    bool mixed_sides;  /* only some materials ask that no back face is drawn */
     bool needs_assimp; /* set by a reader that fails because only Assimp reads this variant */
     void **blocks;     /* all the memory that the members above point into */
     size_t block_count;

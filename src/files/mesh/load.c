@@ -46,6 +46,18 @@ static bool source_holds_gltf(const Source *source)
     return memcmp(head, "glTF", 4) == 0 || (*at == '{' && at[1 + strspn(at + 1, " \t\r\n")] == '"');
 }
 
+/* Our reader passes Draco and glTF 1 on to Assimp, and lists what Assimp will ignore. */
+static bool any_gltf_read(const Source *source, Import *import, Error *error)
+{
+    if (gltf_read(source, import, error))
+        return true;
+    const Conventions ours = import->file;
+    if (!import->needs_assimp || !assimp_read(source->path, import, error))
+        return false;
+    import_omit(import, ours.omitted);
+    return true;
+}
+
 static bool import_read(const Source *source, Import *import, Error *error)
 {
     if (source->size == 0)
@@ -56,9 +68,19 @@ static bool import_read(const Source *source, Import *import, Error *error)
     if (extension == EXTENSION_OBJ)
         return obj_read(source, import, error);
     if (extension < 0 ? source_holds_gltf(source) : extension <= EXTENSION_LAST_GLTF)
-        return gltf_read(source, import, error) ||
-               (import->needs_assimp && assimp_read(source->path, import, error));
+        return any_gltf_read(source, import, error);
     return assimp_read(source->path, import, error);
+}
+
+static void import_keep_maps_only(Import *import)
+{
+    import->file.single_sided = import->file.flat = false;
+    for (size_t i = 0; i < import->material_count; i++) {
+        MeshMaterial *material = &import->materials[i];
+        material->normal.strength = 1;
+        for (int axis = 0; axis < 2; axis++)
+            material->color.wrap[axis] = material->normal.wrap[axis] = WRAP_REPEAT;
+    }
 }
 
 bool mesh_load(const char *path, const MeshParams *params, Mesh *mesh, Error *error)
@@ -69,9 +91,11 @@ bool mesh_load(const char *path, const MeshParams *params, Mesh *mesh, Error *er
         return false;
     Import import = {0};
     Draft draft = {.mesh = mesh};
-    bool ok = import_read(&source, &import, error) &&
-              import_load_maps(&import, path, params, mesh, error) &&
-              import_weld(&import, &draft, error);
+    bool ok = import_read(&source, &import, error);
+    if (ok && params->maps_only)
+        import_keep_maps_only(&import);
+    ok = ok && import_load_maps(&import, path, params, mesh, error) &&
+         import_weld(&import, &draft, error);
     source_close(&source);
     const Import told = import;
     import_free(&import);
@@ -81,6 +105,8 @@ bool mesh_load(const char *path, const MeshParams *params, Mesh *mesh, Error *er
         notice("%s: %s", path, told.warning);
     if (ok && *told.file.omitted)
         notice("%s: not drawn: %s", path, told.file.omitted);
+    if (ok && told.mixed_sides && !mesh->closed)
+        notice("%s: all its back faces are drawn, as some of its materials are double-sided", path);
     if (ok && draft.non_finite > 0)
         notice("%s: left out the triangles with a NaN or infinite corner (%zu)", path,
                draft.non_finite);

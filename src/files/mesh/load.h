@@ -7,7 +7,8 @@
 
 typedef struct {
     bool skip_normal_maps, skip_color_maps; /* the user has named others */
-    NormalParams normals;                   /* for the mesh's own bump and normal maps */
+    bool maps_only; /* ignore the materials' strengths, wrap modes and sides, as embm 1.0.0 did */
+    NormalParams normals; /* for the mesh's own bump and normal maps */
 } MeshParams;
 
 /* Reads a mesh file, centred and scaled to radius 1. */

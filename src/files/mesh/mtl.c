@@ -218,7 +218,8 @@ static bool line_follow(Wanted *wanted, const char *line, bool *found, Error *er
 static bool libraries_read(Wanted *wanted, const ObjLists *lists, const char **lines, Error *error)
 {
     const size_t count = names_collect(lists, OBJ_LIBRARY, lines);
-    bool ok = true, all_found = true;
+    const char *missing = NULL;
+    bool ok = true, twin_found = false;
     for (const ObjMark *mark = lists->marks; ok && mark < lists->marks + lists->count.marks;
          mark++) {
         const char **kept = mark->kind == OBJ_LIBRARY
@@ -227,18 +228,20 @@ static bool libraries_read(Wanted *wanted, const ObjLists *lists, const char **l
         bool found = false;
         if (kept && *kept == mark->name) {
             ok = line_follow(wanted, mark->name, &found, error);
-            all_found &= found;
+            missing = found ? missing : mark->name;
         }
     }
-    if (!ok || all_found)
+    if (!ok || !missing)
         return ok;
     const char *name = path_name(wanted->finder.mesh_path);
     char *twin = text_format(error, "%.*smtl", (int)(path_extension(name) - name), name);
     ok = twin &&
-         (wanted->defined > 0 || library_try(wanted, twin, (int)strlen(twin), &all_found, error));
+         (wanted->defined > 0 || library_try(wanted, twin, (int)strlen(twin), &twin_found, error));
     free(twin);
-    if (!all_found)
-        import_omit(wanted->import, "the materials of a .mtl file that is missing");
+    char what[160];
+    snprintf(what, sizeof what, "the materials of %.100s, which is missing", missing);
+    if (!twin_found)
+        import_omit(wanted->import, what);
     return ok;
 }
 

@@ -63,13 +63,23 @@ static Listing *listing_enter(Listing *listing, const char *path, char *name)
     return &listing->below[found - names->items];
 }
 
+/* A file's text may lead neither to standard input nor, as //host/a.png does on Windows, to another
+ * machine. */
+static char *path_of_name(const Finder *finder, const char *name, Error *error)
+{
+    while (name[0] == '/' && name[1] == '/')
+        name++;
+    return path_beside(finder->mesh_path, strcmp(name, "-") == 0 ? "./-" : name, error);
+}
+
 /* The file `name` beside the mesh, in any letter case, or NULL. */
 static char *path_try(Finder *finder, const char *name)
 {
-    char *path = path_beside(finder->mesh_path, name, &(Error){0});
+    char *path = path_of_name(finder, name, &(Error){0});
     if (!path || system_status(path).kind == FILE_REGULAR)
         return path;
     Listing *listing = *name == '/' ? &finder->root : &finder->beside;
+    name += strspn(name, "/");
     for (char *at = path + strlen(path) - strlen(name), *end = NULL; listing && *at; at = end) {
         end = at + strcspn(at, "/");
         const char after = *end;
@@ -85,7 +95,7 @@ static char *path_try(Finder *finder, const char *name)
     return NULL;
 }
 
-/* For a/b/c.png, tries a/b/c.png, b/c.png, c.png and textures/c.png. */
+/* For C:/a/b.png, tries C:/a/b.png, a/b.png, b.png and textures/b.png. */
 static char *path_search(Finder *finder, const char *name)
 {
     char *path = path_try(finder, name);
@@ -109,7 +119,7 @@ char *finder_find(Finder *finder, const char *name, Error *error)
     char *path = path_search(finder, first);
     if (!path && strcmp(first, second) != 0)
         path = path_search(finder, second);
-    return path ? path : path_beside(finder->mesh_path, first, error);
+    return path ? path : path_of_name(finder, first, error);
 }
 
 static void listing_free(Listing *listing)

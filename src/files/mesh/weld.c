@@ -209,6 +209,9 @@ static Part maps_lay(Placement *placement)
     } else if (color->texture && moved) {
         part.color_transform = undone;
     }
+    for (int i = 0; i < 3; i++) /* the renderers need finite uvs */
+        if (!(glms_vec3_norm(part.color_transform.col[i]) < 1e9f))
+            part.color_transform = glms_mat3_identity();
     if (placement->uv.values && !uvs_are_useful(piece, placement->uv))
         placement->uv.values = NULL;
 

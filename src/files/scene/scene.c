@@ -77,7 +77,8 @@ static bool mesh_maps_are_stale(const Scene *scene, const MeshParams *wanted)
     for (int i = 0; i < scene->mesh.part_count; i++)
         bumpy = bumpy || scene->mesh.parts[i].normal_map;
     const bool same_bumps = bytes_same(&had->normals, &wanted->normals, sizeof had->normals);
-    return (had->skip_color_maps && !wanted->skip_color_maps) ||
+    return had->maps_only != wanted->maps_only ||
+           (had->skip_color_maps && !wanted->skip_color_maps) ||
            (!wanted->skip_normal_maps && (had->skip_normal_maps || (bumpy && !same_bumps)));
 }
 
@@ -87,6 +88,7 @@ static bool mesh_update(Scene *scene, const Settings *settings, Error *error)
     const MeshParams params = {
         .skip_normal_maps = settings_name_bumps(settings),
         .skip_color_maps = settings->colors.count > 0,
+        .maps_only = settings->mesh_materials == MESH_MATERIALS_MAPS,
         .normals = settings->bump,
     };
     Origin *origin = &scene->mesh_origin;
