@@ -64,8 +64,9 @@ WEBP_FILES = src/files/image/webp%
 
 # A library without a pkg-config file is there if a program that includes its header links.
 probe = $(if $($1_PACKAGE),$(PKG_CONFIG) --exists $($1_PACKAGE),\
-	echo 'int main(void) {}' | $(CC) $(SYSTEM_FLAGS) $(CPPFLAGS) -include $($1_HEADER) -x c - \
-		$(LDFLAGS) $(SYSTEM_LIBS) $($1_LIBS) -o /dev/null)
+	trial=$$(mktemp -d); trap 'rm -r "$$trial"' EXIT; echo 'int main(void) {}' | \
+	$(CC) $(SYSTEM_FLAGS) $(CPPFLAGS) -include $($1_HEADER) -x c - -o "$$trial/a" \
+		$(LDFLAGS) $(SYSTEM_LIBS) $($1_LIBS))
 FOUND := $(foreach o,$(GL) $(filter-out $(UNUSED),$(OPTIONAL)),\
 	$(shell $(call probe,$o) 2>/dev/null && echo $o))
 ABSENT := $(foreach o,$(filter-out $(FOUND),GL $(KNOWN)),$($o_FILES)) $(FOREIGN) \
