@@ -290,7 +290,7 @@ static void a_finished_map_takes_the_scale_and_the_way_of_green(void **state)
     }
 }
 
-static void the_corpus_has_one_terrain_in_several_forms(void **state)
+static void the_height_maps_of_the_corpus_are_read_rightly(void **state)
 {
     static const char *const cases[][3] = {{"metres.tif", "unit.tif", "400 to 1900"},
                                            {"brush.png", "unit.tif", "alpha"},
@@ -305,6 +305,10 @@ static void the_corpus_has_one_terrain_in_several_forms(void **state)
         assert_makes(format("normal %s/%s", folder, cases[i][0]), cases[i][2]);
         assert_that(files_apart("out.png", "plain.png", 3) < 1, "%s", cases[i][0]);
     }
+    assert_runs("cp %s untagged.tif", corpus("cases/maps/untagged.tif"));
+    Image untagged = scratch_image("untagged.tif");
+    assert_memory_equal(untagged.data, ((float[]){0, 0.25f, 0.5f, 1}), 4 * sizeof(float));
+    image_free(&untagged);
 }
 
 int main(void)
@@ -321,7 +325,7 @@ int main(void)
         cmocka_unit_test(worn_normal_maps_are_recognised),
         cmocka_unit_test(a_normal_map_given_as_heights_is_used_as_normals),
         cmocka_unit_test(a_finished_map_takes_the_scale_and_the_way_of_green),
-        cmocka_unit_test(the_corpus_has_one_terrain_in_several_forms),
+        cmocka_unit_test(the_height_maps_of_the_corpus_are_read_rightly),
     };
     return cmocka_run_group_tests(tests, terrain_save, NULL);
 }

@@ -68,6 +68,8 @@ void map_recipe(Map map, const char *path, const Settings *settings, const Textu
     memcpy(&recipe->read, &settings->read, sizeof recipe->read);
     recipe->read.prefer_color = map != MAP_HEIGHTS && map != MAP_GLOSS;
     recipe->read.dxt5nm = settings->read.dxt5nm && (map <= MAP_NORMALS || map == MAP_DUDV);
+    if (map > MAP_NORMALS && map != MAP_DUDV)
+        recipe->read.ati2_order = ATI2_XY;
     if (map == MAP_ENVIRONMENT || map == MAP_ENV2D)
         recipe->exposure = settings->exposure;
     if (map == MAP_DUDV) {
