@@ -1,0 +1,87 @@
+# The page. The Makefile at the top runs this one, from there, for `make web`.
+WEB = $(BUILD)/web
+SOURCES ?= build/sources
+WEB_CFLAGS ?= -O2
+
+# Debian's Emscripten finds its Node.js modules only there.
+export NODE_PATH = /usr/share/nodejs
+
+$(BUILD)/embm.html: src/web/assemble.mjs $(WEB)/embm.js $(wildcard src/web/*/*) LICENSE
+	node $< $(WEB) $(SOURCES) $(VERSION) >$@
+
+ifeq ($(wildcard $(SOURCES)/.has-meshoptimizer),)
+$(error the libraries' sources are missing; run tools/bootstrap packages web)
+endif
+
+# The libraries. Of libjpeg, only the decoder is needed.
+in = $(filter-out $(addprefix $(SOURCES)/$1/,$3),$(wildcard $(addprefix $(SOURCES)/$1/,$2)))
+LIBRARIES := $(call in,zlib,*.c,gz%) \
+	$(call in,libpng1.6,png*.c,pngtest.c) \
+	$(call in,libjpeg-turbo,jd*.c jidct*.c jquant?.c jmem*.c jaricom.c jcomapi.c jerror.c \
+		jutils.c jsimd_none.c,%565.c %ext.c %-tj.c) \
+	$(call in,jansson,src/*.c) \
+	$(call in,meshoptimizer,src/*codec.cpp src/vertexfilter.cpp)
+INCLUDES = $(addprefix -isystem ,$(WEB)/include \
+	$(addprefix $(SOURCES)/,zlib libpng1.6 libjpeg-turbo jansson/src meshoptimizer/src))
+
+# The headers that the libraries' own builds would write.
+$(WEB)/include:
+	rm -rf $@.new && mkdir -p $@.new
+	ln -s $(shell pkg-config --variable=includedir cglm)/cglm $@.new
+	cp $(SOURCES)/libpng1.6/scripts/pnglibconf.h.prebuilt $@.new/pnglibconf.h
+	cp $(SOURCES)/jansson/android/jansson_config.h $@.new
+	touch $@.new/jansson_private_config.h
+	set -e; for name in jconfig.h jconfigint.h jversion.h; do \
+		sed -e 's/#cmakedefine D_ARITH/#define D_ARITH/; /#cmakedefine/d; s/@INLINE@/inline/' \
+			-e 's/@JPEG_LIB_VERSION@/62/; s/@BITS_IN_JSAMPLE@/8/; s/@SIZE_T@/4/; s/@[A-Z_]*@//' \
+			$(SOURCES)/libjpeg-turbo/$$name.in >$@.new/$$name; \
+	done
+	mv $@.new $@
+
+$(WEB)/libraries/%.o: $(SOURCES)/% | $(WEB)/include
+	@mkdir -p $(@D)
+	emcc -O2 -msimd128 -w $(INCLUDES) -DHAVE_STDINT_H -c $< -o $@
+
+# Our own code, less the windows, the other systems and the libraries that the page lacks. The
+# linker takes from the archive only what the front end calls.
+LEFT_OUT = src/web/% src/base/embedded.c src/app/main.c src/app/window/% src/app/play% \
+	src/app/info.c src/app/without_gl.c src/render/gl/context% src/render/gl/player% \
+	src/system/windows% src/system/posix_child.c \
+	$(filter-out %/motion.c %/refine.c,$(wildcard src/app/viewer/*.c)) $(ABSENT)
+SHARED := $(filter-out $(LEFT_OUT),$(shell find src -name '*.c' | sort))
+FRONT_END := $(wildcard src/web/*.c tools/embm-tex/*.c)
+FLAGS = $(WARNINGS) -msimd128 -fopenmp-simd -Wno-unknown-pragmas -Wno-pass-failed -fno-math-errno \
+	-fno-trapping-math -Isrc $(INCLUDES) -DCGLM_ALL_UNALIGNED -DLANES=4 \
+	-DGLEW_ERROR_NO_GLX_DISPLAY=4 \
+	-DEMBM_VERSION='"$(VERSION)"' $(addprefix -DHAVE_,$(WITH))
+
+$(WEB)/tools/embm-tex/%.o: FLAGS += -Dmain=tex_main -Wno-missing-prototypes
+$(WEB)/%.o: %.c | $(WEB)/include
+	@mkdir -p $(@D)
+	emcc $(FLAGS) $(WEB_CFLAGS) -MMD -MP -c $< -o $@
+$(WEB)/shared.a: $(SHARED:%.c=$(WEB)/%.o) $(LIBRARIES:$(SOURCES)/%=$(WEB)/libraries/%.o)
+	rm -f $@ && emar qcs $@ $^
+
+# The files that are compiled in. The raw ones go in compressed, under their own names.
+EMBEDDED := $(wildcard shaders/*/* data/* examples/*)
+$(WEB)/files/%.raw: %.raw src/web/pack-data
+	@mkdir -p $(@D)
+	src/web/pack-data $< $@
+$(WEB)/files/%: %
+	install -D -m 644 $< $@
+$(WEB)/embed: tools/embed.c
+	@mkdir -p $(@D)
+	$(CC) -O2 $< -o $@
+$(WEB)/files.o: $(WEB)/embed $(EMBEDDED:%=$(WEB)/files/%)
+	cd $(WEB)/files && ../embed $(EMBEDDED) >../files.c
+	emcc -Isrc -c $(WEB)/files.c -o $@
+
+$(WEB)/embm.js: $(FRONT_END:%.c=$(WEB)/%.o) $(WEB)/files.o $(WEB)/shared.a src/web/library.js
+	emcc $(WEB_CFLAGS) -msimd128 $(filter %.o %.a,$^) -o $@ --js-library src/web/library.js \
+		-sMODULARIZE -sEXPORT_NAME=createEmbm -sENVIRONMENT=worker -sWASM_BIGINT \
+		-sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sGL_SUPPORT_SIMPLE_ENABLE_EXTENSIONS \
+		-sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=64MB -sTOTAL_STACK=8MB -sDYNAMIC_EXECUTION=0 \
+		-sEXPORTED_RUNTIME_METHODS=FS,TTY,ccall,callMain,stackSave,stackRestore -sINVOKE_RUN=0
+
+.DELETE_ON_ERROR:
+-include $(shell find $(WEB) -name '*.d' 2>/dev/null)

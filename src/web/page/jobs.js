@@ -1,0 +1,89 @@
+// Downloads and the check. Each runs a command of embm or embm-tex in a worker of its own, so the
+// picture goes on moving and the work can be cancelled.
+
+/** @param {string} name @param {Blob} blob */
+function download(name, blob) {
+  const link = make('a', {href: URL.createObjectURL(blob), download: name});
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}
+
+/** @typedef {(words: string[], more?: NamedBlob[], builtIn?: string) => Promise<JobResult>} Run */
+
+/** @param {string} label @param {(run: Run, now: State) => Promise<void>} work */
+function job(label, work) {
+  const remote = new Remote();
+  let cancelled = false;
+  return attempt(label, async () => {
+    const now = await viewer.call('state'), module = await code;
+    const used = now.files.filter(file => file.roles.length || file.partOf);
+    /** @type {Run} */
+    const run = (words, more = [], builtIn) =>
+        remote.call('job', module, words, [...used, ...more], builtIn);
+    if (!cancelled)
+      await work(run, now).finally(() => remote.stop());
+  }, () => {
+    cancelled = true;
+    remote.stop();
+  });
+}
+
+/** @param {'normal' | 'dudv'} command */
+function mapDownload(command) {
+  job(`Making the ${command === 'normal' ? 'normal' : 'du/dv'} map`, async (run, now) => {
+    const {bumps, bumpsAreNormals, values} = now;
+    const builtIn = now.files.some(file => file.path === bumps) ? undefined : bumps;
+    if (builtIn === 'none')
+      throw new Error('The scene has no height map of its own; open one, or pick a built-in one');
+
+    // For a finished map, --normal-y down means a flip. For heights, it is the way to write green.
+    const readsDown = bumpsAreNormals && values['normal-y'] === 'down';
+    const writesDown = command === 'normal' && picked('green') === 'down';
+    const options = {...values, 'normal-y': readsDown === writesDown ? 'up' : 'down'};
+    const name = `${fileName(bumps).replace(/\.[^.]*$/, '')}-${command}.${picked('format')}`;
+    const {files} = await run([
+      'embm-tex', command, ...wordsOf(table.filter(row => row.shapesNormals), options),
+      `--bits=${picked('bits')}`, `--output=/out/${name}`, '--', builtIn ? `/data/${builtIn}.raw` : bumps,
+    ], [], builtIn);
+    download(name, files[0].blob);
+  });
+}
+
+/** The scene of a kit and of its check. With no option, both commands take the standard one.
+ * @param {State} now */
+function portWords({options, values}) {
+  const {renderer, mistake, samples, ...scene} = options;
+  return picked('port') === 'standard' ? [] : wordsOf(table, {...scene, distance: values.distance});
+}
+
+function kitDownload() {
+  job('Making the kit', async (run, now) => {
+    const words = portWords(now);
+    const size = words.length ? [`--size=${canvas.clientWidth}x${canvas.clientHeight}`] : [];
+    const {files} = await run(['embm', 'kit', '/out/embm-kit', ...words, ...size]);
+    download('embm-kit.zip', await zip(files));
+  });
+}
+
+/** @param {NamedBlob} screenshot */
+function check({path, blob}) {
+  job('Checking the picture', async (run, now) => {
+    const picture = `screenshot/${fileName(path)}`;
+    const {status, output, files} = await run(
+        ['embm', 'check', picture, ...portWords(now), '--output=/out/sheet.png'], [{path: picture, blob}]);
+    const dialog = byId('findings', HTMLDialogElement), sheet = byId('sheet', HTMLImageElement);
+    dialog.dataset.verdict = status === 0 ? 'match' : 'differs';
+    byId('verdict').textContent = status === 0 ? 'The picture matches' : 'The picture differs';
+    URL.revokeObjectURL(sheet.src);
+    sheet.src = URL.createObjectURL(new Blob([files[0].blob], {type: 'image/png'}));
+
+    // The report is a list of findings, each with its details indented under it.
+    byId('report').replaceChildren(...output.split(/\n(?=\S)/).map(finding => {
+      const [head, ...details] = finding.split('\n');
+      return make('li', {}, make(details.length ? 'strong' : 'p', {}, head),
+                  ...details.map(line => make('p', {}, line.trim())));
+    }));
+    if (!dialog.open)
+      dialog.showModal();
+  });
+}
