@@ -170,8 +170,9 @@ static void assert_order_restored(Image image)
     for (int pass = 0; pass < 2; pass++) {
         heights_fix_byte_order(&swapped, "test");
         assert_memory_equal(swapped.data, image.data, SIDE * image_row_size(&image));
-        for (uint16_t *at = swapped.data; at < (uint16_t *)swapped.data + SIDE * SIDE; at++)
-            *at = (uint16_t)(*at << 8 | *at >> 8);
+        uint16_t *samples = swapped.data;
+        for (int i = 0; i < SIDE * SIDE; i++)
+            samples[i] = (uint16_t)(samples[i] << 8 | samples[i] >> 8);
     }
     image_free(&image);
     image_free(&swapped);
@@ -243,12 +244,12 @@ static void worn_normal_maps_are_recognised(void **state)
         "embm-tex normal unit.pfm --depth 1 -o worn.png",
         "embm-tex normal unit.pfm --depth 0.3 --format bc1 -o worn.dds",
         "embm-tex normal unit.pfm --format bc5 -o worn.dds",
-        "embm-tex normal unit.pfm --depth 0.3 -o a.png && convert a.png -channel B -evaluate set "
-        "100% worn.png",
+        "convert steep.png -channel B -evaluate set 100% worn.png",
         "convert unit.png -channel B -evaluate set 0 worn.png",
         "convert unit.png -background black -extent 200x200 worn.png",
     };
     (void)state;
+    assert_runs("embm-tex normal unit.pfm --depth 0.3 -o steep.png");
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         assert_runs("%s", commands[i]);
         Texture texture = scratch_texture(strstr(commands[i], "worn."));

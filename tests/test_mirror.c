@@ -115,9 +115,10 @@ static double mirror_psnr(int driver, double strength, const char *options)
     double sum = 0;
     for (int i = 0; i < SIDE * SIDE; i++) {
         double direction[3];
-        pixel_trace(i % SIDE, i / SIDE, strength, direction);
+        const int x = i % SIDE, y = i / SIDE;
+        pixel_trace(x, y, strength, direction);
         for (int c = 0; c < 3; c++)
-            sum += pow(pixel_at(&picture, i % SIDE, i / SIDE)[c] - room_sample(direction, c), 2);
+            sum += pow(pixel_at(&picture, x, y)[c] - room_sample(direction, c), 2);
     }
     image_free(&picture);
     const double psnr = 10 * log10(255.0 * 255 * 3 * SIDE * SIDE / sum);

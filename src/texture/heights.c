@@ -114,7 +114,7 @@ static bool range_choose(const Texture *texture, Range found, const float given[
     if (!isnan(given[0])) {
         /* For an image of integers, numbers over 1 name its own levels. */
         const bool levels = type != SAMPLE_F32 && (given[0] > 1 || given[1] > 1);
-        const float white = !levels ? 1 : type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX;
+        const float white = !levels ? 1 : (float)(type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX);
         *range = (Range){given[0] / white, given[1] / white};
         return range->low != range->high || FAIL(error, "--range: LOW and HIGH must differ");
     }
@@ -169,7 +169,7 @@ static void differences_add(const float *a, const float *b, const float *c, cons
 #pragma omp simd reduction(min : any, riser)
     for (int i = 0; i < count; i++) {
         const float difference = fabsf(c[i] - b[i]), size = difference > 0 ? difference : INFINITY;
-        const float between_treads = (a[i] == b[i]) & (c[i] == d[i]) ? size : INFINITY;
+        const float between_treads = ((a[i] == b[i]) & (c[i] == d[i])) ? size : INFINITY;
         any = size < any ? size : any;
         riser = between_treads < riser ? between_treads : riser;
     }

@@ -126,14 +126,14 @@ static void marks_reduce(const LevelPair *pair, const float *texels, const float
 #pragma omp simd
         for (int i = 0; i < 2 * cells; i++) {
             const float most = larger(bend(texels + i), bend(texels + TEXEL_ROW + i));
-            both[i] = most > edge ? MARK_EDGE : most > plane ? MARK_BENT : MARK_PLANE;
+            both[i] = most > edge ? MARK_EDGE : most > plane ? (float)MARK_BENT : MARK_PLANE;
         }
     } else {
 #pragma omp simd
         for (int i = 0; i < 2 * cells; i++) {
             const float most = larger(bend(texels + i), bend(texels + TEXEL_ROW + i));
             const float mark = larger(marks[i], marks[TEXEL_ROW + i]) * UINT8_MAX + 0.5f;
-            both[i] = (most > edge) & (mark > MARK_BENT) ? MARK_EDGE : mark;
+            both[i] = ((most > edge) & (mark > MARK_BENT)) ? MARK_EDGE : mark;
         }
     }
 #pragma omp simd
@@ -227,7 +227,8 @@ static void energy_measure(const LevelPair *pair, Tile whole, TileMemory *memory
 /* The distance from the nearest whole number. Adding 1.5 * 2^23 rounds a float to that number. */
 static ALWAYS_INLINE float fraction(float value)
 {
-    return value - ((value + 0x1.8p23f) - 0x1.8p23f);
+    const float rounded = value + 0x1.8p23f;
+    return value - (rounded - 0x1.8p23f);
 }
 
 /* Over 3 x 3 cells. */
@@ -365,7 +366,7 @@ static void row_finish(const LevelPair *pair, Tile texels, int y, int count,
     const float *pins = &memory->trust[y / 2 + TILE_MARGIN][TILE_MARGIN];
     uint8_t *marks = image_texel(&fine->marks, texels.x, texels.y + y);
     for (int x = 0; x < count; x++)
-        if (pins[x / 2] == PINNED_TRUST &&
+        if (pins[x / 2] > 1 &&
             (trust[x] > PINNED_TRUST - 1e-5f || fabsf(detail[x]) < CREASE * pair->step))
             marks[x] = MARK_PINNED;
 }
