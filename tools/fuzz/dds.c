@@ -3,5 +3,6 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    return fuzz_decode("a.dds", data, size, &(ReadParams){.dxt5nm = size % 2 == 1});
+    return fuzz_decode("a.dds", data, size,
+                       &(ReadParams){.dxt5nm = size % 2 == 1, .ati2_order = size / 2 % 2});
 }

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#include "base/vectorize.h"
-
 enum { UPPER_LEFT, UPPER_RIGHT, LOWER_LEFT, LOWER_RIGHT, CORNERS };
 
 typedef struct {
@@ -124,8 +122,8 @@ static ALWAYS_INLINE void prefetch_next_row(const Image *image, const Footprints
     }
 }
 
-void bilinear_sample(const Image *image, bool wrap, const float *x, const float *y, int count,
-                     void *texels)
+void LANES_NAME(bilinear_sample)(const Image *image, bool wrap, const float *x, const float *y,
+                                 int count, void *texels)
 {
     union {
         uint8_t bytes[4 * SPAN_TEXELS];
