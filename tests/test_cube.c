@@ -98,6 +98,8 @@ static void every_naming_is_found(void **state)
         {"back%s.png", "Right,Left,Up,Down,Front,Back", "backUp.png"},
         {"sky%s.png", "+X,-X,+Y,-Y,+Z,-Z", "sky-Y.png"},
         {"sky_%s.png", "x+,x-,y+,y-,z+,z-", "sky_z-.png"},
+        {"Sun_%s.png", "Left+X,Right-X,Up+Y,Down-Y,Front+Z,Back-Z", "Sun_Up+Y.png"},
+        {"Cam_%s.png", "2_Left+X,3_Right-X,4_Up+Y,5_Down-Y,0_Front+Z,1_Back-Z", "Cam_4_Up+Y.png"},
         {"doom_%s.tga", "right,left,up,down,forward,back", "doom_forward.tga"},
         {"unit1_%s.tga", "ft,bk,up,dn,rt,lf", "unit1_dn.tga"},
     };

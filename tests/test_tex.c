@@ -263,9 +263,17 @@ static void other_peoples_maps_have_their_values(void **state)
     }
 }
 
+static void json_require(void)
+{
+#ifndef HAVE_JSON
+    test_skip("built without Jansson");
+#endif
+}
+
 static void info_reports_in_json(void **state)
 {
     (void)state;
+    json_require();
     assert_string_equal(
         assert_runs("embm-tex cube sky.png -o 'a\"b.dds' --format bc1 && "
                     "embm-tex info --json sky.png 'a\"b.dds'"),
@@ -288,6 +296,7 @@ static double json_number(const char *json, const char *key)
 static void diff_agrees_with_imagemagick(void **state)
 {
     (void)state;
+    json_require();
     assert_runs("convert sky.png -blur 0x2 PNG32:soft.png && convert sky.png PNG64:deep-sky.png");
     Run result = run("embm-tex diff sky.png soft.png --json -o apart.png");
     assert_int_equal(result.status, 1);
@@ -305,6 +314,7 @@ static void diff_agrees_with_imagemagick(void **state)
 static void diff_sees_the_least_change(void **state)
 {
     (void)state;
+    json_require();
     Image changed = image_filled(100, 100, 4, SAMPLE_U16, 1);
     texel_set(&changed, 99, 99, 3, 65534 / 65535.0);
     save("changed.png", changed);

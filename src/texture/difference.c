@@ -187,16 +187,6 @@ bool difference_picture(const Image *a, const Image *b, float gain, Image *pictu
     return true;
 }
 
-void difference_write(FILE *stream, const Difference *difference, bool json)
-{
-    if (json)
-        fprintf(stream, "\"psnr\": %.3f, \"mean\": %.6g, \"p999\": %.6g, \"max\": %.6g",
-                fmin(difference->psnr, EQUAL_PSNR_IN_JSON), difference->mean,
-                difference->percentile_999, difference->max);
-    else
-        difference_print(stream, difference);
-}
-
 void difference_add_to_json(Json **object, const Difference *difference)
 {
     json_add(object, "psnr", json_make("f", fmin(difference->psnr, EQUAL_PSNR_IN_JSON)));

@@ -27,6 +27,4 @@ void difference_print(FILE *stream, const Difference *difference);
  * pictures have a PSNR of 999. */
 void difference_add_to_json(Json **object, const Difference *difference);
 
-void difference_write(FILE *stream, const Difference *difference, bool json);
-
 #endif

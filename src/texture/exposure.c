@@ -23,8 +23,7 @@ static const char *const metering_names[] = {"scene", "average", NULL};
 
 const Option metering_options[] = {
     {"metering", "WAY",
-     "how an HDR environment is exposed: scene keeps a dark room dark, and average makes every "
-     "room mid-grey",
+     "whether a dark HDR environment stays dark (scene) or becomes mid-grey (average)",
      OPTION_CHOICE, offsetof(Exposure, metering), .choices = CHOICES(metering_names)},
     {0},
 };

@@ -32,8 +32,8 @@ bool exposure_linearize(Texture *texture, Error *error);
 /* Doubles the light `stops` times. Floats are light itself, and integers have a gamma of 2.2. */
 bool exposure_brighten(Texture *texture, float stops, Error *error);
 
-/* Converts to an integer `type`. Floats are exposed automatically, brightened and tone-mapped;
- * integers are only brightened. */
+/* Converts to an integer `type`. Floats are exposed as the metering says, brightened, and
+ * tone-mapped or encoded. Integers are only brightened. */
 bool exposure_develop(Texture *texture, Exposure exposure, int channels, SampleType type,
                       Error *error);
 

@@ -9,8 +9,7 @@ const Option read_options[] = {
      offsetof(ReadParams, raw_size), .min = 1, .max = IMAGE_SIDE_LIMIT},
     {"dxt5nm", NULL, "the normal map holds x in alpha and y in green", OPTION_FLAG,
      .offset = offsetof(ReadParams, dxt5nm)},
-    {"ati2-order", "ORDER",
-     "what an ATI2 file's blocks hold first: x, as in BC5, or y, as Direct3D 9 reads them",
+    {"ati2-order", "ORDER", "the order of the channels in an ATI2 file; Direct3D 9 reads yx",
      OPTION_CHOICE, offsetof(ReadParams, ati2_order), .choices = CHOICES(ati2_orders)},
     {0},
 };

@@ -24,6 +24,18 @@ static bool picture_save(const Arguments *args, const Image *a, const Image *b, 
     return ok;
 }
 
+static bool report_write(const Arguments *args, const Difference *difference, Error *error)
+{
+    if (!args->json) {
+        difference_print(stdout, difference);
+        putchar('\n');
+        return true;
+    }
+    Json *report = json_make("{}");
+    difference_add_to_json(&report, difference);
+    return json_write(stdout, report, 0, error);
+}
+
 Status diff_run(void *arguments, const TextList *operands, Error *error)
 {
     const Arguments *args = arguments;
@@ -47,10 +59,8 @@ Status diff_run(void *arguments, const TextList *operands, Error *error)
         goto done;
     if (!args->output && args->gain != DEFAULT_GAIN)
         notice("--gain has no effect without -o FILE");
-    fputs(args->json ? "{" : "", stdout);
-    difference_write(stdout, &difference, args->json);
-    puts(args->json ? "}" : "");
-    status = difference.max > 0 ? STATUS_DIFFERENT : STATUS_OK;
+    if (report_write(args, &difference, error))
+        status = difference.max > 0 ? STATUS_DIFFERENT : STATUS_OK;
 done:
     texture_free(&textures[0]);
     texture_free(&textures[1]);

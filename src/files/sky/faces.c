@@ -21,6 +21,8 @@ static const struct {
     {.words = {"+x", "-x", "+y", "-y", "+z", "-z"}},
     {.words = {"x+", "x-", "y+", "y-", "z+", "z-"}},
     {.words = {"x pos", "x neg", "y pos", "y neg", "z pos", "z neg"}},
+    {.words = {"left +x", "right -x", "up +y", "down -y", "front +z", "back -z"}}, /* for Unity */
+    {.words = {"2 left +x", "3 right -x", "4 up +y", "5 down -y", "0 front +z", "1 back -z"}},
     {{"right", "left", "top", "bottom", "front", "back"},
      {NULL, NULL, "up", "down", "forward"},
      true},
