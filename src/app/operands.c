@@ -62,6 +62,7 @@ static const Role *file_role(const char *path, const ReadParams *params, Error *
     Texture texture = {0};
     ReadParams read = *params;
     read.prefer_color = faces_named_like_one(path);
+    read.ati2_order = ATI2_XY; /* it changes no role, and other files would get a notice */
     const Role *role =
         texture_load(path, &read, &texture, error) ? texture_role(path, &texture) : NULL;
     texture_free(&texture);
