@@ -128,10 +128,8 @@ static FaceSet set_around(const FaceFile *files, size_t count, size_t index)
 /* Whether two whole sets are both meant. A stray copy of one face does not make a second set. */
 static bool sets_compete(const FaceSet *a, const FaceSet *b)
 {
-    if (a->found < CUBE_FACES || b->found < CUBE_FACES)
-        return false;
     for (int face = 0; face < CUBE_FACES; face++)
-        if (a->files[face] == b->files[face])
+        if (!a->files[face] || !b->files[face] || a->files[face] == b->files[face])
             return false;
     return true;
 }
@@ -140,6 +138,7 @@ static bool sets_compete(const FaceSet *a, const FaceSet *b)
 static bool set_choose(const FaceFile *files, size_t count, const char *given, FaceSet *best,
                        Error *error)
 {
+    const char *best_name = "";
     *best = (FaceSet){0};
     for (size_t i = 0; i < count; i++) {
         if (given && strcmp(files[i].name, given) != 0)
@@ -147,9 +146,12 @@ static bool set_choose(const FaceFile *files, size_t count, const char *given, F
         FaceSet set = set_around(files, count, i);
         if (sets_compete(best, &set))
             return FAIL(error, "the folder holds several sets of faces; name one, such as %s or %s",
-                        best->files[0]->name, set.files[0]->name);
-        if (set.found > best->found || (set.found == best->found && set.likeness > best->likeness))
+                        best_name, files[i].name);
+        if (set.found > best->found ||
+            (set.found == best->found && set.likeness > best->likeness)) {
             *best = set;
+            best_name = files[i].name;
+        }
     }
     return true;
 }
@@ -172,13 +174,14 @@ static bool set_refuse(const FaceSet *set, int missing, Error *error)
                 word, present->name);
 }
 
-static bool set_list(const FaceSet *set, const char *folder, TextList *paths, Error *error)
+static bool set_list(const FaceSet *set, const char *folder, FaceFiles *found, Error *error)
 {
     for (int face = 0; face < CUBE_FACES; face++) {
         if (!set->files[face])
             return set_refuse(set, face, error);
-        if (!text_list_add(paths, text_format(error, "%s%s", folder, set->files[face]->name),
-                           error))
+        found->naming_varies = namings[set->files[face]->naming].varies;
+        if (!text_list_add(&found->paths,
+                           text_format(error, "%s%s", folder, set->files[face]->name), error))
             return false;
     }
     return true;
@@ -215,10 +218,8 @@ static bool faces_find_in(const char *folder, const char *given, FaceFiles *foun
                           ? memory_alloc(names.count + 1, COUNT_OF(namings) * sizeof *files, error)
                           : NULL;
     const bool ok = files && set_find(&names, given, files, &set, error) &&
-                    set_list(&set, folder, &found->paths, error);
-    if (ok)
-        found->naming_varies = namings[set.files[0]->naming].varies;
-    else
+                    set_list(&set, folder, found, error);
+    if (!ok)
         watch_add_folder(*folder ? folder : "."); /* the missing faces may yet come */
     free(files);
     text_list_free(&names);
