@@ -170,11 +170,11 @@ static Texture light_prepared(double scale, float stops)
     Texture texture = texture_of_image(image_filled(64, 64, 1, SAMPLE_F32, 0));
     for (int i = 0; i < 64 * 64; i++)
         texel_set(&texture.images[0][0], i, 0, 0, i < 5 ? odd[i] : scale * exp2(i % 64 / 8.0));
-    assert_ok(prepare_environment(&texture, (Exposure){.stops = stops}, &error));
+    assert_ok(prepare_environment(&texture, (Exposure){stops, METERING_AVERAGE}, &error));
     return texture;
 }
 
-static void exposure_does_not_depend_on_the_unit_of_light(void **state)
+static void average_metering_ignores_the_unit_of_light(void **state)
 {
     (void)state;
     Texture dim = light_prepared(1e-6, 0), bright = light_prepared(10, 0);
@@ -225,7 +225,7 @@ int main(void)
         cmocka_unit_test(opposite_normals_average_to_flat),
         cmocka_unit_test(own_mipmaps_stay_and_so_do_blocks_that_still_fit),
         cmocka_unit_test(a_cube_is_not_a_flat_map),
-        cmocka_unit_test(exposure_does_not_depend_on_the_unit_of_light),
+        cmocka_unit_test(average_metering_ignores_the_unit_of_light),
         cmocka_unit_test(the_chart_shows_which_way_is_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
