@@ -264,15 +264,50 @@ static void an_unreadable_texture_costs_only_itself(void **state)
 static void an_obj_that_lost_its_last_faces_gets_a_notice(void **state)
 {
     (void)state;
-    assert_runs("embm kit ball --size 8x8 && head -n -2000 ball/mesh.obj >ball/cut.obj");
-    assert_null(strstr(notices_of("ball/mesh.obj"), "cut off"));
-    assert_notice("ball/cut.obj", "may be cut off");
+    Error error;
+    Mesh ball;
+    assert_ok(mesh_of_shape(SHAPE_SPHERE, &ball, &error));
+    const char *path = mesh_saved(&(MeshExport){&ball, {{1, 1}}, NULL}, "ball", false);
+    mesh_free(&ball);
+    assert_string_equal(notices_of(path), "");
+    assert_runs("head -n -200 ball.obj >cut.obj");
+    assert_notice("cut.obj", "may be cut off");
 }
 
 static void a_mesh_can_come_through_a_pipe(void **state)
 {
     (void)state;
     assert_string_equal(quarters_of("-", format("<'%s'", obj_save(""))), "wwww");
+}
+
+/* The buffer is the square with its uvs, as draco_encoder packs it. */
+static void draco_is_read_and_its_other_extensions_are_named(void **state)
+{
+    (void)state;
+    needs_assimp();
+    gltf_square(); /* for its pictures */
+    const char *text = format(
+        "{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}],"
+        "'extensionsUsed':['KHR_draco_mesh_compression','KHR_texture_transform','EXT_texture_webp']"
+        ","
+        "'extensionsRequired':['KHR_draco_mesh_compression'],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'indices':2,"
+        "'material':0,'extensions':{'KHR_draco_mesh_compression':"
+        "{'bufferView':0,'attributes':{'POSITION':0,'TEXCOORD_0':1}}}}]}],"
+        "'materials':[{%s}],'textures':[{'source':0}],'images':[{'uri':'halves.png'}],"
+        "'accessors':[{" FLOATS "'count':4,'type':'VEC3'},{" FLOATS "'count':4,'type':'VEC2'},"
+        "{" UNSIGNED_SHORTS "'count':6,'type':'SCALAR'}],"
+        "'bufferViews':[{'buffer':0,'byteLength':132}],"
+        "'buffers':[{'byteLength':132,'uri':'data:application/octet-stream;base64,"
+        "RFJBQ08CAgEBAAAABAIBAgAAAR//ARH/AREC/wAAAAAAAQAJAwAAAgEDCQIAAQIBAQEAAwMBMAEQAwAogpgAAAAA"
+        "AA8AAAAAAIC/"
+        "AACAvwAAAAAAAABABAUBAQADAwEwARADACSCJgACAAAAAQEgAAAAAA8AAAAAAAAAAAAAAAAAgD8E'}]}",
+        COLOR_MAP_WITH(TIMES(2)));
+    const char *path = json_save("draco.gltf", text);
+    if (strstr(run(RENDER "--mesh draco.gltf").err, "Draco mesh compression not"))
+        test_skip("this Assimp was built without Draco");
+    assert_quarters(path, "rgrg");
+    assert_notice(path, "not drawn: EXT_texture_webp in a Draco file");
 }
 
 static double distance_after_packing(const char *options, const char *view)
@@ -301,8 +336,7 @@ static void gltfpack_leaves_the_picture_the_same(void **state)
     const char *const options[] = {"", "-c", "-cc"}, *const views[] = {"color", "normal"};
     for (size_t i = 0; i < 2 * COUNT_OF(options); i++) {
         const double rms = distance_after_packing(options[i / 2], views[i % 2]);
-        print_message("gltfpack %s, %s: %.2f\n", options[i / 2], views[i % 2], rms);
-        assert_true(rms < 1);
+        assert_that(rms < 1, "gltfpack %s, %s: %.2f", options[i / 2], views[i % 2], rms);
     }
 }
 
@@ -322,6 +356,7 @@ int main(void)
         cmocka_unit_test(an_unreadable_texture_costs_only_itself),
         cmocka_unit_test(an_obj_that_lost_its_last_faces_gets_a_notice),
         cmocka_unit_test(a_mesh_can_come_through_a_pipe),
+        cmocka_unit_test(draco_is_read_and_its_other_extensions_are_named),
         cmocka_unit_test(gltfpack_leaves_the_picture_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,6 +8,8 @@
 #include "files/folder.h"
 #include "system/system.h"
 
+enum { NAME_LIMIT = 4096 };
+
 static void escapes_undo(char *name)
 {
     char *to = name;
@@ -78,7 +80,7 @@ static char *path_try(Finder *finder, const char *name)
     char *path = path_of_name(finder, name, &(Error){0});
     if (!path || system_status(path).kind == FILE_REGULAR)
         return path;
-    Listing *listing = *name == '/' ? &finder->root : &finder->beside;
+    Listing *listing = system_path_is_absolute(name) ? &finder->root : &finder->beside;
     name += strspn(name, "/");
     for (char *at = path + strlen(path) - strlen(name), *end = NULL; listing && *at; at = end) {
         end = at + strcspn(at, "/");
@@ -101,7 +103,7 @@ static char *path_search(Finder *finder, const char *name)
     char *path = path_try(finder, name);
     for (const char *slash = name; !path && (slash = strchr(slash, '/')); slash++)
         path = path_try(finder, slash + 1);
-    char in_folder[FILENAME_MAX + 16];
+    char in_folder[NAME_LIMIT + 16];
     snprintf(in_folder, sizeof in_folder, "textures/%s", path_name(name));
     return path ? path : path_try(finder, in_folder);
 }
@@ -110,7 +112,7 @@ char *finder_find(Finder *finder, const char *name, Error *error)
 {
     const size_t length = strlen(name);
     const bool quoted = length >= 2 && name[0] == '"' && name[length - 1] == '"';
-    char plain[FILENAME_MAX], decoded[FILENAME_MAX];
+    char plain[NAME_LIMIT], decoded[NAME_LIMIT];
     snprintf(plain, sizeof plain, "%.*s", (int)length - 2 * quoted, name + quoted);
     for (char *backslash = plain; (backslash = strchr(backslash, '\\'));)
         *backslash = '/';
