@@ -6,14 +6,14 @@
 
 #include "base/memory.h"
 #include "support/drivers.h"
-#include "support/oracle.h"
+#include "support/oracle_score.h"
 #include "support/support.h"
 
 enum { SIDE = 64, TEXELS = SIDE * SIDE };
 
 static const double pi = 3.14159265358979323846;
 
-static double normals[TEXELS][3], faces[6][TEXELS][3], color[TEXELS][3], noise[7 * 5][3];
+static double normals[TEXELS][3], color[TEXELS][3], noise[7 * 5][3];
 static double dudv[TEXELS][3], env2d[TEXELS][3];
 
 /* Smooth, periodic, and unlike itself under any flip. */
@@ -23,72 +23,30 @@ static double wave(int i, int phase)
     return 0.5 + 0.25 * sin(x + 2 * phase + 1) + 0.15 * sin(y + phase * phase) + 0.1 * sin(x + y);
 }
 
-/* Rounds the texels to 8 bits, and writes them as raw RGB. */
-static void rgb_save(const char *name, double (*texels)[3], int count)
-{
-    uint8_t bytes[TEXELS][3];
-    for (int i = 0; i < count; i++) {
-        for (int c = 0; c < 3; c++) {
-            bytes[i][c] = (uint8_t)lround(texels[i][c] * 255);
-            texels[i][c] = bytes[i][c] / 255.0;
-        }
-    }
-    write_file(scratch(name), bytes, (size_t)count * 3);
-}
-
-/* V8U8, or X8L8V8U8 with the luminance: a DDS header is 32 words. */
-static void dudv_save(const char *name, bool luminance)
-{
-    uint32_t file[32 + TEXELS] = {0x20534444, 124, 0x1007, SIDE, SIDE, [19] = 32, [27] = 0x1000};
-    const uint32_t pixel_format[] = {
-        luminance ? 0x40000 : 0x80000, 0, luminance ? 32 : 16, 0xFF, 0xFF00,
-        luminance ? 0xFF0000 : 0};
-    memcpy(&file[20], pixel_format, sizeof pixel_format);
-    const size_t size = luminance ? 4 : 2;
-    for (size_t i = 0; i < TEXELS; i++)
-        for (size_t c = 0; c < 2U + luminance; c++)
-            ((uint8_t *)&file[32])[i * size + c] =
-                (uint8_t)lround(dudv[i][c] * (c < 2 ? 127 : 255));
-    write_file(scratch(name), file, 128 + TEXELS * size);
-}
-
 static int inputs_make(void **state)
 {
     (void)state;
     static double heights[TEXELS][3];
-    uint8_t stored[TEXELS][2];
     for (int i = 0; i < TEXELS; i++) {
-        const long height = lround(wave(i, 0) * 65535);
-        stored[i][0] = (uint8_t)height;
-        stored[i][1] = (uint8_t)(height >> 8);
-        heights[i][0] = (double)height / 65535;
+        heights[i][0] = wave(i, 0);
         for (int c = 0; c < 3; c++) {
             color[i][c] = wave(i, c + 1);
             env2d[i][c] = wave(i, c + 4);
             dudv[i][c] =
                 c < 2 ? round((2 * wave(i, c + 7) - 1) * 127) / 127 : round(wave(i, 9) * 255) / 255;
         }
-        for (int face = 0; face < 6; face++) {
-            double d[3];
-            oracle_face_direction(face, (i % SIDE + 0.5) / SIDE,
-                                  (floor((double)i / SIDE) + 0.5) / SIDE, d);
-            for (int c = 0; c < 3; c++)
-                faces[face][i][c] = 0.5 + 0.35 * d[c] + 0.15 * sin(2 * d[(c + 1) % 3] + c);
-        }
     }
-    write_file(scratch("heights.raw"), stored, sizeof stored);
+    heights_save("heights.raw", &(Grid2d){SIDE, SIDE, heights});
     oracle_normals(&(Grid2d){SIDE, SIDE, heights}, 0.15, &(Grid2d){SIDE, SIDE, normals});
-    for (int face = 0; face < 6; face++)
-        rgb_save(format("sky_%c%c.raw", "pn"[face % 2], "xyz"[face / 2]), faces[face], TEXELS);
-    rgb_save("color.raw", color, TEXELS);
-    rgb_save("env2d.raw", env2d, TEXELS);
-    dudv_save("v8u8.dds", false);
-    dudv_save("x8l8v8u8.dds", true);
+    rgb_save("color.raw", &(Grid2d){SIDE, SIDE, color});
+    rgb_save("env2d.raw", &(Grid2d){SIDE, SIDE, env2d});
+    dudv_save("v8u8.dds", &(Grid2d){SIDE, SIDE, dudv}, false);
+    dudv_save("x8l8v8u8.dds", &(Grid2d){SIDE, SIDE, dudv}, true);
 
     uint64_t seed = 75;
     for (int i = 0; i < 7 * 5 * 3; i++)
         noise[i / 3][i % 3] = random_between(&seed, 0, 1);
-    rgb_save("noise.raw", noise, 7 * 5);
+    rgb_save("noise.raw", &(Grid2d){7, 5, noise});
     return 0;
 }
 
@@ -110,8 +68,7 @@ static OracleScene scene_make(uint64_t *seed, bool plane)
     };
     for (int i = 0; i < 3; i++)
         scene.rotate[i] = round(random_between(seed, -1, 1) * (plane && i < 2 ? 50 : 180));
-    for (int face = 0; face < 6; face++)
-        scene.faces[face] = (Grid2d){SIDE, SIDE, faces[face]};
+    sky_give(&scene);
     return scene;
 }
 
@@ -123,39 +80,9 @@ static void make_mirror(OracleScene *scene)
     }
 }
 
-typedef struct {
-    double psnr, worst;
-} Score;
-
-/* `more` are the options that the scene's fields do not spell out. */
 static Score score(void **state, const OracleScene *scene, const char *more)
 {
-    const char *options = format(
-        "--samples 1 --size %dx%d --shape %s --rotate %g,%g,%g --distance %.9g --fov %g --tiles "
-        "%gx%g --env-yaw %g --filter %s --wrap %s --technique %s --view %s %s %s",
-        scene->width, scene->height, scene->plane ? "plane" : "sphere", scene->rotate[0],
-        scene->rotate[1], scene->rotate[2], scene->distance, scene->fov, scene->tiles[0],
-        scene->tiles[1], scene->env_yaw, scene->filter, scene->wrap ? scene->wrap : "repeat",
-        scene->technique ? scene->technique : "reflect", scene->view ? scene->view : "shaded",
-        scene->affine ? "--affine" : "", more);
-    Image picture = driver_render(*(int *)*state, options);
-    double sum = 0, worst = 0;
-    int count = 0;
-    for (int i = 0; i < scene->width * scene->height; i++) {
-        double wanted[3];
-        if (!oracle_pixel(scene, i % scene->width, i / scene->width, wanted))
-            continue;
-        for (int c = 0; c < 3; c++, count++) {
-            const double miss = ((const uint8_t *)picture.data)[3 * i + c] - 255 * wanted[c];
-            sum += miss * miss;
-            worst = fmax(worst, fabs(miss));
-        }
-    }
-    image_free(&picture);
-    assert_true(count > 3000);
-    const Score result = {10 * log10(255 * 255.0 * count / sum), worst};
-    print_message("%.1f dB, worst %.1f: %s\n", result.psnr, result.worst, options);
-    return result;
+    return oracle_score(*(int *)*state, scene, more);
 }
 
 #define MAPS "--height heights.raw --depth 0.15 --env sky_px.raw "
@@ -222,7 +149,7 @@ static void dudv_follows_them(void **state)
         scene.technique = "dudv";
         scene.dudv = (Grid2d){SIDE, SIDE, dudv};
         scene.env2d = (Grid2d){SIDE, SIDE, env2d};
-        scene.uv_coords = i > 0;
+        scene.env_coords = i > 0 ? "uv" : NULL;
         scene.affine = i == 2;
         scene.luminance[0] = i > 0 ? 1.3 : 0, scene.luminance[1] = i > 0 ? -0.1 : 1;
         double *m = scene.matrix;

@@ -51,7 +51,8 @@ static void classic_scene_matches_the_tutorial(void **state)
         const char *material = i % 2 ? "mirror" : "classic";
         assert_runs("cp -f %s expected.png", corpus(format("classic/expected_%s.png", material)));
         const Image drawn = driver_render(
-            i / 2, format("%s --kernel forward --filter linear --samples 1 --size 512x512 "
+            i / 2, format("%s --kernel forward --terraces keep --normal-bits 8 --filter linear "
+                          "--samples 1 --size 512x512 "
                           "--background 0.3,0.3,1 --material %s",
                           classic_data(), material));
         const double found = psnr(drawn, picture_load("expected.png"));
@@ -90,6 +91,41 @@ static void default_samples_quarter_the_sparkle(void **state)
     image_free(&truth);
     image_free(&one);
     image_free(&usual);
+}
+
+/* The CPU renderer spares the later samples of pixels whose first ones agree. */
+static void spared_samples_cost_little(void **state)
+{
+    (void)state;
+    static const char *const scenes[] = {"", "--material mirror --shape teapot --height hammered"};
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        const char *scene = format("--size 200x150 --distance 2 %s", scenes[i]);
+        Image truth = driver_render(ON_LLVMPIPE, format("%s --samples 200", scene));
+        Image all = driver_render(ON_LLVMPIPE, scene), spared = driver_render(ON_CPU, scene);
+        const double ratio = pictures_rms(&spared, &truth) / pictures_rms(&all, &truth);
+        assert_that(ratio < 1.3, "%s: %.2f times the error", scene, ratio);
+        image_free(&truth);
+        image_free(&all);
+        image_free(&spared);
+    }
+}
+
+/* Mesa writes out each text that it is given. */
+static void driver_compiles_the_reference_shaders_as_written(void **state)
+{
+    (void)state;
+    need_gl();
+    need_mesa();
+    static const int drivers[] = {ON_LLVMPIPE, ON_SOFTPIPE, ON_2004, ON_CORE};
+    for (size_t i = 0; i < COUNT_OF(drivers); i++) {
+        assert_runs("rm -rf given && mkdir given && MESA_SHADER_DUMP_PATH=given %s --size 32x32 -o "
+                    "given.png",
+                    test_drivers[drivers[i]].command);
+        for (int stage = 0; stage < 2; stage++)
+            assert_runs("cmp \"$(grep -l '%s' given/*)\" $ROOT/shaders/%s/embm.%s",
+                        stage ? "reflect(" : "cross(",
+                        drivers[i] == ON_CORE ? "glsl330" : "glsl120", stage ? "frag" : "vert");
+    }
 }
 
 static void blocks_look_the_same_compressed_or_decoded(void **state)
@@ -293,6 +329,8 @@ int main(void)
         cmocka_unit_test(classic_scene_matches_the_tutorial),
         cmocka_unit_test(cpu_is_as_near_to_llvmpipe_as_softpipe_is),
         cmocka_unit_test(default_samples_quarter_the_sparkle),
+        cmocka_unit_test(spared_samples_cost_little),
+        cmocka_unit_test(driver_compiles_the_reference_shaders_as_written),
         cmocka_unit_test(blocks_look_the_same_compressed_or_decoded),
         cmocka_unit_test(odd_textures_are_neither_sheared_nor_black),
         cmocka_unit_test(short_normals_are_shaded_as_unit_vectors),
