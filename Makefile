@@ -171,13 +171,17 @@ fuzz: all
 		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link -Wno-pass-failed'
 	$(WITH_PROGRAMS) tools/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS)
 
+$(BUILD)/baseline: LDLIBS += -lGLU
 $(BUILD)/baseline: $(BUILD)/tools/bench/baseline.o
 	$(LINK)
 $(BUILD)/stopwatch: $(BUILD)/tools/bench/stopwatch.o $(BUILD)/libembm.a
 	$(LINK)
+$(BUILD)/stb_bc1: LDLIBS += -lstb
+$(BUILD)/stb_bc1: $(BUILD)/tools/bench/stb_bc1.o
+	$(LINK)
 $(BUILD)/swap_log.so: tools/bench/swap_log.c
 	$(CC) $(FLAGS) $(CFLAGS) -shared -fPIC $< -o $@
-bench: all $(BUILD)/baseline $(BUILD)/stopwatch $(BUILD)/swap_log.so
+bench: all $(addprefix $(BUILD)/,baseline stopwatch stb_bc1 swap_log.so)
 	$(WITH_PROGRAMS) tools/bench/run $(abspath $(BUILD)) '$(BENCH)'
 
 # The page has three of the optional libraries, compiled from their sources.

@@ -1,7 +1,7 @@
 /* The yardstick: examples/gl21.c without its window. It is a bare GL program with the shaders and
  * the state that embm has for the default scene, and it shares no code with embm.
  *
- *     baseline WIDTH HEIGHT DISTANCE linear|trilinear plain|room FRAMES [OUT.ppm]
+ *     baseline WIDTH HEIGHT DISTANCE FRAMES
  *
  * Run it in the project's root. It prints the median time of a finished frame. */
 #define _DEFAULT_SOURCE
@@ -15,10 +15,9 @@ int main(int argc, char **argv);
 #include <EGL/eglext.h>
 
 #include <stdbool.h>
-#include <string.h>
 #include <time.h>
 
-enum { WARM_UP = 3, FRAME_LIMIT = 10000, SIDE_LIMIT = 16384 };
+enum { WARM_UP = 3, FRAME_LIMIT = 10000 };
 
 static bool context_open(int width, int height)
 {
@@ -45,20 +44,6 @@ static bool context_open(int width, int height)
                           eglCreateContext(display, config, EGL_NO_CONTEXT, NULL));
 }
 
-static bool picture_write(const char *path, int width, int height)
-{
-    static GLubyte row[3 * SIDE_LIMIT];
-    FILE *file = fopen(path, "wb");
-    if (!file)
-        return false;
-    fprintf(file, "P6 %d %d 255\n", width, height);
-    for (int y = height - 1; y >= 0; y--) {
-        glReadPixels(0, y, width, 1, GL_RGB, GL_UNSIGNED_BYTE, row);
-        fwrite(row, 3, (size_t)width, file);
-    }
-    return fclose(file) == 0;
-}
-
 static double milliseconds(void)
 {
     struct timespec now;
@@ -73,21 +58,14 @@ static int time_order(const void *a, const void *b)
 
 int main(int argc, char **argv)
 {
-    const int width = argc > 6 ? atoi(argv[1]) : 0, height = argc > 6 ? atoi(argv[2]) : 0;
-    const int frames = argc > 6 ? atoi(argv[6]) : 0;
-    if (width < 1 || width > SIDE_LIMIT || frames < 1 || frames > FRAME_LIMIT ||
-        !context_open(width, height))
+    const int width = argc == 5 ? atoi(argv[1]) : 0, height = argc == 5 ? atoi(argv[2]) : 0;
+    const int frames = argc == 5 ? atoi(argv[4]) : 0;
+    if (frames < 1 || frames > FRAME_LIMIT || !context_open(width, height))
         fail("baseline", "bad arguments, or no EGL driver");
     glewInit();
     set_up();
     reshape(width, height);
     distance = strtof(argv[3], NULL);
-    if (strcmp(argv[4], "linear") == 0) {
-        glActiveTexture(GL_TEXTURE0);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-        glActiveTexture(GL_TEXTURE1);
-        glTexParameteri(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    }
 
     static double times[FRAME_LIMIT];
     for (int i = -WARM_UP; i < frames; i++) {
@@ -96,12 +74,11 @@ int main(int argc, char **argv)
         yaw = (float)frame * 0.01f * 180 / PI;
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
         draw_ball();
-        if (strcmp(argv[5], "room") == 0)
-            draw_room();
+        draw_room();
         glFinish();
         times[frame] = milliseconds() - start;
     }
     qsort(times, (size_t)frames, sizeof *times, time_order);
     printf("{\"median_ms\": %.4f}\n", times[frames / 2]);
-    return glGetError() != GL_NO_ERROR || (argc > 7 && !picture_write(argv[7], width, height));
+    return glGetError() != GL_NO_ERROR;
 }

@@ -3,6 +3,14 @@
 # programs write them wherever they can, so that we do not only read our own files.
 
 ffmpeg='ffmpeg -v error -y -i'
+old=release-1.0.0/build/embm
+
+# Release 1.0.0, from the project's history.
+old_make() {
+    mkdir -p release-1.0.0
+    git -C "$root" archive 90dfb7c | tar -x -C release-1.0.0
+    MAKEFLAGS='' make -s -j "$(nproc)" -C release-1.0.0 BUILD=build build/embm >&2
+}
 
 # A 2:1 panorama of the room, with a photograph's grain.
 panorama_make() {
@@ -47,26 +55,27 @@ input_make() {
     pano_*.tga) panorama_make "$size" "$1" ;;
     mesh_*.obj) mesh_make "$size" "$1" ;;
     outline_*.obj) outline_make "$size" "$1" ;;
-    mesh_*.kit) input_make "mesh_$size.obj" && embm kit "$1" --mesh "mesh_$size.obj" --size 64x64 >/dev/null ;;
+    pano_*.hdr) input_make "pano_$size.tga" && embm-tex convert "pano_$size.tga" -o "$1" ;;
+    mesh_*.glb) input_make "mesh_$size.obj" && assimp export "mesh_$size.obj" "$1" -fglb2 -jiv -gsn >/dev/null ;;
     photo_*.ppm) input_make pano_4096.tga &&
         $ffmpeg pano_4096.tga -vf "scale=$size:$size,format=gbrp,noise=alls=4" "$1" ;;
     heights_*.png) input_make "photo_$size.ppm" && $ffmpeg "photo_$size.ppm" -pix_fmt gray "$1" ;;
-    *)
-        input_make "photo_$size.ppm"
-        case $1 in
-        bc*.dds) input_make "photo_$size.tga" &&
-            nvcompress -fast -nocuda -nomips "-${1%%_*}" "photo_$size.tga" "$1" >/dev/null ;;
-        *.raw | *.hdr | *.dds) embm-tex convert "photo_$size.ppm" -o "$1" ;;
-        *.exr) $ffmpeg "photo_$size.ppm" -compression zip16 -format half "$1" ;;
-        *) $ffmpeg "photo_$size.ppm" -q:v 2 "$1" ;;
-        esac
+    terraces_*.png) # smooth ripples, enlarged and then rounded to 8 bits
+        embm-tex convert "$root/data/ripples.raw" -o ripples.png
+        $ffmpeg ripples.png -vf "scale=$size:$size" -pix_fmt gray16be steps.png
+        embm-tex convert steps.png --bits 8 -o "$1"
         ;;
+    bc1_*.dds) input_make "photo_$size.ppm" && embm-tex convert "photo_$size.ppm" --format bc1 --no-mips -o "$1" ;;
+    right_*.png) embm render --size "${size}x$size" --samples 1 --rotate 20,30,10 -o "$1" ;;
+    wrong_*.png) embm render --size "${size}x$size" --samples 1 --rotate 20,30,10 \
+        --mistake normal-y-flipped --mistake cube-z-not-flipped -o "$1" ;;
     esac
 }
 
 # Makes every input that a command names.
 inputs_make() {
     local name
+    [[ $* != *"$old"* || -x $old ]] || old_make
     for name in $(grep -oE '\b[a-z0-9]+_[0-9]+\.[a-z]+' <<<"$*" | sort -u); do
         input_make "$name"
     done

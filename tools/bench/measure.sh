@@ -1,15 +1,24 @@
 # shellcheck shell=bash
-# The ways to time a row. Ours and the peers take turns, and each one's best run counts.
+# The ways to time a row. embm and its peer take turns, and each one's best run counts.
 
-heading() {
-    pending=$(printf '\n### %s\n\n| | %s | MB | peer | %s | peer / embm |\n|---|--:|--:|---|--:|--:|' "$1" "$2" "$2")
+# Whether the row's name, or its table's, holds the word that was asked for.
+wanted() {
+    local both="$title $1"
+    [[ ${both,,} == *"${only,,}"* ]]
 }
 
-# Whether a row's name holds the word that was asked for.
-wanted() {
-    [[ $1 == *"${only:-}"* ]] || return 1
-    [ -z "$pending" ] || echo "$pending"
-    pending=
+# table TITLE [alone]: the heading is printed with the first row. `alone` leaves out the peer.
+table() {
+    title=$1
+    printf '%s' "${remarks:+$'\n'}${remarks:-}"
+    remarks=
+    heading=$'\n'"### $1"$'\n\n| | embm, ms | MB | peer | peer, ms | peer / embm |\n|---|--:|--:|---|--:|--:|\n'
+    [ $# = 1 ] || heading=$'\n'"### $1"$'\n\n| | ms | MB |\n|---|--:|--:|\n'
+}
+
+# remark COMMAND: a line under the table, if the row before it was run.
+remark() {
+    [ -z "$last_ran" ] || remarks+="- $("$@")"$'\n'
 }
 
 least() {
@@ -18,11 +27,11 @@ least() {
 
 # These two run a command, and print its milliseconds and its peak memory in megabytes.
 whole_command() {
-    [[ $1 =~ ^sh || ! $1 =~ (ours|peer)\.[a-z]+ ]] || rm -f "${BASH_REMATCH[0]}"
+    [[ ! $1 =~ (ours|peer)\.[a-z]+ ]] || rm -rf "${BASH_REMATCH[0]}"
     local status=0
     eval "stopwatch measured $1" >output 2>errors </dev/null || status=$?
-    # Status 1 from a comparison means that it found a difference.
-    ((status == 0)) || [[ $status = 1 && $1 =~ ^(embm|compare) && $(cat errors) != *error* ]] || return 1
+    # Status 1 from embm means that two pictures differ.
+    ((status == 0)) || [[ $status = 1 && $1 = embm* ]] || { echo "$1: $(cat errors)" >&2; return 1; }
     cat measured
 }
 
@@ -31,42 +40,45 @@ median_frame() {
     echo "$(sed 's/.*"median_ms": \([0-9.]*\).*/\1/' output) $(cut -d ' ' -f 2 timing)"
 }
 
-# row NAME MEASURE OURS [PEER COMMAND]...: only the fastest peer is shown.
-row() {
-    local name=$1 measure=$2 ours=$3 best='' memory='' peer='' peer_best='' round result i
-    wanted "$name" || return 0
-    local peers=("${@:4}") start=$SECONDS
-    for ((round = 1; round <= 40; round++)); do
-        result=$("$measure" "$ours") || { cat errors >&2; exit 1; }
-        best=$(least "$best" "${result% *}")
-        memory=${result#* }
-        for ((i = 0; i < ${#peers[@]}; i += 2)); do
-            # A peer that cannot do the job, or that came second, is not run again.
-            [ "$round" = 1 ] || [ "${peers[i]}" = "$peer" ] || continue
-            result=$("$measure" "${peers[i + 1]}") || continue
-            peer_best=$(least "$peer_best" "${result% *}")
-            [ "$peer_best" != "${result% *}" ] || peer=${peers[i]}
-        done
-        ((round < 2 || SECONDS - start < patience)) || break
-    done
-    report "$name" "$best" "$memory" "$peer" "$peer_best"
-}
-
+# report NAME MS MB [PEER MS]
 report() {
+    printf '%s' "$heading"
+    heading=
     awk -v name="$1" -v ours="$2" -v memory="$3" -v peer="${4:-}" -v theirs="${5:-}" '
         function ms(x) { return sprintf(x < 10 ? "%.2f" : x < 100 ? "%.1f" : "%.0f", x) }
-        BEGIN { printf "| %s | %s | %.0f | %s | %s | %s |\n", name, ms(ours), memory, peer,
-                       theirs ? ms(theirs) : "", theirs ? sprintf("%.2f", theirs / ours) : "" }'
+        BEGIN { printf "| %s | %s | %.0f |", name, ms(ours), memory
+                if (peer) printf " %s | %s | %.2f |", peer, ms(theirs), theirs / ours
+                print "" }'
+}
+
+# row MEASURE NAME COMMAND [PEER COMMAND]: at least two rounds, and more for about three seconds.
+# A row that fails is left out, and counted in `failures`.
+row() {
+    last_ran=
+    wanted "$2" || return 0
+    inputs_make "${@:3}" </dev/null
+    local best='' peer_best='' ours theirs round start=$SECONDS
+    for ((round = 0; round < 2 || (round < 20 && SECONDS - start < 3); round++)); do
+        if ! ours=$("$1" "$3") || { [ $# -gt 3 ] && ! theirs=$("$1" "$5"); }; then
+            failures=$((failures + 1))
+            return 0
+        fi
+        best=$(least "$best" "${ours% *}")
+        [ $# = 3 ] || peer_best=$(least "$peer_best" "${theirs% *}")
+    done
+    report "$2" "$best" "${ours#* }" "${4:-}" "$peer_best"
+    last_ran=yes
 }
 
 # window NAME OPTIONS [ACTION]: from the start, or from a shell command, to the next frame shown.
 window() {
     wanted "$1" || return 0
+    inputs_make "$2" </dev/null
     local best='' round start shown memory
-    for round in 1 2 3 4 5; do
+    for round in 1 2 3; do
         : >frames
         start=$EPOCHREALTIME
-        eval "LD_PRELOAD=$build/swap_log.so exec embm $2" >frames &
+        eval "LD_PRELOAD=$build/swap_log.so exec embm $2" >frames 2>errors &
         until [ -s frames ]; do sleep 0.05 && kill -0 $! || exit 1; done
         if [ $# -gt 2 ]; then
             sleep 1
