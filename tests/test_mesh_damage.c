@@ -20,7 +20,7 @@ static void a_child_that_crashes_or_spins_only_ends_its_stream(void **state)
 {
     (void)state;
     for (int spins = 0; spins < 2; spins++) {
-        Child child;
+        Child child = {0};
         FILE *output = NULL;
         Temporary *temporary = system_temporary_create(scratch("hidden"), "output", &output);
         assert_true(temporary && system_child_start(&child, "work_badly", spins ? "spin" : ""));

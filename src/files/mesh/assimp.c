@@ -37,7 +37,7 @@ static void paths_note(FILE *stream)
 }
 
 /* The next `count` items, in memory that the import owns. */
-static void *receive(const Pipe *pipe, size_t count, size_t size)
+static void *receive(const Pipe *pipe, uint64_t count, size_t size)
 {
     void *items = import_alloc(pipe->import, count, size, pipe->error);
     return items && fread(items, size, count, pipe->stream) == count ? items : NULL;

@@ -163,11 +163,11 @@ static bool window_find(Source *source, Window *window, Error *error)
 }
 
 /* Several of Assimp's readers go on after a file has ended too soon, and only log that. */
-static void log_read(const char *message, char *files)
+static void log_read(const char *message, char *user)
 {
-    ((Files *)files)->cut_off |= strstr(message, "nexpected EOF") ||
-                                 strstr(message, "EOF reached") ||
-                                 strstr(message, "in the header is incorrect");
+    Files *files = (Files *)user;
+    files->cut_off |= strstr(message, "nexpected EOF") || strstr(message, "EOF reached") ||
+                      strstr(message, "in the header is incorrect");
 }
 
 const struct aiScene *assimp_parse(const char *path, FILE *stream, Error *error)

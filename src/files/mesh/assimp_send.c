@@ -57,8 +57,9 @@ static bool meshes_place(const struct aiScene *scene, Placed *placed, Import *no
     for (unsigned i = 0; i < scene->mNumMeshes; i++)
         if (!mesh_count(scene->mMeshes[i], &placed[i].triangles, notes, error))
             return false;
-    if (scene->mRootNode)
-        node_walk(scene, scene->mRootNode, transform_none, placed);
+    if (!scene->mRootNode)
+        return FAIL(error, MESH_NO_TRIANGLES);
+    node_walk(scene, scene->mRootNode, transform_none, placed);
     uint64_t triangles = 0;
     for (Placed *mesh = placed; mesh < placed + scene->mNumMeshes; mesh++) {
         triangles += mesh->triangles * mesh->copies;

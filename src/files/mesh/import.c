@@ -19,12 +19,12 @@ void *import_keep(Import *import, void *block, Error *error)
     return blocks[import->block_count++] = block;
 }
 
-void *import_alloc(Import *import, size_t count, size_t size, Error *error)
+void *import_alloc(Import *import, uint64_t count, size_t size, Error *error)
 {
     return import_keep(import, memory_alloc(count, size, error), error);
 }
 
-void *import_zeroed(Import *import, size_t count, size_t size, Error *error)
+void *import_zeroed(Import *import, uint64_t count, size_t size, Error *error)
 {
     return import_keep(import, memory_zeroed(count, size, error), error);
 }

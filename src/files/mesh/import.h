@@ -75,8 +75,8 @@ typedef struct {
 void *import_keep(Import *import, void *block, Error *error);
 
 /* Like memory_alloc() and memory_zeroed(), for a block that the import owns. */
-void *import_alloc(Import *import, size_t count, size_t size, Error *error);
-void *import_zeroed(Import *import, size_t count, size_t size, Error *error);
+void *import_alloc(Import *import, uint64_t count, size_t size, Error *error);
+void *import_zeroed(Import *import, uint64_t count, size_t size, Error *error);
 
 /* Makes that many white materials without maps. */
 bool import_alloc_materials(Import *import, size_t count, Error *error);

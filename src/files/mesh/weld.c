@@ -180,6 +180,12 @@ static bool piece_is_clockwise(const Piece *piece)
     return votes > 0;
 }
 
+static bool mat3_same(mat3s a, mat3s b)
+{
+    return glms_vec3_eqv(a.col[0], b.col[0]) && glms_vec3_eqv(a.col[1], b.col[1]) &&
+           glms_vec3_eqv(a.col[2], b.col[2]);
+}
+
 static Attribute piece_uvs(const Piece *piece, const MapSource *map)
 {
     const bool has_set = (unsigned)map->uv_set < UV_SETS;
@@ -200,7 +206,7 @@ static Part maps_lay(Placement *placement)
 
     Part part = part_plain(0, 0);
     const mat3s undone = glms_mat3_mul(color->transform, glms_mat3_inv(leading->transform));
-    const bool moved = memcmp(color->transform.raw, leading->transform.raw, sizeof(mat3)) != 0;
+    const bool moved = !mat3_same(color->transform, leading->transform);
     if (color->texture && (piece_uvs(piece, color).values != placement->uv.values ||
                            (moved && !(fabsf(glms_mat3_det(undone)) < 1e12f)))) {
         placement->uv2 = piece_uvs(piece, color);
@@ -286,11 +292,10 @@ static bool parts_look_alike(const Part *a, const Part *b)
 {
     bool alike = a->color_map == b->color_map && a->normal_map == b->normal_map &&
                  a->color_on_uv2 == b->color_on_uv2 && a->vertex_colors == b->vertex_colors &&
-                 glms_vec3_eqv(a->tint, b->tint);
+                 glms_vec3_eqv(a->tint, b->tint) &&
+                 mat3_same(a->color_transform, b->color_transform);
     for (int i = 0; i < 2; i++)
         alike &= a->color_wrap[i] == b->color_wrap[i] && a->normal_wrap[i] == b->normal_wrap[i];
-    for (int i = 0; i < 3; i++)
-        alike &= glms_vec3_eqv(a->color_transform.col[i], b->color_transform.col[i]);
     return alike;
 }
 
