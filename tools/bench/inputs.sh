@@ -56,7 +56,7 @@ input_make() {
     mesh_*.obj) mesh_make "$size" "$1" ;;
     outline_*.obj) outline_make "$size" "$1" ;;
     pano_*.hdr) input_make "pano_$size.tga" && embm-tex convert "pano_$size.tga" -o "$1" ;;
-    mesh_*.glb) input_make "mesh_$size.obj" && assimp export "mesh_$size.obj" "$1" -fglb2 -jiv -gsn >/dev/null ;;
+    mesh_*.kit) input_make "mesh_$size.obj" && embm kit "$1" --mesh "mesh_$size.obj" --size 64x64 >/dev/null ;;
     photo_*.ppm) input_make pano_4096.tga &&
         $ffmpeg pano_4096.tga -vf "scale=$size:$size,format=gbrp,noise=alls=4" "$1" ;;
     heights_*.png) input_make "photo_$size.ppm" && $ffmpeg "photo_$size.ppm" -pix_fmt gray "$1" ;;
