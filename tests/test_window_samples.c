@@ -5,10 +5,10 @@
 
 /* A black cube on white. With one sample a pixel there is no other shade. */
 #define SILHOUETTE                                                                                 \
-    "embm --gl-debug --size 96x96 --shape cube --rotate 20,30,10 --background 1,1,1 "              \
+    "embm --gl-debug --size 400x180 --shape cube --rotate 20,30,10 --background 1,1,1 "            \
     "--material mirror --specular 0,0,0 "
 
-/* In the top half of the window, which messages do not cover. */
+/* In the top half of the window. one_sample_is_one_sample() proves that no message reaches it. */
 static int grey_pixels(void)
 {
     Image picture = desktop_screenshot();
@@ -46,8 +46,8 @@ static void outline_has_shades_of_grey_while_it_spins(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         spin_start(commands[i]);
-        int smooth =
-            0; /* screenshots in a row; a busy machine rightly draws one sample for a while */
+        /* Screenshots in a row. A busy machine rightly draws one sample for a while. */
+        int smooth = 0;
         for (int tries = 0; smooth < 3; tries++) {
             assert_that(tries < 300, "%s: the outline stays jagged", commands[i]);
             smooth = grey_pixels() > 20 ? smooth + 1 : 0;

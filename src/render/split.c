@@ -26,8 +26,7 @@ static bool side_draw(Split *split, Renderer *side, const Frame *frame, Steps st
     return drawn != NULL;
 }
 
-/* One step of the split is two steps of a side: all the left one's, and then all the right one's.
- */
+/* One step of the split is two steps of a side. The left side finishes before the right begins. */
 static bool split_draw_steps(Renderer *renderer, const Frame *frame, Steps steps, Error *error)
 {
     Split *split = (Split *)renderer;

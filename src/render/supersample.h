@@ -8,8 +8,7 @@
 
 #include "render/renderer.h"
 
-/* A finished picture of 1 to 256 samples a pixel, in a new image with three channels of SAMPLE_U8.
- */
+/* Draws 1 to 256 samples a pixel into a new image, which has three channels of SAMPLE_U8. */
 bool picture_render(Renderer *renderer, const Frame *frame, int samples, Image *picture,
                     Error *error);
 

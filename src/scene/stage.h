@@ -16,8 +16,7 @@ typedef enum {
 typedef struct {
     const Texture *texture; /* NULL if the frame has none; the other members are set even so */
     Coords coords;
-    mat3s
-        to_map; /* from (u, v, 1) of `coords` to the map's (s, t, 1), where t = 0 is the top row */
+    mat3s to_map; /* from (u, v, 1) of `coords` to (s, t, 1), where t = 0 is the map's top row */
     Wrap wrap[2]; /* along s and t */
 } Stage;
 

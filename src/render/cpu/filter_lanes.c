@@ -27,9 +27,9 @@ LANES_INLINE bool reader_has_border(const Reader *reader)
     return reader->wrap[0] == WRAP_BORDER || reader->wrap[1] == WRAP_BORDER;
 }
 
-/* A tap for each lane. Its first texel always lies in the image. The second column is the next to
- * the right and the second row the next below, except at the left and top edges, where they are
- * what lies beyond. */
+/* A tap for each lane. Its first texel always lies in the image. The second column is the next one
+ * to the right, and the second row is the next one below. At the image's left and top edges they
+ * are the column and the row beyond that edge instead. */
 typedef struct {
     int32_t image[LANES];
     uint32_t rows[2][LANES]; /* where each row's first texel lies in the image, in bytes */
@@ -53,8 +53,10 @@ typedef struct {
     Floats excess; /* how far it is beyond the centre of an outer texel; negative at the low edge */
 } Span;
 
-/* Texel i has its centre at (i + 0.5) / size, and here at i. Clamping and mirroring find the outer
- * texel again, which is the same as stopping at it. The limits make any input safe. */
+/* `exact` counts texels, so that texel i has its centre at i. Beyond the edge, clamping and
+ * mirroring both find the outer texel again, so the tap stops there. Repeating maps and cubes have
+ * other texels beyond the edge: for them the image `goes_on`. The limits make any input safe, NaN
+ * too. */
 LANES_INLINE Span span_at(Floats coordinate, Floats size, bool linear, bool goes_on)
 {
     const Floats exact = linear ? coordinate * size - 0.5f : floats_floor(coordinate * size);
@@ -81,7 +83,7 @@ LANES_INLINE void tap_aim(Tap *tap, const Reader *reader, const Lookup *lookup, 
     const Span s = span_at(lookup->s, floats_of(width), reader->linear, s_goes_on);
     const Span t = span_at(lookup->t, floats_of(height), reader->linear, t_goes_on);
 
-    /* A texel that has no weight may be any, such as the one after a row's end. */
+    /* A texel without weight may be read from anywhere, such as after the row's end. */
     const Words size = (Words)ints_all(texel_size(kind)), pitch = (Words)width * size;
     const Words first = (Words)t.index * pitch + (Words)s.index * size;
     Ints second = (Ints)(first + (pitch & (Words)(t.index < height - 1)));

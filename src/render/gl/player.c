@@ -12,12 +12,12 @@ typedef struct {
     bool used;
     GLint location;
     int components; /* of a float or a vector; 0 if the shader has no such uniform */
-} Uniform;
+} Connection;
 
 struct Player {
     Device device;
     GLuint program;
-    Uniform uniforms[INPUT_COUNT];
+    Connection uniforms[INPUT_COUNT];
 };
 
 static const char *const input_names[INPUT_COUNT] = {
@@ -100,8 +100,9 @@ static bool uniform_connect(Player *player, const char *name, GLenum type, Error
     const PlayerInput input = input_find(name, type);
     if (input == INPUT_COUNT)
         return true;
-    Uniform *uniform = &player->uniforms[input];
-    *uniform = (Uniform){true, glGetUniformLocation(player->program, name), component_count(type)};
+    Connection *uniform = &player->uniforms[input];
+    *uniform =
+        (Connection){true, glGetUniformLocation(player->program, name), component_count(type)};
     if (input >= INPUT_SAMPLER_COUNT)
         return uniform->components || FAIL(error, "%s must be a float or a vector of floats", name);
 
@@ -207,7 +208,7 @@ static void uniforms_set(const Player *player, const PlayerFrame *frame)
         [INPUT_TEXTURE_SIZE] = {{(float)texture->width, (float)texture->height, 1}},
     };
     for (PlayerInput input = 0; input < INPUT_COUNT; input++) {
-        const Uniform *uniform = &player->uniforms[input];
+        const Connection *uniform = &player->uniforms[input];
         if (uniform->components)
             setters[uniform->components - 1](uniform->location, 1, values[input].raw);
     }

@@ -6,10 +6,10 @@
 #include "scene/samples.h"
 
 /* The pixels that a sample of the object may touch. */
-static Box object_box(const Drawer *drawer, const Frame *frame)
+static Scissor object_box(const Drawer *drawer, const Frame *frame)
 {
     /* A user's vertex shader may move the vertices, and a large mesh takes too long to project. */
-    const Box whole = {0, 0, frame->width, frame->height};
+    const Scissor whole = {0, 0, frame->width, frame->height};
     if (drawer->programs.users[0][0] || frame->mesh->vertex_count > 100000)
         return whole;
 
@@ -26,10 +26,10 @@ static Box object_box(const Drawer *drawer, const Frame *frame)
     }
     enum { MARGIN = 2 }; /* pixels, for the samples' jitter and for rounding */
     const float half_width = (float)frame->width / 2, half_height = (float)frame->height / 2;
-    return (Box){(int)((low.x + 1) * half_width) - MARGIN,
-                 (int)((low.y + 1) * half_height) - MARGIN,
-                 (int)(fmaxf(high.x - low.x, 0) * half_width) + 2 * MARGIN + 1,
-                 (int)(fmaxf(high.y - low.y, 0) * half_height) + 2 * MARGIN + 1};
+    return (Scissor){(int)((low.x + 1) * half_width) - MARGIN,
+                     (int)((low.y + 1) * half_height) - MARGIN,
+                     (int)(fmaxf(high.x - low.x, 0) * half_width) + 2 * MARGIN + 1,
+                     (int)(fmaxf(high.y - low.y, 0) * half_height) + 2 * MARGIN + 1};
 }
 
 static bool copy(Drawer *drawer, const Target *from, GLuint to_framebuffer, float scale,

@@ -8,11 +8,11 @@
 
 typedef struct {
     int left, bottom, width, height; /* in GL's window coordinates */
-} Box;
+} Scissor;
 
 /* All zeros is an empty sum. */
 typedef struct {
-    Box box; /* holds the object; outside it every sample is the same */
+    Scissor box; /* holds the object; outside it every sample is the same */
     Target target;
     Image totals; /* in place of the target */
 } Sum;
