@@ -286,7 +286,9 @@ static void dudv_is_x_and_minus_y(void **state)
     (void)state;
     Image heights = image_random(45, 31, 1, SAMPLE_U16, &seed), direct;
     Texture normals, derived;
-    assert_ok(dudv_from_heights(&heights, &defaults, SAMPLE_U8, &direct, &error));
+    NormalParams downwards = defaults;
+    downwards.y = NORMAL_Y_DOWN;
+    assert_ok(normals_from_heights(&heights, &downwards, 2, SAMPLE_U8, &direct, &error));
     assert_ok(prepare_normals_from_heights(&heights, &defaults, &normals, &error));
     assert_ok(prepare_dudv_from_normals(&normals, &derived, &error));
     for (int i = 0; i < 45 * 31; i++) {

@@ -7,6 +7,7 @@
 #include "support/sky.h"
 #include "support/support.h"
 #include "support/texels.h"
+#include "texture/normals.h"
 
 #define PI 3.14159265358979323846
 
@@ -124,6 +125,22 @@ static void normal_takes_its_options(void **state)
 }
 
 /* Heights that rise to the right and downwards lean the normal left and up: both are negative. */
+/* Only an image of several megabytes is really given up, and each thread gives up other rows. */
+static void heights_are_not_discarded_before_their_last_use(void **state)
+{
+    (void)state;
+    Error error;
+    uint64_t seed = 5;
+    Image heights = image_random(2048, 2048, 1, SAMPLE_U16, &seed), wanted;
+    assert_ok(normals_from_heights(&heights, &(NormalParams)NORMAL_DEFAULTS, 3, SAMPLE_U8, &wanted,
+                                   &error));
+    save("large.r16", heights);
+    save("wanted.ppm", wanted);
+    assert_runs("embm-tex normal large.r16 --terraces keep -o kept.ppm && cmp kept.ppm wanted.ppm");
+    assert_runs("for n in 1 16; do OMP_NUM_THREADS=$n embm-tex normal large.r16 -o $n.ppm; done; "
+                "cmp 1.ppm 16.ppm");
+}
+
 static void dudv_is_signed_in_dds_and_offset_elsewhere(void **state)
 {
     (void)state;
@@ -390,6 +407,7 @@ int main(void)
         cmocka_unit_test(one_height_map_in_every_format_gives_the_same_normals),
         cmocka_unit_test(a_flat_map_with_a_gamma_tag_stays_flat),
         cmocka_unit_test(normal_takes_its_options),
+        cmocka_unit_test(heights_are_not_discarded_before_their_last_use),
         cmocka_unit_test(dudv_is_signed_in_dds_and_offset_elsewhere),
         cmocka_unit_test(convert_picks_levels),
         cmocka_unit_test(a_raw_file_that_would_be_misread_gets_a_notice),

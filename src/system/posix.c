@@ -115,11 +115,12 @@ void system_start(int *argc, char ***argv) /* NOLINT(readability-non-const-param
     signal(SIGXFSZ, SIG_IGN);
 }
 
+/* Touching a large image for the first time costs more than converting it, unless it lies on huge
+ * pages. */
+static const size_t huge_page = (size_t)2 << 20;
+
 void *system_alloc(size_t size)
 {
-    /* Touching a large image for the first time costs more than converting it, unless it lies on
-     * huge pages. */
-    const size_t huge_page = (size_t)2 << 20;
     void *block = NULL;
     if (posix_memalign(&block, size >= huge_page ? huge_page : 64, size) != 0)
         return NULL;
@@ -128,6 +129,13 @@ void *system_alloc(size_t size)
         madvise(block, size, MADV_HUGEPAGE);
 #endif
     return block;
+}
+
+void system_discard(void *bytes, size_t size)
+{
+    const size_t skip = -(uintptr_t)bytes % huge_page;
+    if (size >= skip + huge_page)
+        madvise((char *)bytes + skip, (size - skip) / huge_page * huge_page, MADV_DONTNEED);
 }
 
 size_t system_read_at(FILE *stream, uint64_t position, void *bytes, size_t size)

@@ -19,6 +19,10 @@ bool system_is_terminal(FILE *stream);
 /* Fit for vectors of any width, and released with free(). Use memory_alloc(). */
 void *system_alloc(size_t size);
 
+/* Tells the system that it may take back the memory behind these bytes of a block. They stay
+ * allocated, but their values are lost. */
+void system_discard(void *bytes, size_t size);
+
 /* ---- Files ---- */
 
 /* The characters that can end the folder part of a path. */

@@ -145,3 +145,9 @@ void *system_alloc(size_t size)
 {
     return malloc(size);
 }
+
+/* The heap's pages are not ours to give back. */
+void system_discard(void *bytes, size_t size)
+{
+    (void)bytes, (void)size;
+}

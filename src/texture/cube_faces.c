@@ -7,12 +7,6 @@
 #include "texture/regions.h"
 #include "texture/seams.h"
 
-static void face_replace(Texture *face, Image image)
-{
-    texture_free(face);
-    *face = texture_of_image(image);
-}
-
 bool cube_face_complete(Texture *texture, Face face, Error *error)
 {
     const Image *image = &texture->images[0][0];
@@ -31,7 +25,7 @@ bool cube_face_complete(Texture *texture, Face face, Error *error)
     for (int y = 0; y < square.height; y++)
         memcpy(image_row(&square, y), image_row(image, y < image->height ? y : image->height - 1),
                image_row_size(image));
-    face_replace(texture, square);
+    texture_replace_image(texture, square);
     return true;
 }
 
@@ -81,7 +75,7 @@ static bool face_enlarge(Texture *face, int side, Error *error)
     if (!image_alloc(&larger, side, side, image->channels, image->type, error))
         return false;
     regions_run(&larger, "enlarging", enlarge_region, &(Enlargement){image, &larger});
-    face_replace(face, larger);
+    texture_replace_image(face, larger);
     return true;
 }
 

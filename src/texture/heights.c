@@ -5,12 +5,6 @@
 #include "base/memory.h"
 #include "texture/terraces.h"
 
-static void texture_replace(Texture *texture, Image image)
-{
-    texture_free(texture);
-    *texture = texture_of_image(image);
-}
-
 /* A shape in alpha */
 
 /* Whether alpha varies while the colour does not. Editors save any colour where alpha is 0. */
@@ -48,7 +42,7 @@ static bool alpha_take(Texture *texture, const char *name, Error *error)
         return false;
     for (size_t i = 0; i < (size_t)image->width * (size_t)image->height; i++)
         memcpy((uint8_t *)alpha.data + i * size, (uint8_t *)image->data + (4 * i + 3) * size, size);
-    texture_replace(texture, alpha);
+    texture_replace_image(texture, alpha);
     notice("%s: has one colour all over, so its alpha is used as the heights", name);
     return true;
 }
@@ -216,7 +210,7 @@ static bool terraces_replace(Texture *texture, float step, Edge edge, Error *err
     Image smooth;
     if (!terraces_smooth(&texture->images[0][0], step, edge, &smooth, error))
         return false;
-    texture_replace(texture, smooth);
+    texture_replace_image(texture, smooth);
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "system/system.h"
 #include "texture/image_lanes.h"
 #include "texture/regions.h"
 
@@ -37,6 +38,12 @@ void image_free(Image *image)
 {
     free(image->data);
     *image = (Image){0};
+}
+
+void image_discard_rows(const Image *image, int top, int bottom)
+{
+    if (top < bottom)
+        system_discard(image_row(image, top), (size_t)(bottom - top) * image_row_size(image));
 }
 
 void image_get_span(const Image *image, int x, int y, int count, int channels, float *texels)

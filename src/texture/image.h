@@ -28,6 +28,10 @@ bool image_alloc(Image *image, int width, int height, int channels, SampleType t
 /* Leaves all zeros, which may be freed again. */
 void image_free(Image *image);
 
+/* Gives up the texels of the rows from `top` up to `bottom`, so that a large image and what is made
+ * of it need not both fit in memory. */
+void image_discard_rows(const Image *image, int top, int bottom);
+
 static inline size_t sample_size(SampleType type)
 {
     return (size_t)1 << type;

@@ -39,8 +39,8 @@ const Option normal_options[] = {
     {0},
 };
 
-bool normals_from_heights(const Image *heights, const NormalParams *params, int channels,
-                          SampleType type, Image *normals, Error *error)
+static bool normals_make(const Image *heights, bool spend_heights, const NormalParams *params,
+                         int channels, SampleType type, Image *normals, Error *error)
 {
     if (!image_alloc(normals, heights->width, heights->height, channels, type, error))
         return false;
@@ -51,14 +51,23 @@ bool normals_from_heights(const Image *heights, const NormalParams *params, int 
                            scale,
                            params->y == NORMAL_Y_UP ? scale : -scale,
                            normals};
-    regions_run(normals, "making normals", LANES_PICK(normals_of_region, lanes_widest()), &job);
+    regions_run_spending(spend_heights ? heights : NULL, normals, "making normals",
+                         LANES_PICK(normals_of_region, lanes_widest()), &job);
     return true;
 }
 
-bool dudv_from_heights(const Image *heights, const NormalParams *params, SampleType type,
-                       Image *dudv, Error *error)
+bool normals_from_heights(const Image *heights, const NormalParams *params, int channels,
+                          SampleType type, Image *normals, Error *error)
 {
-    NormalParams downwards = *params;
-    downwards.y = NORMAL_Y_DOWN;
-    return normals_from_heights(heights, &downwards, 2, type, dudv, error);
+    return normals_make(heights, false, params, channels, type, normals, error);
+}
+
+bool normals_replace_heights(Texture *texture, const NormalParams *params, int channels,
+                             SampleType type, Error *error)
+{
+    Image normals;
+    if (!normals_make(&texture->images[0][0], true, params, channels, type, &normals, error))
+        return false;
+    texture_replace_image(texture, normals);
+    return true;
 }

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "base/options.h"
-#include "texture/image.h"
+#include "texture/texture.h"
 
 typedef enum { KERNEL_CENTRAL, KERNEL_FORWARD, KERNEL_SOBEL, KERNEL_SCHARR } Kernel;
 typedef enum { EDGE_WRAP, EDGE_CLAMP } Edge;
@@ -33,13 +33,14 @@ typedef struct {
 /* The options for all the members of a NormalParams but `bits`. */
 extern const Option normal_options[];
 
-/* `heights` is any image; colour gives its luma. The result has 3 or 4 channels of `type`. */
+/* `heights` is any image; colour gives its luma. The result has 3 or 4 channels of `type`.
+ * With 2 channels and NORMAL_Y_DOWN it is the du/dv map, since Direct3D's v runs down: floats then
+ * run from -1 to 1, and integers hold (128 + 127 d) / 255. */
 bool normals_from_heights(const Image *heights, const NormalParams *params, int channels,
                           SampleType type, Image *normals, Error *error);
 
-/* The du/dv map of heights, in two channels: du = m.x and dv = -m.y, since Direct3D's v runs down.
- * Floats run from -1 to 1, and integers hold (128 + 127 d) / 255. params->y does not apply. */
-bool dudv_from_heights(const Image *heights, const NormalParams *params, SampleType type,
-                       Image *dudv, Error *error);
+/* The same in place, which gives up the heights as it goes and so needs less memory. */
+bool normals_replace_heights(Texture *texture, const NormalParams *params, int channels,
+                             SampleType type, Error *error);
 
 #endif

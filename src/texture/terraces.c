@@ -62,11 +62,16 @@ static void tiles_run(Pyramid *pyramid, int depth, TileWork *work)
     Progress progress = progress_begin("smoothing terraces", (size_t)rows);
 #pragma omp parallel for if (worth_threads(2 * width, 2 * height))
     for (int thread = 0; thread < threads; thread++) {
-        for (int row = rows * thread / threads; row < rows * (thread + 1) / threads; row++) {
+        const int first = rows * thread / threads;
+        for (int row = first; row < rows * (thread + 1) / threads; row++) {
             const int y = row * HEIGHT;
             for (int x = 0; x < width; x += WIDTH)
                 work(&pair, (Tile){x, y, smaller(WIDTH, width - x), smaller(HEIGHT, height - y)},
                      &pyramid->memories[thread]);
+            if (pair.fine->smooth.data) { /* the last pass; only adjacent tiles read these rows */
+                image_discard_rows(&pair.fine->heights, 2 * (first + 1) * HEIGHT, 2 * (y - HEIGHT));
+                image_discard_rows(&pair.coarse->smooth, (first + 1) * HEIGHT, y - HEIGHT);
+            }
             progress_add(&progress, 1);
         }
     }
@@ -101,7 +106,7 @@ static bool level_smooth(Pyramid *pyramid, int depth, Error *error)
     return ok;
 }
 
-bool terraces_smooth(const Image *heights, float step, Edge edge, Image *smooth, Error *error)
+bool terraces_smooth(Image *heights, float step, Edge edge, Image *smooth, Error *error)
 {
     Pyramid pyramid = {
         .levels = {{.heights = *heights}},

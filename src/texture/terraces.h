@@ -8,7 +8,8 @@
 #define TERRACE_TOLERANCE 0.6f
 
 /* `heights` is any image, whose values were rounded to multiples of `step`. Colour gives its luma,
- * and a NaN stays a NaN. The result has one channel: SAMPLE_U16 from SAMPLE_U8, and else floats. */
-bool terraces_smooth(const Image *heights, float step, Edge edge, Image *smooth, Error *error);
+ * and a NaN stays a NaN. The result has one channel: SAMPLE_U16 from SAMPLE_U8, and else floats.
+ * The texels of `heights` are discarded on the way. */
+bool terraces_smooth(Image *heights, float step, Edge edge, Image *smooth, Error *error);
 
 #endif

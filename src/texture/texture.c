@@ -31,6 +31,12 @@ void texture_free(Texture *texture)
     *texture = (Texture){0};
 }
 
+void texture_replace_image(Texture *texture, Image image)
+{
+    texture_free(texture);
+    *texture = texture_of_image(image);
+}
+
 void texture_drop_mipmaps(Texture *texture)
 {
     if (texture->levels > 1) {

@@ -31,6 +31,9 @@ Texture texture_of_image(Image image);
 
 void texture_free(Texture *texture);
 
+/* Frees the texture, and makes it one of this image. */
+void texture_replace_image(Texture *texture, Image image);
+
 /* For whoever changes the images. */
 void texture_drop_blocks(Texture *texture);
 

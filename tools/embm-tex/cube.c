@@ -41,8 +41,7 @@ static bool sphere_replace_cube(const Arguments *args, Texture *texture, Error *
     if (!cube_resize(texture, side < face_side ? side : face_side, error) ||
         !cube_sphere_map(texture, 0, eye_to_cube, side, &map, error))
         return false;
-    texture_free(texture);
-    *texture = texture_of_image(map);
+    texture_replace_image(texture, map);
     return true;
 }
 

@@ -11,12 +11,11 @@ static bool dudv_replace_heights(const Arguments *args, const char *path, Textur
         return FAIL(error, "holds heights, and --normal-y applies only to normal maps; dv always "
                            "follows Direct3D's v");
     SampleType type = output_type(args, SAMPLE_U8) == SAMPLE_U8 ? SAMPLE_U8 : SAMPLE_F32;
-    Image dudv;
-    if (!heights_prepare(texture, &args->normal, path, error) ||
-        !dudv_from_heights(&texture->images[0][0], &args->normal, type, &dudv, error))
+    NormalParams params = args->normal;
+    params.y = NORMAL_Y_DOWN;
+    if (!heights_prepare(texture, &params, path, error) ||
+        !normals_replace_heights(texture, &params, 2, type, error))
         return false;
-    texture_free(texture);
-    *texture = texture_of_image(dudv);
     texture->is_signed = type == SAMPLE_F32;
     return true;
 }

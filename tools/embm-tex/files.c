@@ -59,8 +59,7 @@ bool cube_flatten(Texture *texture, Layout layout, Error *error)
     Image image;
     if (!layout_from_cube(texture, layout, &image, error))
         return false;
-    texture_free(texture);
-    *texture = texture_of_image(image);
+    texture_replace_image(texture, image);
     return true;
 }
 

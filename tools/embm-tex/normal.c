@@ -3,31 +3,20 @@
 #include "texture/heights.h"
 #include "texture/prepare.h"
 
-static bool normals_replace_heights(const Arguments *args, const char *path, int channels,
-                                    Texture *texture, Error *error)
-{
-    Image normals;
-    if (!heights_prepare(texture, &args->normal, path, error) ||
-        !normals_from_heights(&texture->images[0][0], &args->normal, channels,
-                              output_type(args, SAMPLE_U8), &normals, error))
-        return false;
-    texture_free(texture);
-    *texture = texture_of_image(normals);
-    return true;
-}
-
 static bool normals_make(const Arguments *args, const char *path, Texture *texture, Error *error)
 {
     /* A DDS file has four channels in any case, and those make the fastest mipmaps. */
     const int channels = output_is_dds(args) ? 4 : 3;
+    const SampleType type = output_type(args, SAMPLE_U8);
     if (!texture_holds_normals(texture))
-        return normals_replace_heights(args, path, channels, texture, error);
+        return heights_prepare(texture, &args->normal, path, error) &&
+               normals_replace_heights(texture, &args->normal, channels, type, error);
     notice("%s: is a normal map already, so it is copied%s; --bump-scale changes its strength",
            path, args->normal.y == NORMAL_Y_DOWN ? " with green flipped" : "");
     if (!prepare_normals(texture, &args->normal, error))
         return false;
     texture_drop_mipmaps(texture);
-    return texture_convert(texture, channels, output_type(args, SAMPLE_U8), error);
+    return texture_convert(texture, channels, type, error);
 }
 
 Status normal_run(void *arguments, const TextList *operands, Error *error)
