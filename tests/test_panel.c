@@ -194,6 +194,35 @@ static void scenes_follow_their_key_and_the_clock_pauses(void **state)
     desktop_quit_cleanly();
 }
 
+static void assert_title_holds(const char *words)
+{
+    desktop_wait_for_rest();
+    const char *title = assert_runs("xdotool getwindowname $WINDOW");
+    assert_that(strstr(title, words), "no '%s' in %s", words, title);
+}
+
+/* Only the second part of this mesh has a bump map. */
+static void title_and_strength_follow_the_bumps_that_are_drawn(void **state)
+{
+    (void)state;
+    assert_runs(
+        "embm-tex normal $ROOT/data/tiles.raw -o normals.png && "
+        "printf 'newmtl a\\nnewmtl b\\nnorm normals.png\\n' >half.mtl && "
+        "printf 'mtllib half.mtl\\nv 0 0 0\\nv 1 0 0\\nv 1 1 0\\nv 0 1 0\\nvt 0 0\\nvt 1 0\\n"
+        "vt 1 1\\nusemtl a\\nf 1/1 2/2 3/3\\nusemtl b\\nf 1/1 3/2 4/3\\n' >half.obj");
+    launch_at(1, "--size 200x150 --renderer cpu --mesh half.obj");
+    assert_title_holds("half.obj, the mesh's own,");
+    desktop_do("key plus");
+    assert_printed("--bump-scale", "1.25");
+    desktop_do("key d");
+    assert_title_holds("half.obj, studs, dudv");
+    desktop_do("key d key o");
+    assert_title_holds("sphere, studs, reflect");
+    desktop_do("key b");
+    assert_title_holds("sphere, tiles,");
+    desktop_quit_cleanly();
+}
+
 static void mistake_shows_beside_the_correct_picture(void **state)
 {
     (void)state;
@@ -210,7 +239,8 @@ static void mistake_shows_beside_the_correct_picture(void **state)
             if (abs(x - 150) > 2)
                 assert_memory_equal(pixel_at(&shown, x, y),
                                     pixel_at(x < 150 ? &right : &wrong, x, y), 3);
-    assert_non_null(strstr(assert_runs("xdotool getwindowname $WINDOW"), "wrong: normal-y-flipped"));
+    assert_non_null(
+        strstr(assert_runs("xdotool getwindowname $WINDOW"), "wrong: normal-y-flipped"));
     image_free(&shown);
     image_free(&right);
     image_free(&wrong);
@@ -225,6 +255,7 @@ int main(void)
         cmocka_unit_test(wheel_changes_settings_and_gives_no_command),
         cmocka_unit_test(object_follows_a_pan_and_the_light_a_drag),
         cmocka_unit_test(scenes_follow_their_key_and_the_clock_pauses),
+        cmocka_unit_test(title_and_strength_follow_the_bumps_that_are_drawn),
         cmocka_unit_test(mistake_shows_beside_the_correct_picture),
     };
     return cmocka_run_group_tests(tests, desktop_start, desktop_stop);

@@ -16,11 +16,6 @@ typedef enum {
     MAP_COUNT,
 } Map;
 
-static inline bool settings_name_bumps(const Settings *settings)
-{
-    return settings->heights.count > 0 || settings->normals.count > 0;
-}
-
 /* One of a mesh's parts as it is drawn: the maps that the user named take the place of its own. */
 Part part_compose(const Part *own, const Settings *settings, const Texture maps[MAP_COUNT]);
 

@@ -94,7 +94,7 @@ static void numbers_default(float *numbers, const float *otherwise, size_t count
         memcpy(numbers, otherwise, count * sizeof *numbers);
 }
 
-static bool has_own_bumps(const Mesh *mesh)
+bool mesh_has_bumps(const Mesh *mesh)
 {
     bool bumpy = false;
     for (int i = 0; i < mesh->part_count; i++)
@@ -102,10 +102,16 @@ static bool has_own_bumps(const Mesh *mesh)
     return bumpy;
 }
 
+bool settings_use_own_bumps(const Settings *settings, const Mesh *mesh)
+{
+    return !settings_name_bumps(settings) && mesh_has_bumps(mesh) &&
+           settings_technique(settings) != TECHNIQUE_DUDV;
+}
+
 const char *settings_default_heights(const Settings *settings, const Mesh *mesh)
 {
-    const bool smooth = has_own_bumps(mesh) && settings->mesh_materials == MESH_MATERIALS_ALL &&
-                        settings_technique(settings) != TECHNIQUE_DUDV;
+    const bool smooth =
+        settings_use_own_bumps(settings, mesh) && settings->mesh_materials == MESH_MATERIALS_ALL;
     return smooth ? "none" : height_names[0];
 }
 
@@ -124,7 +130,7 @@ void settings_spell_out(Settings *settings, const Mesh *mesh)
 {
     mesh_defaults_fill(settings, mesh);
     settings->scene = -1;
-    if (!settings->heights.count && !settings->normals.count && !has_own_bumps(mesh))
+    if (!settings_name_bumps(settings) && !mesh_has_bumps(mesh))
         settings->heights = (PathList){{height_names[0]}, 1};
     if (!settings->environments.count)
         settings->environments = (PathList){{environment_names[0]}, 1};

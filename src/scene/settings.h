@@ -81,6 +81,18 @@ Technique settings_technique(const Settings *settings);
 /* Fills in a size and a number of samples that were not given. */
 void settings_complete(Settings *settings, int samples);
 
+static inline bool settings_name_bumps(const Settings *settings)
+{
+    return settings->heights.count > 0 || settings->normals.count > 0;
+}
+
+/* Whether any part has a bump map of its own. */
+bool mesh_has_bumps(const Mesh *mesh);
+
+/* Whether those maps are drawn. Technique dudv takes all its bumps from one map, and so does a
+ * scene that names one. */
+bool settings_use_own_bumps(const Settings *settings, const Mesh *mesh);
+
 /* The heights that are drawn where neither the user nor the mesh has any: the studs, or "none" for
  * the smooth parts of a mesh that has bump maps elsewhere. */
 const char *settings_default_heights(const Settings *settings, const Mesh *mesh);

@@ -96,22 +96,37 @@ static void shelf_step(void *state, ShelfKind kind, int step)
     shelf->picked = (shelf->picked + step + shelf->count) % shelf->count;
 }
 
-static void shelf_describe(const void *state, ShelfKind kind, char *text, size_t size)
+static bool own_bumps_show(const Viewer *viewer)
 {
-    static const char *const unnamed[SHELF_COUNT] = {"the mesh's own", "none", "room"};
-    const Shelf *shelf = &((const Viewer *)state)->shelves[kind];
-    const char *path = shelf->items[shelf->picked].path;
-    snprintf(text, size, "%s", !path ? unnamed[kind] : *path_name(path) ? path_name(path) : path);
+    const Settings shown = viewer_settings(viewer);
+    return settings_use_own_bumps(&shown, &viewer->scene.mesh);
 }
 
+const char *viewer_shelf_name(const Viewer *viewer, ShelfKind kind)
+{
+    const Shelf *shelf = &viewer->shelves[kind];
+    const char *path = shelf->items[shelf->picked].path;
+    if (path)
+        return *path_name(path) ? path_name(path) : path;
+    const Mesh *mesh = &viewer->scene.mesh;
+    bool own = kind == SHELF_BUMPS && own_bumps_show(viewer);
+    for (int i = 0; kind == SHELF_COLORS && i < mesh->part_count; i++)
+        own = own || mesh->parts[i].color_map;
+    return own ? "the mesh's own" : kind == SHELF_BUMPS ? height_names[0] : "none";
+}
+
+/* A mesh without bumps begins with the studs, which are also the next on its shelf. */
 static void bumps_act(void *state, int step)
 {
+    const char *before = viewer_shelf_name(state, SHELF_BUMPS);
     shelf_step(state, SHELF_BUMPS, step);
+    if (viewer_shelf_name(state, SHELF_BUMPS) == before)
+        shelf_step(state, SHELF_BUMPS, step);
 }
 
 static void bumps_describe(const void *state, char *text, size_t size)
 {
-    shelf_describe(state, SHELF_BUMPS, text, size);
+    snprintf(text, size, "%s", viewer_shelf_name(state, SHELF_BUMPS));
 }
 
 static void color_act(void *state, int step)
@@ -121,7 +136,7 @@ static void color_act(void *state, int step)
 
 static void color_describe(const void *state, char *text, size_t size)
 {
-    shelf_describe(state, SHELF_COLORS, text, size);
+    snprintf(text, size, "%s", viewer_shelf_name(state, SHELF_COLORS));
 }
 
 static void room_act(void *state, int step)
@@ -131,7 +146,7 @@ static void room_act(void *state, int step)
 
 static void room_describe(const void *state, char *text, size_t size)
 {
-    shelf_describe(state, SHELF_ROOMS, text, size);
+    snprintf(text, size, "%s", viewer_shelf_name(state, SHELF_ROOMS));
 }
 
 static void pause_act(void *state, int step)
@@ -166,11 +181,10 @@ static bool bumps_have_depth(const Viewer *viewer)
     const Scene *scene = &viewer->scene;
     const Texture *heights = &scene->maps[MAP_HEIGHTS];
     const Shelf *shelf = &viewer->shelves[SHELF_BUMPS];
-    const ShelfItem picked = shelf->items[shelf->picked];
-    if (!picked.path && scene->mesh.texture_count > 0 &&
-        scene->parts[0].normal_map != &scene->maps[MAP_NORMALS])
+    if (own_bumps_show(viewer))
         return scene->mesh.has_heights;
-    return !picked.is_normal_map && !(heights->faces && texture_holds_normals(heights));
+    return !shelf->items[shelf->picked].is_normal_map &&
+           !(heights->faces && texture_holds_normals(heights));
 }
 
 static void depth_act(void *state, int step)

@@ -11,14 +11,12 @@ static const float light_degrees_a_height = 180;
 
 static void digit_press(Viewer *viewer, int digit)
 {
-    const bool colors = viewer->shelves[SHELF_COLORS].own_count > 0;
-    Shelf *shelf = &viewer->shelves[colors ? SHELF_COLORS : SHELF_BUMPS];
-    if (digit >= shelf->count)
+    const ShelfKind kind = viewer->shelves[SHELF_COLORS].own_count ? SHELF_COLORS : SHELF_BUMPS;
+    if (digit >= viewer->shelves[kind].count)
         return;
-    shelf->picked = digit;
-    const char *path = shelf->items[digit].path;
-    overlay_say(&viewer->overlay, "%s: %s", colors ? "colour map" : "bump map",
-                path ? path_name(path) : "none");
+    viewer->shelves[kind].picked = digit;
+    overlay_say(&viewer->overlay, "%s map: %s", kind == SHELF_COLORS ? "colour" : "bump",
+                viewer_shelf_name(viewer, kind));
 }
 
 static void input_taken(Viewer *viewer)

@@ -50,6 +50,9 @@ extern const Section viewer_sections[];
 void viewer_describe(const Viewer *viewer, char *text, size_t size);
 void viewer_describe_renderer(const void *state, char *text, size_t size);
 
+/* The map that is picked from a shelf, as the user would call it. */
+const char *viewer_shelf_name(const Viewer *viewer, ShelfKind kind);
+
 /* Something that the picture depends on is different. */
 void viewer_change(Viewer *viewer);
 

@@ -73,9 +73,7 @@ bool scene_update_map(Scene *scene, Map map, const Settings *settings, Error *er
 static bool mesh_maps_are_stale(const Scene *scene, const MeshParams *wanted)
 {
     const MeshParams *had = &scene->mesh_params;
-    bool bumpy = false;
-    for (int i = 0; i < scene->mesh.part_count; i++)
-        bumpy = bumpy || scene->mesh.parts[i].normal_map;
+    const bool bumpy = mesh_has_bumps(&scene->mesh);
     const bool same_bumps = bytes_same(&had->normals, &wanted->normals, sizeof had->normals);
     return had->maps_only != wanted->maps_only ||
            (had->skip_color_maps && !wanted->skip_color_maps) ||
