@@ -180,7 +180,7 @@ static void the_examples_run_in_a_kit(void **state)
     assert_runs("embm kit whole " SMALL);
     for (const char *const *name = (const char *[]){"gl21", "gl33", NULL}; *name; name++) {
         assert_runs("cd whole && cc examples/%s.c -lglut -lGLEW -lGLU -lGL -lm", *name);
-        desktop_launch("-C whole ./a.out");
+        desktop_launch("env -C whole ./a.out");
         assert_int_equal(desktop_quit(), 0); /* it reads all its files before it takes a key */
     }
 }
@@ -264,8 +264,8 @@ static void a_kit_without_checksums_is_kept(void **state)
     assert_runs("cp -r $ROOT/tests/stored/kit-reflect first && sleep 0.1 && "
                 "echo mine >first/normal.png");
     assert_refused("(the newest is normal.png)", "embm kit first " SMALL);
-    assert_runs("echo mine >first/glsl330/embm.frag && sleep 0.1 && touch first/README.md");
-    assert_refused("first/glsl330/embm.frag: was changed", "embm kit first " SMALL);
+    assert_runs("sleep 0.1 && echo mine >first/glsl330/embm.frag");
+    assert_refused("(the newest is glsl330/embm.frag)", "embm kit first " SMALL);
     assert_string_equal(assert_runs("cat first/normal.png first/glsl330/embm.frag"),
                         "mine\nmine\n");
 }

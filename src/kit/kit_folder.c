@@ -51,33 +51,6 @@ static bool holds_manifest(const KitFolder *folder)
     return found;
 }
 
-static bool refuse_as_changed(const char *path, Error *error)
-{
-    return FAIL(error,
-                "%s: was changed after the kit was written; move it away, or name another folder",
-                path);
-}
-
-/* The shaders were the same in every kit of embm 1.0.0, so an edit to one of them can be named. */
-static bool first_shaders_check(const KitFolder *folder, Error *error)
-{
-    static const LedgerLine shaders[] = {
-        {"glsl120/dudv.frag", 0x29a46111}, {"glsl120/embm.frag", 0xfcd4b27a},
-        {"glsl120/embm.vert", 0x4c6becce}, {"glsl330/dudv.frag", 0xc3370ff9},
-        {"glsl330/embm.frag", 0xf2c0d7ec}, {"glsl330/embm.vert", 0xbb7d931b},
-    };
-    bool ok = true;
-    for (size_t i = 0; ok && i < COUNT_OF(shaders); i++) {
-        char *path = path_of(folder, shaders[i].name, error);
-        uint32_t crc = shaders[i].crc;
-        ok = path &&
-             (system_status(path).kind != FILE_REGULAR || file_checksum(path, &crc, error)) &&
-             (crc == shaders[i].crc || refuse_as_changed(path, error));
-        free(path);
-    }
-    return ok;
-}
-
 /* Without a ledger nothing is known to be ours. The newest file is the likeliest to hold work. */
 static bool emptiness_check(const KitFolder *folder, Error *error)
 {
@@ -88,20 +61,15 @@ static bool emptiness_check(const KitFolder *folder, Error *error)
         if (!is_debris(paths.items[i]) && (!newest || system_status(paths.items[i]).changed_ns >=
                                                           system_status(newest).changed_ns))
             newest = paths.items[i];
-    if (ok && newest) {
-        const char *name = newest + strlen(folder->path) + 1;
-        ok =
-            holds_manifest(folder)
-                ? first_shaders_check(folder, error) &&
-                      FAIL(error,
-                           "%s: holds a kit without checksums, as embm 1.0.0 wrote them, so any "
-                           "file "
-                           "may be changed (the newest is %s); delete that kit or name another "
-                           "folder",
-                           folder->path, name)
-                : FAIL(error, "%s: holds %s, which is no part of a kit; name a new or empty folder",
-                       folder->path, name);
-    }
+    const char *name = ok && newest ? newest + strlen(folder->path) + 1 : NULL;
+    if (name && holds_manifest(folder))
+        ok = FAIL(error,
+                  "%s: holds a kit without checksums, as embm 1.0.0 wrote them, so any file may be "
+                  "changed (the newest is %s); delete that kit or name another folder",
+                  folder->path, name);
+    else if (name)
+        ok = FAIL(error, "%s: holds %s, which is no part of a kit; name a new or empty folder",
+                  folder->path, name);
     text_list_free(&paths);
     return ok;
 }
@@ -120,7 +88,11 @@ static bool earlier_check(const KitFolder *folder, Error *error)
         bool ours = kind == FILE_MISSING;
         for (; i < folder->earlier.count && strcmp(lines[i].name, name) == 0; i++)
             ours = ours || (kind == FILE_REGULAR && lines[i].crc == crc);
-        ok = ok && (ours || refuse_as_changed(path, error));
+        if (ok && !ours)
+            ok = FAIL(
+                error,
+                "%s: was changed after the kit was written; move it away, or name another folder",
+                path);
         free(path);
     }
     return ok;
