@@ -168,7 +168,8 @@ static void output_never_replaces_an_input(void **state)
                                           "hard.png", "options.png"};
     for (size_t i = 0; i < COUNT_OF(outputs); i++)
         assert_refused("input", RENDER "--size 8x8 @options.png -o %s", outputs[i]);
-    assert_refused("input", RENDER "--height studs --height sky/s_px.png -o sky/s_px.png");
+    const Run later = run(RENDER "--height studs --height sky/s_px.png -o sky/s_px.png");
+    assert_true(later.status == 2 && strstr(later.err, "input"));
     assert_runs("diff -r sky kept");
 }
 

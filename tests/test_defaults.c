@@ -135,8 +135,37 @@ static void files_are_taken_for_what_they_hold(void **state)
     assert_same_picture("plain.obj sky.hdr heights.png",
                         "--mesh plain.obj --env sky.hdr --height heights.png");
     assert_refused("missing.png", "embm missing.png");
-    assert_refused("@", ": >a.options; " RENDER "a.options -o a.png");
     assert_refused("another file", RENDER "--mesh plain.obj blue.obj -o a.png");
+}
+
+static void a_kit_and_an_option_file_need_no_at_sign(void **state)
+{
+    (void)state;
+    assert_runs(
+        "mkdir kit && cp cross.png kit && echo --fov 30 --env cross.png >kit/scene.options");
+    assert_same_picture("kit", "--fov 30 --env cross.png");
+    assert_same_picture("kit/scene.options heights.png", "@kit/scene.options heights.png");
+    assert_int_equal(run("echo self.options >self.options; " RENDER "self.options -o a.png").status,
+                     2);
+    assert_refused("'plain.obj' needs an option",
+                   "printf '# embm options, version 2\\nplain.obj' >bare.options; " RENDER
+                   "@bare.options -o a.png");
+}
+
+static void a_file_that_is_not_drawn_gets_a_notice(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"heights.png --height tiles", "heights.png: is not drawn"},
+        {"cross.png sky.hdr", "sky.hdr: is not drawn"},
+        {"--color test --color blue.png", "blue.png: is not drawn"},
+        {"--mesh half.obj --technique dudv", "does not use a mesh's own"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *said = run(RENDER "%s -o a.png", cases[i][0]).err;
+        assert_that(strstr(said, cases[i][1]), "%s: %s", cases[i][0], said);
+    }
+    assert_null(strstr(run(RENDER "faces/* -o a.png").err, "not drawn"));
 }
 
 static void a_normal_map_given_as_heights_is_used_as_normals(void **state)
@@ -161,6 +190,12 @@ static void an_option_with_no_effect_gets_a_notice(void **state)
         {"", "--scroll 0.3,0", "--time 1"},
         {"--height none --mesh plain.obj", "--shape torus", ""},
         {"--filter linear", "--anisotropy 8", ""},
+        {"--height none", "--bump-scale 2", ""},
+        {"", "--time 1", "--scroll 0.3,0"},
+        {"--material mirror", "--light 0,0,9", "--material mirror --technique phong"},
+        {"--env cross.png", "--metering average", "--env sky.hdr"},
+        {"--env2d blue.png --background 0,0,0", "--env-yaw 9", "--env2d blue.png"},
+        {"--mesh blue.obj", "--normal-y down", "--mesh half.obj"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *idle = run(RENDER "%s %s -o a.png", cases[i][0], cases[i][1]).err;
@@ -172,6 +207,7 @@ static void an_option_with_no_effect_gets_a_notice(void **state)
         assert_that(!strstr(active, format("%.6s", cases[i][1])), "%s", active);
         assert_runs(RENDER "%s -o b.png && ! cmp -s a.png b.png", cases[i][2]);
     }
+    assert_non_null(strstr(run(RENDER "--dudv dudv.dds --depth 1 -o a.png").err, "--bump-matrix"));
 }
 
 static void a_scene_is_its_option_file_and_other_options_change_it(void **state)
@@ -214,6 +250,8 @@ int main(void)
         cmocka_unit_test(unasked_studs_get_a_notice_and_none_is_smooth),
         cmocka_unit_test(a_mesh_fills_the_picture_and_any_object_is_whole_in_a_portrait),
         cmocka_unit_test(files_are_taken_for_what_they_hold),
+        cmocka_unit_test(a_kit_and_an_option_file_need_no_at_sign),
+        cmocka_unit_test(a_file_that_is_not_drawn_gets_a_notice),
         cmocka_unit_test(a_normal_map_given_as_heights_is_used_as_normals),
         cmocka_unit_test(an_option_with_no_effect_gets_a_notice),
         cmocka_unit_test(a_scene_is_its_option_file_and_other_options_change_it),

@@ -60,6 +60,7 @@ static void frames_appear_all_together_or_not_at_all(void **state)
 {
     (void)state;
     assert_refused("--frames", RENDER "--frames 2 -o one.png");
+    assert_refused("ffmpeg", RENDER "--frames 2 -o one.gif");
     assert_runs("mkdir out && echo earlier >out/0.png && embm-tex convert $ROOT/data/tiles.raw -o "
                 "out/2.png");
     assert_refused("input", RENDER "--height out/2.png --frames 4 -o out/%%d.png");
@@ -88,6 +89,7 @@ static void an_output_that_is_a_dangling_link_is_followed(void **state)
 static void a_transparent_picture_has_clean_edges(void **state)
 {
     (void)state;
+    assert_refused("no alpha", RENDER "--background none -o clear.ppm");
     static const char *const renderers[] = {"cpu", "legacy"};
     for (size_t i = 0; i < COUNT_OF(renderers); i++) {
         if (i > 0)

@@ -1,5 +1,6 @@
 /* The scenes and maps in data/. */
 #include <math.h>
+#include <string.h>
 
 #include "scene/built_in.h"
 #include "support/drivers.h"
@@ -21,8 +22,9 @@ static void gl_draws_each_scene_as_the_cpu_does(void **state)
 {
     (void)state;
     need_gl();
-    const char *options = "--time 1.7 --filter linear";
     for (const char *const *scene = scene_names; *scene; scene++) {
+        const bool moves = strcmp(*scene, "chrome") != 0;
+        const char *options = format("--filter linear %s", moves ? "--time 1.7" : "");
         const double psnr = 20 * log10(255 / scenes_rms(*scene, options, ON_LLVMPIPE, options));
         assert_that(psnr >= 42, "%s: %.1f dB", *scene, psnr);
     }

@@ -55,6 +55,20 @@ static void an_option_before_a_file_of_version_1_still_counts(void **state)
                                      "options/color.png") > 4);
 }
 
+static void options_beside_a_file_of_version_1_are_not_lost_in_silence(void **state)
+{
+    (void)state;
+    const char *file = "@" STORED "options/luminance.options";
+    assert_true(
+        distance_from_stored(format("%s --luminance 0.2,0", file), "options/luminance.png") > 4);
+    assert_string_equal(run("embm render --renderer cpu %s -o a.png", file).err, "");
+    const char *said = run("embm render --renderer cpu @" STORED
+                           "kit-reflect/scene.options --depth 0.3 --env lake -o a.png")
+                           .err;
+    assert_that(strstr(said, "--depth has no effect") && strstr(said, "lake: is not drawn"), "%s",
+                said);
+}
+
 static void kits_of_version_1_give_their_old_pictures_and_still_check(void **state)
 {
     (void)state;
@@ -89,6 +103,7 @@ int main(void)
         cmocka_unit_test(option_files_of_version_1_give_their_old_pictures),
         cmocka_unit_test(version_1_is_known_with_a_byte_order_mark_and_other_line_ends),
         cmocka_unit_test(an_option_before_a_file_of_version_1_still_counts),
+        cmocka_unit_test(options_beside_a_file_of_version_1_are_not_lost_in_silence),
         cmocka_unit_test(kits_of_version_1_give_their_old_pictures_and_still_check),
         cmocka_unit_test(a_later_version_is_refused),
     };

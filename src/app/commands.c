@@ -61,7 +61,8 @@ static bool scene_begin(Arguments *arguments, int samples, bool in_window, Scene
         return false;
 
     /* embm 1.0 ignored --luminance for a map that has no such channel. */
-    if (arguments->parsed->has_version_1 && !scene->maps[MAP_DUDV].has_luminance)
+    if (arguments->parsed->has_version_1 && !parsed_was_typed(arguments->parsed, "luminance") &&
+        !scene->maps[MAP_DUDV].has_luminance)
         memcpy(arguments->settings.luminance, default_settings.luminance,
                sizeof default_settings.luminance);
     unasked_bumps_notice(&arguments->settings, scene);

@@ -2,39 +2,50 @@
 
 #include <string.h>
 
+#include <cglm/struct.h>
+
+#include "cli/words.h"
 #include "texture/heights.h"
 
-/* Whether a part of the mesh is drawn with the scene's bump map, and not with one of its own. */
+/* Whether a part of the mesh is drawn with the scene's normals, or with a du/dv map made of them.
+ */
 static bool scene_bumps_show(const Settings *settings, const Scene *scene)
 {
-    if (settings_technique(settings) == TECHNIQUE_DUDV)
-        return !settings->dudv;
-    bool shown = false;
+    bool shown = settings_technique(settings) == TECHNIQUE_DUDV;
     for (int i = 0; i < scene->mesh.part_count; i++)
         shown = shown || scene->parts[i].normal_map == &scene->maps[MAP_NORMALS];
     return shown;
 }
 
-void unasked_bumps_notice(const Settings *settings, const Scene *scene)
+static bool dudv_file_shows(const Settings *settings)
 {
-    if (settings->mesh && !settings_name_bumps(settings) && scene_bumps_show(settings, scene) &&
-        settings_default_heights(settings, &scene->mesh) == height_names[0])
-        notice("%s: is drawn with the built-in bump map '%s'; --height none leaves it smooth",
-               settings->mesh, height_names[0]);
+    return settings->dudv && settings_technique(settings) == TECHNIQUE_DUDV;
 }
 
-static bool any_file_is_raw(const Scene *scene)
+void unasked_bumps_notice(const Settings *settings, const Scene *scene)
 {
-    for (Map map = 0; map < MAP_COUNT; map++) {
+    if (!settings->mesh || settings_name_bumps(settings) || dudv_file_shows(settings) ||
+        !scene_bumps_show(settings, scene) ||
+        settings_default_heights(settings, &scene->mesh) != height_names[0])
+        return;
+    const bool passed_over =
+        mesh_has_bumps(&scene->mesh) && !settings_use_own_bumps(settings, &scene->mesh);
+    notice("%s: is drawn with the built-in bump map '%s'%s", settings->mesh, height_names[0],
+           passed_over ? ", since technique dudv does not use a mesh's own; name one with --normal"
+                       : "; --height none leaves it smooth");
+}
+
+/* How many of the files behind the maps from `first` to `last` have one of these extensions, or
+ * with NULL any. */
+static size_t files_count(const Scene *scene, Map first, Map last, const char *extensions)
+{
+    size_t count = 0;
+    for (Map map = first; map <= last; map++) {
         const TextList *paths = &scene->map_origins[map].files.paths;
-        for (size_t i = 0; i < paths->count; i++) {
-            const char *extension = path_extension(paths->items[i]);
-            if (text_same(extension, "raw") || text_same(extension, "r16") ||
-                text_same(extension, "r32"))
-                return true;
-        }
+        for (size_t i = 0; i < paths->count; i++)
+            count += !extensions || words_include(extensions, path_extension(paths->items[i]));
     }
-    return false;
+    return count;
 }
 
 /* A state of affairs, and the options that it leaves with nothing to do. */
@@ -43,74 +54,119 @@ typedef struct {
     const char *options, *cause;
 } Idleness;
 
-static void idleness_notice(const Parsed *parsed, const Idleness *rows, size_t count)
+static const char *cause_find(const Idleness *rows, size_t count, const char *option)
 {
-    for (int i = 0; i < parsed->typed_count; i++) {
-        char word[64];
-        snprintf(word, sizeof word, " %s ", parsed->set[i]->name);
-        const Idleness *row = rows;
-        while (row < rows + count && !(row->holds && strstr(row->options, word)))
-            row++;
-        if (row < rows + count)
-            notice("--%s has no effect: %s", parsed->set[i]->name, row->cause);
-    }
+    for (const Idleness *row = rows; row < rows + count; row++)
+        if (row->holds && words_include(row->options, option))
+            return row->cause;
+    return NULL;
 }
 
-/* What no key changes: the files that were given. Several of one kind may differ from the first. */
-static void idle_for_the_files(const Arguments *arguments, const Scene *scene)
+#define FOR_HEIGHTS "depth kernel edge terraces range"
+
+/* Why the files that were given leave an option idle, or NULL. With `several`, a key can bring
+ * another of the user's files, which may be of another kind. */
+static const char *cause_in_files(const Settings *settings, const Scene *scene, bool several,
+                                  const char *option)
 {
-    const Settings *settings = &arguments->settings;
     const Texture *heights = &scene->maps[MAP_HEIGHTS];
-    const bool several = settings->heights.count + settings->normals.count > 1;
-    const bool scenes = scene_bumps_show(settings, scene);
-    const bool own = !settings_name_bumps(settings) && scene->mesh.texture_count > 0;
+    const bool own = settings_use_own_bumps(settings, &scene->mesh);
     const bool from_heights = heights->faces && !texture_holds_normals(heights);
-    const bool smooth = from_heights && heights->images[0][0].width == 1;
+    const bool flat = from_heights && heights->images[0][0].width == 1;
+    const bool deep = (own && scene->mesh.has_heights) ||
+                      (from_heights && scene_bumps_show(settings, scene) && !(own && flat));
+    const size_t skies = files_count(scene, MAP_ENVIRONMENT, MAP_ENV2D, NULL);
     const Idleness rows[] = {
-        {!several && !(scenes && from_heights && !smooth) &&
-             !(own && scene->mesh.has_heights),
-         " depth kernel edge terraces range ",
+        {!several && !deep, FOR_HEIGHTS,
          "the bumps are not made from a height map; --bump-scale changes a normal map's strength"},
-        {!several && from_heights && !own, " normal-y dxt5nm ",
+        {!several && from_heights && !own, "normal-y",
          "it is for a finished normal map, and the bumps are made from heights"},
-        {!several && !any_file_is_raw(scene), " raw-size ", "no raw file is read"},
-        {!settings->environments.count && !settings->env2d, " metering ",
-         "it is for an HDR environment"},
-        {!settings->dudv, " dudv-encoding ", "it is for a file named with --dudv"},
-        {!settings->mesh, " mesh-materials ", "it is for a mesh named with --mesh"},
+        {!several && !files_count(scene, MAP_HEIGHTS, MAP_NORMALS, NULL) && !settings->dudv,
+         "dxt5nm ati2-order", "it is for a file named with --normal or --dudv"},
+        {!several && !files_count(scene, MAP_HEIGHTS, MAP_ENV2D, "raw r16 r32"), "raw-size",
+         "no raw file is read"},
+        {!several && skies == files_count(scene, MAP_ENVIRONMENT, MAP_ENV2D, "png jpg jpeg tga"),
+         "metering", "it is for an HDR environment"},
+        {!settings->dudv, "dudv-encoding", "it is for a file named with --dudv"},
+        {!settings->mesh, "mesh-materials", "it is for a mesh named with --mesh"},
     };
-    idleness_notice(arguments->parsed, rows, COUNT_OF(rows));
+    return cause_find(rows, COUNT_OF(rows), option);
 }
 
-static void idle_for_the_settings(const Arguments *arguments, const Scene *scene)
+/* The same for the other settings, which the window's keys can change. */
+static const char *cause_in_settings(const Arguments *arguments, const Scene *scene,
+                                     const char *option)
 {
     const Settings *settings = &arguments->settings;
-    const bool dudv = settings_technique(settings) == TECHNIQUE_DUDV;
-    const bool still = settings->time == 0 && !parsed_was_typed(arguments->parsed, "frames");
+    const Frame frame = scene_frame(scene, settings);
+    const bool dudv = frame.technique == TECHNIQUE_DUDV, phong = frame.technique == TECHNIQUE_PHONG;
+    const bool smooth = settings->heights.count && text_same(settings->heights.items[0], "none");
+    const bool moves = settings->scroll[0] || settings->scroll[1] || (dudv && settings->bump_spin);
     const Idleness rows[] = {
-        {!dudv, " dudv env2d bump-matrix luminance env-coords env-tiles env-wrap bump-spin ",
+        {!dudv, "dudv env2d bump-matrix luminance env-coords env-tiles env-wrap bump-spin",
          "it is for --technique dudv"},
-        {dudv && settings->dudv, " height normal bump-scale ",
+        {dudv_file_shows(settings), FOR_HEIGHTS " height normal normal-y bump-scale",
          "the bumps come from the --dudv file, and --bump-matrix sets their strength"},
-        {settings->env_coords == COORDS_SPHERE, " env-tiles ",
+        {smooth && !dudv_file_shows(settings),
+         FOR_HEIGHTS " normal-y bump-scale bump-tiles bump-matrix bump-spin scroll",
+         "--height none has no bumps"},
+        {settings->env_coords == COORDS_SPHERE, "env-tiles",
          "a sphere map does not tile; choose other --env-coords"},
-        {settings->heights.count > 0, " normal ", "--height is drawn in its place"},
-        {settings->mesh != NULL, " shape ", "--mesh is drawn in its place"},
-        {settings->sampler.filter != FILTER_TRILINEAR, " anisotropy ",
+        {frame.plain_background && (phong || (dudv && settings->env2d)), "env env-yaw env-pitch",
+         "neither the object nor the background shows the room"},
+        {!phong && glms_vec3_eq(frame.material.diffuse, 0), "light",
+         "the material has no diffuse colour"},
+        {settings->heights.count > 0, "normal", "--height is drawn in its place"},
+        {settings->mesh != NULL, "shape", "--mesh is drawn in its place"},
+        {settings->sampler.filter != FILTER_TRILINEAR, "anisotropy",
          "it is for --filter trilinear"},
-        {!arguments->movie_frames, " turn fps ", "it is for --frames"},
-        {still, " scroll bump-spin ", "nothing has moved at --time 0"},
+        {!arguments->movie_frames, "turn fps", "it is for --frames"},
+        {!moves && !parsed_was_typed(arguments->parsed, "scroll"), "time",
+         "nothing moves without --scroll or --bump-spin"},
+        {settings->time == 0 && !parsed_was_typed(arguments->parsed, "frames"), "scroll bump-spin",
+         "nothing has moved at --time 0"},
     };
-    idleness_notice(arguments->parsed, rows, COUNT_OF(rows));
-    if (dudv && settings->env_coords == COORDS_UV2 && !scene->mesh.has_uv2)
-        notice("--env-coords uv2: the object has no second set of uvs, so its first is used");
+    return cause_find(rows, COUNT_OF(rows), option);
+}
+
+/* The other faces of a cube are drawn with its first, and so is a file that was named twice. */
+static void later_items_notice(const Parsed *parsed, const char *option, const PathList *list,
+                               const Origin *first)
+{
+    for (int i = 1; i < list->count && parsed_was_typed(parsed, option); i++) {
+        bool drawn = strcmp(list->items[i], list->items[0]) == 0;
+        for (size_t k = 0; k < first->files.paths.count; k++)
+            drawn = drawn || strcmp(list->items[i], first->files.paths.items[k]) == 0;
+        if (!drawn)
+            notice("%s: is not drawn, since --%s %s comes first; only the window shows both",
+                   list->items[i], option, list->items[0]);
+    }
 }
 
 void idle_options_notice(const Arguments *arguments, const Scene *scene, bool keys_may_follow)
 {
-    if (arguments->parsed->has_version_1) /* a saved file is not what the user typed just now */
+    const Settings *settings = &arguments->settings;
+    const Parsed *parsed = arguments->parsed;
+    const bool several =
+        keys_may_follow &&
+        (settings->heights.count + settings->normals.count > 1 || settings->environments.count > 1);
+    for (int i = 0; i < parsed->set_count; i++) {
+        if (!parsed->typed[i])
+            continue;
+        const char *option = parsed->set[i]->name;
+        const char *cause = keys_may_follow ? NULL : cause_in_settings(arguments, scene, option);
+        cause = cause ? cause : cause_in_files(settings, scene, several, option);
+        if (cause)
+            notice("--%s has no effect: %s", option, cause);
+    }
+    if (keys_may_follow)
         return;
-    idle_for_the_files(arguments, scene);
-    if (!keys_may_follow)
-        idle_for_the_settings(arguments, scene);
+    const Origin *origins = scene->map_origins;
+    later_items_notice(parsed, "height", &settings->heights, &origins[MAP_HEIGHTS]);
+    later_items_notice(parsed, "normal", &settings->normals, &origins[MAP_NORMALS]);
+    later_items_notice(parsed, "color", &settings->colors, &origins[MAP_COLOR]);
+    later_items_notice(parsed, "env", &settings->environments, &origins[MAP_ENVIRONMENT]);
+    if (settings_technique(settings) == TECHNIQUE_DUDV && settings->env_coords == COORDS_UV2 &&
+        !scene->mesh.has_uv2)
+        notice("--env-coords uv2: the object has no second set of uvs, so its first is used");
 }

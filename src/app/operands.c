@@ -6,6 +6,7 @@
 #include "files/mesh/load.h"
 #include "files/sky/environment.h"
 #include "files/sky/faces.h"
+#include "kit/kit.h"
 #include "system/system.h"
 #include "texture/heights.h"
 
@@ -75,19 +76,43 @@ const char *operand_option(const char *path, const ReadParams *params, Error *er
     return role ? role->option + 2 : NULL;
 }
 
+/* "@FILE" for an option file or a kit's folder, in a new string; else NULL. */
+static char *options_word(const char *path, Error *error)
+{
+    const bool is_file = text_same(path_extension(path), "options");
+    char *word = text_format(error, "@%s%s", path, is_file ? "" : "/" KIT_OPTIONS);
+    if (word && (is_file || system_status(word + 1).kind == FILE_REGULAR))
+        return word;
+    free(word);
+    return NULL;
+}
+
+static bool file_take(Arguments *arguments, const OptionGroup *groups, char *path, Parsed *parsed,
+                      Error *error)
+{
+    const Role *role = file_role(path, &arguments->settings.read, error);
+    if (!role)
+        return false;
+    if ((role == &mesh || role == &dudv) && parsed_was_typed(parsed, role->option + 2))
+        return FAIL(error, "%s: is %s, but another file is that already", path, role->meaning);
+    notice("%s: taken for %s (%s)", path, role->meaning, role->option);
+    return options_parse_typed(groups, arguments, 2, (char *[]){(char *)role->option, path}, parsed,
+                               error);
+}
+
 bool operands_take(Arguments *arguments, const OptionGroup *groups, Parsed *parsed, Error *error)
 {
-    for (size_t i = 0; i < parsed->operands.count; i++) {
+    /* An option file may add operands. Those are no option files, or one could name itself. */
+    const size_t first_count = parsed->operands.count;
+    bool ok = true;
+    for (size_t i = 0; ok && i < parsed->operands.count; i++) {
         char *path = parsed->operands.items[i];
-        const Role *role = file_role(path, &arguments->settings.read, error);
-        if (!role)
-            return false;
-        if ((role == &mesh || role == &dudv) && parsed_was_typed(parsed, role->option + 2))
-            return FAIL(error, "%s: is %s, but another file is that already", path, role->meaning);
-        if (!options_parse_typed(groups, arguments, 2, (char *[]){(char *)role->option, path},
-                                 parsed, error))
-            return false;
-        notice("%s: taken for %s (%s)", path, role->meaning, role->option);
+        char *word = i < first_count ? options_word(path, error) : NULL;
+        if (word)
+            notice("%s: taken for options (%s)", path, word);
+        ok = word ? options_parse_typed(groups, arguments, 1, &word, parsed, error)
+                  : file_take(arguments, groups, path, parsed, error);
+        free(word);
     }
-    return true;
+    return ok;
 }

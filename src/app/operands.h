@@ -8,7 +8,7 @@
 const char *operand_option(const char *path, const ReadParams *params, Error *error);
 
 /* Gives each of parsed->operands to the option that suits it, as if that had been typed, and says
- * in a notice which one that was. */
+ * in a notice which one that was. A kit's folder or a .options file is read as @FILE is. */
 bool operands_take(Arguments *arguments, const OptionGroup *groups, Parsed *parsed, Error *error);
 
 #endif

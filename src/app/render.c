@@ -3,6 +3,7 @@
 #include "app/picture.h"
 #include "base/progress.h"
 #include "check/catalogue.h"
+#include "cli/words.h"
 #include "files/sequence.h"
 #include "scene/camera.h"
 
@@ -56,17 +57,25 @@ static bool movie_write(Renderer *renderer, const Scene *scene, const Arguments 
     return sequence_finish(&sequence, ok, error);
 }
 
+static bool output_check(const Arguments *given, Error *error)
+{
+    if (!given->output)
+        return FAIL(error, "render: name the picture to write with -o FILE");
+    if (isinf(given->settings.background[0]) &&
+        words_include("pnm pgm ppm pfm hdr rgbe r16 r32", path_extension(given->output)))
+        return FAIL(error,
+                    "%s: has no alpha for --background none; write .png, .webp, .tga or .dds",
+                    given->output);
+    return !given->movie_frames || sequence_can_write(given->output, error);
+}
+
 Status render_run(void *arguments, const TextList *operands, Error *error)
 {
     (void)operands;
     Arguments *given = arguments;
-    if (!given->output) {
-        error_set(error, "render: name the picture to write with -o FILE");
-        return STATUS_ERROR;
-    }
     Scene scene = {0};
     Renderer *renderer = NULL;
-    if (catalogue_accept(given->mistakes, &given->settings, error) &&
+    if (output_check(given, error) && catalogue_accept(given->mistakes, &given->settings, error) &&
         command_begin(given, DEFAULT_SAMPLES, &scene, error))
         renderer = given->mistakes
                        ? renderer_open_mistaken(given->mistakes, &given->renderer, error)

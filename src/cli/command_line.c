@@ -15,7 +15,7 @@ typedef struct {
     Parsed *parsed;
     int files_read;
     int protected_count; /* the first so many options of parsed->set keep their values */
-    bool as_defaults, built_in;
+    bool as_defaults, built_in, in_version_1;
 } Parser;
 
 /* The words of the command line, or of one file. */
@@ -70,7 +70,8 @@ static const Option *option_find(const Parser *parser, const char *name, void **
                 return option;
             const bool begins = strlen(name) > 4 && strstr(option->name, name + 2) == option->name;
             const int distance = begins ? 0 : spelling_distance(name + 2, option->name);
-            if (is_long && distance < nearest_distance) {
+            const bool starts_alike = is_long && option->name[0] == name[2]; /* settles a tie */
+            if (is_long && distance < 3 && distance < nearest_distance + starts_alike) {
                 nearest = option;
                 nearest_distance = distance;
             }
@@ -87,18 +88,18 @@ static const Option *option_find(const Parser *parser, const char *name, void **
 /* Whether one of the first `count` options that were set has a name in the list. */
 static bool any_is_set(const Parsed *parsed, int count, const char *names)
 {
-    for (size_t length = 0; names && *names; names += length + (names[length] == ' ')) {
-        length = strcspn(names, " ");
-        for (int i = 0; i < count; i++)
-            if (strncmp(parsed->set[i]->name, names, length) == 0 && !parsed->set[i]->name[length])
-                return true;
-    }
+    for (int i = 0; names && i < count; i++)
+        if (words_include(names, parsed->set[i]->name))
+            return true;
     return false;
 }
 
 bool parsed_was_typed(const Parsed *parsed, const char *name)
 {
-    return any_is_set(parsed, parsed->typed_count, name);
+    for (int i = 0; i < parsed->set_count; i++)
+        if (parsed->typed[i] && strcmp(parsed->set[i]->name, name) == 0)
+            return true;
+    return false;
 }
 
 /* A path is taken from beside the option file, and a built-in name stays as it is. */
@@ -120,10 +121,13 @@ static bool value_store(Parser *parser, const Words *words, const Option *option
     if (any_is_set(parsed, parser->protected_count, option->name) ||
         any_is_set(parsed, parser->protected_count, option->yields_to))
         return true;
-    if (!any_is_set(parsed, parsed->set_count, option->name)) {
-        assert(parsed->set_count < OPTION_LIMIT);
-        parsed->set[parsed->set_count++] = option;
-    }
+    int index = 0;
+    while (index < parsed->set_count && parsed->set[index] != option)
+        index++;
+    assert(index < OPTION_LIMIT);
+    parsed->set_count += index == parsed->set_count;
+    parsed->set[index] = option;
+    parsed->typed[index] = !parser->as_defaults && !parser->in_version_1;
     if (option->kind == OPTION_PATH || option->kind == OPTION_PATHS) {
         if (!*text)
             return FAIL(error, "the name is empty");
@@ -189,6 +193,8 @@ static bool file_parse(Parser *parser, const char *path, Error *error)
     if (!text)
         return false;
     const long version = file_version(text);
+    const bool was_in_version_1 = parser->in_version_1;
+    parser->in_version_1 = version == 1;
     parser->parsed->has_version_1 |= version == 1;
     bool ok = version <= OPTION_FILE_VERSION ||
               FAIL(error, "has version %ld, so a later embm than this one saved it", version);
@@ -198,6 +204,7 @@ static bool file_parse(Parser *parser, const char *path, Error *error)
         ok = ok && text_parse(parser, text, path, error);
     if (!ok && parser->files_read <= FILE_LIMIT)
         error_prefix(error, path);
+    parser->in_version_1 = was_in_version_1;
     free(text);
     return ok;
 }
@@ -208,8 +215,9 @@ static bool words_parse(Parser *parser, Words words, Error *error)
     while (ok && words.next < words.end) {
         const char *word = *words.next++;
         if (options_ended || (word[0] != '-' && word[0] != '@') || !word[1]) {
-            ok = text_list_add(&parser->parsed->operands, path_beside(words.file, word, error),
-                               error);
+            ok = parser->as_defaults ? FAIL(error, "'%s' needs an option before it", word)
+                                     : text_list_add(&parser->parsed->operands,
+                                                     path_beside(words.file, word, error), error);
         } else if (strcmp(word, "--") == 0) {
             options_ended = true;
         } else if (word[0] == '@') {
@@ -227,9 +235,7 @@ bool options_parse_typed(const OptionGroup *groups, void *values, int count, cha
                          Parsed *parsed, Error *error)
 {
     Parser parser = {.groups = groups, .values = values, .parsed = parsed};
-    const bool ok = words_parse(&parser, (Words){words, words + count, ""}, error);
-    parsed->typed_count = parsed->set_count;
-    return ok;
+    return words_parse(&parser, (Words){words, words + count, ""}, error);
 }
 
 bool options_parse_saved(const OptionGroup *groups, void *values, Parsed *parsed, Error *error)

@@ -26,22 +26,27 @@ typedef struct {
     TextList strings; /* the paths that the options point to */
     char unknown[64]; /* the option that parsing failed on, if it is in no table */
 
-    /* The options that have a value: first those that the user typed, then those from defaults. */
+    /* The options that have a value. A value is typed unless it came from a scene, or from a file
+     * that embm saved. */
     const Option *set[OPTION_LIMIT];
-    int set_count, typed_count;
+    bool typed[OPTION_LIMIT];
+    int set_count;
 
     TextList saved_files; /* the option files of version 2 */
     bool has_version_1;   /* one of the option files was saved by embm 1.0 */
 } Parsed;
 
-/* Parses GNU-style words, and the files that @FILE words name, into `values`. */
-bool options_parse(const OptionGroup *groups, void *values, int count, char *const *words,
-                   Parsed *parsed, Error *error);
-
-/* The two halves of options_parse(). The first may be called again, to add words. */
+/* Parses GNU-style words, and the files that @FILE words name, into `values`. Files of version 2
+ * are only noted. It may be called again, to add words. */
 bool options_parse_typed(const OptionGroup *groups, void *values, int count, char *const *words,
                          Parsed *parsed, Error *error);
+
+/* Then this reads the files of version 2. */
 bool options_parse_saved(const OptionGroup *groups, void *values, Parsed *parsed, Error *error);
+
+/* Both of those. */
+bool options_parse(const OptionGroup *groups, void *values, int count, char *const *words,
+                   Parsed *parsed, Error *error);
 
 /* These two set only the options that have no value yet. A built-in text may hold options that are
  * in none of the groups, which are passed over. */

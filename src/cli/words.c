@@ -109,3 +109,15 @@ void word_write(FILE *stream, const char *word)
     }
     fputc('\'', stream);
 }
+
+bool words_include(const char *list, const char *word)
+{
+    for (char item[32]; *list; list += strspn(list, " ")) {
+        const size_t length = strcspn(list, " ");
+        snprintf(item, sizeof item, "%.*s", (int)length, list);
+        if (text_same(item, word))
+            return true;
+        list += length;
+    }
+    return false;
+}

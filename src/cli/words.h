@@ -13,4 +13,7 @@ bool words_split(const char *text, TextList *words, Error *error);
 
 void word_write(FILE *stream, const char *word);
 
+/* Whether a list of words between spaces holds this one, in any letter case. */
+bool words_include(const char *list, const char *word);
+
 #endif

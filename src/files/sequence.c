@@ -21,17 +21,26 @@ static Slot slot_find(const char *path)
     return (Slot){0};
 }
 
+static bool is_one_by_one(const char *path)
+{
+    return slot_find(path).start || strcmp(path, "-") == 0;
+}
+
+bool sequence_can_write(const char *path, Error *error)
+{
+    return is_one_by_one(path) || text_same(path_extension(path), "webp") ||
+           FAIL(error,
+                "%s: for --frames, name a .webp file, numbered files such as frame%%03d.png, or - "
+                "for a stream that ffmpeg turns into any other format",
+                path);
+}
+
 bool sequence_begin(Sequence *sequence, const char *path, const int size[2], double frames_a_second,
                     Error *error)
 {
     *sequence = (Sequence){.path = path};
-    if (slot_find(path).start || strcmp(path, "-") == 0)
+    if (is_one_by_one(path))
         return true;
-    if (!text_same(path_extension(path), "webp"))
-        return FAIL(error,
-                    "%s: holds only one picture; for --frames name a .webp file, numbered files "
-                    "such as frame%%03d.png, or - for a stream",
-                    path);
     sequence->animation = animation_begin(path, size[0], size[1], frames_a_second, error);
     return sequence->animation != NULL;
 }

@@ -13,8 +13,10 @@ typedef struct {
     int count;
 } Sequence;
 
-/* `path` is a name that holds %d or %03d, which counts from 0; or one that ends in .webp; or "-".
- * sequence_finish() must follow, even after a failure. */
+/* Fails unless `path` holds %d or %03d, which counts from 0; or ends in .webp; or is "-". */
+bool sequence_can_write(const char *path, Error *error);
+
+/* Takes such a path. sequence_finish() must follow, even after a failure. */
 bool sequence_begin(Sequence *sequence, const char *path, const int size[2], double frames_a_second,
                     Error *error);
 
