@@ -245,7 +245,7 @@ bool play_in_window(Play *play, Error *error)
         return false;
     PlayWindow window = {
         .play = play,
-        .overlay = {.panel = {sections, &window}},
+        .overlay = {.panel = {.sections = sections, .state = &window}},
         .time_zero = system_seconds() - play->time,
     };
     overlay_say(&window.overlay, "Right-click or press H for the panel");

@@ -10,7 +10,9 @@ enum { HOLD_AFTER_FALL = 24 };
 
 static int rung_samples(int rung, int limit)
 {
-    const int samples = rung == 0 ? 1 : 2 << rung;
+    int samples = rung > 0 ? 4 : 1;
+    for (int i = 1; i < rung; i++)
+        samples *= 2;
     return samples < limit ? samples : limit;
 }
 

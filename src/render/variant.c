@@ -99,7 +99,7 @@ int variant_uniforms(const Frame *frame, const Part *part, bool general,
         *next++ = uniform_of("luminance", frame->dudv.luminance, 2);
     }
     if (dudv && !general)
-        *next++ = (Uniform){"sphereCoords", 1, {frame->dudv.coords == COORDS_SPHERE}};
+        *next++ = (Uniform){"sphereCoords", 1, {(float)(frame->dudv.coords == COORDS_SPHERE)}};
     if (!general)
         return (int)(next - uniforms);
 

@@ -163,7 +163,7 @@ LANES_INLINE bool tap_load_window(Tap *tap, const Reader *reader)
 }
 
 /* The second column of a repeating image is at the other end of the rows. */
-LANES_INLINE void tap_repeat(Tap *tap, unsigned lane, unsigned edge, const Texture *texture,
+LANES_INLINE void tap_repeat(Tap *tap, size_t lane, unsigned edge, const Texture *texture,
                              Kind kind)
 {
     const Image *image = &texture->images[0][tap->image[lane]];

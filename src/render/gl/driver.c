@@ -54,9 +54,9 @@ static bool framebuffers_load(const Driver *driver)
     if (!has_extension(driver, "GL_EXT_framebuffer_object"))
         return false;
 
+#ifdef GLEW_GET_FUN
     /* The older extension has the same functions and constants under other names. WebGL never has
      * it, and there the entry points are not GLEW's variables. */
-#ifdef GLEW_GET_FUN
     glGenFramebuffers = glGenFramebuffersEXT;
     glBindFramebuffer = glBindFramebufferEXT;
     glFramebufferTexture2D = glFramebufferTexture2DEXT;
