@@ -134,6 +134,7 @@ static void files_are_taken_for_what_they_hold(void **state)
     }
     assert_same_picture("plain.obj sky.hdr heights.png",
                         "--mesh plain.obj --env sky.hdr --height heights.png");
+    assert_same_picture("own.mtl blue.obj", "--mesh blue.obj");
     assert_refused("missing.png", "embm missing.png");
     assert_refused("another file", RENDER "--mesh plain.obj blue.obj -o a.png");
 }
@@ -220,6 +221,7 @@ static void a_scene_is_its_option_file_and_other_options_change_it(void **state)
         assert_same_picture(format("--height none --scene %s", *name),
                             format("--scene %s --height none --time 2", *name));
     }
+    assert_same_picture("--scene water --shape torus", "--scene water --shape torus --distance 3");
 }
 
 static void the_command_line_wins_over_a_saved_file_wherever_that_stands(void **state)

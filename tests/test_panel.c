@@ -223,6 +223,29 @@ static void title_and_strength_follow_the_bumps_that_are_drawn(void **state)
     desktop_quit_cleanly();
 }
 
+static void strength_of_a_dudv_file_is_its_matrix(void **state)
+{
+    (void)state;
+    assert_runs("embm-tex dudv $ROOT/data/tiles.raw -o game.dds");
+    launch_at(1, "--size 200x150 --renderer cpu --dudv game.dds");
+    desktop_do("key plus");
+    assert_title_holds("sphere, game.dds, dudv");
+    assert_printed("--bump-matrix", "0.625,0,0,0.625");
+    desktop_quit_cleanly();
+}
+
+/* The water's distance lies inside any other shape. */
+static void another_object_in_a_scene_is_seen_from_outside(void **state)
+{
+    (void)state;
+    desktop_launch(EMBM "--size 200x150 --renderer cpu --scene water");
+    desktop_do("key z key o");
+    assert_string_equal(desktop_printed("--distance "), "");
+    desktop_do("key shift+o");
+    assert_printed("--distance", "0.23");
+    desktop_quit_cleanly();
+}
+
 static void mistake_shows_beside_the_correct_picture(void **state)
 {
     (void)state;
@@ -256,6 +279,8 @@ int main(void)
         cmocka_unit_test(object_follows_a_pan_and_the_light_a_drag),
         cmocka_unit_test(scenes_follow_their_key_and_the_clock_pauses),
         cmocka_unit_test(title_and_strength_follow_the_bumps_that_are_drawn),
+        cmocka_unit_test(strength_of_a_dudv_file_is_its_matrix),
+        cmocka_unit_test(another_object_in_a_scene_is_seen_from_outside),
         cmocka_unit_test(mistake_shows_beside_the_correct_picture),
     };
     return cmocka_run_group_tests(tests, desktop_start, desktop_stop);

@@ -124,7 +124,8 @@ const Option picture_options[] = {
 
 const Option view_options[] = {
     {"distance", "D", "from the eye to the object's centre, along z (default 3; a mesh fills the picture)",
-     OPTION_NUMBERS, SETTING(distance), .min = 0, .max = DISTANCE_LIMIT},
+     OPTION_NUMBERS, SETTING(distance), .min = 0, .max = DISTANCE_LIMIT,
+     .yields_to = "shape mesh"},
     {"pan", "X,Y", "moves the object right and up; a sphere's radius is 1",
      OPTION_NUMBERS, SETTING(pan), .min = -DISTANCE_LIMIT, .max = DISTANCE_LIMIT, .count = 2},
     {"fov", "DEGREES", "the vertical field of view",

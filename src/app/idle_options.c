@@ -17,14 +17,9 @@ static bool scene_bumps_show(const Settings *settings, const Scene *scene)
     return shown;
 }
 
-static bool dudv_file_shows(const Settings *settings)
-{
-    return settings->dudv && settings_technique(settings) == TECHNIQUE_DUDV;
-}
-
 void unasked_bumps_notice(const Settings *settings, const Scene *scene)
 {
-    if (!settings->mesh || settings_name_bumps(settings) || dudv_file_shows(settings) ||
+    if (!settings->mesh || settings_name_bumps(settings) || settings_use_dudv_file(settings) ||
         !scene_bumps_show(settings, scene) ||
         settings_default_heights(settings, &scene->mesh) != height_names[0])
         return;
@@ -105,9 +100,9 @@ static const char *cause_in_settings(const Arguments *arguments, const Scene *sc
     const Idleness rows[] = {
         {!dudv, "dudv env2d bump-matrix luminance env-coords env-tiles env-wrap bump-spin",
          "it is for --technique dudv"},
-        {dudv_file_shows(settings), FOR_HEIGHTS " height normal normal-y bump-scale",
+        {settings_use_dudv_file(settings), FOR_HEIGHTS " height normal normal-y bump-scale",
          "the bumps come from the --dudv file, and --bump-matrix sets their strength"},
-        {smooth && !dudv_file_shows(settings),
+        {smooth && !settings_use_dudv_file(settings),
          FOR_HEIGHTS " normal-y bump-scale bump-tiles bump-matrix bump-spin scroll",
          "--height none has no bumps"},
         {settings->env_coords == COORDS_SPHERE, "env-tiles",

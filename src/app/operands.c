@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/words.h"
 #include "files/mesh/load.h"
 #include "files/sky/environment.h"
 #include "files/sky/faces.h"
@@ -90,6 +91,10 @@ static char *options_word(const char *path, Error *error)
 static bool file_take(Arguments *arguments, const OptionGroup *groups, char *path, Parsed *parsed,
                       Error *error)
 {
+    if (words_include("mtl bin", path_extension(path))) { /* as in `embm model.*` */
+        notice("%s: passed over, since its mesh finds it", path);
+        return true;
+    }
     const Role *role = file_role(path, &arguments->settings.read, error);
     if (!role)
         return false;

@@ -86,6 +86,12 @@ static inline bool settings_name_bumps(const Settings *settings)
     return settings->heights.count > 0 || settings->normals.count > 0;
 }
 
+/* Whether the bumps that are drawn come from the file that --dudv names. */
+static inline bool settings_use_dudv_file(const Settings *settings)
+{
+    return settings->dudv && settings_technique(settings) == TECHNIQUE_DUDV;
+}
+
 /* Whether any part has a bump map of its own. */
 bool mesh_has_bumps(const Mesh *mesh);
 

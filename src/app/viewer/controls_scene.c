@@ -61,9 +61,16 @@ static void shape_act(void *state, int step)
     const int next = ((settings->mesh ? shapes : (int)settings->shape) + step + count) % count;
     settings->mesh = next == shapes ? mesh : NULL;
     settings->shape = (Shape)(next % shapes);
-    for (int i = 0; i < 2; i++) { /* each shape has a tiling that suits it */
-        settings->tiles[i] = viewer->home.tiles[i];
-        settings->bump_tiles[i] = viewer->home.bump_tiles[i];
+
+    /* Each shape has a tiling that suits it. A scene's tiling and distance suit only its own. */
+    const Settings *home = &viewer->home;
+    const bool foreign =
+        home->scene >= 0 && (settings->mesh != mesh || (!mesh && settings->shape != home->shape));
+    if (home->scene >= 0)
+        settings->distance = foreign ? NAN : home->distance;
+    for (int i = 0; i < 2; i++) {
+        settings->tiles[i] = foreign ? NAN : home->tiles[i];
+        settings->bump_tiles[i] = home->bump_tiles[i];
     }
 }
 
@@ -105,7 +112,10 @@ static bool own_bumps_show(const Viewer *viewer)
 const char *viewer_shelf_name(const Viewer *viewer, ShelfKind kind)
 {
     const Shelf *shelf = &viewer->shelves[kind];
-    const char *path = shelf->items[shelf->picked].path;
+    const Settings *settings = &viewer->now.settings;
+    const char *path = kind == SHELF_BUMPS && settings_use_dudv_file(settings)
+                           ? settings->dudv
+                           : shelf->items[shelf->picked].path;
     if (path)
         return *path_name(path) ? path_name(path) : path;
     const Mesh *mesh = &viewer->scene.mesh;
@@ -118,6 +128,8 @@ const char *viewer_shelf_name(const Viewer *viewer, ShelfKind kind)
 /* A mesh without bumps begins with the studs, which are also the next on its shelf. */
 static void bumps_act(void *state, int step)
 {
+    if (settings_use_dudv_file(settings_of(state)))
+        return;
     const char *before = viewer_shelf_name(state, SHELF_BUMPS);
     shelf_step(state, SHELF_BUMPS, step);
     if (viewer_shelf_name(state, SHELF_BUMPS) == before)
@@ -165,6 +177,20 @@ static void pause_describe(const void *state, char *text, size_t size)
                                                     : "unused");
 }
 
+static void matrix_act(void *state, int step)
+{
+    float *matrix = ((Viewer *)state)->now.settings.bump_matrix;
+    const float factor = step > 0 ? 1.25f : 0.8f;
+    for (int i = 0; i < 4; i++)
+        matrix[i] = fminf(fmaxf(matrix[i] * factor, -1000), 1000);
+}
+
+static void matrix_describe(const void *state, char *text, size_t size)
+{
+    const float *m = settings_of(state)->bump_matrix;
+    snprintf(text, size, "%.2g,%.2g,%.2g,%.2g", m[0], m[1], m[2], m[3]);
+}
+
 /* In steps of `least` up to ten times that, then in steps ten times as long, and through zero. */
 static float number_step(float number, int step, double least)
 {
@@ -190,7 +216,9 @@ static bool bumps_have_depth(const Viewer *viewer)
 static void depth_act(void *state, int step)
 {
     NormalParams *bump = &((Viewer *)state)->now.settings.bump;
-    if (bumps_have_depth(state))
+    if (settings_use_dudv_file(settings_of(state)))
+        matrix_act(state, step);
+    else if (bumps_have_depth(state))
         bump->depth = number_step(bump->depth, step,
                                   fabsf(((Viewer *)state)->home.bump.depth) < 0.01f ? 0.001 : 0.01);
     else
@@ -201,7 +229,11 @@ static void depth_describe(const void *state, char *text, size_t size)
 {
     const NormalParams *bump = &settings_of(state)->bump;
     const bool deep = bumps_have_depth(state);
-    snprintf(text, size, deep ? "depth %g" : "scale %g", (deep ? bump->depth : bump->scale) + 0.0);
+    if (settings_use_dudv_file(settings_of(state)))
+        matrix_describe(state, text, size);
+    else
+        snprintf(text, size, deep ? "depth %g" : "scale %g",
+                 (deep ? bump->depth : bump->scale) + 0.0);
 }
 
 /* A bump map with a tiling of its own keeps in step with the other maps. */
@@ -242,20 +274,6 @@ static void dudv_act(void *state, int step)
     Settings *settings = settings_of(state);
     settings->technique =
         settings_technique(settings) == TECHNIQUE_DUDV ? TECHNIQUE_REFLECT : TECHNIQUE_DUDV;
-}
-
-static void matrix_act(void *state, int step)
-{
-    float *matrix = ((Viewer *)state)->now.settings.bump_matrix;
-    const float factor = step > 0 ? 1.25f : 0.8f;
-    for (int i = 0; i < 4; i++)
-        matrix[i] = fminf(fmaxf(matrix[i] * factor, -1000), 1000);
-}
-
-static void matrix_describe(const void *state, char *text, size_t size)
-{
-    const float *m = settings_of(state)->bump_matrix;
-    snprintf(text, size, "%.2g,%.2g,%.2g,%.2g", m[0], m[1], m[2], m[3]);
 }
 
 static void dudv_describe(const void *state, char *text, size_t size)

@@ -63,8 +63,7 @@ static void overlay_show(Viewer *viewer, int width, int height)
 {
     const int samples = viewer->display.frame_samples;
     snprintf(viewer->overlay.panel.footer, sizeof viewer->overlay.panel.footer,
-             "%.1f ms a frame, %d sample%s", viewer->display.frame_ms, samples,
-             samples == 1 ? "" : "s");
+             "%.1f ms for %d sample%s", viewer->display.frame_ms, samples, samples == 1 ? "" : "s");
     if (viewer->right_kind >= 0)
         divider_draw(viewer, width, height);
     overlay_draw(&viewer->overlay, width, height);
