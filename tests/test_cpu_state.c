@@ -74,16 +74,20 @@ static void sheet_free(Sheet *sheet)
     free(sheet);
 }
 
-/* Draws, and returns the FNV-1a hash of the picture. Then spoils the picture, as a caller may. */
-static uint64_t frame_hash(Renderer *renderer, const Frame *frame)
+/* Returns the FNV-1a hash of the picture. Then spoils the picture, as a caller may. */
+static uint64_t picture_hash(const Image *picture)
 {
-    const Image *picture = frame_draw(renderer, frame);
     const size_t size = image_row_size(picture) * picture->height;
     uint64_t hash = 14695981039346656037U;
     for (size_t i = 0; i < size; i++)
         hash = (hash ^ ((const uint8_t *)picture->data)[i]) * 1099511628211U;
     memset(picture->data, (int)(hash & 255), size);
     return hash;
+}
+
+static uint64_t frame_hash(Renderer *renderer, const Frame *frame)
+{
+    return picture_hash(frame_draw(renderer, frame));
 }
 
 static void threads_change_no_bit(void **state)
@@ -95,7 +99,6 @@ static void threads_change_no_bit(void **state)
     uint64_t hashes[COUNT_OF(counts)];
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         thread_count_set(counts[i]);
-        sheet->maps[0].serial = serial_next();
         hashes[i] = frame_hash(renderer, &sheet->frame);
         assert_that(hashes[i] == hashes[0], "%d threads draw another picture than 1", counts[i]);
     }
@@ -106,13 +109,66 @@ static void threads_change_no_bit(void **state)
     sheet_free(sheet);
 }
 
+static void steps_may_be_taken_one_at_a_time(void **state)
+{
+    enum { SAMPLES = 7 };
+    Renderer *renderer = renderer_of(state);
+    Sheet *sheet = sheet_create();
+    Error error;
+    assert_ok(renderer->draw_steps(renderer, &sheet->frame, (Steps){SAMPLES, 0, SAMPLES}, &error));
+    const uint64_t whole = picture_hash(renderer->read(renderer, &error));
+    for (int i = 0; i < SAMPLES; i++)
+        assert_ok(
+            renderer->draw_steps(renderer, &sheet->frame, (Steps){SAMPLES, i, i + 1}, &error));
+    assert_that(picture_hash(renderer->read(renderer, &error)) == whole, "the pictures differ");
+    sheet_free(sheet);
+}
+
+/* A white sliver lies before a black wall, where a pixel's first samples mostly miss it and agree.
+ * The picture's light must add up to the sliver's area all the same. */
+static void slivers_get_every_sample(void **state)
+{
+    static const double corners[3][2] = {{3.2, 5.1}, {3.2, 5.4}, {147.3, 88.8}};
+    const double area = (corners[1][1] - corners[0][1]) * (corners[2][0] - corners[0][0]) / 2;
+    Renderer *renderer = renderer_of(state);
+    uint64_t seed = 1;
+    Texture map = texture_random(&seed, 1, 1, 1, 1);
+    Frame frame = frame_plain(150, 100);
+    Vertex vertices[6] = {vertex_at(-20, -9, -2), vertex_at(20, -9, -2), vertex_at(0, 20, -2)};
+    for (int i = 0; i < 3; i++) {
+        double ray[3];
+        frame_ray(&frame, corners[i][0], corners[i][1], ray);
+        vertices[3 + i] = vertex_at(ray[0], ray[1], ray[2]);
+    }
+    Part parts[2] = {part_with_maps(0, 3, &map, NULL), part_with_maps(3, 3, &map, NULL)};
+    parts[0].tint = (vec3s){{0, 0, 0}};
+    frame.parts = parts;
+    frame.mesh = &(Mesh){.vertices = vertices,
+                         .vertex_count = 6,
+                         .indices = (uint32_t[]){0, 1, 2, 3, 4, 5},
+                         .index_count = 6,
+                         .part_count = 2};
+
+    for (int samples = 16; samples <= 256; samples *= 4) {
+        Error error;
+        assert_ok(renderer->draw_steps(renderer, &frame, (Steps){samples, 0, samples}, &error));
+        const Image *picture = renderer->read(renderer, &error);
+        double light = 0;
+        for (int i = 0; i < frame.width * frame.height; i++)
+            light += pixel_at(picture, i % frame.width, i / frame.width)[0] / 255.0;
+        assert_that(fabs(light / area - 1) < 0.03, "%d samples: %.2f, not %.2f", samples, light,
+                    area);
+    }
+    texture_free(&map);
+}
+
 static void earlier_frames_leave_no_trace(void **state)
 {
     Renderer *renderer = renderer_of(state);
     Sheet *sheet = sheet_create();
     const uint64_t first = frame_hash(renderer, &sheet->frame);
 
-    /* More textures than the cache keeps, each at the same address, and each in every mode. */
+    /* Many textures, each at the same address, and each in every wrap mode. */
     uint64_t seed = 3;
     for (int round = 0; round < 48; round++) {
         Texture color = texture_random(&seed, 1, 1, 1, 1);
@@ -172,6 +228,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         AT_EACH_WIDTH(threads_change_no_bit),
+        AT_EACH_WIDTH(steps_may_be_taken_one_at_a_time),
+        AT_EACH_WIDTH(slivers_get_every_sample),
         AT_EACH_WIDTH(earlier_frames_leave_no_trace),
         AT_EACH_WIDTH(a_matrix_that_is_not_finite_shows_the_background),
         AT_WIDTH(what_cannot_be_done_is_refused, 4),
