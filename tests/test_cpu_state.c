@@ -154,8 +154,9 @@ static void slivers_get_every_sample(void **state)
         assert_ok(renderer->draw_steps(renderer, &frame, (Steps){samples, 0, samples}, &error));
         const Image *picture = renderer->read(renderer, &error);
         double light = 0;
-        for (int i = 0; i < frame.width * frame.height; i++)
-            light += pixel_at(picture, i % frame.width, i / frame.width)[0] / 255.0;
+        for (int y = 0; y < frame.height; y++)
+            for (int x = 0; x < frame.width; x++)
+                light += pixel_at(picture, x, y)[0] / 255.0;
         assert_that(fabs(light / area - 1) < 0.03, "%d samples: %.2f, not %.2f", samples, light,
                     area);
     }
