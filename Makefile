@@ -186,8 +186,9 @@ bench: all $(addprefix $(BUILD)/,baseline stopwatch stb_bc1 swap_log.so)
 
 # The page has three of the optional libraries, compiled from their sources.
 WEB_WITH = JSON JPEG MESHOPT
-web:
-	$(MAKE) -f src/web/Makefile BUILD=$(BUILD) VERSION=$(VERSION) WARNINGS='$(WARNINGS)' $(WEB_GOAL) \
+web-test web-bench: all
+web web-lint web-test web-bench:
+	$(MAKE) -f src/web/Makefile $@ BUILD=$(BUILD) VERSION=$(VERSION) WARNINGS='$(WARNINGS)' \
 		WITH='$(WEB_WITH)' ABSENT='$(foreach o,$(filter-out $(WEB_WITH),$(KNOWN)),$($o_FILES))'
 
 pictures: all $(BUILD)/gallery
@@ -241,6 +242,7 @@ dist:
 clean:
 	rm -rf $(BUILD)
 
+.PHONY: web-lint web-test web-bench
 .PHONY: all run windows i386 test sanitize fuzzers fuzz bench web pictures lint data install \
 	uninstall dist clean FORCE
 .DELETE_ON_ERROR:

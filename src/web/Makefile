@@ -1,4 +1,5 @@
-# The page. The Makefile at the top runs this one, from there, for `make web`.
+# The page. The Makefile at the top runs this one, from there, for `make web`, web-lint,
+# web-test and web-bench.
 WEB = $(BUILD)/web
 SOURCES ?= build/sources
 WEB_CFLAGS ?= -O2
@@ -6,7 +7,8 @@ WEB_CFLAGS ?= -O2
 # Debian's Emscripten finds its Node.js modules only there.
 export NODE_PATH = /usr/share/nodejs
 
-$(BUILD)/embm.html: src/web/assemble.mjs $(WEB)/embm.js $(wildcard src/web/*/*) LICENSE
+web: $(BUILD)/embm.html
+$(BUILD)/embm.html: src/web/assemble.mjs $(WEB)/embm.js $(wildcard src/web/*.js src/web/*/*) LICENSE
 	node $< $(WEB) $(SOURCES) $(VERSION) >$@
 
 ifeq ($(wildcard $(SOURCES)/.has-meshoptimizer),)
@@ -52,9 +54,10 @@ SHARED := $(filter-out $(LEFT_OUT),$(shell find src -name '*.c' | sort))
 FRONT_END := $(wildcard src/web/*.c tools/embm-tex/*.c)
 FLAGS = $(WARNINGS) -msimd128 -fopenmp-simd -Wno-unknown-pragmas -Wno-pass-failed -fno-math-errno \
 	-fno-trapping-math -Isrc $(INCLUDES) -DCGLM_ALL_UNALIGNED -DLANES=4 \
-	-DGLEW_ERROR_NO_GLX_DISPLAY=4 \
 	-DEMBM_VERSION='"$(VERSION)"' $(addprefix -DHAVE_,$(WITH))
 
+# Emscripten's stand-in for GLEW lacks one constant. embm-tex becomes a function.
+FLAGS += -DGLEW_ERROR_NO_GLX_DISPLAY=4
 $(WEB)/tools/embm-tex/%.o: FLAGS += -Dmain=tex_main -Wno-missing-prototypes
 $(WEB)/%.o: %.c | $(WEB)/include
 	@mkdir -p $(@D)
@@ -79,9 +82,24 @@ $(WEB)/files.o: $(WEB)/embed $(EMBEDDED:%=$(WEB)/files/%)
 $(WEB)/embm.js: $(FRONT_END:%.c=$(WEB)/%.o) $(WEB)/files.o $(WEB)/shared.a src/web/library.js
 	emcc $(WEB_CFLAGS) -msimd128 $(filter %.o %.a,$^) -o $@ --js-library src/web/library.js \
 		-sMODULARIZE -sEXPORT_NAME=createEmbm -sENVIRONMENT=worker -sWASM_BIGINT \
-		-sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sGL_SUPPORT_SIMPLE_ENABLE_EXTENSIONS \
+		-sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 \
 		-sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=64MB -sTOTAL_STACK=8MB -sDYNAMIC_EXECUTION=0 \
 		-sEXPORTED_RUNTIME_METHODS=FS,TTY,ccall,callMain,stackSave,stackRestore -sINVOKE_RUN=0
 
+# These three need the npm packages that docs/web.md names.
+NPM = build/npm/node_modules/.bin
+web-test: web
+	BUILD=$(BUILD) node tests/web/page.test.mjs
+web-bench: web
+	BUILD=$(BUILD) node tests/web/bench.mjs
+web-lint: | $(WEB)/include
+	emcc $(FLAGS) -Werror -fsyntax-only $(wildcard src/web/*.c)
+	clang-tidy --quiet $(wildcard src/web/*.c) -- $(filter-out -msimd128,$(FLAGS)) -fno-caret-diagnostics
+	shellcheck src/web/pack-data
+	set -e; for project in src/web/page src/web/worker tests/web; do $(NPM)/tsc -p $$project; done
+	$(NPM)/prettier --check --log-level warn --print-width 100 --single-quote --no-bracket-spacing \
+		'{src,tests}/web/**/*.{js,mjs,ts}'
+
+.PHONY: web web-lint web-test web-bench
 .DELETE_ON_ERROR:
 -include $(shell find $(WEB) -name '*.d' 2>/dev/null)

@@ -13,8 +13,7 @@ mergeInto(LibraryManager.library, {
   js_context_create__deps: ['$GL'],
   js_context_create: function () {
     const context = Module['host'].createContext();
-    if (context)
-      GL.makeContextCurrent(GL.registerContext(context, {majorVersion: 2}));
+    if (context) GL.makeContextCurrent(GL.registerContext(context, {majorVersion: 2}));
     return !!context;
   },
 
@@ -40,8 +39,20 @@ mergeInto(LibraryManager.library, {
 // The GL renderers share their code, so the module names these functions of desktop GL. The ES
 // renderer never calls them.
 for (const name of [
-  'glBitmap', 'glDebugMessageControl', 'glDrawPixels', 'glEnableClientState',
-  'glGetDebugMessageLog', 'glGetTexLevelParameteriv', 'glLightfv', 'glLoadMatrixf', 'glMaterialfv',
-  'glNormalPointer', 'glPixelZoom', 'glRasterPos2i', 'glTexCoordPointer',
+  'glBitmap',
+  'glDebugMessageControl',
+  'glDrawPixels',
+  'glEnableClientState',
+  'glGetDebugMessageLog',
+  'glGetTexLevelParameteriv',
+  'glLightfv',
+  'glLoadMatrixf',
+  'glMaterialfv',
+  'glNormalPointer',
+  'glPixelZoom',
+  'glRasterPos2i',
+  'glTexCoordPointer',
 ])
-  LibraryManager.library[name] = function () { abort('desktop GL was called'); };
+  LibraryManager.library[name] = function () {
+    abort('desktop GL was called');
+  };

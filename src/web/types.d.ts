@@ -89,8 +89,12 @@ interface Calls {
   shaders(): Shader[][];
   screenshot(): Blob;
   /** Runs a command. `builtIn` names heights that it expects as /data/NAME.raw. */
-  job(module: WebAssembly.Module, words: string[], files: NamedBlob[], builtIn?: string):
-    Promise<JobResult>;
+  job(
+    module: WebAssembly.Module,
+    words: string[],
+    files: NamedBlob[],
+    builtIn?: string,
+  ): Promise<JobResult>;
 }
 
 type Call = {id: number; name: keyof Calls; parameters: unknown[]};

@@ -4,6 +4,7 @@
  * taken for an option or for an option file.
  * @param {OptionRow[]} table @param {Options} options */
 function wordsOf(table, options) {
-  return table.filter(({name}) => name in options)
-      .map(({name, kind}) => kind === 'flag' ? `--${name}` : `--${name}=${options[name]}`);
+  return table
+    .filter(({name}) => name in options)
+    .map(({name, kind}) => (kind === 'flag' ? `--${name}` : `--${name}=${options[name]}`));
 }

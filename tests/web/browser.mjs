@@ -15,16 +15,19 @@ const chromium = spawnSync('sh', ['-c', 'command -v chromium'], {encoding: 'utf8
 export const pageFile = join(build, 'embm.html');
 
 /** Why the page cannot be driven, or undefined. */
-export const lack = !chromium ? 'Chromium is not installed'
-    : !existsSync(pageFile) ? 'the page is not built; run make web'
+export const lack = !chromium
+  ? 'Chromium is not installed'
+  : !existsSync(pageFile)
+    ? 'the page is not built; run make web'
     : !existsSync(join(root, 'build/npm/node_modules/playwright-core'))
-        ? 'playwright-core is not in build/npm; see docs/web.md' : undefined;
+      ? 'playwright-core is not in build/npm; see docs/web.md'
+      : undefined;
 
 const folder = mkdtempSync(join(tmpdir(), 'embm-web-'));
 process.on('exit', () => rmSync(folder, {recursive: true, force: true}));
 
 /** @param {string} name */
-export const scratch = name => join(folder, name);
+export const scratch = (name) => join(folder, name);
 
 /** Runs a command in the scratch folder, with embm and embm-tex on the path, and returns its output.
  * @param {string} command */
@@ -45,5 +48,5 @@ export const address = (options = '') => pathToFileURL(pageFile).href + (options
 
 /** Waits until the picture has all its samples. @param {Page} page */
 export async function rest(page) {
-  await page.waitForSelector('#picture[aria-busy=false]', {timeout: 120_000});
+  await page.waitForSelector('#picture[aria-busy=false]');
 }

@@ -11,12 +11,18 @@
 
 /** What a file can be taken for. @type {Record<string, string>} */
 const roleNames = {
-  height: 'Heights', normal: 'Normal map', color: 'Colour map', gloss: 'Gloss map', env: 'Sky',
-  mesh: 'Object', dudv: 'du/dv map', env2d: 'Flat sky',
+  height: 'Heights',
+  normal: 'Normal map',
+  color: 'Colour map',
+  gloss: 'Gloss map',
+  env: 'Sky',
+  mesh: 'Object',
+  dudv: 'du/dv map',
+  env2d: 'Flat sky',
 };
 
 /** @param {string} path */
-const fileName = path => path.slice(path.lastIndexOf('/') + 1);
+const fileName = (path) => path.slice(path.lastIndexOf('/') + 1);
 
 /** Leaves a list alone if nothing in it has changed, since it may be open.
  * @param {HTMLSelectElement} select @param {string[][]} items value and text @param {string} value */
@@ -25,83 +31,120 @@ function selectFill(select, items, value) {
   if (select.dataset.items !== key)
     select.replaceChildren(...items.map(([value, text]) => new Option(text, value)));
   select.dataset.items = key;
-  if (select.value !== value)
-    select.value = value;
+  if (select.value !== value) select.value = value;
 }
 
 /** @param {OptionRow} row @param {string} id @returns {[HTMLElement[], Update]} */
 function listControl({name, kind, choices}, id) {
   const select = make('select', {id, onchange: () => change({[name]: select.value || false})});
   const offered = name === 'renderer' ? ['es', 'cpu'] : choices;
-  return [[select], ({values, files}) => {
-    const value = values[name] ?? '';
-    const own = files.filter(file => kind === 'path' && file.usable && !file.partOf);
-    const names = new Set([...offered, ...own.map(file => file.path), value]);
-    const optional = !value || !['choice', 'height', 'env'].some(word => word === kind || word === name) ||
-                     name === 'mistake' || name === 'scene';
-    names.delete('');
-    selectFill(select, [...optional ? [['', '—']] : [], ...[...names].map(n => [n, fileName(n)])], value);
-  }];
+  return [
+    [select],
+    ({values, files}) => {
+      const value = values[name] ?? '';
+      const own = files.filter((file) => kind === 'path' && file.usable && !file.partOf);
+      const names = new Set([...offered, ...own.map((file) => file.path), value]);
+      const optional =
+        !value || name === 'mistake' || (kind === 'path' && name !== 'height' && name !== 'env');
+      names.delete('');
+      const items = [...names].map((name) => [name, fileName(name)]);
+      selectFill(
+        select,
+        optional ? [['', choices.includes('none') ? '—' : 'none'], ...items] : items,
+        value,
+      );
+    },
+  ];
 }
 
 /** @param {OptionRow} row @param {string} id @returns {[HTMLElement[], Update]} */
 function chipsControl({name, choices}, id) {
   const isScene = name === 'scene';
-  const radios = [...isScene ? [''] : [], ...choices].map(value => make('input', {
-    type: 'radio', name: id, value,
-    onclick: () => isScene ? show(value ? {scene: value} : {}) : change({[name]: value}),
-  }));
-  const chips = make('div', {className: `chips ${name}`, role: 'radiogroup'},
-                     ...radios.map(radio => make('label', {}, radio, radio.value || 'demo')));
+  const radios = [...(isScene ? [''] : []), ...choices].map((value) =>
+    make('input', {
+      type: 'radio',
+      name: id,
+      value,
+      onclick: () => (isScene ? show(value ? {scene: value} : {}) : change({[name]: value})),
+    }),
+  );
+  const chips = make(
+    'div',
+    {className: `chips ${name}`, role: 'radiogroup'},
+    ...radios.map((radio) => make('label', {}, radio, radio.value || 'demo')),
+  );
   chips.setAttribute('aria-labelledby', `${id}-label`);
-  return [[chips], ({values}) => {
-    for (const radio of radios)
-      radio.checked = radio.value === (values[name] ?? '') && !(name === 'shape' && values.mesh);
-  }];
+  return [
+    [chips],
+    ({values}) => {
+      for (const radio of radios)
+        radio.checked = radio.value === (values[name] ?? '') && !(name === 'shape' && values.mesh);
+    },
+  ];
 }
 
 /** @param {OptionRow} row @param {string} id @returns {[HTMLElement[], Update]} */
 function flagControl({name}, id) {
-  const box = make('input', {id, type: 'checkbox', onchange: () => change({[name]: box.checked && ''})});
-  return [[box], ({values}) => box.checked = name in values];
+  const box = make('input', {
+    id,
+    type: 'checkbox',
+    onchange: () => change({[name]: box.checked && ''}),
+  });
+  return [[box], ({values}) => (box.checked = name in values)];
 }
 
 /** An empty field gives the option back its default. The slider of "8x4" keeps the two in proportion.
  * @param {OptionRow} row @param {string} id @param {string} [range] @returns {[HTMLElement[], Update]} */
 function numbersControl({name, pattern}, id, range) {
-  const field = make('input', {id, type: 'text', placeholder: pattern, spellcheck: false, autocomplete: 'off'});
-  let typing = false, shown = '';
-  field.oninput = () => typing = true;
+  const field = make('input', {
+    id,
+    type: 'text',
+    placeholder: pattern,
+    spellcheck: false,
+    autocomplete: 'off',
+  });
+  let typing = false,
+    shown = '';
+  field.oninput = () => (typing = true);
   field.onchange = field.onblur = () => {
-    if (typing)
-      change({[name]: field.value.trim() || null});
+    if (typing) change({[name]: field.value.trim() || null});
     typing = false;
   };
   const [min, max, step] = range?.split(' ') ?? [];
   const slider = make('input', {type: 'range', min, max, step});
   slider.setAttribute('aria-labelledby', `${id}-label`);
-  const fill = () => slider.style.setProperty('--part', `${(+slider.value - +min) / (+max - +min)}`);
+  const fill = () =>
+    slider.style.setProperty('--part', `${(+slider.value - +min) / (+max - +min)}`);
   slider.oninput = () => {
     const [first, second] = shown.split('x');
-    field.value = slider.value + (second ? `x${+(+slider.value * +second / +first).toFixed(3)}` : '');
+    field.value =
+      slider.value + (second ? `x${+((+slider.value * +second) / +first).toFixed(3)}` : '');
     fill();
     change({[name]: field.value});
   };
-  return [range ? [slider, field] : [field], ({values}) => {
-    shown = values[name] ?? '';
-    if (!typing)
-      field.value = shown;
-    slider.value = `${parseFloat(shown)}`;
-    fill();
-  }];
+  return [
+    range ? [slider, field] : [field],
+    ({values}) => {
+      shown = values[name] ?? '';
+      if (!typing) field.value = shown;
+      slider.value = `${parseFloat(shown)}`;
+      fill();
+    },
+  ];
 }
 
 /** @param {HTMLElement} place @param {OptionRow} row */
 function controlBuild(place, row) {
-  const id = `control-${controlUpdates.length}`, {label, chips, range, key} = place.dataset;
-  const [parts, update] = chips !== undefined ? chipsControl(row, id)
-      : row.kind === 'choice' || row.kind === 'path' ? listControl(row, id)
-      : row.kind === 'flag' ? flagControl(row, id) : numbersControl(row, id, range);
+  const id = `control-${controlUpdates.length}`,
+    {label, chips, range, key} = place.dataset;
+  const [parts, update] =
+    chips !== undefined
+      ? chipsControl(row, id)
+      : row.kind === 'choice' || row.kind === 'path'
+        ? listControl(row, id)
+        : row.kind === 'flag'
+          ? flagControl(row, id)
+          : numbersControl(row, id, range);
   place.classList.add('control');
   place.title = `--${row.name}: ${row.help}${key ? ` (key ${key.toUpperCase()})` : ''}`;
   place.append(make('label', {id: `${id}-label`, htmlFor: id}, label ?? row.name), ...parts);
@@ -112,51 +155,66 @@ function controlBuild(place, row) {
 function controlsBuild(table) {
   let group = '';
   for (const row of table.filter(({name}) => name !== 'size' && name !== 'scene')) {
-    if (row.group !== group)
-      byId('all-options').append(make('h3', {}, group = row.group));
+    if (row.group !== group) byId('all-options').append(make('h3', {}, (group = row.group)));
     byId('all-options').appendChild(make('div')).dataset.option = row.name;
   }
   for (const place of all('[data-option]')) {
     const row = table.find(({name}) => name === place.dataset.option);
-    if (!row)
-      throw new Error(`there is no option '${place.dataset.option}'`);
+    if (!row) throw new Error(`there is no option '${place.dataset.option}'`);
     controlBuild(place, row);
   }
 }
 
 /** Each file with what it was taken for, in a list that changes that. @type {Update} */
 function filesShow({files}) {
-  const list = byId('files'), listed = files.filter(file => file.usable && !file.partOf);
+  const list = byId('files'),
+    listed = files.filter((file) => file.usable && !file.partOf);
   const key = JSON.stringify(files.map(({path, roles, partOf}) => [path, roles, partOf]));
-  if (list.dataset.key === key)
-    return;
+  if (list.dataset.key === key) return;
   list.dataset.key = key;
   const focused = document.activeElement?.id;
-  list.replaceChildren(...listed.map(({path, roles: [role]}, index) => {
-    const select = make('select', {id: `file-${index}`});
-    selectFill(select, [['', 'Not used'], ...Object.entries(roleNames)], role ?? '');
-    select.onchange = () => {
-      list.dataset.key = '';
-      change({...role && {[role]: null}, ...select.value && {[select.value]: path}});
-    };
-    const parts = files.filter(file => role && file.partOf === role).length;
-    return make('li', {}, make('label', {htmlFor: select.id, title: path}, fileName(path),
-                               make('small', {}, parts ? `with ${parts} more file${parts > 1 ? 's' : ''}` : '')),
-                select);
-  }));
-  if (focused?.startsWith('file-'))
-    document.getElementById(focused)?.focus();
+  list.replaceChildren(
+    ...listed.map(({path, roles: [role]}, index) => {
+      const select = make('select', {id: `file-${index}`});
+      selectFill(select, [['', 'Not used'], ...Object.entries(roleNames)], role ?? '');
+      select.onchange = () => {
+        list.dataset.key = '';
+        change({...(role && {[role]: null}), ...(select.value && {[select.value]: path})});
+      };
+      const parts = files.filter((file) => role && file.partOf === role).length;
+      return make(
+        'li',
+        {},
+        make(
+          'label',
+          {htmlFor: select.id, title: path},
+          fileName(path),
+          make('small', {}, parts ? `with ${parts} more file${parts > 1 ? 's' : ''}` : ''),
+        ),
+        select,
+      );
+    }),
+  );
+  if (focused?.startsWith('file-')) document.getElementById(focused)?.focus();
 }
 
 /** @param {string} name of the map's option @param {ImageData | null} picture */
 function thumbnailShow(name, picture) {
-  const figure = document.getElementById(`map-${name}`) ?? byId('maps').appendChild(
-      make('figure', {id: `map-${name}`}, make('canvas', {role: 'img', ariaLabel: roleNames[name]}),
-           make('figcaption', {}, roleNames[name])));
+  const figure =
+    document.getElementById(`map-${name}`) ??
+    byId('maps').appendChild(
+      make(
+        'figure',
+        {id: `map-${name}`},
+        make('canvas', {role: 'img', ariaLabel: roleNames[name]}),
+        make('figcaption', {}, roleNames[name]),
+      ),
+    );
   figure.style.order = `${Object.keys(roleNames).indexOf(name)}`;
   figure.hidden = !picture;
   const canvas = /** @type {HTMLCanvasElement} */ (figure.firstChild);
   if (picture)
     Object.assign(canvas, {width: picture.width, height: picture.height})
-        .getContext('2d')?.putImageData(picture, 0, 0);
+      .getContext('2d')
+      ?.putImageData(picture, 0, 0);
 }

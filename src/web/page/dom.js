@@ -3,8 +3,7 @@
 /** @template {HTMLElement} [T=HTMLElement] @param {string} id @param {new () => T} [type] @returns {T} */
 function byId(id, type) {
   const found = document.getElementById(id);
-  if (!(found instanceof (type ?? HTMLElement)))
-    throw new Error(`the page has no element '${id}'`);
+  if (!(found instanceof (type ?? HTMLElement))) throw new Error(`the page has no element '${id}'`);
   return /** @type {T} */ (found);
 }
 
@@ -33,11 +32,9 @@ function say(text, kind = 'notice') {
   const list = byId(`${kind}s`);
   const close = make('button', {ariaLabel: 'Close', onclick: () => line.remove()}, '×');
   const line = make('p', {className: `message ${kind}`}, make('span', {}, text), close);
-  while (list.children.length > (kind === 'error' ? 0 : 2))
-    list.children[0].remove();
+  while (list.children.length > (kind === 'error' ? 0 : 2)) list.children[0].remove();
   list.append(line);
-  if (kind === 'notice')
-    setTimeout(() => line.remove(), 2500 + 60 * text.length);
+  if (kind === 'notice') setTimeout(() => line.remove(), 2500 + 60 * text.length);
 }
 
 /** @param {string} text @param {string} what */
@@ -54,8 +51,7 @@ const tasks = [];
 function tasksShow() {
   const task = tasks.at(-1);
   byId('progress').classList.toggle('on', !!task);
-  if (!task)
-    return;
+  if (!task) return;
   byId('progress-text').textContent = `${task.label}…`;
   Object.assign(byId('cancel'), {hidden: !task.cancel, onclick: task.cancel});
 }
@@ -70,8 +66,7 @@ async function attempt(label, work, cancel) {
     await work();
     byId('errors').replaceChildren();
   } catch (error) {
-    if (error instanceof Error && error.message)
-      say(error.message, 'error');
+    if (error instanceof Error && error.message) say(error.message, 'error');
   }
   tasks.splice(tasks.indexOf(task), 1);
   tasksShow();

@@ -13,26 +13,28 @@ function download(name, blob) {
 /** @param {string} label @param {(run: Run, now: State) => Promise<void>} work */
 function job(label, work) {
   const remote = new Remote();
-  let cancelled = false;
-  return attempt(label, async () => {
-    const now = await viewer.call('state'), module = await code;
-    const used = now.files.filter(file => file.roles.length || file.partOf);
-    /** @type {Run} */
-    const run = (words, more = [], builtIn) =>
+  return attempt(
+    label,
+    async () => {
+      const now = await viewer.call('state'),
+        module = await code;
+      const used = now.files.filter((file) => file.roles.length || file.partOf);
+      /** @type {Run} */
+      const run = (words, more = [], builtIn) =>
         remote.call('job', module, words, [...used, ...more], builtIn);
-    if (!cancelled)
       await work(run, now).finally(() => remote.stop());
-  }, () => {
-    cancelled = true;
-    remote.stop();
-  });
+    },
+    () => remote.stop(),
+  );
 }
 
 /** @param {'normal' | 'dudv'} command */
 function mapDownload(command) {
   job(`Making the ${command === 'normal' ? 'normal' : 'du/dv'} map`, async (run, now) => {
     const {bumps, bumpsAreNormals, values} = now;
-    const builtIn = now.files.some(file => file.path === bumps) ? undefined : bumps;
+    const builtIn = table
+      .find((row) => row.name === 'height')
+      ?.choices.find((name) => name === bumps);
     if (builtIn === 'none')
       throw new Error('The scene has no height map of its own; open one, or pick a built-in one');
 
@@ -41,10 +43,22 @@ function mapDownload(command) {
     const writesDown = command === 'normal' && picked('green') === 'down';
     const options = {...values, 'normal-y': readsDown === writesDown ? 'up' : 'down'};
     const name = `${fileName(bumps).replace(/\.[^.]*$/, '')}-${command}.${picked('format')}`;
-    const {files} = await run([
-      'embm-tex', command, ...wordsOf(table.filter(row => row.shapesNormals), options),
-      `--bits=${picked('bits')}`, `--output=/out/${name}`, '--', builtIn ? `/data/${builtIn}.raw` : bumps,
-    ], [], builtIn);
+    const {files} = await run(
+      [
+        'embm-tex',
+        command,
+        ...wordsOf(
+          table.filter((row) => row.shapesNormals),
+          options,
+        ),
+        `--bits=${picked('bits')}`,
+        `--output=/out/${name}`,
+        '--',
+        builtIn ? `/data/${builtIn}.raw` : bumps,
+      ],
+      [],
+      builtIn,
+    );
     download(name, files[0].blob);
   });
 }
@@ -54,6 +68,18 @@ function mapDownload(command) {
 function portWords({options, values}) {
   const {renderer, mistake, samples, ...scene} = options;
   return picked('port') === 'standard' ? [] : wordsOf(table, {...scene, distance: values.distance});
+}
+
+/** Until the user chooses, the test scene stands in for the demo, as on the command line. */
+let portIsChosen = false;
+byId('port-scene').onclick = () => (portIsChosen = true);
+
+/** @type {Update} */
+function portFollow({options}) {
+  const aside = [...cameraOptions, 'renderer', 'mistake', 'samples'];
+  const described = Object.keys(options).some((name) => !aside.includes(name));
+  if (!portIsChosen)
+    byId(described ? 'port-shown' : 'port-standard', HTMLInputElement).checked = true;
 }
 
 function kitDownload() {
@@ -70,20 +96,30 @@ function check({path, blob}) {
   job('Checking the picture', async (run, now) => {
     const picture = `screenshot/${fileName(path)}`;
     const {status, output, files} = await run(
-        ['embm', 'check', picture, ...portWords(now), '--output=/out/sheet.png'], [{path: picture, blob}]);
-    const dialog = byId('findings', HTMLDialogElement), sheet = byId('sheet', HTMLImageElement);
+      ['embm', 'check', picture, ...portWords(now), '--output=/out/sheet.png'],
+      [{path: picture, blob}],
+    );
+    const dialog = byId('findings', HTMLDialogElement),
+      sheet = byId('sheet', HTMLImageElement);
     dialog.dataset.verdict = status === 0 ? 'match' : 'differs';
     byId('verdict').textContent = status === 0 ? 'The picture matches' : 'The picture differs';
+    byId('against').textContent =
+      `${fileName(path)} against ${picked('port') === 'standard' ? 'the test scene' : 'the scene on show'}`;
     URL.revokeObjectURL(sheet.src);
     sheet.src = URL.createObjectURL(new Blob([files[0].blob], {type: 'image/png'}));
 
     // The report is a list of findings, each with its details indented under it.
-    byId('report').replaceChildren(...output.split(/\n(?=\S)/).map(finding => {
-      const [head, ...details] = finding.split('\n');
-      return make('li', {}, make(details.length ? 'strong' : 'p', {}, head),
-                  ...details.map(line => make('p', {}, line.trim())));
-    }));
-    if (!dialog.open)
-      dialog.showModal();
+    byId('report').replaceChildren(
+      ...output.split(/\n(?=\S)/).map((finding) => {
+        const [head, ...details] = finding.split('\n');
+        return make(
+          'li',
+          {},
+          make(details.length ? 'strong' : 'p', {}, head),
+          ...details.map((line) => make('p', {}, line.trim())),
+        );
+      }),
+    );
+    if (!dialog.open) dialog.showModal();
   });
 }

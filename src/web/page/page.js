@@ -48,18 +48,19 @@ function show(options) {
 /** One pixel for each of the screen's, up to twice the usual density; the CPU has less to spare. */
 function sizeWanted() {
   const density = Math.min(devicePixelRatio, state?.values.renderer === 'cpu' ? 1 : 2);
-  return {width: Math.max(Math.round(canvas.clientWidth * density), 1),
-          height: Math.max(Math.round(canvas.clientHeight * density), 1)};
+  return {
+    width: Math.max(Math.round(canvas.clientWidth * density), 1),
+    height: Math.max(Math.round(canvas.clientHeight * density), 1),
+  };
 }
 
 let resizing = false;
 
 async function sizeFollow() {
   const size = sizeWanted();
-  if (resizing || (size.width === pictureSize.width && size.height === pictureSize.height))
-    return;
+  if (resizing || (size.width === pictureSize.width && size.height === pictureSize.height)) return;
   resizing = true;
-  await sceneCall('resize', pictureSize = size).catch(error => say(error.message, 'error'));
+  await sceneCall('resize', (pictureSize = size)).catch((error) => say(error.message, 'error'));
   resizing = false;
   sizeFollow();
 }
@@ -70,9 +71,9 @@ const addressOptions = () => Object.fromEntries(new URLSearchParams(location.has
 
 /** A clock that runs has no place in a link. @param {State} now */
 function addressOf({options, hasClock, paused}) {
-  const parameters = new URLSearchParams(options), address = new URL(location.href);
-  if (hasClock && !paused)
-    parameters.delete('time');
+  const parameters = new URLSearchParams(options),
+    address = new URL(location.href);
+  if (hasClock && !paused) parameters.delete('time');
   address.hash = `${parameters}`.replaceAll('%2C', ',').replaceAll('%2F', '/');
   return address.href;
 }
@@ -82,8 +83,7 @@ function addressOf({options, hasClock, paused}) {
 /** Browsers limit how often the address may change, so it waits for a pause unless `now`. */
 function addressUpdate(now = false) {
   clearTimeout(addressTimer);
-  if (!now)
-    addressTimer = setTimeout(addressUpdate, 200, true);
+  if (!now) addressTimer = setTimeout(addressUpdate, 200, true);
   else if (state && !callsOut && addressOf(state) !== location.href)
     history.replaceState(null, '', addressOf(state));
 }
@@ -110,14 +110,14 @@ function pictureShow(picture) {
 /** @param {State} now */
 function stateShow(now) {
   state = now;
-  if (callsOut || waitingChanges)
-    return;
-  for (const update of [...controlUpdates, filesShow])
-    update(now);
+  if (callsOut || waitingChanges) return;
+  for (const update of [...controlUpdates, filesShow, portFollow]) update(now);
   byId('spin').ariaPressed = `${now.spinning}`;
   Object.assign(byId('pause'), {hidden: !now.hasClock, ariaPressed: `${now.paused}`});
   byId('driver').textContent =
-      now.values.renderer === 'cpu' ? 'Drawn by the CPU renderer.' : 'Drawn by the ES 3.0 renderer on WebGL 2.';
+    now.values.renderer === 'cpu'
+      ? 'Drawn by the CPU renderer.'
+      : 'Drawn by the ES 3.0 renderer on WebGL 2.';
   byId('driver').title = now.driver;
   addressUpdate();
   shaderShow();
@@ -137,11 +137,12 @@ function receive(message) {
   } else if (message.type === 'notice' || message.type === 'error') {
     say(message.text, message.type);
   } else if (message.type === 'crash' && state) {
+    say(viewer.failure ?? '', 'error');
     // The last scene that was reported is one that worked. If it fails now, the page gives up.
     const last = state;
     state = undefined;
     viewerStart(last.files);
-    sceneCall('show', last.options).catch(error => say(error.message, 'error'));
+    sceneCall('show', last.options).catch((error) => say(error.message, 'error'));
   } else if (message.type === 'activity' && message.activity === 'resting') {
     canvas.ariaBusy = `${callsOut > 0 || !!waitingChanges}`;
   } else if (message.type === 'activity' && message.activity === 'moving' && !tickIsDue) {
@@ -157,10 +158,9 @@ function receive(message) {
 function viewerStart(files) {
   viewer = new Remote(receive);
   pictureSize = sizeWanted();
-  started = code.then(async module => {
+  started = code.then(async (module) => {
     const rows = await viewer.call('start', module, pictureSize, files);
-    if (!table.length)
-      controlsBuild(table = rows);
+    if (!table.length) controlsBuild((table = rows));
   });
 }
 
@@ -179,7 +179,8 @@ function tabShow(chosen) {
 for (const tab of all('[role=tab]')) {
   tab.onclick = () => tabShow(tab);
   tab.onkeydown = ({key}) => {
-    const tabs = all('[role=tab]'), step = key === 'ArrowRight' ? 1 : key === 'ArrowLeft' ? -1 : 0;
+    const tabs = all('[role=tab]'),
+      step = key === 'ArrowRight' ? 1 : key === 'ArrowLeft' ? -1 : 0;
     const next = tabs[(tabs.indexOf(tab) + step + tabs.length) % tabs.length];
     if (step) {
       next.focus();
@@ -189,39 +190,49 @@ for (const tab of all('[role=tab]')) {
 }
 
 /** Comments, preprocessor lines, numbers and the language's own words, in this order. */
-const GLSL_TOKEN = /(\/\/.*|^#.*|\b\d[\d.]*|\b(?:[bi]?vec\d|mat\d|float|int|bool|void|sampler\w+|uniform|varying|attribute|layout|in|out|const|if|else|return|precision|highp)\b)/m;
+const GLSL_TOKEN =
+  /(\/\/.*|^#.*|\b\d[\d.]*|\b(?:[bi]?vec\d|mat\d|float|int|bool|void|sampler\w+|uniform|varying|attribute|layout|in|out|const|if|else|return|precision|highp)\b)/m;
 
 async function shaderShow() {
-  if (byId('shader').hidden || !state)
-    return;
+  if (byId('shader').hidden || !state) return;
   const {name, text} = (await viewer.call('shaders'))[+picked('dialect')][+picked('stage')];
   byId('shader-name').textContent = name;
   if (byId('source').textContent !== text)
-    byId('source').replaceChildren(...text.split(GLSL_TOKEN).map((token, index) => {
-      const kind = token.startsWith('//') ? 'comment' : /^[#\d]/.test(token) ? 'constant' : 'word';
-      return index % 2 ? make('span', {className: kind}, token) : token;
-    }));
+    byId('source').replaceChildren(
+      ...text.split(GLSL_TOKEN).map((token, index) => {
+        const kind = token.startsWith('//')
+          ? 'comment'
+          : /^[#\d]/.test(token)
+            ? 'constant'
+            : 'word';
+        return index % 2 ? make('span', {className: kind}, token) : token;
+      }),
+    );
 }
 byId('shader').onchange = shaderShow;
 
 /** @type {Record<string, () => unknown>} */
 const buttons = {
-  'spin': () => input('spin', +!state?.spinning),
-  'pause': () => input('pause', +!state?.paused),
-  'reset': viewReset,
-  'link': () => attempt('Copying', async () => copy(addressOf(await viewer.call('state')), 'The link')),
-  'screenshot': () => attempt('Drawing the screenshot',
-                              async () => download('embm.png', await viewer.call('screenshot'))),
+  spin: () => input('spin', +!state?.spinning),
+  pause: () => input('pause', +!state?.paused),
+  reset: viewReset,
+  link: () =>
+    attempt('Copying', async () => copy(addressOf(await viewer.call('state')), 'The link')),
+  screenshot: () =>
+    attempt('Drawing the screenshot', async () =>
+      download('embm.png', await viewer.call('screenshot')),
+    ),
   'download-normal': () => mapDownload('normal'),
   'download-dudv': () => mapDownload('dudv'),
   'download-kit': kitDownload,
-  'copy-shader': () => attempt('Copying', () => copy(byId('source').textContent ?? '', 'The shader')),
+  'copy-shader': () =>
+    attempt('Copying', () => copy(byId('source').textContent ?? '', 'The shader')),
   'about-open': () => byId('about', HTMLDialogElement).showModal(),
 };
-for (const [id, action] of Object.entries(buttons))
-  byId(id).onclick = action;
+for (const [id, action] of Object.entries(buttons)) byId(id).onclick = action;
 
-code.catch(() => byId('unsupported').hidden = false);
+code.catch(() => (byId('unsupported').hidden = false));
 viewerStart([]);
 show(addressOptions());
+canvas.addEventListener('contextrestored', () => change({}));
 new ResizeObserver(sizeFollow).observe(canvas);

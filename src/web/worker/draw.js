@@ -1,42 +1,50 @@
 // When to draw, and on what. The worker draws on a canvas of its own and sends the page finished
 // pictures, so the last one stays on the screen while a context is lost or a file is loading.
 
-const NEXT_NEVER = 0, NEXT_FRAME = 1, NEXT_AFTER_REST = 2; // as in web.h
-const REST_BEGINS = 50, STATE_INTERVAL = 250, RECOVERY = 300; // milliseconds
+const NEXT_NEVER = 0,
+  NEXT_FRAME = 1,
+  NEXT_AFTER_REST = 2; // as in web.h
+const REST_BEGINS = 50,
+  STATE_INTERVAL = 250,
+  RECOVERY = 300,
+  RETRY = 2000; // milliseconds
 
 /** @type {WebGL2RenderingContext | null} */ let context = null;
 /** @type {number | undefined} */ let drawTimer;
-let drawIsDue = false, stateIsStale = true, stateSentAt = -Infinity;
+let drawIsDue = false,
+  stateIsStale = true,
+  stateSentAt = -Infinity,
+  retriesLeft = 0;
 
 /** @type {Host} */
 const host = {
   image(name, picture) {
     const transfer = picture ? [picture.data.buffer] : [];
-    if (name !== 'picture')
-      send({type: 'thumbnail', name, picture}, transfer);
-    else if (picture)
-      send({type: 'picture', picture}, transfer);
+    if (name !== 'picture') send({type: 'thumbnail', name, picture}, transfer);
+    else if (picture) send({type: 'picture', picture}, transfer);
   },
   present(picture) {
     send({type: 'picture', picture}, [picture]);
   },
   createContext() {
     const canvas = new OffscreenCanvas(1, 1);
+    const made = canvas.getContext('webgl2', {alpha: false, antialias: false});
     canvas.addEventListener('webglcontextlost', () => {
-      if (context?.canvas === canvas)
-        contextReplace();
+      if (context === made) contextReplace();
     });
-    return context = canvas.getContext('webgl2', {alpha: false, antialias: false});
+    // While a browser restarts its GPU process it has no contexts. The CPU draws in the meantime.
+    if (!made && retriesLeft-- > 0) setTimeout(() => context || contextReplace(retriesLeft), RETRY);
+    return (context = made);
   },
   destroyContext(old) {
     context = null;
-    if (!old.isContextLost())
-      old.getExtension('WEBGL_lose_context')?.loseContext(); // frees its memory at once
+    if (!old.isContextLost()) old.getExtension('WEBGL_lose_context')?.loseContext(); // frees its memory at once
   },
 };
 
 /** A new canvas works sooner and more surely than waiting for the old context to be restored. */
-function contextReplace() {
+function contextReplace(retries = 3) {
+  retriesLeft = retries;
   program.call('close_renderer');
   stateIsStale = true;
   clearTimeout(drawTimer);
@@ -46,8 +54,7 @@ function contextReplace() {
 
 /** Draws after the messages that are waiting, so that any number of them cost one frame. */
 function drawSoon() {
-  if (drawIsDue)
-    return;
+  if (drawIsDue) return;
   clearTimeout(drawTimer);
   drawTimer = setTimeout(draw);
   drawIsDue = true;
@@ -66,18 +73,17 @@ function draw() {
   try {
     next = program.call('draw');
   } catch (error) {
-    if (context?.isContextLost())
-      return contextReplace();
-    if (!(error instanceof Refusal))
-      throw error;
+    if (context?.isContextLost()) return contextReplace();
+    if (!(error instanceof Refusal)) throw error;
     send({type: 'error', text: error.message});
   }
-  if (program.notices.length)
-    noticesSend();
+  if (program.notices.length) noticesSend();
   if (next === NEXT_NEVER || (stateIsStale && performance.now() - stateSentAt > STATE_INTERVAL))
     stateSend();
-  send({type: 'activity',
-        activity: next === NEXT_NEVER ? 'resting' : next === NEXT_FRAME ? 'moving' : 'refining'});
+  send({
+    type: 'activity',
+    activity: next === NEXT_NEVER ? 'resting' : next === NEXT_FRAME ? 'moving' : 'refining',
+  });
   if (next !== NEXT_NEVER && next !== NEXT_FRAME)
     drawTimer = setTimeout(draw, next === NEXT_AFTER_REST ? REST_BEGINS : 0);
 }

@@ -18,18 +18,18 @@ class Program {
   async load(code, host) {
     this.#module = await createEmbm({
       host,
-      print: line => this.#output.push(line),
-      printErr: line => this.#hear(line),
+      print: (line) => this.#output.push(line),
+      printErr: (line) => this.#hear(line),
       instantiateWasm(imports, done) {
         WebAssembly.instantiate(code, imports).then(done, reportError);
         return {};
       },
     });
     // A line of progress ends with a carriage return.
-    const terminal = this.#module.TTY.default_tty1_ops, put = terminal.put_char;
+    const terminal = this.#module.TTY.default_tty1_ops,
+      put = terminal.put_char;
     terminal.put_char = (state, byte) => put(state, byte === 13 ? 10 : byte);
-    for (const folder of ['/files', '/data', '/out'])
-      this.#module.FS.mkdirTree(folder);
+    for (const folder of ['/files', '/data', '/out']) this.#module.FS.mkdirTree(folder);
     this.#module.FS.chdir('/files');
   }
 
@@ -37,22 +37,22 @@ class Program {
   #hear(line) {
     const [, source, text] = /^(note|embm|embm-tex): (.*)/s.exec(line) ?? [];
     // Nobody can install a library into a page.
-    const plain = text?.replace(/this build cannot read (.*?); install .*/,
-                                'the page cannot read $1, but the desktop program can');
-    if (source)
-      (source === 'note' ? this.notices : this.#errors).push(plain);
-    else if (line.endsWith('%'))
-      send({type: 'progress', text: line.replace(/ +/g, ' ')});
+    const plain = text?.replace(
+      /this build cannot read (.*?); install .*/,
+      'the page cannot read $1, but the desktop program can',
+    );
+    if (source) (source === 'note' ? this.notices : this.#errors).push(plain);
+    else if (line.endsWith('%')) send({type: 'progress', text: line.replace(/ +/g, ' ')});
   }
 
   /** @template T @param {() => T} work @returns {T} */
   #checked(work) {
     this.#output = [];
     this.#errors = [];
-    const top = this.#module.stackSave(), result = work();
+    const top = this.#module.stackSave(),
+      result = work();
     this.#module.stackRestore(top);
-    if (this.#errors.length)
-      throw new Refusal(this.#errors[0]);
+    if (this.#errors.length) throw new Refusal(this.#errors[0]);
     return result;
   }
 
@@ -65,7 +65,7 @@ class Program {
   /** Calls a function of web.h, named without its "web_".
    * @param {string} name @param {(string | number)[]} values */
   call(name, ...values) {
-    const types = values.map(value => typeof value);
+    const types = values.map((value) => typeof value);
     return this.#checked(() => this.#module.ccall(`web_${name}`, 'number', types, values));
   }
 
@@ -107,14 +107,15 @@ class Program {
   /** Takes away all that the program has written under /out. @returns {NamedBlob[]} */
   takeOutputs(folder = '') {
     const {FS} = this.#module;
-    return FS.readdir(`/out/${folder}`).filter(name => name !== '.' && name !== '..').flatMap(name => {
-      const path = folder + name;
-      if (FS.isDir(FS.stat(`/out/${path}`).mode))
-        return this.takeOutputs(`${path}/`);
-      const blob = new Blob([FS.readFile(`/out/${path}`)]);
-      FS.unlink(`/out/${path}`);
-      return [{path, blob}];
-    });
+    return FS.readdir(`/out/${folder}`)
+      .filter((name) => name !== '.' && name !== '..')
+      .flatMap((name) => {
+        const path = folder + name;
+        if (FS.isDir(FS.stat(`/out/${path}`).mode)) return this.takeOutputs(`${path}/`);
+        const blob = new Blob([FS.readFile(`/out/${path}`)]);
+        FS.unlink(`/out/${path}`);
+        return [{path, blob}];
+      });
   }
 }
 
@@ -131,6 +132,5 @@ async function bytesOf({path, blob}) {
 
 /** @param {NamedBlob[]} files */
 async function writeFiles(files) {
-  for (const file of files)
-    program.write(file.path, await bytesOf(file));
+  for (const file of files) program.write(file.path, await bytesOf(file));
 }

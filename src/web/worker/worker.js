@@ -24,18 +24,17 @@ const calls = {
     runScene({});
     return table;
   },
-  show: wanted => sceneChange(() => showLink(wanted)),
-  change: changes => sceneChange(() => applyChanges(changes)),
+  show: (wanted) => sceneChange(() => showLink(wanted)),
+  change: (changes) => sceneChange(() => applyChanges(changes)),
   resize(newSize) {
     size = newSize;
     sceneChange(() => runScene(options));
   },
-  open: files => filesOpen(files).finally(sceneChanged),
+  open: (files) => filesOpen(files).finally(sceneChanged),
   input(name, ...numbers) {
     program.call(name, ...numbers);
     stateIsStale = true;
-    if (['release', 'spin', 'pause'].includes(name))
-      stateSentAt = -Infinity;
+    if (['release', 'spin', 'pause'].includes(name)) stateSentAt = -Infinity;
     drawSoon();
   },
   tick: drawSoon,
@@ -48,8 +47,7 @@ const calls = {
   async job(code, words, files, builtIn) {
     await program.load(code, host);
     await writeFiles(files);
-    if (builtIn)
-      program.call('save_built_in', builtIn, `/data/${builtIn}.raw`);
+    if (builtIn) program.call('save_built_in', builtIn, `/data/${builtIn}.raw`);
     return {...program.run(words), files: program.takeOutputs()};
   },
 };
@@ -63,10 +61,8 @@ onmessage = ({data: {id, name, parameters}}) => {
     try {
       send({type: 'answer', id, value: await Reflect.apply(calls[name], calls, parameters)});
     } catch (error) {
-      if (error instanceof Refusal)
-        send({type: 'answer', id, error: error.message});
-      else
-        send({type: 'crash', text: String(error)});
+      if (error instanceof Refusal) send({type: 'answer', id, error: error.message});
+      else send({type: 'crash', text: String(error)});
     }
   });
 };
