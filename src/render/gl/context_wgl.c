@@ -110,7 +110,7 @@ static void pbuffer_open(WglContext *self)
     static const int wanted[] = {
         WGL_DRAW_TO_PBUFFER_ARB, TRUE, WGL_SUPPORT_OPENGL_ARB, TRUE,
         WGL_PIXEL_TYPE_ARB, WGL_TYPE_RGBA_ARB, WGL_RED_BITS_ARB, 8, WGL_GREEN_BITS_ARB, 8,
-        WGL_BLUE_BITS_ARB, 8, WGL_ALPHA_BITS_ARB, 8, WGL_DEPTH_BITS_ARB, 24, 0,
+        WGL_BLUE_BITS_ARB, 8, WGL_DEPTH_BITS_ARB, 24, 0,
     };
     /* clang-format on */
     const PFNWGLCHOOSEPIXELFORMATARBPROC choose =
