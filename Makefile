@@ -137,7 +137,7 @@ windows:
 	$(MAKE) $(call cross,$(MINGW))
 	tools/cross dlls build/libraries/$@ $(BUILD)/$@/*.exe
 i386:
-	$(MAKE) $(call cross,i686-linux-gnu) GL= OPTIONAL='OPENMP JSON'
+	$(MAKE) $(call cross,i686-linux-gnu) GL= OPTIONAL=JSON LDFLAGS=-static
 
 $(TESTS): LDLIBS += -lcmocka
 $(TESTS): %: %.o $(call objects,$(wildcard tests/support/*.c) src/app/viewer/motion.c) \
@@ -151,13 +151,14 @@ $(BUILD)/porter: $(call objects,$(wildcard tests/porter/*.c))
 $(BUILD)/gallery: $(BUILD)/tools/gallery.o $(BUILD)/libembm.a
 	$(LINK)
 
-test: all $(PORTER) $(BUILD)/gallery $(TESTS)
+CROSS ?= $(foreach name,windows i386,$(if $(wildcard build/libraries/$(name)/*/cglm.pc),$(name)))
+test: all $(CROSS) $(PORTER) $(BUILD)/gallery $(TESTS)
 	BUILD=$(abspath $(BUILD)) CORPUS=$(abspath $(CORPUS)) tests/run $(TESTS)
 
 SANITIZE = -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 # ASan can follow the exceptions of a library in C++ only if libstdc++ is there from the start.
 sanitize:
-	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' test \
+	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' CROSS= test \
 		LDFLAGS='-rdynamic tests/keep_loaded.c -Wl,--no-as-needed -l:libstdc++.so.6'
 
 FUZZ_SECONDS ?= 600
@@ -194,22 +195,19 @@ web web-lint web-test web-bench:
 pictures: all $(BUILD)/gallery
 	$(WITH_PROGRAMS) tools/pictures
 
-# Debian has no freeglut or GLEW for Windows, but their headers serve for checking our files.
+# Our files that `make windows` has no library for are compiled for Windows with Debian's headers.
+NATIVE_FILES = $(filter-out src/web/% $(WINDOWS_FILES),$(filter %.c,$(FILES)))
 WINDOWS_FILES = $(filter examples/d3d9.c tests/d3d9/%.c src/system/windows%.c %_wgl.c %_windows.c,\
 	$(FILES))
-WINDOWS_FLAGS = $(WARNINGS) -Wno-unknown-pragmas -Isrc -isystem $(BUILD)/headers -DLANES=4 \
-	-DEMBM_VERSION='""'
-NATIVE_FILES = $(filter-out src/web/% $(WINDOWS_FILES),$(filter %.c,$(FILES)))
+UNBUILT_FILES = $(filter-out %_egl.c %_glx.c %_x11.c %_macos.c,\
+	$(filter $(GL_FILES) $(ASSIMP_FILES) $(MESHOPT_FILES) $(EXR_FILES),$(NATIVE_FILES)))
+WINDOWS_FLAGS = $(filter-out -fopenmp,$(FLAGS)) -Wno-unknown-pragmas -idirafter /usr/include
 lint:
 	clang-format --dry-run --Werror $(FILES)
-	shellcheck -x $(shell grep -rlI '^#!/' tools tests .ci)
-	$(if $(NATIVE_FILES),$(CC) $(FLAGS) -DLANES=4 -Werror -fsyntax-only $(NATIVE_FILES))
-	mkdir -p $(BUILD)/headers/GL && ln -sf /usr/include/cglm $(BUILD)/headers
-	ln -sf /usr/include/GL/glew.h /usr/include/GL/freeglut*.h $(BUILD)/headers/GL
-	set -e; for file in $(WINDOWS_FILES) $(filter-out %_egl.c %_glx.c %_x11.c %_macos.c,\
-			$(filter $(GL_FILES),$(NATIVE_FILES))); do \
-		$(MINGW)-gcc $(WINDOWS_FLAGS) -Werror -fsyntax-only $$file; \
-	done
+	shellcheck -x $(shell grep -rlI '^#!/' tools tests .ci src)
+	printf '%s\n' $(NATIVE_FILES) | xargs -P 2 -I % $(CC) $(FLAGS) -DLANES=4 -Werror -fsyntax-only %
+	printf '%s\n' $(WINDOWS_FILES) $(UNBUILT_FILES) | \
+		xargs -P 2 -I % $(MINGW)-gcc $(WINDOWS_FLAGS) -Werror -fsyntax-only %
 	printf '%s\n' $(WINDOWS_FILES) | xargs -P 2 -I % \
 		clang-tidy --quiet % -- $(WINDOWS_FLAGS) --target=$(MINGW) -fno-caret-diagnostics
 	printf '%s\n' $(NATIVE_FILES) | \

@@ -10,6 +10,7 @@
 #include "scene/settings.h"
 #include "support/desktop.h"
 #include "support/support.h"
+#include "support/wine.h"
 
 /* Values of D3DFORMAT. A DDS file may have one in place of its FourCC. */
 enum { X8R8G8B8 = 22, V8U8 = 60, L6V5U5 = 61, X8L8V8U8 = 62 };
@@ -137,19 +138,6 @@ static void trials_write(void)
     write_file(scratch("trials"), trials, sizeof trials);
 }
 
-/* One prefix and one Wine server serve all the tests. */
-static void wine_require(void)
-{
-    if (run("command -v wine && command -v wineserver && command -v x86_64-w64-mingw32-gcc").status)
-        test_skip("Wine or mingw-w64 is not installed");
-    if (getenv("WINEPREFIX"))
-        return;
-    setenv("WINEPREFIX", scratch("prefix"), 1);
-    setenv("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=", 1);
-    setenv("WINEDEBUG", "-all", 1);
-    assert_runs("mkdir prefix && wineserver -p60 >/dev/null 2>&1");
-}
-
 static void program_build(const char *source, const char *name)
 {
     assert_runs("x86_64-w64-mingw32-gcc -std=c11 -Wall -Wextra -Wshadow -Werror \"$ROOT/%s\" -o %s "
@@ -258,21 +246,19 @@ static void example_shows_moving_water_under_a_still_sky(void **state)
     assert_int_equal(desktop_quit(), 0);
 }
 
-static int wine_stop(void **state)
+static int group_end(void **state)
 {
-    if (getenv("WINEPREFIX"))
-        run("wineserver -k; wineserver -w");
+    wine_stop();
     return desktop_stop(state);
 }
 
 int main(void)
 {
-    unsetenv("WINEPREFIX"); /* never the user's own */
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cpu_renderer_agrees),
         cmocka_unit_test(gl_renderers_agree),
         cmocka_unit_test(wrong_states_disagree),
         cmocka_unit_test(example_shows_moving_water_under_a_still_sky),
     };
-    return cmocka_run_group_tests(tests, desktop_start, wine_stop);
+    return cmocka_run_group_tests(tests, desktop_start, group_end);
 }

@@ -102,9 +102,7 @@ static void includes_point_downwards(void **state)
     static const char *const banned[][2] = {
         {"--exclude-dir=app --exclude-dir=web --exclude-dir=gl . ../tools/embm-tex",
          "#include (<E?GL/|\"render/gl/)"},
-        {"--exclude-dir=system .",
-         "#include <(unistd|fcntl|dirent|pthread|dlfcn|strings|sys/[a-z]+)\\.h"},
-        {"render scene mesh texture base", "fopen|system_status"},
+        {"render scene mesh texture base", "system_(open|status)"},
     };
     for (size_t i = 0; i < COUNT_OF(banned); i++) {
         const Run found = run("cd $ROOT/src && grep -rE '%s' %s", banned[i][1], banned[i][0]);
@@ -114,6 +112,31 @@ static void includes_point_downwards(void **state)
     assert_that(strstr(libraries, "libpng") && !strstr(libraries, "GL") &&
                     !strstr(libraries, "glut"),
                 "%s", libraries);
+}
+
+static void only_the_system_the_contexts_and_the_window_know_the_system(void **state)
+{
+    (void)state;
+    static const char *const banned[] = {
+        "\\b(_WIN(32|64)|__(APPLE|MACH|linux|unix|MINGW(32|64)|CYGWIN|EMSCRIPTEN|wasm)(__)?)\\b",
+        "#include <(unistd|fcntl|dirent|pthread|dlfcn|strings|windows|io)\\.h",
+        "#include <(sys/|X11/|GL/(glx|wgl))",
+        "\\b(fopen|remove|rename|fseek|ftell)\\(",
+    };
+    for (size_t i = 0; i < COUNT_OF(banned); i++) {
+        const char *grep = format("cd $ROOT && grep -rE --include='*.[ch]' '%s'", banned[i]);
+        assert_runs("%s src", grep); /* the pattern does find such code */
+        const Run found = run("%s --exclude-dir=system --exclude='context_*' --exclude='desktop_*' "
+                              "--exclude=glut.h src tools/embm-tex",
+                              grep);
+        assert_that(found.status == 1, "%s%s", found.out, found.err);
+    }
+}
+
+static void without_xwayland_the_error_says_so(void **state)
+{
+    (void)state;
+    assert_refused("XWayland", "WAYLAND_DISPLAY=wayland-0 embm");
 }
 
 static void installed_program_stands_alone(void **state)
@@ -144,6 +167,8 @@ int main(void)
         cmocka_unit_test(links_in_the_docs_lead_somewhere),
         cmocka_unit_test(every_key_is_in_the_docs),
         cmocka_unit_test(includes_point_downwards),
+        cmocka_unit_test(only_the_system_the_contexts_and_the_window_know_the_system),
+        cmocka_unit_test(without_xwayland_the_error_says_so),
         cmocka_unit_test(installed_program_stands_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,6 @@
 /* On macOS there is one context, which GLUT made for the window, and which is always current. */
+#include <stddef.h>
+
 #include "render/gl/context.h"
 
 static bool window_bind(Context *context, int width, int height, Error *error)
