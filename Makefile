@@ -78,7 +78,7 @@ FLAGS := $(WARNINGS) $(SYSTEM_FLAGS) \
 	$(if $(filter OPENMP,$(FOUND)),$(OPENMP_FLAGS),-fopenmp-simd -Wno-unknown-pragmas) \
 	-fno-math-errno -fno-trapping-math -Isrc -DCGLM_ALL_UNALIGNED -DEMBM_VERSION='"$(VERSION)"' \
 	$(addprefix -DHAVE_,$(FOUND)) \
-	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
+	$(patsubst -I%,-isystem%,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
 LIBS := $(SYSTEM_LIBS) $(shell $(PKG_CONFIG) --libs $(PACKAGES)) \
 	$(foreach o,$(FOUND),$($o_LIBS)) -lm
 COMPILE = $(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
@@ -201,7 +201,7 @@ WINDOWS_FILES = $(filter examples/d3d9.c tests/d3d9/%.c src/system/windows%.c %_
 	$(FILES))
 UNBUILT_FILES = $(filter-out %_egl.c %_glx.c %_x11.c %_macos.c,\
 	$(filter $(GL_FILES) $(ASSIMP_FILES) $(MESHOPT_FILES) $(EXR_FILES),$(NATIVE_FILES)))
-WINDOWS_FLAGS = $(filter-out -fopenmp,$(FLAGS)) -Wno-unknown-pragmas -idirafter /usr/include
+WINDOWS_FLAGS = $(filter-out %-linux-gnu,$(FLAGS)) -idirafter /usr/include
 lint:
 	clang-format --dry-run --Werror $(FILES)
 	shellcheck -x $(shell grep -rlI '^#!/' tools tests .ci src)

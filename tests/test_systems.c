@@ -25,7 +25,8 @@ static const Target *target_require(void **state)
     const Target *target = *state;
     const char *folder = format("\"${BUILD:-$ROOT/build}\"/%s", target->name);
     if (run("test -e %s/embm%s", folder, target->suffix).status)
-        test_skip(format("needs `tools/bootstrap packages %s`, and a plain `make test`", target->name));
+        test_skip(
+            format("needs `tools/bootstrap packages %s`, and a plain `make test`", target->name));
     if (target == &windows)
         wine_require();
     embm = format("%s %s/embm%s", target->runner, folder, target->suffix);
@@ -96,7 +97,7 @@ static void a_kit_is_written_twice_and_checks_a_picture(void **state)
     assert_runs("embm render --renderer cpu '@" NAME "/kit/scene.options' -o ours.png");
     assert_runs("%s check ours.png '" NAME "/kit'", embm);
 
-    const char *scene = "render --size 96x72 --renderer cpu '" NAME "/kit/scene.gltf'";
+    const char *scene = "render --size 96x72 --renderer cpu '" NAME "/kit/mesh.gltf'";
     assert_runs("%s %s -o theirs.png && embm %s -o ours.png", embm, scene, scene);
     assert_alike("theirs.png", "ours.png");
 }
@@ -132,8 +133,8 @@ static void paths_take_backslashes_drives_and_wildcards(void **state)
 {
     target_require(state);
     const char *drive = assert_runs("printf 'Z:%%s' \"$PWD\" | tr / '\\\\'");
-    const char *options = format("--height " NAME ".png\r\n--color %s\\in.png\r\n--env sky\\\r\n",
-                                 drive);
+    const char *options =
+        format("--height " NAME ".png\r\n--color %s\\in.png\r\n--env sky\\\r\n", drive);
     write_file(scratch(NAME "/a.options"), options, strlen(options));
     assert_runs("mkdir '" NAME "/sky' && for face in px nx py ny pz nz; do "
                 "cp in.png '" NAME "'/sky/$face.png; done");
@@ -167,7 +168,10 @@ static int group_end(void **state)
     return 0;
 }
 
-#define ON(target, test) {#test " on " #target, test, NULL, NULL, &target}
+#define ON(target, test)                                                                           \
+    {                                                                                              \
+#test " on " #target, test, NULL, NULL, &(target)                                          \
+    }
 #define ON_BOTH(test) ON(windows, test), ON(x86, test)
 
 int main(void)

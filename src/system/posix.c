@@ -81,7 +81,7 @@ bool system_read_link(const char *path, char *target, size_t size)
 
 static void on_fatal_signal(int number)
 {
-    temporaries_remove();
+    temporaries_remove(); /* NOLINT(bugprone-signal-handler): see system_remove() */
     signal(number, SIG_DFL);
     raise(number);
 }

@@ -77,7 +77,7 @@ FILE *stream_of_handle(HANDLE handle, const char *mode)
 
 HANDLE handle_of_stream(FILE *stream)
 {
-    return (HANDLE)_get_osfhandle(_fileno(stream));
+    return (HANDLE)_get_osfhandle(_fileno(stream)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 /* The console outlives the program, so it gets its code page back. */

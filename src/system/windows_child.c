@@ -63,7 +63,7 @@ bool system_child_start(Child *child, const char *name, const char *job)
 
 void system_child_end(Child *child)
 {
-    HANDLE process = (HANDLE)child->id;
+    HANDLE process = (HANDLE)child->id; /* NOLINT(performance-no-int-to-ptr) */
     fclose(child->stream);
     TerminateProcess(process, 0);
     WaitForSingleObject(process, INFINITE);
