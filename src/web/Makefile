@@ -34,7 +34,7 @@ $(WEB)/include:
 	cp $(SOURCES)/jansson/android/jansson_config.h $@.new
 	touch $@.new/jansson_private_config.h
 	set -e; for name in jconfig.h jconfigint.h jversion.h; do \
-		sed -e 's/#cmakedefine D_ARITH/#define D_ARITH/; /#cmakedefine/d; s/@INLINE@/inline/' \
+		sed -E -e 's/#cmakedefine (D_ARITH|MEM_SRC)/#define \1/; /#cmakedefine/d; s/@INLINE@/inline/' \
 			-e 's/@JPEG_LIB_VERSION@/62/; s/@BITS_IN_JSAMPLE@/8/; s/@SIZE_T@/4/; s/@[A-Z_]*@//' \
 			$(SOURCES)/libjpeg-turbo/$$name.in >$@.new/$$name; \
 	done

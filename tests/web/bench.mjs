@@ -3,7 +3,10 @@
 import {address, lack, launch, rest, scratch, sh} from './browser.mjs';
 
 const RUNS = Number(process.env.RUNS ?? 3);
-if (lack) throw new Error(lack);
+if (lack) {
+  console.log(`\nThe page was skipped: ${lack}.`);
+  process.exit();
+}
 
 // Smooth hills with some grain, as scanned or sculpted heights have.
 sh(`convert -seed 1 -size 128x128 xc: +noise Random -colorspace Gray -resize 2048x2048 \\

@@ -1,5 +1,7 @@
 // Drives the page in Chromium as a user would, and compares what comes out with the native programs.
 import assert from 'node:assert/strict';
+import {once} from 'node:events';
+import {createServer} from 'node:http';
 import {readFileSync, statSync, writeFileSync} from 'node:fs';
 import {after, afterEach, before, describe, it} from 'node:test';
 import {lack, launch, pageFile, rest, scratch, sh} from './browser.mjs';
@@ -100,6 +102,29 @@ describe('the page', {skip: lack, timeout: 900_000}, () => {
     await rest(page);
     assert.match((await linked()).rotate, /^0,[\d.]+,0$/);
     assert.equal(await picturesSoon(), 0);
+  });
+
+  it('spins after a flick, by the times of the events themselves', async () => {
+    const session = await page.context().newCDPSession(page),
+      start = Date.now() / 1000;
+    const types = /** @type {const} */ ([
+      'mousePressed',
+      'mouseMoved',
+      'mouseMoved',
+      'mouseMoved',
+      'mouseMoved',
+      'mouseReleased',
+    ]);
+    for (const [i, type] of types.entries())
+      await session.send('Input.dispatchMouseEvent', {
+        type,
+        x: 120 + 10 * i,
+        y: 120,
+        button: 'left',
+        timestamp: start + i / 100,
+      });
+    await page.getByRole('button', {name: 'Spin', pressed: true}).click();
+    await rest(page);
   });
 
   it('has a labelled control for each option of the scene, and they change the picture', async () => {
@@ -219,6 +244,13 @@ describe('the page', {skip: lack, timeout: 900_000}, () => {
     sh('embm-tex dudv hills.png --depth 0.5 -o want.dds');
     assertWithinOneStep('dds', 8);
 
+    await drop('bumps.png');
+    await rest(page);
+    await follow('normal=bumps.png&normal-y=down');
+    await downloaded('Download the du/dv map', 'got.dds');
+    sh('convert bumps.png -channel G -negate flipped.png; embm-tex dudv flipped.png -o want.dds');
+    assert.ok(difference('got.dds', 'want.dds').psnr > 40);
+
     await follow('height=pebbles');
     await pick('PNG');
     await pick('16 bits');
@@ -283,6 +315,9 @@ describe('the page', {skip: lack, timeout: 900_000}, () => {
       assert.deepEqual([taken[mesh], taken['view_uv.png']], ['mesh', '']);
       await assertShows(`--env sky model/${mesh}`);
     }
+    sh('gltfpack -cc -i model/mesh.gltf -o packed.glb');
+    await drop('packed.glb');
+    await assertShows('--env sky packed.glb');
     await drop('model');
     await assertShows('@model/scene.options', 30);
   });
@@ -453,6 +488,25 @@ describe('the page', {skip: lack, timeout: 900_000}, () => {
     const {rotate, distance} = await linked();
     assert.ok(Math.abs(+rotate.split(',')[1] - 29) < 2, rotate);
     assert.equal(distance, '1.5');
+  });
+
+  it('works from a static host, and asks it for nothing else', async () => {
+    /** @type {(string | undefined)[]} */ const asked = [];
+    const server = createServer((request, response) => {
+      asked.push(request.url);
+      response.writeHead(200, {'Content-Type': 'text/html'}).end(readFileSync(pageFile));
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    try {
+      const {port} = /** @type {import('node:net').AddressInfo} */ (server.address());
+      await page.goto(`http://127.0.0.1:${port}/embm.html#shape=cube`);
+      await page.setViewportSize(VIEWPORT);
+      await page.waitForSelector('#picture[width="320"]');
+      await assertShows('--shape cube');
+      assert.deepEqual(asked, ['/embm.html']);
+    } finally {
+      server.close().closeAllConnections();
+    }
   });
 
   it('draws with the CPU where there is no WebGL', async () => {

@@ -44,13 +44,18 @@ function listControl({name, kind, choices}, id) {
       const value = values[name] ?? '';
       const own = files.filter((file) => kind === 'path' && file.usable && !file.partOf);
       const names = new Set([...offered, ...own.map((file) => file.path), value]);
-      const optional =
-        !value || name === 'mistake' || (kind === 'path' && name !== 'height' && name !== 'env');
+      const required = name === 'env' || (name === 'height' && !values.mesh);
+      const optional = !value || name === 'mistake' || (kind === 'path' && !required);
       names.delete('');
       const items = [...names].map((name) => [name, fileName(name)]);
       selectFill(
         select,
-        optional ? [['', choices.includes('none') ? '—' : 'none'], ...items] : items,
+        optional
+          ? [
+              ['', name === 'height' ? (values.normal ? 'a normal map' : 'automatic') : 'none'],
+              ...items,
+            ]
+          : items,
         value,
       );
     },
@@ -202,7 +207,7 @@ function filesShow({files}) {
 function thumbnailShow(name, picture) {
   const figure =
     document.getElementById(`map-${name}`) ??
-    byId('maps').appendChild(
+    byId(name === 'height' || name === 'normal' ? 'bump-maps' : 'other-maps').appendChild(
       make(
         'figure',
         {id: `map-${name}`},

@@ -55,10 +55,12 @@ canvas.addEventListener('pointermove', (event) => {
   input('zoom', Math.log(after.span / before.span) / Math.log(1.08)); // a notch is 8%
 });
 
-// The capture ends when the pointer is released or cancelled.
-canvas.addEventListener('lostpointercapture', (event) => {
+/** @param {PointerEvent} event */
+function pointerEnd(event) {
   if (pointers.delete(event.pointerId) && drag === 'turn') input('release', event.timeStamp / 1000);
-});
+}
+canvas.addEventListener('pointerup', pointerEnd);
+canvas.addEventListener('pointercancel', pointerEnd);
 
 canvas.addEventListener('contextmenu', (event) => event.preventDefault());
 

@@ -35,6 +35,8 @@ function mapDownload(command) {
     const builtIn = table
       .find((row) => row.name === 'height')
       ?.choices.find((name) => name === bumps);
+    if (command === 'dudv' && values.dudv)
+      throw new Error(`The du/dv map on show is your own file, ${values.dudv}`);
     if (builtIn === 'none')
       throw new Error('The scene has no height map of its own; open one, or pick a built-in one');
 
@@ -116,7 +118,16 @@ function check({path, blob}) {
           'li',
           {},
           make(details.length ? 'strong' : 'p', {}, head),
-          ...details.map((line) => make('p', {}, line.trim())),
+          ...details.map((line) =>
+            make(
+              'p',
+              {},
+              ...line
+                .trim()
+                .split('`')
+                .map((text, i) => (i % 2 ? make('code', {}, text) : text)),
+            ),
+          ),
         );
       }),
     );

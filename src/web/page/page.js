@@ -173,6 +173,7 @@ function tabShow(chosen) {
     tab.tabIndex = tab === chosen ? 0 : -1;
     byId(tab.getAttribute('aria-controls') ?? '').hidden = tab !== chosen;
   }
+  byId('panels').scrollTop = 0;
   shaderShow();
 }
 

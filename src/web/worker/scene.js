@@ -9,6 +9,9 @@
 const NAMED_OTHERWISE = 0,
   NAMED_AS_MESH = 2; // as in web.h
 
+/** In bytes. The module has 2 GiB for all its work. */
+const OPEN_LIMIT = 2 ** 30;
+
 const report = () => /** @type {SceneReport} */ (program.describe('scene'));
 
 /** @param {Options} wanted @param {string[]} more */
@@ -171,6 +174,8 @@ function filesTake(paths) {
 
 /** @param {NamedBlob[]} files */
 async function filesOpen(files) {
+  if (files.reduce((sum, file) => sum + file.blob.size, 0) > OPEN_LIMIT)
+    throw new Refusal(`${files[0].path}: the page opens at most 1 GiB of files at once`);
   const earlier = new Map(userFiles);
   const arrivals = await Promise.all(
     files.map(async (file) => {
