@@ -112,8 +112,8 @@ static void text_on_a_dense_screen_is_the_same_text_twice_as_large(void **state)
 {
     (void)state;
     Image usual, dense;
-    const double ink = ink_share(1, &usual);
-    assert_true(ink > 0.02 && fabs(ink_share(2, &dense) / ink - 1) < 0.25);
+    const double ink = ink_share(1, &usual), dense_ink = ink_share(2, &dense);
+    assert_true(ink > 0.02 && fabs(dense_ink / ink - 1) < 0.25);
     double difference = 0;
     for (int y = 0; y < 14 * LINE; y++) {
         for (int x = 200; x < 400; x++) {

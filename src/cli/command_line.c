@@ -119,7 +119,7 @@ static bool value_store(Parser *parser, const Words *words, const Option *option
 {
     Parsed *parsed = parser->parsed;
     if (any_is_set(parsed, parser->protected_count, option->name) ||
-        any_is_set(parsed, parser->protected_count, option->yields_to))
+        (!parser->in_version_1 && any_is_set(parsed, parser->protected_count, option->yields_to)))
         return true;
     int index = 0;
     while (index < parsed->set_count && parsed->set[index] != option)
@@ -275,6 +275,7 @@ bool options_default_to_text(const OptionGroup *groups, void *values, const char
 {
     Parser parser = parser_of_defaults(groups, values, parsed);
     parser.built_in = true;
+    parser.in_version_1 = file_version(text) == 1;
     return text_parse(&parser, text, "", error);
 }
 

@@ -49,7 +49,8 @@ bool options_parse(const OptionGroup *groups, void *values, int count, char *con
                    Parsed *parsed, Error *error);
 
 /* These two set only the options that have no value yet. A built-in text may hold options that are
- * in none of the groups, which are passed over. */
+ * in none of the groups, which are passed over. Option.yields_to does not apply to a file or a text
+ * of version 1. */
 bool options_default_to_file(const OptionGroup *groups, void *values, const char *path,
                              Parsed *parsed, Error *error);
 bool options_default_to_text(const OptionGroup *groups, void *values, const char *text,

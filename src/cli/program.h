@@ -32,8 +32,8 @@ typedef struct {
      * the options further values. `parsed` lasts until the command has run. */
     bool (*complete)(void *arguments, const Command *command, Parsed *parsed, Error *error);
 
-    /* The options that give what embm 1.0 did by default. An option file of version 1 left those
-     * unsaid, so they are added when one is read. */
+    /* What embm 1.0 did by default, as the text of an option file of version 1. Such files left
+     * these options unsaid, so they are added when one is read. */
     const char *version_1_defaults;
 } Program;
 

@@ -222,7 +222,7 @@ static void depth_act(void *state, int step)
         bump->depth = number_step(bump->depth, step,
                                   fabsf(((Viewer *)state)->home.bump.depth) < 0.01f ? 0.001 : 0.01);
     else
-        bump->scale = (float)(round(bump->scale * 4) + step) / 4;
+        bump->scale = (roundf(bump->scale * 4) + (float)step) / 4;
 }
 
 static void depth_describe(const void *state, char *text, size_t size)

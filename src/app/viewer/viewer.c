@@ -200,7 +200,7 @@ Status view_run(void *arguments, const TextList *operands, Error *error)
     Viewer viewer = {
         .given = arguments,
         .right_kind = -1,
-        .overlay = {.panel = {viewer_sections, &viewer},
+        .overlay = {.panel = {.sections = viewer_sections, .state = &viewer},
                     .hint = "Drag to turn it. Right-click or press H for the panel"},
         .changed = true,
     };
