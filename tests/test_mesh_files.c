@@ -278,7 +278,7 @@ static void spellings_of_ply_and_stl_read_the_same(void **state)
     assert_spellings_read("T.PLY", text_ply());
     assert_spellings_read(
         "unended.ply", format(PLY_HEADER "0 0 0\n1 0 0\n0 1 0.00000\n3 0 1 2", "ascii", "3", "1"));
-    assert_spellings_read("T.Stl", text_stl);
+    assert_spellings_read("T.Stl", format("\n  %s", text_stl));
     const char *empty_face =
         format(PLY_HEADER "0 0 0\n1 0 0\n0 1 0\n0\n3 0 1 2\n", "ascii", "3", "2");
     assert_is_the_triangle(saved("empty_face.ply", buffer_of(empty_face)));
@@ -318,6 +318,26 @@ static void a_glb_that_is_cut_or_promises_too_much_is_refused(void **state)
     assert_cuts_refused("cut.glb", glb("3", NULL), 1);
     assert_mesh_refused(saved("a.glb", glb("3000000", NULL)), "does not fit");
     assert_mesh_refused(saved("a.glb", glb("21000000", NULL)), LIMIT);
+}
+
+/* Version 1 has no chunks: the data follows the JSON at once. */
+static void a_glb_of_gltf_1_is_read(void **state)
+{
+    (void)state;
+    needs_assimp();
+    const char *json = format(
+        "%-700s", "{\"asset\":{\"version\":\"1.0\"},\"extensionsUsed\":[\"KHR_binary_glTF\"],"
+                  "\"scene\":\"s\",\"scenes\":{\"s\":{\"nodes\":[\"n\"]}},\"nodes\":{\"n\":{"
+                  "\"meshes\":[\"m\"]}},"
+                  "\"meshes\":{\"m\":{\"primitives\":[{\"attributes\":{\"POSITION\":\"a\"}}]}},"
+                  "\"accessors\":{\"a\":{\"bufferView\":\"v\",\"componentType\":5126,\"count\":3,"
+                  "\"type\":\"VEC3\"}},\"bufferViews\":{\"v\":{\"buffer\":\"binary_glTF\","
+                  "\"byteLength\":36}}}");
+    Buffer buffer = buffer_of("glTF");
+    put(&buffer, (uint32_t[]){1, 20 + 700 + sizeof corners, 700, 0}, 16);
+    put(&buffer, json, 700);
+    put(&buffer, corners, sizeof corners);
+    assert_is_the_triangle(saved("old.glb", buffer));
 }
 
 static void cut_ply_and_stl_files_are_refused(void **state)
@@ -363,8 +383,19 @@ static void an_objs_faults_are_named(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_mesh_refused(saved("a.obj", buffer_of(cases[i][0])), cases[i][1]);
     assert_mesh_refused(scratch("absent.obj"), "No such file");
-    assert_runs("yes 'f%s' | head -n 200001 > a.obj",
-                format("%s 1 2", assert_runs("printf ' 3%%.0s' $(seq 100)")));
+    assert_mesh_refused(saved("a.fbx", buffer_of("version https://git-lfs.github.com/")), "LFS");
+}
+
+static void an_obj_over_a_limit_is_refused(void **state)
+{
+    (void)state;
+    const char *hundred = assert_runs("printf ' 3%%.0s' $(seq 100)");
+    assert_runs("(printf '" TRIANGLE "f 1'; yes '%s' | head -n 100 | tr -d '\\n'; echo) >a.obj",
+                hundred);
+    assert_mesh_refused(scratch("a.obj"), "line 7: a face is over the limit of 10000 corners");
+
+    /* A large file is counted first, so here the faces' missing vertices are never noticed. */
+    assert_runs("yes 'f%s 1 2' | head -n 200001 >a.obj && truncate -s 1G a.obj", hundred);
     assert_mesh_refused(scratch("a.obj"), LIMIT);
 }
 
@@ -375,6 +406,11 @@ static void faults_in_other_formats_are_named(void **state)
     const char *ply = format(PLY_HEADER "0 0 0\n1 0 0\n0 1 0\n4 0 1 2 99\n", "ascii", "3", "1");
     assert_mesh_refused(saved("a.ply", buffer_of(ply)), "vertex that does not exist");
     assert_mesh_refused(saved("a.xyz", buffer_of("Nothing of the kind")), "known mesh format");
+    Buffer stl = binary_stl(1);
+    stl.size += 50;
+    assert_mesh_refused(saved("a.stl", stl), "more triangles than its header says");
+    assert_mesh_refused(saved("a.stl", buffer_of(format("SOLID%s", text_stl + 5))), "lower case");
+    assert_mesh_refused(saved("a.stl", buffer_of("\xFF\xFEs")), "UTF-16");
 #else
     assert_mesh_refused(saved("a.stl", buffer_of(text_stl)), "libassimp-dev");
 #endif
@@ -423,6 +459,8 @@ int main(void)
         cmocka_unit_test(cut_ply_and_stl_files_are_refused),
         cmocka_unit_test(false_promises_and_the_limit_are_refused),
         cmocka_unit_test(an_objs_faults_are_named),
+        cmocka_unit_test(an_obj_over_a_limit_is_refused),
+        cmocka_unit_test(a_glb_of_gltf_1_is_read),
         cmocka_unit_test(faults_in_other_formats_are_named),
         cmocka_unit_test(corpus_meshes_load),
     };

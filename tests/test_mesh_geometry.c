@@ -73,6 +73,36 @@ static void a_face_with_no_uv_area_takes_its_neighbours_tangent(void **state)
     mesh_free(&mesh);
 }
 
+/* A strip from a mirrored triangle over two that have no area in uv, listed in reverse. */
+static void handedness_spreads_through_faces_with_no_uv_area(void **state)
+{
+    (void)state;
+    Mesh mesh = mesh_from_text("strip.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv -1 0 0\nv 0 -1 0\n"
+                                            "vt 0 0\nvt -1 0\nvt 0 1\n"
+                                            "f 1/1 4/1 5/1\nf 1/1 3/3 4/1\nf 1/1 2/2 3/3\n");
+    for (uint32_t corner = 0; corner < 9; corner += 3) {
+        assert_near(vertex_at(&mesh, corner)->tangent, glms_vec3_negate(right), 1e-6);
+        assert_true(vertex_at(&mesh, corner)->handedness == -1);
+    }
+    mesh_free(&mesh);
+}
+
+/* The second and third triangles both lie across the first one's edge from the origin to (0, 1). */
+static void of_three_triangles_on_an_edge_the_first_two_are_averaged(void **state)
+{
+    (void)state;
+    Mesh mesh = mesh_from_text("fin.obj",
+                               "v 0 0 0\nv 1 0 0\nv 0 1 0\nv -1 0 0\nv -2 0 0\nvn 0 0 1\n"
+                               "vt 0 0\nvt 1 0\nvt 0 1\nvt -1 -1\nvt -1 2\n"
+                               "f 1/1/1 2/2/1 3/3/1\nf 1/1/1 3/3/1 4/4/1\nf 1/1/1 3/3/1 5/5/1\n");
+    const vec3s second = {{GLM_SQRT1_2f, -GLM_SQRT1_2f, 0}},
+                third = {{GLM_SQRT1_2f, GLM_SQRT1_2f, 0}};
+    assert_near(vertex_at(&mesh, 0)->tangent, glms_vec3_normalize(glms_vec3_add(right, second)),
+                1e-4);
+    assert_near(vertex_at(&mesh, 6)->tangent, third, 1e-6);
+    mesh_free(&mesh);
+}
+
 /* Three triangles meet at the origin with the same uv and normal. The first two share an edge, and
  * have corners of 90 and 45 degrees there. The third touches them only at that point. */
 static void tangents_are_averaged_by_angle_and_only_across_edges(void **state)
@@ -309,6 +339,8 @@ int main(void)
         cmocka_unit_test(mirrored_uvs_light_both_halves_alike),
         cmocka_unit_test(missing_and_useless_attributes_are_made),
         cmocka_unit_test(a_face_with_no_uv_area_takes_its_neighbours_tangent),
+        cmocka_unit_test(handedness_spreads_through_faces_with_no_uv_area),
+        cmocka_unit_test(of_three_triangles_on_an_edge_the_first_two_are_averaged),
         cmocka_unit_test(tangents_are_averaged_by_angle_and_only_across_edges),
         cmocka_unit_test(closed_means_that_no_back_face_shows),
         cmocka_unit_test(an_stl_cube_is_sharp_and_an_stl_ball_round),

@@ -150,6 +150,7 @@ static void faults_are_named(void **state)
         {"'nodes':[{'mesh':0},{'children':[2]},{'children':[1]}]", "own ancestor"},
         {"'nodes':[{'children':[1,1]},{'mesh':0}]", "two parents"},
         {"'nodes':[{'mesh':-1}]", "\"meshes\""},
+        {"'nodes':[{'mesh':4294967296}]", "\"meshes\""},
         {"'nodes':[{}]", "no mesh"},
         {"'scene':1", "default scene"},
         {"'buffers':[{'uri':'gone.bin','byteLength':200}]", "gone.bin: No such file"},
@@ -199,15 +200,16 @@ static void huge_files_are_refused_within_the_limits(void **state)
     const char *render = format("%s " RENDER, limits_require());
     GltfFile file = gltf_square();
     file.accessors = format("%s,{" FLOATS "'count':9000000,'type':'VEC3'},"
-                            "{" FLOATS "'count':4000000000,'type':'VEC3'}",
+                            "{" FLOATS "'count':4000000000,'type':'VEC3'},"
+                            "{" FLOATS "'count':1000001,'type':'VEC3'}",
                             file.accessors);
     assert_refused(
         "20 million", "%s '%s'", render,
         gltf_save(&file, "", "", "'meshes':[{'primitives':[{'attributes':{'POSITION':5}}]}]"));
     assert_refused("unpacks to", "%s '%s'", render, gltf_save(&file, "'POSITION':5", "", ""));
-    for (int accessor = 4; accessor <= 5; accessor++)
+    for (int accessor = 4; accessor <= 6; accessor++)
         assert_refused(
-            "limit", "%s '%s'", render,
+            accessor == 5 ? "20 million" : "a million separate objects", "%s '%s'", render,
             gltf_save(&file, SQUARE, "",
                       format("'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':"
                              "{'attributes':{'SCALE':%d}}}}]",
@@ -221,7 +223,9 @@ static void huge_files_are_refused_within_the_limits(void **state)
     assert_refused("cut off", "%s huge.gltf", render);
     assert_runs("yes ] | head -n 100001 >>huge.gltf");
     assert_refused("depth", "%s huge.gltf", render);
-    huge_save(",'extras':[", "{},", 4000000, "0]");
+    huge_save(",'extras':[", "{},", 1400000, "0]");
+    assert_refused("JSON values", "%s huge.gltf", render);
+    huge_save(",'extras':{", "'a':0,", 2000000, "'a':0}");
     assert_refused("JSON values", "%s huge.gltf", render);
     assert_runs("truncate -s 4G huge.gltf");
     assert_refused("MiB of JSON", "%s huge.gltf", render);

@@ -210,6 +210,27 @@ static void only_a_double_sided_material_shows_from_behind(void **state)
     assert_string_equal(quarters_of("model.gltf", behind), "ggrr");
 }
 
+/* The same square twice: double-sided with maps, and single-sided and white just behind it. */
+static void single_and_double_sided_materials_can_share_a_file(void **state)
+{
+    (void)state;
+    const GltfFile file = gltf_square();
+    const char *material = COLOR_MAP ",'normalTexture':{'index':1},'doubleSided':true";
+    const char *behind = "--rotate 0,180,0 --view normal --mesh model.gltf";
+    gltf_save(&file, SQUARE, material, "");
+    assert_runs(RENDER "%s", behind);
+    Image alone = picture_load("out.png");
+    const uint8_t *normal = pixel_at(&alone, 30, 32);
+    const char *path =
+        gltf_save(&file, SQUARE, material,
+                  "'scenes':[],'nodes':[{'mesh':0},{'mesh':1,'translation':[0,0,-0.01]}],'meshes':["
+                  "{'primitives':[{'attributes':{" SQUARE "},'indices':3,'material':0}]},"
+                  "{'primitives':[{'attributes':{" SQUARE "},'indices':3}]}]");
+    assert_string_equal(quarters_of(path, "--rotate 0,180,0"), "ggrr");
+    assert_middle(path, "--rotate 0,180,0 --view normal", normal[0], normal[1], normal[2]);
+    image_free(&alone);
+}
+
 static void what_is_not_drawn_gets_a_notice(void **state)
 {
     (void)state;
@@ -227,15 +248,12 @@ static void what_is_not_drawn_gets_a_notice(void **state)
          "'meshes':[{'primitives':[{'attributes':{" SQUARE "}},"
          "{'attributes':{" SQUARE "},'mode':1}]}]",
          "points and lines"},
-        {"'doubleSided':true",
-         "'meshes':[{'primitives':[{'attributes':{" SQUARE "}},"
-         "{'attributes':{" SQUARE "},'material':0}]}]",
-         "back faces"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_notice(gltf_save(&file, SQUARE, cases[i][0], cases[i][1]), cases[i][2]);
     assert_string_equal(notices_of(obj_save("d 1\nKe 0 0 0\nNs 250")), "");
     assert_notice(obj_save("d 0.5\nKe 0 1 0"), "transparency, emission");
+    assert_notice(obj_save("Tr 0.5\nmap_refl halves.png"), "transparency, metalness");
     assert_notice(json_save("a.obj", "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
                   "gone.mtl, which is missing");
 }
@@ -308,6 +326,9 @@ static void draco_is_read_and_its_other_extensions_are_named(void **state)
         test_skip("this Assimp was built without Draco");
     assert_quarters(path, "rgrg");
     assert_notice(path, "not drawn: EXT_texture_webp in a Draco file");
+    assert_string_equal(quarters_of(path, "--rotate 0,180,0"), "....");
+    assert_runs("sed 's/5126/5122/' draco.gltf >integers.gltf");
+    assert_refused("Draco compression of quantised", RENDER "--mesh integers.gltf");
 }
 
 static double distance_after_packing(const char *options, const char *view)
@@ -352,6 +373,7 @@ int main(void)
         cmocka_unit_test(a_strength_scales_the_normals_x_and_y),
         cmocka_unit_test(a_bind_pose_undoes_its_turned_armature),
         cmocka_unit_test(only_a_double_sided_material_shows_from_behind),
+        cmocka_unit_test(single_and_double_sided_materials_can_share_a_file),
         cmocka_unit_test(what_is_not_drawn_gets_a_notice),
         cmocka_unit_test(an_unreadable_texture_costs_only_itself),
         cmocka_unit_test(an_obj_that_lost_its_last_faces_gets_a_notice),

@@ -103,7 +103,7 @@ static void faults_name_their_line(void **state)
 {
     (void)state;
     const char *const cases[][2] = {
-        {TRIANGLE "f 1 2 4\n", "line 7: a face names a vertex that does not exist"},
+        {TRIANGLE "f 1 2 4\n", "line 7: a face names a vertex that no earlier line has"},
         {TRIANGLE "f 1 2 0\n", "line 7: a face names"},
         {TRIANGLE "f 1 2 -4\n", "line 7: a face names"},
         {TRIANGLE "f 1 2 18446744073709551617\n", "line 7: a face names"},
@@ -163,8 +163,8 @@ static void libraries_are_found_and_their_options_read(void **state)
     assert_string_equal(maps_read("mtllib a.mtl", &import).normal.name, "d e.png");
 
     /* Faces before any usemtl get the library's material, if it has only one. */
-    assert_non_null(maps_read("mtllib a.mtl\nf 1 2 3", &import).color.name);
-    assert_null(maps_read("mtllib b.mtl\nf 1 2 3", &import).color.name);
+    assert_non_null(maps_read("mtllib a.mtl\n" TRIANGLE "f 1 2 3", &import).color.name);
+    assert_null(maps_read("mtllib b.mtl\n" TRIANGLE "f 1 2 3", &import).color.name);
     import_free(&import);
 }
 

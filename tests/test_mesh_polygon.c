@@ -35,12 +35,11 @@ static double area_after_split(const Outline *outline, uint32_t start)
 {
     const uint32_t count = outline->count;
     const vec3s *points = outline->points;
-    uint32_t indices[MOST], triangles[3 * MOST];
+    static PolygonCorner corners[MOST];
+    uint32_t triangles[3 * MOST];
     for (uint32_t i = 0; i < count; i++)
-        indices[i] = (start + i) % count;
-    void *work = test_calloc(count, POLYGON_WORK_SIZE);
-    polygon_split(points, indices, count, work, triangles);
-    test_free(work);
+        corners[i] = (PolygonCorner){points[(start + i) % count], .vertex = (start + i) % count};
+    polygon_split(corners, count, triangles);
     double area = 0;
     for (const uint32_t *t = triangles; t < triangles + (size_t)3 * (count - 2); t += 3)
         area += glms_vec3_norm(area_vector(points[t[0]], points[t[1]], points[t[2]]));

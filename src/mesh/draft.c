@@ -110,6 +110,48 @@ static void vertex_finish(Vertex *vertex)
     vertex->uv2 = isnan(vertex->uv2.x) ? vertex->uv : vertex->uv2;
 }
 
+/* The shaders light a back face with its bumped normal reversed, so the whole basis is reversed. */
+static bool part_add_back(Draft *draft, const Part *part, Error *error)
+{
+    Mesh *mesh = draft->mesh;
+    Part *added = &mesh->parts[mesh->part_count++];
+    *added = *part;
+    added->first = mesh->index_count;
+    for (uint32_t i = 0; i < part->count; i++) {
+        const uint32_t front = mesh->indices[part->first + part->count - 1 - i];
+        mesh->indices[mesh->index_count] = front;
+        Vertex *back = draft_claim(draft, mesh->index_count++, 0, error);
+        if (!back)
+            return false;
+        back->normal = glms_vec3_negate(mesh->vertices[front].normal);
+        back->tangent = glms_vec3_negate(mesh->vertices[front].tangent);
+        back->handedness = -mesh->vertices[front].handedness;
+    }
+    return true;
+}
+
+static bool draft_add_backs(Draft *draft, Error *error)
+{
+    Mesh *mesh = draft->mesh;
+    const int fronts = mesh->part_count;
+    uint32_t corners = mesh->index_count;
+    for (int i = 0; i < fronts; i++)
+        corners += mesh->parts[i].needs_back ? mesh->parts[i].count : 0;
+    if (corners == mesh->index_count)
+        return true;
+    if (corners / 3 > MESH_TRIANGLE_LIMIT)
+        return FAIL(error, "is over the limit of triangles, counting double-sided ones twice");
+    uint32_t *indices = memory_resize(mesh->indices, corners, sizeof *indices, error);
+    mesh->indices = indices ? indices : mesh->indices;
+    Part *parts = memory_resize(mesh->parts, 2 * (uint64_t)fronts, sizeof *parts, error);
+    mesh->parts = parts ? parts : mesh->parts;
+    bool ok = indices && parts;
+    draft_claims_begin(draft, LACKS_NOTHING);
+    for (int i = 0; ok && i < fronts; i++)
+        ok = !parts[i].needs_back || part_add_back(draft, &parts[i], error);
+    return ok;
+}
+
 bool draft_complete(Draft *draft, Error *error)
 {
     Mesh *mesh = draft->mesh;
@@ -126,6 +168,8 @@ bool draft_complete(Draft *draft, Error *error)
 #pragma omp parallel for if (mesh->vertex_count >= DRAFT_THREADS_FROM)
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         vertex_finish(&mesh->vertices[i]);
+    if (!draft_add_backs(draft, error))
+        return false;
     Vertex *fitted = memory_resize(mesh->vertices, mesh->vertex_count, sizeof *fitted, error);
     mesh->vertices = fitted ? fitted : mesh->vertices;
     return true;
@@ -134,15 +178,11 @@ bool draft_complete(Draft *draft, Error *error)
 void draft_claims_begin(Draft *draft, Lack lack)
 {
     const Mesh *mesh = draft->mesh;
-    uint32_t lacking = 0;
-    for (uint32_t triangle = 0; triangle < mesh->index_count / 3; triangle++)
-        lacking += (draft->lacks[triangle] & lack) != 0;
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         draft->claims[i] = (Claim){LABEL_NONE, NO_INDEX};
-    if (lacking < mesh->index_count / 3)
-        for (uint32_t corner = 0; corner < mesh->index_count; corner++)
-            if (!(draft->lacks[corner / 3] & lack))
-                draft->claims[mesh->indices[corner]].label = LABEL_KEPT;
+    for (uint32_t corner = 0; corner < mesh->index_count; corner++)
+        if (!(draft->lacks[corner / 3] & lack))
+            draft->claims[mesh->indices[corner]].label = LABEL_KEPT;
 }
 
 static bool draft_grow(Draft *draft, Error *error)
@@ -186,62 +226,49 @@ Vertex *draft_claim(Draft *draft, uint32_t corner, uint32_t label, Error *error)
     return &mesh->vertices[copy];
 }
 
-/* Bits for each corner. */
-enum { FOLLOWS = 1, CLAIMED = 2, FIRST = 4 };
-
-static inline uint32_t fan_next(const Draft *draft, const uint8_t *states, uint32_t corner,
-                                uint32_t first)
+/* The corner whose turn this one is, or NO_INDEX. */
+static uint32_t turn_back(const Draft *draft, uint32_t corner)
 {
-    const uint32_t turn = draft->turns[corner];
-    return turn != NO_INDEX && turn != first && states[turn] & FOLLOWS ? turn : NO_INDEX;
+    const uint32_t turn = draft->turns[corner_next(corner)];
+    return turn == NO_INDEX ? NO_INDEX : corner_next(turn);
 }
 
-/* Claims the vertices of each fan that can start at a corner in this state. */
-static bool fans_claim(Draft *draft, Lack lack, uint8_t *states, uint8_t start, Error *error)
+/* Gathers the fan on both sides of `seed`, and stores its sum. */
+static bool fan_sum(Draft *draft, const FanSum *sum, uint32_t seed, bool *done, Error *error)
 {
-    for (uint32_t first = 0; first < draft->mesh->index_count; first++) {
-        if (states[first] != start || !(draft->lacks[first / 3] & lack))
-            continue;
-        states[first] |= FIRST;
-        for (uint32_t at = first; at != NO_INDEX; at = fan_next(draft, states, at, first)) {
-            states[at] |= CLAIMED;
-            if (!draft_claim(draft, at, first, error))
-                return false;
+    vec3s total = sum->term(sum->context, seed);
+    uint32_t ends[2] = {seed, seed}, count = 1;
+    done[seed] = true;
+    for (int back = 0; back < 2; back++) {
+        for (;; count++) {
+            const uint32_t at = ends[back], next = back ? turn_back(draft, at) : draft->turns[at];
+            if (next == NO_INDEX || done[next] || !(draft->lacks[next / 3] & sum->lack) ||
+                !sum->joins(sum->context, back ? next : at, back ? at : next))
+                break;
+            total = glms_vec3_add(total, sum->term(sum->context, next));
+            done[ends[back] = next] = true;
         }
+    }
+    const uint32_t *indices = draft->mesh->indices;
+    for (uint32_t at = ends[1], last = NO_INDEX; count--;
+         last = indices[at], at = draft->turns[at]) {
+        if (!draft_claim(draft, at, seed, error))
+            return false;
+        if (indices[at] != last)
+            sum->store(sum->context, at, total);
     }
     return true;
 }
 
 bool draft_sum_fans(Draft *draft, const FanSum *sum, Error *error)
 {
-    const uint32_t corners = draft->mesh->index_count;
-    uint8_t *states = memory_zeroed(corners, 1, error);
-    if (!states)
-        return false;
-#pragma omp parallel for if (corners >= 3 * DRAFT_THREADS_FROM)
-    for (uint32_t corner = 0; corner < corners; corner++) {
-        const uint32_t turn = draft->turns[corner];
-        if (turn != NO_INDEX && draft->lacks[corner / 3] & draft->lacks[turn / 3] & sum->lack &&
-            sum->joins(sum->context, corner, turn))
-            states[turn] = FOLLOWS;
-    }
-
-    /* Fans with a first corner come first. What is left are whole rings. */
+    bool *done = memory_zeroed(draft->mesh->index_count, sizeof *done, error), ok = done;
     draft_claims_begin(draft, sum->lack);
-    const bool ok = fans_claim(draft, sum->lack, states, 0, error) &&
-                    fans_claim(draft, sum->lack, states, FOLLOWS, error);
-#pragma omp parallel for if (corners >= 3 * DRAFT_THREADS_FROM)
-    for (uint32_t first = 0; first < corners; first++) {
-        if (!ok || !(states[first] & FIRST))
-            continue;
-        vec3s total = {{0, 0, 0}};
-        for (uint32_t at = first; at != NO_INDEX; at = fan_next(draft, states, at, first))
-            total = glms_vec3_add(total, sum->term(sum->context, at));
-        for (uint32_t at = first, last = NO_INDEX; at != NO_INDEX;
-             last = draft->mesh->indices[at], at = fan_next(draft, states, at, first))
-            if (draft->mesh->indices[at] != last)
-                sum->store(sum->context, at, total);
-    }
-    free(states);
+    for (int late = 0; late < 2; late++)
+        for (uint32_t seed = 0; ok && seed < draft->mesh->index_count; seed++)
+            if (!done[seed] && draft->lacks[seed / 3] & sum->lack &&
+                (late || !sum->leaders || sum->leaders[seed / 3]))
+                ok = fan_sum(draft, sum, seed, done, error);
+    free(done);
     return ok;
 }

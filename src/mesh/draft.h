@@ -14,7 +14,7 @@
 /* Fewer vertices or triangles than this do not repay waking other threads. */
 enum { DRAFT_THREADS_FROM = 20000 };
 
-typedef enum { LACKS_NORMALS = 1, LACKS_UVS = 2, LACKS_TANGENTS = 4 } Lack;
+typedef enum { LACKS_NOTHING = 0, LACKS_NORMALS = 1, LACKS_UVS = 2, LACKS_TANGENTS = 4 } Lack;
 
 typedef struct {
     uint32_t label;
@@ -27,8 +27,8 @@ typedef struct {
     size_t non_finite; /* how many triangles were left out for that reason */
     uint32_t *points;  /* for each vertex, the lowest index of a vertex at the same position */
     uint32_t *turns;   /* for each corner: the next one anticlockwise round the same position,
-                          across a shared edge, or NO_INDEX. No two corners have the same. */
-    bool tangled;      /* an edge has more than two triangles, so some turns are arbitrary */
+                          across a shared edge, or NO_INDEX. Edges are paired both ways. */
+    bool tangled;      /* an edge has more than two triangles, which are paired in their order */
     uint8_t *lacks;    /* for each triangle, its Lack bits */
     Claim *claims;     /* for each vertex */
 } Draft;
@@ -37,7 +37,9 @@ typedef struct {
 void draft_free(Draft *draft);
 
 /* Takes a draft with vertices, indices, parts and points, in which a missing normal or tangent is
- * zero and a missing uv NaN. Centres it, scales it to radius 1, and makes whatever it lacks. */
+ * zero and a missing uv NaN. Centres it, scales it to radius 1, and makes whatever it lacks.
+ * A part with needs_back is double-sided in a mesh whose back faces are not drawn, so it gets a
+ * second set of triangles that face the other way. */
 bool draft_complete(Draft *draft, Error *error);
 
 /* The rest serves the steps of draft_complete(). */
@@ -56,6 +58,7 @@ typedef struct {
     bool (*joins)(const void *context, uint32_t corner, uint32_t turn); /* into one fan */
     vec3s (*term)(const void *context, uint32_t corner);
     void (*store)(const void *context, uint32_t corner, vec3s sum); /* into the corner's vertex */
+    const int8_t *leaders; /* NULL, or non-zero for the triangles whose fans are gathered first */
 } FanSum;
 
 /* Gives each fan vertices of its own, and stores in them the sum of its corners' terms. */

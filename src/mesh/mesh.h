@@ -34,6 +34,8 @@ typedef struct {
     /* The base colour is the colour map, times the tint, times the vertex's colour. */
     vec3s tint;
     bool vertex_colors;
+
+    bool needs_back; /* only while the mesh is loaded; see draft_complete() */
 } Part;
 
 /* A white part without maps. */

@@ -62,7 +62,7 @@ bool draft_make_normals(Draft *draft, Error *error)
 #pragma omp parallel for if (triangles >= DRAFT_THREADS_FROM)
     for (uint32_t i = 0; i < triangles; i++)
         smoother.facets[i] = facet_of(draft->mesh, i);
-    const FanSum sum = {LACKS_NORMALS, &smoother, edge_is_smooth, corner_term, normal_store};
+    const FanSum sum = {LACKS_NORMALS, &smoother, edge_is_smooth, corner_term, normal_store, NULL};
     const bool ok = draft_sum_fans(draft, &sum, error);
     free(smoother.facets);
     return ok;

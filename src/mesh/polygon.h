@@ -4,11 +4,22 @@
 
 #include "mesh/draft.h"
 
-enum { POLYGON_WORK_SIZE = 64 };
+/* The time to split a concave polygon grows with the square of its corners. */
+#define POLYGON_CORNER_LIMIT 10000
 
-/* Writes 3 (count - 2) of the `count` indices to `triangles`, with the same winding. The polygon
- * may be concave. `work` is allocated memory, POLYGON_WORK_SIZE bytes for each corner. */
-void polygon_split(const vec3s *positions, const uint32_t *indices, uint32_t count, void *work,
-                   uint32_t *triangles);
+typedef struct {
+    vec3s position;
+    uint32_t vertex;
+
+    /* polygon_split() fills in the rest. */
+    vec2s at;                /* in the polygon's plane */
+    uint32_t previous, next; /* among the corners that are not yet cut off */
+    bool is_dent;            /* it is not convex */
+    bool tried;              /* it was no ear, and has had the same neighbours since */
+} PolygonCorner;
+
+/* Writes the vertices of count - 2 triangles, which have the polygon's winding. The polygon may be
+ * concave, and may touch itself. */
+void polygon_split(PolygonCorner *corners, uint32_t count, uint32_t *triangles);
 
 #endif

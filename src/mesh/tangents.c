@@ -8,7 +8,9 @@
 
 typedef struct {
     const Mesh *mesh;
-    int8_t *hands; /* for each triangle: 2 or -2, or 1 or -1 if it has no area in uv */
+    int8_t *own; /* each triangle's handedness: 1, -1, or 0 if it has no area in uv */
+    int8_t
+        *hands; /* the same, but a triangle with no area takes that of the first fan to reach it */
 } Surface;
 
 /* 1 if the triangle is anticlockwise in uv, -1 if it is mirrored, and 0 if it has no area there. */
@@ -27,55 +29,50 @@ static inline bool corners_agree(const Mesh *mesh, uint32_t first, uint32_t seco
     return a == b || (glms_vec2_eqv(a->uv, b->uv) && glms_vec3_eqv(a->normal, b->normal));
 }
 
-/* Whether the edge between a corner and its turn has the same normals and uvs on both sides. */
-static inline bool edge_is_seamless(const Mesh *mesh, uint32_t corner, uint32_t turn)
-{
-    return corners_agree(mesh, corner, turn) &&
-           corners_agree(mesh, corner_previous(corner), corner_next(turn));
-}
-
+/* The edge between a corner and its turn must have the same normals and uvs on both sides. */
 static bool edge_joins(const void *context, uint32_t corner, uint32_t turn)
 {
     const Surface *surface = context;
-    return (surface->hands[corner / 3] > 0) == (surface->hands[turn / 3] > 0) &&
-           edge_is_seamless(surface->mesh, corner, turn);
+    int8_t *a = &surface->hands[corner / 3], *b = &surface->hands[turn / 3];
+    if (*a * *b < 0 || !corners_agree(surface->mesh, corner, turn) ||
+        !corners_agree(surface->mesh, corner_previous(corner), corner_next(turn)))
+        return false;
+    *a = *b = (int8_t)(*a ? *a : *b);
+    return true;
 }
 
-/* A triangle with no area in uv has no say, and joins its first neighbour that has a handedness. */
-static int8_t handedness_borrow(const Draft *draft, const int8_t *hands, uint32_t triangle)
+/* With edges e1 and e2, dP/du = (e1 dv2 - e2 dv1) / (du1 dv2 - du2 dv1). The divisor's sign is the
+ * handedness. */
+static vec3s triangle_along_u(const Mesh *mesh, uint32_t triangle, int handedness)
 {
-    uint32_t first = NO_INDEX;
-    for (uint32_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
-        const uint32_t turn = draft->turns[corner];
-        if (turn < first && hands[turn / 3] && edge_is_seamless(draft->mesh, corner, turn))
-            first = turn;
-    }
-    return first != NO_INDEX && hands[first / 3] < 0 ? -1 : 1;
+    const Vertex *a = corner_vertex(mesh, 3 * triangle), *b = corner_vertex(mesh, 3 * triangle + 1),
+                 *c = corner_vertex(mesh, 3 * triangle + 2);
+    const vec3s e1 = glms_vec3_sub(b->position, a->position);
+    const vec3s e2 = glms_vec3_sub(c->position, a->position);
+    return glms_vec3_muladds(e1, (float)handedness * (c->uv.y - a->uv.y),
+                             glms_vec3_scale(e2, (float)handedness * (a->uv.y - b->uv.y)));
 }
 
-/* With edges e1 and e2 from a corner, dP/du = (e1 dv2 - e2 dv1) / (du1 dv2 - du2 dv1), and the
- * handedness is the divisor's sign. The direction of dP/du in the plane across the vertex's normal
- * is weighted by the corner's angle in that plane. */
+/* The direction of dP/du in the plane across the vertex's normal, weighted by the corner's angle in
+ * that plane. */
 static vec3s corner_term(const void *context, uint32_t corner)
 {
     const Surface *surface = context;
-    const Vertex *vertex = corner_vertex(surface->mesh, corner),
-                 *next = corner_vertex(surface->mesh, corner_next(corner)),
-                 *previous = corner_vertex(surface->mesh, corner_previous(corner));
-    const vec3s e1 = part_across(glms_vec3_sub(next->position, vertex->position), vertex->normal);
-    const vec3s e2 =
-        part_across(glms_vec3_sub(previous->position, vertex->position), vertex->normal);
-    const vec3s along_u = glms_vec3_sub(glms_vec3_scale(e1, previous->uv.y - vertex->uv.y),
-                                        glms_vec3_scale(e2, next->uv.y - vertex->uv.y));
-    const int sign = surface->hands[corner / 3] / 2;
-    return glms_vec3_scale(direction_of(along_u), (float)sign * angle_between(e1, e2));
+    const Mesh *mesh = surface->mesh;
+    const vec3s at = corner_vertex(mesh, corner)->position,
+                normal = corner_vertex(mesh, corner)->normal;
+    const vec3s e1 = glms_vec3_sub(corner_vertex(mesh, corner_next(corner))->position, at);
+    const vec3s e2 = glms_vec3_sub(corner_vertex(mesh, corner_previous(corner))->position, at);
+    const vec3s along_u = triangle_along_u(mesh, corner / 3, surface->own[corner / 3]);
+    return glms_vec3_scale(direction_of(part_across(along_u, normal)),
+                           angle_between(part_across(e1, normal), part_across(e2, normal)));
 }
 
 static void tangent_store(const void *context, uint32_t corner, vec3s sum)
 {
     const Surface *surface = context;
     corner_vertex(surface->mesh, corner)->tangent = sum;
-    corner_vertex(surface->mesh, corner)->handedness = surface->hands[corner / 3] > 0 ? 1 : -1;
+    corner_vertex(surface->mesh, corner)->handedness = surface->hands[corner / 3] < 0 ? -1 : 1;
 }
 
 /* Where more than two triangles meet at an edge, as on a sheet with two sides, only their vertices
@@ -94,17 +91,14 @@ bool draft_make_tangents(Draft *draft, Error *error)
     if (draft->tangled && !turns_untangle(draft, error))
         return false;
     const uint32_t triangles = draft->mesh->index_count / 3;
-    const Surface surface = {draft->mesh, memory_alloc(triangles, 1, error)};
-    if (!surface.hands)
+    int8_t *own = memory_alloc(triangles, 2, error);
+    if (!own)
         return false;
-#pragma omp parallel for if (triangles >= DRAFT_THREADS_FROM)
+    const Surface surface = {draft->mesh, own, own + triangles};
     for (uint32_t i = 0; i < triangles; i++)
-        surface.hands[i] = (int8_t)(2 * triangle_handedness(draft->mesh, i));
-    for (uint32_t i = 0; i < triangles; i++)
-        if (surface.hands[i] == 0)
-            surface.hands[i] = handedness_borrow(draft, surface.hands, i);
-    const FanSum sum = {LACKS_TANGENTS, &surface, edge_joins, corner_term, tangent_store};
+        own[i] = surface.hands[i] = (int8_t)triangle_handedness(draft->mesh, i);
+    const FanSum sum = {LACKS_TANGENTS, &surface, edge_joins, corner_term, tangent_store, own};
     const bool ok = draft_sum_fans(draft, &sum, error);
-    free(surface.hands);
+    free(own);
     return ok;
 }

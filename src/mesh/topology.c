@@ -7,32 +7,37 @@
 
 typedef struct {
     const uint32_t *indices, *points;
-    uint32_t *links;   /* for each corner, another at its point; then its turn */
-    uint32_t *leaving; /* for each point, the current fan's corner whose edge leads there */
+    uint32_t *links;   /* for each corner, the next at its point; at the end, its turn */
+    uint32_t *leaving; /* for each point, a stack of the corners whose edges lead there */
+    uint32_t *under;   /* for each corner, the one below it in that stack */
 } Fans;
 
-static uint32_t point_after(const Fans *fans, uint32_t corner)
+static uint32_t point_at(const Fans *fans, uint32_t corner)
 {
-    return fans->points[fans->indices[corner_next(corner)]];
+    return corner == NO_INDEX ? NO_INDEX : fans->points[fans->indices[corner]];
 }
 
-/* Round one point, a triangle's arriving edge is the leaving edge of the next. An edge serves only
- * once, so where more than two triangles share one, some are left without a neighbour. Returns
- * whether that happened. */
-static bool fan_join(const Fans *fans, uint32_t point, uint32_t first)
+/* Round one point, a triangle's arriving edge is the leaving edge of the next. The point's corners
+ * are listed from `last` downwards. Where more than two triangles share an edge, they are paired in
+ * their order, as MikkTSpace pairs them. Returns whether that happened. */
+static bool fan_join(const Fans *fans, uint32_t point, uint32_t last)
 {
     bool tangled = false;
-    for (uint32_t corner = first; corner != NO_INDEX; corner = fans->links[corner]) {
-        uint32_t *edge = &fans->leaving[point_after(fans, corner)];
-        tangled |= *edge != NO_INDEX && fans->points[fans->indices[*edge]] == point;
+    uint32_t first = NO_INDEX;
+    for (uint32_t corner = last, next = 0; corner != NO_INDEX; first = corner, corner = next) {
+        uint32_t *edge = &fans->leaving[point_at(fans, corner_next(corner))];
+        tangled |= point_at(fans, *edge) == point;
+        fans->under[corner] = *edge;
         *edge = corner;
+        next = fans->links[corner];
+        fans->links[corner] = first; /* the list is turned round */
     }
     for (uint32_t corner = first, next = 0; corner != NO_INDEX; corner = next) {
-        uint32_t *edge = &fans->leaving[fans->points[fans->indices[corner_previous(corner)]]];
-        const bool in_fan = *edge != NO_INDEX && fans->points[fans->indices[*edge]] == point;
+        uint32_t *edge = &fans->leaving[point_at(fans, corner_previous(corner))];
+        const bool in_fan = point_at(fans, *edge) == point;
         next = fans->links[corner];
         fans->links[corner] = in_fan ? *edge : NO_INDEX;
-        *edge = NO_INDEX;
+        *edge = in_fan ? fans->under[*edge] : NO_INDEX;
     }
     return tangled;
 }
@@ -40,23 +45,22 @@ static bool fan_join(const Fans *fans, uint32_t point, uint32_t first)
 bool draft_find_turns(Draft *draft, Error *error)
 {
     const Mesh *mesh = draft->mesh;
-    const uint32_t *points = draft->points;
     const size_t count = mesh->vertex_count;
     free(draft->turns);
-    uint32_t *firsts = memory_alloc(2 * count, sizeof *firsts, error);
-    draft->turns = firsts ? memory_alloc(mesh->index_count, sizeof(uint32_t), error) : NULL;
+    uint32_t *lasts = memory_alloc(2 * count + mesh->index_count, sizeof *lasts, error);
+    draft->turns = lasts ? memory_alloc(mesh->index_count, sizeof(uint32_t), error) : NULL;
     if (draft->turns) {
-        memset(firsts, 0xFF, 2 * count * sizeof *firsts);
-        const Fans fans = {mesh->indices, points, draft->turns, firsts + count};
+        memset(lasts, 0xFF, 2 * count * sizeof *lasts);
+        const Fans fans = {mesh->indices, draft->points, draft->turns, lasts + count,
+                           lasts + 2 * count};
         for (uint32_t corner = 0; corner < mesh->index_count; corner++) {
-            uint32_t *first = &firsts[points[mesh->indices[corner]]];
-            fans.links[corner] = *first;
-            *first = corner;
+            fans.links[corner] = lasts[point_at(&fans, corner)];
+            lasts[point_at(&fans, corner)] = corner;
         }
         for (uint32_t point = 0; point < count; point++)
-            draft->tangled |= fan_join(&fans, point, firsts[point]);
+            draft->tangled |= fan_join(&fans, point, lasts[point]);
     }
-    free(firsts);
+    free(lasts);
     return draft->turns != NULL;
 }
 

@@ -61,7 +61,7 @@ static MapSource map_of(SentMap *sent, const MapSource *pictures, uint32_t pictu
 static bool materials_receive(const Pipe *pipe, const SentScene *scene)
 {
     MapSource *pictures =
-        import_zeroed(pipe->import, (size_t)scene->pictures + 1, sizeof *pictures, pipe->error);
+        import_zeroed(pipe->import, scene->pictures + 1ULL, sizeof *pictures, pipe->error);
     for (size_t i = 1; pictures && i <= scene->pictures; i++) {
         const SentPicture *sent = receive(pipe, 1, sizeof *sent);
         if (!sent || !(pictures[i].embedded.data = receive(pipe, sent->size, 1)))
@@ -73,9 +73,9 @@ static bool materials_receive(const Pipe *pipe, const SentScene *scene)
     if (!sent || !import_alloc_materials(pipe->import, scene->materials, pipe->error))
         return false;
     for (size_t i = 0; i < scene->materials; i++)
-        pipe->import->materials[i] =
-            (MeshMaterial){map_of(&sent[i].color, pictures, scene->pictures),
-                           map_of(&sent[i].normal, pictures, scene->pictures), sent[i].tint};
+        pipe->import->materials[i] = (MeshMaterial){
+            map_of(&sent[i].color, pictures, scene->pictures),
+            map_of(&sent[i].normal, pictures, scene->pictures), sent[i].tint, sent[i].single_sided};
     return true;
 }
 

@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     SentMap color, normal;
     vec3s tint;
+    uint32_t single_sided;
 } SentMaterial;
 
 typedef struct {

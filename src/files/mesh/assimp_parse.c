@@ -130,7 +130,7 @@ static bool ply_measure(Source *source, Window *window, Error *error)
             continue;
         elements += count = fabs(strtod(line + used, NULL));
         if (strcmp(name, "face") == 0 && count > MESH_TRIANGLE_LIMIT)
-            return import_check_counts(UINT64_MAX, 0, error);
+            return import_check_limits(UINT64_MAX, 0, error);
     }
     if (!*line || !(elements <= (double)source_left(source)))
         return FAIL(error, MESH_CUT_OFF);
@@ -143,23 +143,37 @@ static bool ply_measure(Source *source, Window *window, Error *error)
     return !is_text || elements <= 0 || FAIL(error, MESH_CUT_OFF);
 }
 
-/* Leaves out a byte order mark, and the padding after a binary STL's facets. */
+/* Assimp refuses a byte order mark, blank lines before a text STL, and padding after a binary STL.
+ * The window leaves those out. */
 static bool window_find(Source *source, Window *window, Error *error)
 {
     enum { STL_HEADER = 84, STL_FACET = 50 };
     char head[STL_HEADER + 1] = "";
     source_read_at(source, 0, head, STL_HEADER);
-    *window = (Window){text_bom_size(head), .size = source->size - text_bom_size(head)};
-    source_seek(source, window->start);
-    if (strncmp(head + window->start, "ply", 3) == 0)
+    size_t start = text_bom_size(head);
+    *window = (Window){start, .size = source->size - start};
+    source_seek(source, start);
+    if (strncmp(head + start, "ply", 3) == 0)
         return ply_measure(source, window, error);
     if (!text_same(path_extension(source->path), "stl"))
         return true;
+
     const uint64_t facets = little_endian_32((const uint8_t *)head + STL_HEADER - 4);
-    if (STL_HEADER + STL_FACET * facets > source->size) /* then it is text, or else cut off */
-        return strlen(head) == STL_HEADER || FAIL(error, MESH_CUT_OFF);
-    *window = (Window){.size = STL_HEADER + STL_FACET * facets};
-    return import_check_counts(facets, 0, error);
+    const uint64_t size = STL_HEADER + STL_FACET * facets;
+    if (size <= source->size) {
+        *window = (Window){.size = size};
+        if (size < source->size && (source->size - size) % STL_FACET == 0)
+            return FAIL(error, "is damaged: it holds more triangles than its header says");
+        return import_check_limits(facets, 0, error);
+    }
+    if (!import_check_encoding(head, error))
+        return false;
+    if (strlen(head) < STL_HEADER) /* then it is not text */
+        return FAIL(error, MESH_CUT_OFF);
+    start += strspn(head + start, " \t\r\n");
+    *window = (Window){start, .size = source->size - start};
+    return strncmp(head + start, "solid", 5) == 0 ||
+           FAIL(error, "is text, but does not begin with \"solid\" in lower case, as STL must");
 }
 
 /* Several of Assimp's readers go on after a file has ended too soon, and only log that. */

@@ -68,7 +68,9 @@ static bool meshes_place(const struct aiScene *scene, Placed *placed, Import *no
             return false;
         mesh->copies = 0;
     }
-    if (!import_check_counts(triangles, notes->piece_count, error))
+    if (triangles == 0)
+        return FAIL(error, MESH_NO_TRIANGLES);
+    if (!import_check_limits(triangles, notes->piece_count, error))
         return false;
     node_walk(scene, scene->mRootNode, transform_none, placed);
     return true;
@@ -139,9 +141,11 @@ static SentMaterial material_of(const struct aiScene *scene, const struct aiMate
                                     normals[] = {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA,
                                                  aiTextureType_HEIGHT, 0};
     const bool is_gltf = notes->file.linear_colors;
+    int two_sided = 0;
+    aiGetMaterialIntegerArray(material, AI_MATKEY_TWOSIDED, &two_sided, NULL);
     SentMaterial sent = {map_find(scene, material, colors, is_gltf),
-                         map_find(scene, material, normals, is_gltf),
-                         {{1, 1, 1}}};
+                         map_find(scene, material, normals, is_gltf), GLMS_VEC3_ONE,
+                         is_gltf && !two_sided};
     struct aiString name = {0}, alpha = {6, "OPAQUE"};
     struct aiColor4D color = {1, 1, 1, 1}, emission = {0};
     float opacity = 1;

@@ -13,8 +13,6 @@ typedef struct {
     const json_t *objects;
     Node *nodes;
     size_t count;
-    bool *materials_read;
-    bool sides[2]; /* whether some material is single-sided, and whether some is double-sided */
 } Tree;
 
 /* An extension for materials, textures or lights leaves the shape right, so it is only noted. */
@@ -62,7 +60,9 @@ static bool version_check(const Gltf *gltf)
     const json_t *asset = member(gltf->root, "asset");
     const char *version = json_string_value(member(asset, "version"));
     gltf->import->needs_assimp = json_is_object(member(gltf->root, "meshes")); /* glTF 1 */
-    if (gltf->import->needs_assimp || !version)
+    if (gltf->import->needs_assimp)
+        return FAIL(gltf->error, "is glTF 1, which cannot be read from a pipe");
+    if (!version)
         return FAIL(gltf->error, "is not a glTF 2 file: it has no asset.version");
     return version[0] == '2' || FAIL(gltf->error, "is glTF %s; embm reads glTF 2", version);
 }
@@ -158,8 +158,7 @@ static uint32_t instances_count(const Gltf *gltf, const json_t *node)
 {
     const json_t *index = json_object_iter_value(json_object_iter(instances_of(node)));
     const json_t *accessor = index ? gltf_item(gltf, "accessors", index) : NULL;
-    const uint64_t count = accessor ? whole_of(member(accessor, "count")) : 1;
-    return count > MESH_TRIANGLE_LIMIT ? MESH_TRIANGLE_LIMIT + 1 : (uint32_t)count;
+    return accessor ? (uint32_t)whole_of(member(accessor, "count")) : 1;
 }
 
 static const mat4s *instances_place(Gltf *gltf, const json_t *node, mat4s world, uint32_t count)
@@ -185,56 +184,60 @@ static const mat4s *instances_place(Gltf *gltf, const json_t *node, mat4s world,
     return transforms;
 }
 
-static const MeshMaterial *material_find(Tree *tree, const json_t *index)
+/* The index of the mesh that a node shows, or NULL. */
+static const json_t *node_mesh(const Tree *tree, size_t number)
 {
-    const json_t *object = index ? gltf_item(tree->gltf, "materials", index) : NULL;
-    if (index && !object)
-        return NULL;
-    tree->sides[json_is_true(member(object, "doubleSided"))] = true;
-    if (object && !tree->materials_read[whole_of(index)]) {
-        gltf_material_read(tree->gltf, whole_of(index));
-        tree->materials_read[whole_of(index)] = true;
-    }
-    return &tree->gltf->import->materials[object ? whole_of(index) + 1 : 0];
+    const json_t *index = member(json_array_get(tree->objects, number), "mesh");
+    const bool shows = index && tree->nodes[number].shown && !tree->nodes[number].hidden;
+    return shows ? index : NULL;
 }
 
-typedef struct {
-    uint64_t triangles, pieces;
-} Tally;
-
-/* Makes a piece of each of the node's primitives or, with a tally, only counts them. */
-static bool node_read(Tree *tree, size_t number, Tally *tally)
+/* Holds the scene to the limits before any of its data is read, and makes room for its pieces. */
+static bool pieces_alloc(const Tree *tree)
 {
     Gltf *gltf = tree->gltf;
-    Import *import = gltf->import;
-    const json_t *node = json_array_get(tree->objects, number);
-    if (!tree->nodes[number].shown || tree->nodes[number].hidden || !member(node, "mesh"))
-        return true;
-    const json_t *mesh = gltf_item(gltf, "meshes", member(node, "mesh"));
-    const uint32_t copies = mesh ? instances_count(gltf, node) : 0;
-    const mat4s *transforms = &gltf->worlds[number];
-    if (!mesh || (!tally && instances_of(node) &&
-                  !(transforms = instances_place(gltf, node, *transforms, copies))))
-        return false;
-    for (size_t i = 0; i < json_array_size(member(mesh, "primitives")); i++) {
-        const json_t *primitive = json_array_get(member(mesh, "primitives"), i);
-        const uint64_t triangles = gltf_count_triangles(gltf, primitive);
-        if (tally) {
-            tally->triangles += triangles > MESH_TRIANGLE_LIMIT ? triangles : triangles * copies;
-            if (!import_check_counts(tally->triangles + !tally->triangles, ++tally->pieces,
-                                     gltf->error))
+    uint64_t triangles = 0, objects = 0, pieces = 0;
+    for (size_t number = 0; number < tree->count; number++) {
+        if (!node_mesh(tree, number))
+            continue;
+        const json_t *mesh = gltf_item(gltf, "meshes", node_mesh(tree, number));
+        if (!mesh)
+            return false;
+        const uint64_t copies = instances_count(gltf, json_array_get(tree->objects, number));
+        for (size_t i = 0; i < json_array_size(member(mesh, "primitives")); i++, pieces++) {
+            triangles +=
+                copies * gltf_count_triangles(gltf, json_array_get(member(mesh, "primitives"), i));
+            objects += copies ? copies : 1;
+            if (!import_check_limits(triangles, objects, gltf->error))
                 return false;
-        } else if (triangles == 0) {
+        }
+    }
+    if (triangles == 0)
+        return FAIL(gltf->error, "%s", pieces ? MESH_NO_TRIANGLES : "has no mesh in its scene");
+    return (gltf->import->pieces = import_alloc(gltf->import, pieces, sizeof(Piece), gltf->error));
+}
+
+/* Makes a piece of each primitive of the node's mesh. */
+static bool node_read(Gltf *gltf, const json_t *node, const mat4s *world)
+{
+    Import *import = gltf->import;
+    const json_t *mesh = gltf_item(gltf, "meshes", member(node, "mesh"));
+    const uint32_t copies = instances_count(gltf, node);
+    const mat4s *transforms =
+        instances_of(node) ? instances_place(gltf, node, *world, copies) : world;
+    for (size_t i = 0; transforms && i < json_array_size(member(mesh, "primitives")); i++) {
+        const json_t *primitive = json_array_get(member(mesh, "primitives"), i);
+        if (gltf_count_triangles(gltf, primitive) == 0) {
             import_omit(import, "points and lines");
         } else if (copies > 0) {
             Piece *piece = &import->pieces[import->piece_count++];
             *piece = (Piece){.transforms = transforms, .copies = copies};
             if (!gltf_primitive_read(gltf, node, mesh, primitive, piece) ||
-                !(piece->material = material_find(tree, member(primitive, "material"))))
+                !(piece->material = gltf_material(gltf, member(primitive, "material"))))
                 return false;
         }
     }
-    return true;
+    return transforms != NULL;
 }
 
 /* Zeros for each entry of one of the file's lists. */
@@ -247,30 +250,21 @@ static void *list_alloc(const Gltf *gltf, const char *list, size_t size)
 static bool scene_read(Gltf *gltf)
 {
     Import *import = gltf->import;
-    Tree tree = {gltf, member(gltf->root, "nodes"), list_alloc(gltf, "nodes", sizeof(Node)),
-                 .materials_read = list_alloc(gltf, "materials", sizeof(bool))};
-    tree.count = json_array_size(tree.objects);
+    const Tree tree = {gltf, member(gltf->root, "nodes"), list_alloc(gltf, "nodes", sizeof(Node)),
+                       json_array_size(member(gltf->root, "nodes"))};
+    gltf->materials_read = list_alloc(gltf, "materials", sizeof(bool));
     gltf->buffers = list_alloc(gltf, "buffers", sizeof(Bytes));
     gltf->views = list_alloc(gltf, "bufferViews", sizeof(Bytes));
     gltf->images = list_alloc(gltf, "images", sizeof(Bytes));
     gltf->accessors = list_alloc(gltf, "accessors", sizeof(Accessor));
     const size_t materials = json_array_size(member(gltf->root, "materials"));
-    bool ok = tree.nodes && tree.materials_read && gltf->buffers && gltf->views && gltf->images &&
+    bool ok = tree.nodes && gltf->materials_read && gltf->buffers && gltf->views && gltf->images &&
               gltf->accessors && gltf_spend(gltf, materials * sizeof(MeshMaterial)) &&
               import_alloc_materials(import, materials + 1, gltf->error) && parents_find(&tree) &&
-              scene_mark(&tree) && worlds_find(&tree);
-
-    Tally tally = {0};
+              scene_mark(&tree) && worlds_find(&tree) && pieces_alloc(&tree);
     for (size_t i = 0; ok && i < tree.count; i++)
-        ok = node_read(&tree, i, &tally);
-    ok = ok && (tally.pieces > 0 || FAIL(gltf->error, "has no mesh in its scene")) &&
-         import_check_counts(tally.triangles, tally.pieces, gltf->error) &&
-         (import->pieces = import_alloc(import, tally.pieces, sizeof(Piece), gltf->error));
-    for (size_t i = 0; ok && i < tree.count; i++)
-        ok = node_read(&tree, i, NULL);
-
-    import->file.single_sided = !tree.sides[1];
-    import->mixed_sides = tree.sides[0] && tree.sides[1];
+        if (node_mesh(&tree, i))
+            ok = node_read(gltf, json_array_get(tree.objects, i), &gltf->worlds[i]);
     if (json_array_size(member(gltf->root, "animations")) > 0)
         import_omit(import, "animation");
     if (extension_of(gltf->root, "KHR_lights_punctual"))

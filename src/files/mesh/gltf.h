@@ -10,6 +10,9 @@
 #include "files/mesh/import.h"
 #include "files/mesh/paths.h"
 
+/* An accessor's componentType. */
+enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
+
 /* An accessor as floats or, if it is a SCALAR, as 32-bit indices. */
 typedef struct {
     const void *values; /* NULL until it is read */
@@ -30,6 +33,7 @@ typedef struct {
     /* One entry for each of the file's, filled on its first use. */
     Bytes *buffers, *views, *images;
     Accessor *accessors;
+    bool *materials_read;
     mat4s *worlds; /* each node's transform into the scene; filled before any mesh is read */
 } Gltf;
 
@@ -50,11 +54,13 @@ static inline bool text_is(const json_t *value, const char *text)
     return json_is_string(value) && text_same(json_string_value(value), text);
 }
 
-/* An index, count or length: 0 if it is absent, and too large for any use if it is not valid. */
+/* An index, count or length: 0 if it is absent, and UINT32_MAX, which is too large for any use, if
+ * it is not valid. It fits a 32-bit size_t, and sums of such numbers do not overflow. */
 static inline uint64_t whole_of(const json_t *value)
 {
     const double number = json_is_number(value) ? json_number_value(value) : value ? -1 : 0;
-    return number >= 0 && number < 1e12 && number == floor(number) ? (uint64_t)number : 1ULL << 40;
+    return number >= 0 && number < UINT32_MAX && number == floor(number) ? (uint64_t)number
+                                                                         : UINT32_MAX;
 }
 
 static inline float float_of(const json_t *value, float otherwise)
@@ -86,8 +92,8 @@ const Accessor *gltf_accessor(Gltf *gltf, const json_t *index, uint32_t count, u
 bool gltf_spend(Gltf *gltf, uint64_t bytes);
 void *gltf_alloc(Gltf *gltf, uint64_t count, size_t size);
 
-/* gltf_material.c. Fills import->materials[index + 1]. Material 0 is the default one. */
-void gltf_material_read(Gltf *gltf, size_t index);
+/* gltf_material.c. Material 0 is the default one, for a NULL index. The file's own follow it. */
+const MeshMaterial *gltf_material(Gltf *gltf, const json_t *index);
 
 /* gltf_mesh.c */
 uint64_t gltf_count_triangles(const Gltf *gltf, const json_t *primitive);

@@ -4,8 +4,6 @@
 
 #include "files/mesh/gltf.h"
 
-enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
-
 enum { ALLOWANCE_AT_LEAST = 256 << 20, ALLOWANCE_A_BYTE = 128 };
 
 json_t *gltf_item(const Gltf *gltf, const char *list, const json_t *index)
@@ -226,8 +224,7 @@ const Accessor *gltf_accessor(Gltf *gltf, const json_t *index, uint32_t count, u
     const uint64_t own_count = whole_of(member(object, "count"));
     for (uint32_t i = 1; !accessor->width && i < COUNT_OF(types); i++)
         accessor->width = types[i] && text_is(member(object, "type"), types[i]) ? i : 0;
-    if (own_count < count || own_count > UINT32_MAX || accessor->width < width ||
-        (width == 1 && accessor->width > 1)) {
+    if (own_count < count || accessor->width < width || (width == 1 && accessor->width > 1)) {
         error_set(gltf->error, "is damaged: an accessor has the wrong type or count for its use");
         return NULL;
     }

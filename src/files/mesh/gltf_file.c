@@ -4,8 +4,8 @@
 
 #include "files/mesh/gltf.h"
 
-/* Jansson takes about a second and 200 MB for five million values. */
-enum { TEXT_LIMIT = 512 << 20, VALUE_LIMIT = 10000000 };
+/* Jansson takes up to about a second and 300 MB for that many values. */
+enum { TEXT_LIMIT = 512 << 20, VALUE_LIMIT = 4000000 };
 
 /* Jansson copies a string byte by byte, which is slow for a buffer of many megabytes. So it is
  * given "data:@" and the place in the text of each long data URI. */
@@ -16,6 +16,9 @@ enum { LONG_URI = 64 };
 static bool glb_measure(Gltf *gltf, const uint8_t *header, uint64_t *text_size)
 {
     const Source *source = gltf->source;
+    gltf->import->needs_assimp = little_endian_32(header + 4) == 1;
+    if (gltf->import->needs_assimp)
+        return FAIL(gltf->error, "is glTF 1, which cannot be read from a pipe");
     *text_size = little_endian_32(header + 12);
     if (little_endian_32(header + 8) > source->size || 20 + *text_size > source->size)
         return FAIL(gltf->error, MESH_CUT_OFF);
@@ -33,10 +36,6 @@ static bool text_read(Gltf *gltf)
     uint8_t header[24] = {0};
     source_read_at(gltf->source, 0, header, 20);
     uint64_t start = text_bom_size((const char *)header), size = gltf->source->size - start;
-    if (memcmp(header, "\xFF\xFE", 2) == 0 || memcmp(header, "\xFE\xFF", 2) == 0)
-        return FAIL(gltf->error, "is UTF-16 text; save it as UTF-8");
-    if (memcmp(header, "version https://git", 19) == 0)
-        return FAIL(gltf->error, "is a Git LFS pointer, not the model; run git lfs pull");
     if (memcmp(header, "glTF", 4) == 0) {
         start = 20;
         if (!glb_measure(gltf, header, &size))
@@ -68,7 +67,7 @@ static const char *string_copy(const char *text, const char *at, char **to)
 }
 
 /* Copies the outermost object for Jansson, and refuses one that is cut off or too large before
- * Jansson spends time on it. An object or array costs as much as three values. */
+ * Jansson spends time on it. A name costs as much as a value, and an object or array as three. */
 static bool text_shorten(const Gltf *gltf, char *copy, size_t *size)
 {
     const char *text = (const char *)gltf->text.data, *at = text;
@@ -77,14 +76,14 @@ static bool text_shorten(const Gltf *gltf, char *copy, size_t *size)
     char *to = copy;
     for (long depth = 0, values = 0; *at;) {
         if (values + (to - copy) / 16 > VALUE_LIMIT)
-            return FAIL(gltf->error, "is over the limit of about 10 million JSON values");
+            return FAIL(gltf->error, "is over the limit of about 4 million JSON values");
         if (*at == '"') {
             at = string_copy(text, at, &to);
             continue;
         }
         const char c = *to++ = *at++;
         const bool opens = c == '{' || c == '[';
-        values += (c == ',') + 2 * opens;
+        values += (c == ',' || c == ':') + 2 * opens;
         depth += opens;
         if ((c == '}' || c == ']') && --depth == 0) {
             *size = (size_t)(to - copy);

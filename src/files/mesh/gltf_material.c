@@ -102,16 +102,28 @@ static void omissions_note(Import *import, const json_t *material, const json_t 
     }
 }
 
-void gltf_material_read(Gltf *gltf, size_t index)
+static void material_read(Gltf *gltf, const json_t *material, MeshMaterial *own)
 {
-    const json_t *material = json_array_get(member(gltf->root, "materials"), index);
     const json_t *metal = member(material, "pbrMetallicRoughness");
     const json_t *gloss = extension_of(material, "KHR_materials_pbrSpecularGlossiness");
-    MeshMaterial *own = &gltf->import->materials[index + 1];
     floats_read(gloss ? member(gloss, "diffuseFactor") : member(metal, "baseColorFactor"),
                 own->tint.raw, 3);
     map_read(gltf, gloss ? member(gloss, "diffuseTexture") : member(metal, "baseColorTexture"),
              &own->color);
     map_read(gltf, member(material, "normalTexture"), &own->normal);
     omissions_note(gltf->import, material, metal);
+}
+
+const MeshMaterial *gltf_material(Gltf *gltf, const json_t *index)
+{
+    const json_t *object = index ? gltf_item(gltf, "materials", index) : NULL;
+    if (index && !object)
+        return NULL;
+    MeshMaterial *own = &gltf->import->materials[object ? whole_of(index) + 1 : 0];
+    own->single_sided = !json_is_true(member(object, "doubleSided"));
+    if (object && !gltf->materials_read[whole_of(index)]) {
+        gltf->materials_read[whole_of(index)] = true;
+        material_read(gltf, object, own);
+    }
+    return own;
 }

@@ -194,6 +194,20 @@ static bool skin_apply(Gltf *gltf, const json_t *index, const json_t *attributes
     return true;
 }
 
+/* Always fails. Assimp reads Draco, but takes each attribute other than a colour for floats. */
+static bool draco_pass_on(Gltf *gltf, const json_t *attributes)
+{
+    for (int at = 0; at < ATTRIBUTES; at++) {
+        const json_t *accessor =
+            gltf_item(gltf, "accessors", member(attributes, semantics[at].name));
+        if (accessor && at != AT_COLOR && whole_of(member(accessor, "componentType")) != FLOAT)
+            return FAIL(gltf->error, "has Draco compression of quantised attributes, which embm "
+                                     "cannot read; save it with only one of the two");
+    }
+    gltf->import->needs_assimp = true;
+    return FAIL(gltf->error, "has Draco compression, which cannot be read from a pipe");
+}
+
 bool gltf_primitive_read(Gltf *gltf, const json_t *node, const json_t *mesh,
                          const json_t *primitive, Piece *piece)
 {
@@ -201,10 +215,8 @@ bool gltf_primitive_read(Gltf *gltf, const json_t *node, const json_t *mesh,
     const json_t *weights = member(member(node, "weights") ? node : mesh, "weights");
     const json_t *first = member(attributes, "POSITION");
     if (extension_of(primitive, "KHR_draco_mesh_compression") &&
-        !member(gltf_item(gltf, "accessors", first), "bufferView")) {
-        gltf->import->needs_assimp = true;
-        return FAIL(gltf->error, "uses KHR_draco_mesh_compression");
-    }
+        !member(gltf_item(gltf, "accessors", first), "bufferView"))
+        return draco_pass_on(gltf, attributes);
     const Accessor *positions = gltf_accessor(gltf, first, 0, 3);
     if (!positions)
         return false;

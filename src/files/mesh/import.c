@@ -35,7 +35,7 @@ bool import_alloc_materials(Import *import, size_t count, Error *error)
     import->material_count = count;
     import->materials = import_alloc(import, count, sizeof(MeshMaterial), error);
     for (size_t i = 0; import->materials && i < count; i++)
-        import->materials[i] = (MeshMaterial){none, none, { { 1, 1, 1 } }};
+        import->materials[i] = (MeshMaterial){none, none, .tint = GLMS_VEC3_ONE};
     return import->materials != NULL;
 }
 
@@ -54,14 +54,18 @@ void import_free(Import *import)
     *import = (Import){0};
 }
 
-bool import_check_counts(uint64_t triangles, uint64_t pieces, Error *error)
+bool import_check_limits(uint64_t triangles, uint64_t objects, Error *error)
 {
     if (triangles > MESH_TRIANGLE_LIMIT)
         return FAIL(error, "is over the limit of %d million triangles",
                     MESH_TRIANGLE_LIMIT / 1000000);
-    if (pieces > PIECE_LIMIT)
-        return FAIL(error, "is over the limit of a million separate objects");
-    return triangles > 0 || FAIL(error, MESH_NO_TRIANGLES);
+    return objects <= 1000000 || FAIL(error, "is over the limit of a million separate objects");
+}
+
+bool import_check_encoding(const char *head, Error *error)
+{
+    return (memcmp(head, "\xFF\xFE", 2) != 0 && memcmp(head, "\xFE\xFF", 2) != 0) ||
+           FAIL(error, "is UTF-16 text; save it as UTF-8");
 }
 
 /* The extension scales, then turns anticlockwise as seen in the picture, then moves. Putting 1 - v

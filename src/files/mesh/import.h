@@ -9,7 +9,7 @@
 #define MESH_NO_TRIANGLES "holds no triangles; points and lines are not drawn"
 #define MESH_CUT_OFF "is cut off, or its header promises more than the file holds"
 
-enum { PIECE_LIMIT = 1000000, UV_SETS = 4 };
+enum { UV_SETS = 4 };
 
 /* A picture that a material names, and how it lies on the surface. */
 typedef struct {
@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     MapSource color, normal;
     vec3s tint;
+    bool single_sided; /* the file asks that its back faces are not drawn */
 } MeshMaterial;
 
 /* Each vertex has 3 floats for its position, normal and colour, 4 for its tangent with the
@@ -52,7 +53,6 @@ typedef struct {
     bool v_down;        /* the vertices' v runs down the picture */
     bool linear_colors; /* tints and vertex colours are linear light, not display values */
     bool flat;          /* a piece without normals is faceted, not smooth */
-    bool single_sided;  /* the file asks that no back face is drawn */
     bool uris;          /* the names of other files are URIs */
     char omitted[400];  /* a list of what changes the look and is not drawn */
 } Conventions;
@@ -65,7 +65,6 @@ typedef struct {
     size_t material_count;
     Conventions file;
     char warning[200]; /* for a notice */
-    bool mixed_sides;  /* only some materials ask that no back face is drawn */
     bool needs_assimp; /* set by a reader that fails because only Assimp reads this variant */
     void **blocks;     /* all the memory that the members above point into */
     size_t block_count;
@@ -86,8 +85,11 @@ void import_omit(Import *import, const char *what);
 
 void import_free(Import *import);
 
-/* Refuses counts over the limits, and a mesh with no triangles. */
-bool import_check_counts(uint64_t triangles, uint64_t pieces, Error *error);
+/* Both counts include each instance. */
+bool import_check_limits(uint64_t triangles, uint64_t objects, Error *error);
+
+/* Refuses a text file whose first two bytes mark it as UTF-16. */
+bool import_check_encoding(const char *head, Error *error);
 
 /* Loads the maps that the pieces use into mesh->textures. A map that is missing or unreadable gets
  * a notice, and is left out. `path` is the mesh's. */

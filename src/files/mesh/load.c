@@ -52,7 +52,7 @@ static bool any_gltf_read(const Source *source, Import *import, Error *error)
     if (gltf_read(source, import, error))
         return true;
     const Conventions ours = import->file;
-    if (!import->needs_assimp || !assimp_read(source->path, import, error))
+    if (!import->needs_assimp || !source->path || !assimp_read(source->path, import, error))
         return false;
     import_omit(import, ours.omitted);
     return true;
@@ -62,22 +62,27 @@ static bool import_read(const Source *source, Import *import, Error *error)
 {
     if (source->size == 0)
         return FAIL(error, "is empty");
-    if (!source->path) /* standard input */
-        return (source_holds_gltf(source) ? gltf_read : obj_read)(source, import, error);
-    const int extension = extension_find(source->path);
-    if (extension == EXTENSION_OBJ)
-        return obj_read(source, import, error);
-    if (extension < 0 ? source_holds_gltf(source) : extension <= EXTENSION_LAST_GLTF)
-        return any_gltf_read(source, import, error);
-    return assimp_read(source->path, import, error);
+    char head[20] = "";
+    source_read_at(source, 0, head, sizeof head - 1);
+    if (strcmp(head, "version https://git") == 0)
+        return FAIL(error, "is a Git LFS pointer, not the model; run git lfs pull");
+    const int extension = source->path ? extension_find(source->path) : -1;
+    const bool is_gltf = extension < 0
+                             ? source_holds_gltf(source)
+                             : extension > EXTENSION_OBJ && extension <= EXTENSION_LAST_GLTF;
+    if (!is_gltf && source->path && extension != EXTENSION_OBJ)
+        return assimp_read(source->path, import, error);
+    return import_check_encoding(head, error) &&
+           (is_gltf ? any_gltf_read : obj_read)(source, import, error);
 }
 
 static void import_keep_maps_only(Import *import)
 {
-    import->file.single_sided = import->file.flat = false;
+    import->file.flat = false;
     for (size_t i = 0; i < import->material_count; i++) {
         MeshMaterial *material = &import->materials[i];
         material->normal.strength = 1;
+        material->single_sided = false;
         for (int axis = 0; axis < 2; axis++)
             material->color.wrap[axis] = material->normal.wrap[axis] = WRAP_REPEAT;
     }
@@ -105,8 +110,6 @@ bool mesh_load(const char *path, const MeshParams *params, Mesh *mesh, Error *er
         notice("%s: %s", path, told.warning);
     if (ok && *told.file.omitted)
         notice("%s: not drawn: %s", path, told.file.omitted);
-    if (ok && told.mixed_sides && !mesh->closed)
-        notice("%s: all its back faces are drawn, as some of its materials are double-sided", path);
     if (ok && draft.non_finite > 0)
         notice("%s: left out the triangles with a NaN or infinite corner (%zu)", path,
                draft.non_finite);

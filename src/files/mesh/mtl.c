@@ -1,5 +1,4 @@
-#include "files/mesh/mtl.h"
-
+/* The materials of an OBJ file: their colours, colour maps and bump maps. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,20 +19,6 @@ typedef struct {
 static int names_order(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-/* The names of one kind of mark, sorted, each once. Returns their number. */
-static size_t names_collect(const ObjLists *lists, ObjMarkKind kind, const char **names)
-{
-    size_t count = 0, kept = 0;
-    for (size_t i = 0; i < lists->count.marks; i++)
-        if (lists->marks[i].kind == kind)
-            names[count++] = lists->marks[i].name;
-    qsort(names, count, sizeof *names, names_order);
-    for (size_t i = 0; i < count; i++)
-        if (kept == 0 || strcmp(names[kept - 1], names[i]) != 0)
-            names[kept++] = names[i];
-    return kept;
 }
 
 static int material_find(const Wanted *wanted, const char *name)
@@ -85,13 +70,6 @@ static bool option_take(char **at, float values[][3])
     return false;
 }
 
-/* Ends the line after its last word. */
-static const char *rest_take(char *at)
-{
-    at[obj_rest_length(at)] = '\0';
-    return at;
-}
-
 /* The name is the words up to the next option or comment. */
 static void map_read(char *at, bool maybe_heights, MapSource *map)
 {
@@ -112,9 +90,10 @@ static void map_read(char *at, bool maybe_heights, MapSource *map)
     const float *offset = values[OPTION_OFFSET], *scale = values[OPTION_SCALE];
     const float strength = values[OPTION_STRENGTH][0];
     const Wrap wrap = values[OPTION_CLAMP][0] != 0 ? WRAP_CLAMP : WRAP_REPEAT;
-    *map = (MapSource){
-        rest_take(name), maybe_heights, fabsf(strength) < 1e6f ? strength : 1, .wrap = {wrap, wrap},
-        .transform = {{{scale[0], 0, 0}, {0, scale[1], 0}, {offset[0], offset[1], 1}}}};
+    *map =
+        (MapSource){obj_take_rest(name), maybe_heights, fabsf(strength) < 1e6f ? strength : 1,
+                    .wrap = {wrap, wrap},
+                    .transform = {{{scale[0], 0, 0}, {0, scale[1], 0}, {offset[0], offset[1], 1}}}};
 }
 
 /* One number stands for all three. Leaves the colour as it is if there is none. */
@@ -131,16 +110,12 @@ static void omission_note(char *at, Import *import)
         const char *word, *what;
         float idle; /* the value that has no effect; NaN for a map */
     } statements[] = {
-        {"d", "transparency", 1},
-        {"map_d", "transparency", NAN},
-        {"ke", "emission", 0},
-        {"map_ke", "emission", NAN},
-        {"pm", "metalness", 0},
-        {"map_pm", "metalness", NAN},
-        {"map_pr", "roughness maps", NAN},
-        {"map_ns", "roughness maps", NAN},
-        {"map_ks", "specular maps", NAN},
-        {"disp", "displacement", NAN},
+        {"d", "transparency", 1},          {"tr", "transparency", 0},
+        {"map_d", "transparency", NAN},    {"ke", "emission", 0},
+        {"map_ke", "emission", NAN},       {"pm", "metalness", 0},
+        {"map_pm", "metalness", NAN},      {"map_refl", "metalness", NAN},
+        {"map_pr", "roughness maps", NAN}, {"map_ns", "roughness maps", NAN},
+        {"map_ks", "specular maps", NAN},  {"disp", "displacement", NAN},
     };
     for (size_t i = 0; i < COUNT_OF(statements); i++) {
         if (!obj_take_word(&at, statements[i].word))
@@ -163,7 +138,7 @@ static void text_read(Wanted *wanted, char *text, size_t size)
         at = obj_skip_spaces(at);
         if (obj_take_word(&at, "newmtl")) {
             wanted->defined++;
-            wanted->last = material_find(wanted, rest_take(at));
+            wanted->last = material_find(wanted, obj_take_rest(at));
             maps = &wanted->import->materials[wanted->last];
         } else if (obj_take_word(&at, "kd")) {
             color_read(at, &maps->tint);
@@ -213,65 +188,54 @@ static bool line_follow(Wanted *wanted, const char *line, bool *found, Error *er
     return ok;
 }
 
-/* In the file's order, and each line once. If all are missing, the files may have been renamed
- * together. `lines` has room for a name for each mark. */
-static bool libraries_read(Wanted *wanted, const ObjLists *lists, const char **lines, Error *error)
+/* If all the libraries are missing, the OBJ and its library may have been renamed together. */
+static bool libraries_read(Wanted *wanted, const TextList *libraries, Error *error)
 {
-    const size_t count = names_collect(lists, OBJ_LIBRARY, lines);
-    const char *missing = NULL;
-    bool ok = true, twin_found = false;
-    for (const ObjMark *mark = lists->marks; ok && mark < lists->marks + lists->count.marks;
-         mark++) {
-        const char **kept = mark->kind == OBJ_LIBRARY
-                                ? bsearch(&mark->name, lines, count, sizeof *lines, names_order)
-                                : NULL;
+    const char *missing = NULL, *name = path_name(wanted->finder.mesh_path);
+    for (size_t i = 0; i < libraries->count; i++) {
         bool found = false;
-        if (kept && *kept == mark->name) {
-            ok = line_follow(wanted, mark->name, &found, error);
-            missing = found ? missing : mark->name;
-        }
+        if (!line_follow(wanted, libraries->items[i], &found, error))
+            return false;
+        missing = found ? missing : libraries->items[i];
     }
-    if (!ok || !missing)
-        return ok;
-    const char *name = path_name(wanted->finder.mesh_path);
-    char *twin = text_format(error, "%.*smtl", (int)(path_extension(name) - name), name);
-    ok = twin &&
-         (wanted->defined > 0 || library_try(wanted, twin, (int)strlen(twin), &twin_found, error));
-    free(twin);
-    char what[160];
-    snprintf(what, sizeof what, "the materials of %.100s, which is missing", missing);
-    if (!twin_found)
-        import_omit(wanted->import, what);
-    return ok;
+    char text[300];
+    bool twin_found = false;
+    snprintf(text, sizeof text, "%.*smtl", (int)(path_extension(name) - name), name);
+    if (missing && !wanted->defined &&
+        !library_try(wanted, text, (int)strlen(text), &twin_found, error))
+        return false;
+    if (missing && !twin_found) {
+        snprintf(text, sizeof text, "the materials of %.100s, which is missing", missing);
+        import_omit(wanted->import, text);
+    }
+    return true;
 }
 
-bool mtl_read(const char *obj_path, const ObjLists *lists, Import *import, int *mark_materials,
-              Error *error)
+bool mtl_read(const char *obj_path, const TextList *libraries, const char *const *names,
+              size_t count, Import *import, Error *error)
 {
-    const char **names = import_alloc(import, lists->count.marks, sizeof *names, error);
-    if (!names)
+    const char **sorted = import_alloc(import, count, sizeof *sorted, error);
+    if (!sorted)
         return false;
-    Wanted wanted = {{.mesh_path = obj_path},
-                     names,
-                     names_collect(lists, OBJ_MATERIAL, names),
-                     .import = import};
+    qsort(memcpy(sorted, names, count * sizeof *names), count, sizeof *names, names_order);
+    Wanted wanted = {{.mesh_path = obj_path}, sorted, .import = import};
+    for (size_t i = 0; i < count; i++)
+        if (wanted.count == 0 || strcmp(sorted[wanted.count - 1], sorted[i]) != 0)
+            sorted[wanted.count++] = sorted[i];
     if (!import_alloc_materials(import, wanted.count + 1, error))
         return false;
-    MeshMaterial *materials = import->materials;
-    const MeshMaterial plain = materials[0];
-    const bool ok = !obj_path || libraries_read(&wanted, lists, names + wanted.count, error);
+    const bool ok = !obj_path || libraries_read(&wanted, libraries, error);
     finder_free(&wanted.finder);
-    materials[0] = wanted.defined == 1 ? materials[wanted.last] : plain;
 
-    /* Exporters mean a map to replace Kd. Beside one, Maya writes black and Blender grey. */
-    for (size_t i = 0; i <= wanted.count; i++)
-        materials[i].tint = materials[i].color.name ? plain.tint : materials[i].tint;
-
-    int material = 0;
-    for (size_t i = 0; i < lists->count.marks; i++) {
-        if (lists->marks[i].kind == OBJ_MATERIAL)
-            material = material_find(&wanted, lists->marks[i].name);
-        mark_materials[i] = material;
+    for (size_t i = 0; i < count; i++) {
+        /* Faces that name no material get the library's only one. */
+        const bool implied = !*names[i] && wanted.defined == 1;
+        MeshMaterial *material =
+            &import->materials[implied ? wanted.last : material_find(&wanted, names[i])];
+        /* Exporters mean a map to replace Kd. Beside one, Maya writes black and Blender grey. */
+        if (material->color.name)
+            material->tint = GLMS_VEC3_ONE;
+        import->pieces[i].material = material;
     }
     return ok;
 }

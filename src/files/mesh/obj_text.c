@@ -102,10 +102,11 @@ bool obj_take_number(char **at, float *value)
     return true;
 }
 
-int obj_rest_length(const char *at)
+const char *obj_take_rest(char *at)
 {
-    int length = 0;
-    for (int i = 0; at[i] != '\n'; i++)
+    size_t length = 0;
+    for (size_t i = 0; at[i] != '\n'; i++)
         length = at[i] == ' ' ? length : i + 1;
-    return length;
+    at[length] = '\0';
+    return at;
 }

@@ -1,14 +1,15 @@
-/* The lines, words and numbers of Wavefront's OBJ and MTL files. */
+/* What the readers of Wavefront's OBJ and MTL files share: lines, words and numbers. */
 #ifndef EMBM_FILES_MESH_OBJ_TEXT_H
 #define EMBM_FILES_MESH_OBJ_TEXT_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "files/mesh/import.h"
 
-/* Makes each line one that ends with "\n" alone and has only spaces for blanks, without moving a
- * byte: a face or vertex that ends with a backslash is joined to the next. Sets text[size] to "\n".
- */
+/* Reads the libraries, and gives each of the first `count` pieces its material by its name. */
+bool mtl_read(const char *obj_path, const TextList *libraries, const char *const *names,
+              size_t count, Import *import, Error *error);
+
+/* Without moving a byte, ends each line with "\n" alone, makes all blanks spaces, and joins a face
+ * or vertex that ends with a backslash to the next line. Sets text[size] to "\n". */
 void obj_text_tidy(char *text, size_t size);
 
 /* The rest read a tidy line. Those that take `at` move it past what they read and the spaces after,
@@ -37,7 +38,7 @@ static inline bool obj_take_word(char **at, const char *word)
  * and old Windows print them. */
 bool obj_take_number(char **at, float *value);
 
-/* How long the rest of the line is, without spaces at its end. */
-int obj_rest_length(const char *at);
+/* Makes a string of the rest of the line, without the spaces at its end. */
+const char *obj_take_rest(char *at);
 
 #endif

@@ -10,8 +10,6 @@ enum {
     WINDING_SAMPLES = 1024,
 };
 
-#define WANTED (NO_INDEX - 1)
-
 /* A hash table of positions. Each leads to the vertices that have it. */
 typedef struct {
     const Conventions *file;
@@ -292,7 +290,7 @@ static bool parts_look_alike(const Part *a, const Part *b)
 {
     bool alike = a->color_map == b->color_map && a->normal_map == b->normal_map &&
                  a->color_on_uv2 == b->color_on_uv2 && a->vertex_colors == b->vertex_colors &&
-                 glms_vec3_eqv(a->tint, b->tint) &&
+                 a->needs_back == b->needs_back && glms_vec3_eqv(a->tint, b->tint) &&
                  mat3_same(a->color_transform, b->color_transform);
     for (int i = 0; i < 2; i++)
         alike &= a->color_wrap[i] == b->color_wrap[i] && a->normal_wrap[i] == b->normal_wrap[i];
@@ -306,7 +304,8 @@ static void piece_add(Welder *welder, const Piece *piece)
                            .by_corner = piece_goes_by_corner(piece, welder->file)};
     Part part = maps_lay(&placement);
     part.first = mesh->index_count;
-    const bool clockwise = piece_is_clockwise(piece);
+    part.needs_back = mesh->closed && !piece->material->single_sided;
+    const bool clockwise = !piece->material->single_sided && piece_is_clockwise(piece);
     for (uint32_t copy = 0; copy < piece->copies; copy++) {
         placement.linear = glms_mat4_pick3(piece->transforms[copy]);
         placement.offset = glms_vec3(piece->transforms[copy].col[3]);
@@ -332,9 +331,9 @@ static void welder_compact(Welder *welder)
     memset(moved, 0xFF, mesh->vertex_count * sizeof *moved);
     memset(new_points, 0xFF, mesh->vertex_count * sizeof *new_points);
     for (uint32_t corner = 0; corner < mesh->index_count; corner++)
-        moved[mesh->indices[corner]] = WANTED;
+        moved[mesh->indices[corner]] = 0;
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        if (moved[i] != WANTED)
+        if (moved[i] == NO_INDEX)
             continue;
         uint32_t *point = &new_points[welder->points[i]];
         *point = *point == NO_INDEX ? kept : *point;
@@ -359,9 +358,10 @@ static bool welder_start(Welder *welder, const Import *import, Draft *draft, Err
             piece_goes_by_corner(piece, &import->file) ? piece->index_count : piece->vertex_count;
         vertices += (uint64_t)placed * piece->copies;
         indices += (uint64_t)piece->index_count * piece->copies;
+        draft->mesh->closed |= piece->material->single_sided;
         largest = placed > largest ? placed : largest;
     }
-    if (!import_check_counts(indices / 3, 0, error))
+    if (!import_check_limits(indices / 3, 0, error))
         return false;
 
     /* Most meshes have half as many positions as triangles, and fill a quarter of the table. */
@@ -417,7 +417,6 @@ bool import_weld(const Import *import, Draft *draft, Error *error)
     free(welder.older);
     free(welder.places);
     draft->non_finite = welder.non_finite;
-    draft->mesh->closed = import->file.single_sided;
     return ok && (draft->mesh->index_count > 0 ||
                   FAIL(error, "has nothing to draw: each triangle has %s",
                        welder.non_finite ? "a NaN or infinite corner, or no area" : "no area"));
