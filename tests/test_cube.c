@@ -219,6 +219,25 @@ static void skies_are_told_from_other_pictures_of_their_shape(void **state)
     }
 }
 
+static void a_photograph_is_not_cut_into_faces_in_silence(void **state)
+{
+    (void)state;
+    assert_refused("300 x 200 is not an environment",
+                   "convert rose: -resize 300x200! 3x2.png && embm-tex cube 3x2.png -o no.png");
+    Run result = run("convert rose: -resize 400x300! 4x3.png && embm-tex cube 4x3.png -o cut.png");
+    assert_true(result.status == 0 && strstr(result.err, "looks like one flat picture"));
+
+    /* Faces of six plain colours meet no better, but are a sky. */
+    assert_runs(
+        "convert -size 16x16 \\( xc:red xc:cyan xc:lime +append \\) "
+        "\\( xc:magenta xc:blue xc:yellow +append \\) -append six.png && "
+        "embm-tex cube six.png --layout grid -o back.png && embm-tex diff six.png back.png");
+    assert_string_equal(run("embm-tex cube back.png -o cross.png 2>/dev/null && "
+                            "embm-tex cube cross.png -o cube.dds")
+                            .err,
+                        "");
+}
+
 static void a_panorama_named_like_a_face_is_a_panorama(void **state)
 {
     (void)state;
@@ -357,6 +376,7 @@ int main(void)
         cmocka_unit_test(small_faces_and_half_walls_fill_the_cube),
         cmocka_unit_test(other_peoples_skies_are_the_same_sky),
         cmocka_unit_test(skies_are_told_from_other_pictures_of_their_shape),
+        cmocka_unit_test(a_photograph_is_not_cut_into_faces_in_silence),
         cmocka_unit_test(a_panorama_named_like_a_face_is_a_panorama),
         cmocka_unit_test(wrong_faces_are_named),
         cmocka_unit_test(panoramas_follow_the_formula_at_any_size),

@@ -89,6 +89,17 @@ bool layout_looks_like_sky(const Image *image)
     return shows_cross(image, &grids[layout]) || seams_mismatch(faces) < 0.2f;
 }
 
+bool layout_is_one_picture(const Image *image)
+{
+    const Layout layout = layout_of(image);
+    if (layout >= LAYOUT_EQUIRECT || layout_looks_like_sky(image))
+        return false;
+    Patch faces[CUBE_FACES];
+    for (int face = 0; face < CUBE_FACES; face++)
+        faces[face] = patch_of_face(image, layout, face);
+    return seams_image_runs_on(image, faces);
+}
+
 bool layout_to_cube(const Image *image, Layout layout, int least_side, Texture *cube, Error *error)
 {
     const Grid *grid = &grids[layout];

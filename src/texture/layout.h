@@ -25,6 +25,9 @@ bool layout_check_side(Layout layout, int side, Error *error);
  * point. */
 bool layout_looks_like_sky(const Image *image);
 
+/* Whether the image has the shape of six faces, but plainly shows one flat picture. */
+bool layout_is_one_picture(const Image *image);
+
 /* The faces keep the image's resolution, except that a panorama gives at least `least_side`. */
 bool layout_to_cube(const Image *image, Layout layout, int least_side, Texture *cube, Error *error);
 

@@ -76,6 +76,25 @@ float seams_mismatch(const Patch faces[CUBE_FACES])
     return turned > 0 ? 2 * seams_gap(faces, 0, ALL_SEAMS, 0) / turned : 1;
 }
 
+bool seams_image_runs_on(const Image *image, const Patch faces[CUBE_FACES])
+{
+    const int side = faces[0].width;
+    float gap = 0, borders = 0;
+    for (int top = 0; top < image->height; top += side) {
+        for (int left = 0; left < image->width; left += side) {
+            const Patch cell = {image, left, top, side, side, {0}};
+            if (left > 0)
+                gap += edges_gap(&cell, LEFT, &(Patch){image, left - side, top, side, side, {0}},
+                                 RIGHT);
+            if (top > 0)
+                gap += edges_gap(&cell, TOP, &(Patch){image, left, top - side, side, side, {0}},
+                                 BOTTOM);
+            borders += (float)((left > 0) + (top > 0));
+        }
+    }
+    return gap / borders < CLEARLY * seams_gap(faces, 0, ALL_SEAMS, 0) / ALL_SEAMS;
+}
+
 bool seams_patch_is_plain(const Patch *patch)
 {
     float middle[3], color[3];

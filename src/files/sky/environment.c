@@ -56,9 +56,23 @@ static bool panorama_reduce(Image *panorama, int side, Error *error)
     return true;
 }
 
-static bool cube_of_layout(Image *image, int side, Texture *cube, Error *error)
+/* Only a grid is refused for its content, since 3:2 is the shape of most photographs. */
+static bool cube_of_image(const char *path, Image *image, int side, Texture *cube, Error *error)
 {
-    Layout layout = layout_of(image);
+    const Layout layout = layout_of(image);
+    const bool is_one_picture = layout_is_one_picture(image);
+    if (layout == LAYOUT_NONE || (layout == LAYOUT_GRID && is_one_picture))
+        return FAIL(error,
+                    "a flat image of %d x %d is not an environment; give a panorama (2:1), six "
+                    "faces in a cross (4:3 or 3:4), a strip (6:1 or 1:6) or a grid (3:2), six "
+                    "square files or a DDS cube map",
+                    image->width, image->height);
+    if (is_one_picture)
+        notice("%s: is cut into six faces because of its shape, but looks like one flat picture",
+               path);
+    else if (layout == LAYOUT_GRID && !layout_looks_like_sky(image))
+        notice("%s: read as px nx py above ny pz nz, but the edges of those faces do not meet",
+               path);
     return (layout != LAYOUT_EQUIRECT || panorama_reduce(image, side, error)) &&
            layout_to_cube(image, layout, side, cube, error);
 }
@@ -69,27 +83,16 @@ static bool cube_of_file(const char *path, const ReadParams *params, int side,
 {
     Texture file = {0};
     Image *image = &file.images[0][0];
-    bool ok = false;
-    if (!light_load(path, params, &file, error))
-        goto done;
-    if (file.faces == CUBE_FACES) {
+    bool ok = light_load(path, params, &file, error);
+    if (ok && file.faces == CUBE_FACES) {
         *cube = file;
         return true;
     }
-    if (layout_of(image) == LAYOUT_GRID && !layout_looks_like_sky(image))
-        notice("%s: read as px nx py above ny pz nz, but the edges of those faces do not meet",
-               path);
-    if (layout_of(image) != LAYOUT_NONE)
-        ok = cube_of_layout(image, side, cube, error) || FAIL_IN(error, path);
-    else if (lone_face && image->width == image->height)
+    if (ok && lone_face && image->width == image->height) {
         *error = *lone_face;
-    else
-        error_set(error,
-                  "%s: a flat image of %d x %d is not an environment; give a panorama "
-                  "(2:1), a cross (4:3 or 3:4), a strip (6:1 or 1:6), a grid (3:2), six square "
-                  "faces or a DDS cube map",
-                  path, image->width, image->height);
-done:
+        ok = false;
+    }
+    ok = ok && (cube_of_image(path, image, side, cube, error) || FAIL_IN(error, path));
     texture_free(&file);
     return ok;
 }
