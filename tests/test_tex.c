@@ -220,6 +220,21 @@ static void heights_in_metres_are_not_clipped_to_white(void **state)
         "cmp metres.pfm kept.pfm");
     assert_true(files_apart("named.png", "unit.png", 1) < 0.01);
     assert_true(says(run("embm-tex convert metres.pfm --range 0,1 -o white.png"), "clipped"));
+    assert_true(says(run("embm-tex convert metres.pfm --format rgba32f -o rgba.dds && "
+                         "embm-tex convert rgba.dds -o from-rgba.png"),
+                     "from 400 to 1900"));
+    assert_runs("cmp from-rgba.png stretched.png");
+}
+
+static void negative_values_are_not_lost_in_silence(void **state)
+{
+    (void)state;
+    Image vectors = image_filled(4, 4, 3, SAMPLE_F32, 0.5);
+    texel_set(&vectors, 3, 3, 2, -0.25);
+    save("vectors.pfm", vectors);
+    assert_true(says(run("embm-tex convert vectors.pfm -o vectors.png"), "down to -0.25"));
+    assert_true(says(run("embm-tex convert vectors.pfm -o vectors.hdr"), "down to -0.25"));
+    assert_string_equal(run("embm-tex convert vectors.pfm -o vectors.dds").err, "");
 }
 
 static void an_option_file_of_version_1_keeps_its_numbers(void **state)
@@ -236,9 +251,10 @@ static void an_option_file_of_version_1_keeps_its_numbers(void **state)
 static void options_without_effect_get_a_notice(void **state)
 {
     static const char *const commands[] = {
-        "convert hills.png --dxt5nm",  "convert hills.png --ati2-order yx",
-        "convert hills.png --no-mips", "normal hills.png --raw-size 3x3",
-        "cube sky.png --dxt5nm",       "cube sky.png --metering average"};
+        "convert hills.png --dxt5nm",   "convert hills.png --ati2-order yx",
+        "convert hills.png --no-mips",  "normal hills.png --raw-size 3x3",
+        "cube sky.png --dxt5nm",        "cube sky.png --metering average",
+        "convert hills.png --range 0,9"};
     (void)state;
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         assert_that(says(run("embm-tex %s -o idle.png", commands[i]), "has no effect"), "%s",
@@ -412,6 +428,7 @@ int main(void)
         cmocka_unit_test(convert_picks_levels),
         cmocka_unit_test(a_raw_file_that_would_be_misread_gets_a_notice),
         cmocka_unit_test(heights_in_metres_are_not_clipped_to_white),
+        cmocka_unit_test(negative_values_are_not_lost_in_silence),
         cmocka_unit_test(an_option_file_of_version_1_keeps_its_numbers),
         cmocka_unit_test(options_without_effect_get_a_notice),
         cmocka_unit_test(dxt5nm_becomes_a_whole_normal_map),

@@ -145,12 +145,12 @@ static void lights_scale(float *texels, int count, int channels, const void *gai
             texels[i] *= *(const float *)gain;
 }
 
-bool exposure_exceeds(const Texture *texture, float limit)
+static bool exposure_exceeds(const Texture *texture, float limit)
 {
     for (int face = 0; face < texture->faces; face++) {
         const Image *image = &texture->images[face][0];
         const size_t count = (size_t)image->width * image->height * image->channels;
-        for (size_t i = 0; image->type == SAMPLE_F32 && i < count; i++)
+        for (size_t i = 0; i < count; i++)
             if (((const float *)image->data)[i] > limit)
                 return true;
     }

@@ -23,9 +23,6 @@ extern const Option metering_options[];
 /* Makes floats usable as light: NaN and negative values become 0, and an infinity very bright. */
 bool exposure_clean(Texture *texture, Error *error);
 
-/* Whether any sample of the first level is a float over `limit`. */
-bool exposure_exceeds(const Texture *texture, float limit);
-
 /* Turns integers into floats of linear light, which METERING_SCENE shows as the integers were. */
 bool exposure_linearize(Texture *texture, Error *error);
 

@@ -55,6 +55,7 @@ bool cube_flatten(Texture *texture, Layout layout, Error *error);
 /* Refuses, before any work, an output that is missing or does not go with the other options. */
 bool output_check(const Arguments *args, Error *error);
 
+bool output_has_extension(const Arguments *args, const char *extension);
 bool output_is_dds(const Arguments *args);
 
 /* Whether values over 1 survive. */

@@ -26,15 +26,62 @@ static bool level_select(Texture *texture, int level, Error *error)
     return true;
 }
 
-/* Integers hold only 0 to 1. */
+typedef struct {
+    float low, high; /* of the colours */
+    bool is_grey;    /* and opaque */
+} Survey;
+
+static Survey floats_survey(const Image *image)
+{
+    const size_t channels = (size_t)image->channels, last_color = channels < 3 ? channels - 1 : 2;
+    float low = INFINITY, high = -INFINITY;
+    bool is_grey = channels != 2;
+#pragma omp parallel for reduction(min : low) reduction(max : high) reduction(&& : is_grey) if (worth_threads(image->width, image->height))
+    for (int y = 0; y < image->height; y++) {
+        const float *texel = image_row(image, y);
+        for (int x = 0; x < image->width; x++, texel += channels) {
+            for (size_t c = 0; c <= last_color; c++) {
+                low = texel[c] < low ? texel[c] : low;
+                high = texel[c] > high ? texel[c] : high;
+                is_grey &= !islessgreater(texel[c], texel[0]);
+            }
+            is_grey &= channels < 4 || texel[3] == 1;
+        }
+    }
+    return (Survey){low, high, is_grey};
+}
+
+/* Integers hold only 0 to 1, so heights are stretched to that. Many programs save them as RGB. */
+static bool floats_stretch(const Arguments *args, const char *path, Texture *texture, Error *error)
+{
+    const Survey found = floats_survey(&texture->images[0][0]);
+    const float *range = args->normal.range;
+    const bool changes =
+        isnan(range[0]) ? found.low < 0 || found.high > 1 : range[0] != 0 || range[1] != 1;
+    return (!found.is_grey || !changes || texture_convert(texture, 1, SAMPLE_F32, error)) &&
+           heights_stretch(texture, range, path, error);
+}
+
+/* Makes data fit the output, and says what is lost. */
 static bool data_fit(const Arguments *args, const char *path, Texture *texture, Error *error)
 {
-    if (output_holds_floats(args))
-        return true;
-    if (!heights_stretch(texture, args->normal.range, path, error))
+    const Image *image = &texture->images[0][0];
+    const bool to_integers = image->type == SAMPLE_F32 && !output_holds_floats(args);
+    const bool to_rgbe = output_has_extension(args, "hdr") || output_has_extension(args, "rgbe");
+    if (to_integers && !floats_stretch(args, path, texture, error))
         return false;
-    if (exposure_exceeds(texture, 1))
+    const float *range = args->normal.range;
+    if (!isnan(range[0]) && (range[0] != 0 || range[1] != 1) &&
+        (!to_integers || image->channels > 1))
+        notice("%s: --range has no effect, except on grey floats that become integers", path);
+    if (image->type != SAMPLE_F32 || (!to_integers && !to_rgbe))
+        return true;
+    const Survey found = floats_survey(image);
+    if (to_integers && found.high > 1)
         notice("%s: values over 1 are clipped to white; add --exposure 0 to tone-map them", path);
+    if (found.low < 0)
+        notice("%s: values down to %g are clipped to black; .pfm and .dds keep them", path,
+               found.low);
     return true;
 }
 

@@ -63,7 +63,7 @@ bool cube_flatten(Texture *texture, Layout layout, Error *error)
     return true;
 }
 
-static bool output_has_extension(const Arguments *args, const char *extension)
+bool output_has_extension(const Arguments *args, const char *extension)
 {
     return text_same(path_extension(args->output), extension);
 }
