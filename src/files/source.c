@@ -6,7 +6,7 @@
 
 #include "files/input.h"
 
-enum { STANDARD_INPUT_LIMIT = 512 << 20 };
+enum { HELD_LIMIT = 512 << 20 }; /* of a file that is held in memory as a whole */
 
 Source source_of_memory(const uint8_t *data, size_t size)
 {
@@ -21,7 +21,7 @@ static bool standard_input_open(Source *source, Error *error)
     static Bytes held;
     if (system_is_terminal(stdin))
         return FAIL(error, "is a terminal; send a picture through a pipe");
-    while (!feof(stdin) && held.size <= STANDARD_INPUT_LIMIT) {
+    while (!feof(stdin) && held.size <= HELD_LIMIT) {
         const size_t more = held.size / 4 + SOURCE_BUFFER_SIZE;
         uint8_t *data = memory_resize(held.data, held.size + more, 1, error);
         if (!data)
@@ -31,9 +31,8 @@ static bool standard_input_open(Source *source, Error *error)
             return FAIL(error, "%s", strerror(errno));
     }
     *source = source_of_memory(held.data, held.size);
-    return held.size <= STANDARD_INPUT_LIMIT ||
-           FAIL(error, "is over the limit of %d MiB; save it as a file",
-                STANDARD_INPUT_LIMIT >> 20);
+    return held.size <= HELD_LIMIT ||
+           FAIL(error, "is over the limit of %d MiB; save it as a file", HELD_LIMIT >> 20);
 }
 
 bool source_open(Source *source, const char *path, Error *error)
@@ -127,4 +126,19 @@ size_t source_read(Source *source, void *bytes, size_t size)
 bool source_take(Source *source, void *bytes, size_t size, Error *error)
 {
     return source_read(source, bytes, size) == size || FAIL(error, CUT_OFF);
+}
+
+uint8_t *source_copy(const Source *source, Error *error)
+{
+    if (source->size > HELD_LIMIT) {
+        error_set(error, "is over the limit of %d MiB for its format", HELD_LIMIT >> 20);
+        return NULL;
+    }
+    const size_t size = (size_t)source->size;
+    uint8_t *bytes = memory_alloc(size, 1, error);
+    if (!bytes || source_read_at(source, 0, bytes, size) == size)
+        return bytes;
+    free(bytes);
+    error_set(error, CUT_OFF);
+    return NULL;
 }

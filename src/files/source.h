@@ -46,6 +46,10 @@ size_t source_read_at(const Source *source, uint64_t position, void *bytes, size
 /* Reads exactly `size` bytes. */
 bool source_take(Source *source, void *bytes, size_t size, Error *error);
 
+/* A copy of the whole file, of up to 512 MiB, for a library that wants it in one piece. The caller
+ * frees it. */
+uint8_t *source_copy(const Source *source, Error *error);
+
 /* The next byte, or EOF. */
 static inline int source_byte(Source *source)
 {

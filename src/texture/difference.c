@@ -1,25 +1,12 @@
 #include "texture/difference.h"
 
 #include <assert.h>
-#include <float.h>
 #include <math.h>
-#include <string.h>
 
-#include "base/vectorize.h"
+#include "texture/difference_lanes.h"
 #include "texture/regions.h"
 
-/* Differences are counted in steps of 1/65535, in which those of all integer samples are whole. */
-#define UNITS_PER_STEP 257.0f
-#define WHITE_UNITS 65535.0f
 #define EQUAL_PSNR_IN_JSON 999.0
-
-/* The percentile comes from a histogram with this many bins to a step of 1/255. */
-enum { BINS_PER_STEP = 8, BINS = 256 * BINS_PER_STEP };
-
-typedef struct {
-    const Image *a, *b;
-    int channels;
-} Pair;
 
 static bool is_opaque(const Image *image)
 {
@@ -41,68 +28,6 @@ static Pair pair_of(const Image *a, const Image *b)
     if (a->channels == b->channels && a->channels < 3)
         return (Pair){a, b, a->channels};
     return (Pair){a, b, is_opaque(a) && is_opaque(b) ? 3 : 4};
-}
-
-static void subtract_integers(const float *a, const float *b, int count, float *steps)
-{
-#pragma omp simd
-    for (int i = 0; i < count; i++)
-        steps[i] = (float)(int)(fabsf(a[i] - b[i]) * WHITE_UNITS + 0.5f) / UNITS_PER_STEP;
-}
-
-static void subtract_floats(const float *a, const float *b, int count, float *steps)
-{
-    for (int i = 0; i < count; i++) {
-        steps[i] = fabsf(a[i] - b[i]) * UINT8_MAX;
-        if (!(steps[i] <= FLT_MAX))
-            steps[i] = a[i] == b[i] || (isnan(a[i]) && isnan(b[i])) ? 0 : UINT8_MAX;
-    }
-}
-
-/* |a - b| for each sample of a span, in steps of 1/255. */
-static void pair_subtract(const Pair *pair, int x, int y, int count, float *steps)
-{
-    float a[4 * SPAN_TEXELS], b[4 * SPAN_TEXELS];
-    image_get_span(pair->a, x, y, count, pair->channels, a);
-    image_get_span(pair->b, x, y, count, pair->channels, b);
-    if (pair->a->type == SAMPLE_F32 || pair->b->type == SAMPLE_F32)
-        subtract_floats(a, b, count * pair->channels, steps);
-    else
-        subtract_integers(a, b, count * pair->channels, steps);
-}
-
-typedef struct {
-    double sum, squares;
-    float max;
-    uint64_t bins[BINS];
-} Tally;
-
-static void tally_add(Tally *tally, const float *steps, int count)
-{
-    double sum = 0, squares = 0;
-    int32_t max_bits = 0; /* floats from 0 up are in the order of their bits, and those vectorise */
-    int bins[4 * SPAN_TEXELS];
-#pragma omp simd reduction(+ : sum, squares) reduction(max : max_bits)
-    for (int i = 0; i < count; i++) {
-        float bin = steps[i] * BINS_PER_STEP + 0.5f;
-        bins[i] = (int)(bin < BINS - 1 ? bin : BINS - 1);
-        sum += steps[i];
-        squares += (double)steps[i] * steps[i];
-        int32_t bits;
-        memcpy(&bits, &steps[i], sizeof bits);
-        max_bits = bits > max_bits ? bits : max_bits;
-    }
-    float max;
-    memcpy(&max, &max_bits, sizeof max);
-    if (max == 0) {
-        tally->bins[0] += (uint64_t)count;
-        return;
-    }
-    for (int i = 0; i < count; i++)
-        tally->bins[bins[i]]++;
-    tally->sum += sum;
-    tally->squares += squares;
-    tally->max = fmaxf(tally->max, max);
 }
 
 static void tally_merge(Tally *total, const Tally *part)
@@ -140,8 +65,8 @@ bool difference_measure(const Image *a, const Image *b, Difference *difference, 
             for (int x = 0; x < a->width; x += SPAN_TEXELS) {
                 float steps[4 * SPAN_TEXELS];
                 int count = span_length(x, a->width);
-                pair_subtract(&pair, x, y, count, steps);
-                tally_add(&part, steps, count * pair.channels);
+                LANES_PICK(pair_subtract, lanes_widest())(&pair, x, y, count, steps);
+                LANES_PICK(tally_add, lanes_widest())(&part, steps, count * pair.channels);
             }
         }
 #pragma omp critical(difference)
@@ -170,7 +95,7 @@ static void picture_of_region(const void *context, Region region)
     float scale = job->gain / UINT8_MAX;
     float steps[SPAN_TEXELS][4] = {{0}}, colors[SPAN_TEXELS][3];
     for (int y = region.top; y < region.bottom; y++) {
-        pair_subtract(&job->pair, region.x, y, region.width, steps[0]);
+        LANES_PICK(pair_subtract, lanes_widest())(&job->pair, region.x, y, region.width, steps[0]);
         for (int i = 0; i < region.width; i++)
             for (int c = 0; c < 3; c++)
                 colors[i][c] = scale * (steps[i][c] > steps[i][3] ? steps[i][c] : steps[i][3]);

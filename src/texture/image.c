@@ -51,7 +51,7 @@ void image_get_span(const Image *image, int x, int y, int count, int channels, f
     LANES_PICK(span_get, lanes_widest())(image, x, y, count, channels, texels);
 }
 
-void image_put_span(Image *image, int x, int y, int count, const float *texels)
+void image_put_span(const Image *image, int x, int y, int count, const float *texels)
 {
     LANES_PICK(span_put, lanes_widest())(image, x, y, count, texels);
 }

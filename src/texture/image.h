@@ -87,7 +87,7 @@ static inline int span_length(int x, int width)
 void image_get_span(const Image *image, int x, int y, int count, int channels, float *texels);
 
 /* Stores `count` texels that have the image's channels. As an integer, NaN becomes 0. */
-void image_put_span(Image *image, int x, int y, int count, const float *texels);
+void image_put_span(const Image *image, int x, int y, int count, const float *texels);
 
 /* Whether the work on so many texels repays waking other threads. */
 static inline bool worth_threads(int width, int height)

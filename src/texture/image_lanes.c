@@ -108,7 +108,7 @@ void LANES_NAME(span_get)(const Image *image, int x, int y, int count, int chann
     }
 }
 
-void LANES_NAME(span_put)(Image *image, int x, int y, int count, const float *texels)
+void LANES_NAME(span_put)(const Image *image, int x, int y, int count, const float *texels)
 {
     samples_from_floats(image_texel(image, x, y), image->type, count * image->channels, texels);
 }

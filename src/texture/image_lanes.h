@@ -6,7 +6,7 @@
 #include "texture/image.h"
 
 typedef void SpanGet(const Image *image, int x, int y, int count, int channels, float *texels);
-typedef void SpanPut(Image *image, int x, int y, int count, const float *texels);
+typedef void SpanPut(const Image *image, int x, int y, int count, const float *texels);
 typedef void AlphaAdd(const uint8_t *rgb, size_t count, uint8_t *rgba);
 
 SpanGet LANES_COPIES(span_get);

@@ -47,19 +47,9 @@ void texture_drop_mipmaps(Texture *texture)
 
 bool texture_convert(Texture *texture, int channels, SampleType type, Error *error)
 {
-    for (int face = 0; face < texture->faces; face++) {
-        for (int level = 0; level < texture->levels; level++) {
-            Image *image = &texture->images[face][level], converted;
-            if (image->channels == channels && image->type == type)
-                continue;
-            if (!image_convert(image, channels, type, &converted, error))
-                return false;
-            image_free(image);
-            *image = converted;
-            texture_drop_blocks(texture);
-        }
-    }
-    return true;
+    const Image *first = &texture->images[0][0];
+    return (first->channels == channels && first->type == type) ||
+           texture_map(texture, channels, type, (TexelMap){0}, error);
 }
 
 bool texture_map(Texture *texture, int channels, SampleType type, TexelMap map, Error *error)

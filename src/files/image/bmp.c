@@ -162,7 +162,7 @@ bool bmp_read(Source *source, Image *image, Error *error)
     bmp.image = image;
     const size_t size = (size_t)(bmp.width * bmp.bits + 7) / 8;
     if (!has_runs)
-        return rows_decode(source, (Rows){image->height, size, -size & 3, row_decode, &bmp}, error);
+        return rows_decode(source, (Rows){image->height, size, -size & 3}, row_decode, &bmp, error);
     memset(image->data, 0, image_row_size(image) * (size_t)image->height); /* for skipped texels */
     return runs_decode(source, &bmp, image, error);
 }

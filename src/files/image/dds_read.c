@@ -51,10 +51,10 @@ static bool level_read(Source *source, const DdsContents *contents, int level, b
     const int width = dds_level_side(contents->width, level);
     const int height = dds_level_side(contents->height, level);
     const Rows rows = {dds_row_count(format, height), dds_row_size(format, width),
-                       contents->row_padding, row_decode, &(Level){contents, image, green_first}};
+                       contents->row_padding};
     return image_alloc(image, width, height, dds_channels(format), dds_sample_type(format),
                        error) &&
-           rows_decode(source, rows, error) &&
+           rows_decode(source, rows, row_decode, &(Level){contents, image, green_first}, error) &&
            (!format->is_premultiplied || image_unpremultiply(image, error));
 }
 

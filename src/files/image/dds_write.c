@@ -75,7 +75,7 @@ static Writer writer_make(const Texture *texture, const DdsFormat *format)
     static const float zeros[] = {128 / 255.0f, 32768 / 65535.0f, 0.5f};
     const Image *image = &texture->images[0][0];
     const float stored_zero = zeros[dds_sample_type(format)], image_zero = zeros[image->type];
-    Writer writer = {.format = format, .scales = {1, 1, 1, 1}, .is_unchanged = !texture->is_signed};
+    Writer writer = {.format = format, .scales = {1, 1, 1, 1}, .is_unchanged = true};
     for (int c = 0; c < 3; c++) {
         const bool is_present = c < image->channels || image->channels == 1;
         const bool from_signed = texture->is_signed && !(c == 2 && texture->has_luminance);
@@ -94,6 +94,7 @@ static Writer writer_make(const Texture *texture, const DdsFormat *format)
             writer.scales[c] *= 1 - zeros[SAMPLE_U8];
             writer.offsets[c] = writer.offsets[c] * (1 - zeros[SAMPLE_U8]) + zeros[SAMPLE_U8];
         }
+        writer.is_unchanged &= writer.scales[c] == 1 && writer.offsets[c] == 0;
     }
     return writer;
 }
@@ -102,12 +103,14 @@ static void span_read(const Writer *writer, int x, int y, int count, float *texe
 {
     const int channels = dds_channels(writer->format);
     image_get_span(writer->image, x, y, count, channels, texels);
-    for (int c = 0; c < channels; c++)
+    for (int c = 0; c < channels && !writer->is_unchanged; c++) {
+        const float scale = writer->scales[c], offset = writer->offsets[c];
         for (int i = c; i < count * channels; i += channels)
-            texels[i] = texels[i] * writer->scales[c] + writer->offsets[c];
+            texels[i] = texels[i] * scale + offset;
+    }
 }
 
-static void pixel_row_encode(const void *job, int row, uint8_t *bytes)
+static size_t pixel_row_encode(const void *job, int row, uint8_t *bytes)
 {
     const Writer *writer = job;
     for (int x = 0; x < writer->image->width; x += SPAN_TEXELS) {
@@ -117,9 +120,21 @@ static void pixel_row_encode(const void *job, int row, uint8_t *bytes)
         pixels_pack(&writer->format->pixels, texels, count,
                     bytes + dds_row_size(writer->format, x));
     }
+    return dds_row_size(writer->format, writer->image->width);
 }
 
-static void block_row_encode(const void *job, int row, uint8_t *bytes)
+/* The usual du/dv map needs no floats: 128 + 127 v becomes 127 v. */
+static size_t v8u8_row_encode(const void *image, int row, uint8_t *bytes)
+{
+    const size_t size = 2 * (size_t)((const Image *)image)->width;
+    row_export(image, row, (RowLayout){.channels = 2}, bytes);
+#pragma omp simd
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (bytes[i] > 0 ? bytes[i] : 1) ^ 128;
+    return size;
+}
+
+static size_t block_row_encode(const void *job, int row, uint8_t *bytes)
 {
     const Writer *writer = job;
     const Image *image = writer->image;
@@ -127,7 +142,7 @@ static void block_row_encode(const void *job, int row, uint8_t *bytes)
     if (image->type == SAMPLE_U8 &&
         (image->channels == codec->channels || (image->channels > 2 && codec->channels > 1))) {
         blocks_encode_row(codec, image, 4 * row, bytes);
-        return;
+        return dds_row_size(writer->format, image->width);
     }
     for (int x = 0; x < image->width; x += SPAN_TEXELS) {
         uint8_t samples[(4 * SPAN_TEXELS + 1) * 4];
@@ -140,17 +155,22 @@ static void block_row_encode(const void *job, int row, uint8_t *bytes)
         }
         blocks_encode_row(codec, &strip, 0, bytes + dds_row_size(writer->format, x));
     }
+    return dds_row_size(writer->format, writer->image->width);
 }
 
 static bool image_encode(FILE *stream, Writer writer, const Image *image, Error *error)
 {
     const DdsFormat *format = writer.format;
-    if (writer.is_unchanged && format == dds_format_of_name("A8R8G8B8"))
-        return rows_write(stream, image, (RowLayout){.channels = 4, .blue_first = true}, error);
+    const RowLayout plain = {dds_channels(format), dds_sample_type(format),
+                             .blue_first = format->pixels.shifts[0] > 0};
+    if (writer.is_unchanged && format->pixels.size == row_layout_size(plain, 1))
+        return rows_write(stream, image, plain, error);
     writer.image = image;
-    const Rows rows = {dds_row_count(format, image->height), dds_row_size(format, image->width), 0,
-                       format->codec ? block_row_encode : pixel_row_encode, &writer};
-    return rows_encode(stream, rows, error);
+    const Rows rows = {dds_row_count(format, image->height), dds_row_size(format, image->width), 0};
+    if (image->type == SAMPLE_U8 && format == dds_format_of_name("V8U8"))
+        return rows_encode(stream, rows, v8u8_row_encode, image, error);
+    return rows_encode(stream, rows, format->codec ? block_row_encode : pixel_row_encode, &writer,
+                       error);
 }
 
 static size_t texture_stored_size(const Texture *texture, const DdsFormat *format)

@@ -7,7 +7,7 @@
 #include <openexr.h>
 
 #include "base/text.h"
-#include "files/image/rows.h"
+#include "files/image/formats.h"
 #include "files/image/unpack.h"
 #include "texture/blocks/bits.h"
 
@@ -212,44 +212,43 @@ static void chunk_store(const Reader *reader, const exr_decode_pipeline_t *decod
     }
 }
 
-static bool chunk_decompress(const Reader *reader, int index, exr_decode_pipeline_t *decoder,
-                             Error *error)
+static exr_result_t chunk_decompress(const Reader *reader, int index,
+                                     exr_decode_pipeline_t *decoder)
 {
     exr_const_context_t context = reader->context;
     exr_chunk_info_t chunk;
-    if (!result_check(chunk_find(reader, index, &chunk), error) ||
-        !result_check(decoder->channels ? exr_decoding_update(context, PART, &chunk, decoder)
-                                        : exr_decoding_initialize(context, PART, &chunk, decoder),
-                      error) ||
-        !result_check(exr_decoding_choose_default_routines(context, PART, decoder), error))
-        return false;
+    exr_result_t result = chunk_find(reader, index, &chunk);
+    if (!result)
+        result = decoder->channels ? exr_decoding_update(context, PART, &chunk, decoder)
+                                   : exr_decoding_initialize(context, PART, &chunk, decoder);
+    if (!result)
+        result = exr_decoding_choose_default_routines(context, PART, decoder);
+    if (result)
+        return result;
     decoder->unpack_and_convert_fn = NULL;
     /* A chunk that would not shrink is stored as it is, which version 3.1 overlooks for B44. */
     if (chunk.packed_size == chunk.unpacked_size)
         decoder->decompress_fn = NULL;
-    return result_check(exr_decoding_run(context, PART, decoder), error);
+    return exr_decoding_run(context, PART, decoder);
 }
 
 static bool chunks_read(const Reader *reader, Image *image, Error *error)
 {
-    bool ok = true;
-#pragma omp parallel if (worth_threads(image->width, image->height))
+    exr_result_t result = EXR_ERR_SUCCESS;
+#pragma omp parallel reduction(max : result) if (worth_threads(image->width, image->height))
     {
         exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
-        Error own;
-        bool going = true;
+        result = EXR_ERR_SUCCESS;
 #pragma omp for schedule(static)
         for (int i = 0; i < reader->columns * reader->rows; i++) {
-            going = going && chunk_decompress(reader, i, &decoder, &own);
-            if (going)
+            result = result ? result : chunk_decompress(reader, i, &decoder);
+            if (!result)
                 chunk_store(reader, &decoder, i % reader->columns * reader->chunk_width,
                             i / reader->columns * reader->chunk_height, image);
         }
         exr_decoding_destroy(reader->context, &decoder);
-        if (!going)
-            thread_fail(&own, &ok, error);
     }
-    return ok;
+    return result_check(result, error);
 }
 
 /* The Core library of version 3.1 reads neither DWA nor subsampled chroma. The older RGBA interface

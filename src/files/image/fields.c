@@ -50,41 +50,68 @@ static bool field_is_signed(const PixelLayout *layout, int c)
            (layout->kind == PIXELS_SIGNED && layout->bits[c] > 2);
 }
 
-/* Direct3D's data conversion rules: the greatest code is 1, and the two least are both -1. */
-static float field_value(const PixelLayout *layout, int c, uint32_t word)
+/* Field c of `count` words. By Direct3D's data conversion rules, the greatest code is 1, and the
+ * two least signed codes are both -1. Each kind has a loop of its own, so that it vectorises. */
+static void field_decode(const PixelLayout *layout, int c, const uint32_t *words, int count,
+                         float *values)
 {
-    const int bits = layout->bits[c];
-    const uint32_t mask = UINT32_MAX >> (32 - bits), code = word >> layout->shifts[c] % 32 & mask;
-    if (bits == 32)
-        return (FloatBits){.bits = code}.value;
-    if (layout->kind == PIXELS_FLOAT)
-        return half_to_float(bits == 16 ? code : code << (15 - bits));
-    if (layout->kind == PIXELS_SHARED_EXPONENT)
-        return ldexpf((float)code, (int)(word >> 27) - 15 - 9);
-    if (!field_is_signed(layout, c))
-        return (float)code / (float)mask;
-    const int32_t one = (int32_t)(mask / 2), offset = c == 3 ? one : 0,
-                  value = bits_signed(code, bits);
-    return (float)((value < -one ? -one : value) + offset) / (float)(one + offset);
+    const int bits = layout->bits[c], shift = layout->shifts[c] % 32;
+    const uint32_t mask = (uint32_t)((UINT64_C(1) << bits) - 1);
+    if (bits == 32) {
+        memcpy(values, words, (size_t)count * sizeof *values);
+    } else if (layout->kind == PIXELS_FLOAT) {
+        const int to_half = bits == 16 ? 0 : 15 - bits;
+#pragma omp simd
+        for (int i = 0; i < count; i++)
+            values[i] = half_to_float((words[i] >> shift & mask) << to_half);
+    } else if (layout->kind == PIXELS_SHARED_EXPONENT) {
+        for (int i = 0; i < count; i++)
+            values[i] = ldexpf((float)(words[i] >> shift & mask), (int)(words[i] >> 27) - 15 - 9);
+    } else if (bits > 0 && field_is_signed(layout, c)) {
+        const int32_t one = (int32_t)(mask / 2), offset = c == 3 ? one : 0;
+#pragma omp simd
+        for (int i = 0; i < count; i++) {
+            const int32_t code = bits_signed(words[i] >> shift, bits);
+            values[i] = (float)((code < -one ? -one : code) + offset) / (float)(one + offset);
+        }
+    } else {
+        const float one = mask ? (float)mask : 1;
+#pragma omp simd
+        for (int i = 0; i < count; i++)
+            values[i] = (float)(int32_t)(words[i] >> shift & mask) / one;
+    }
 }
 
 /* NaN gives 0. */
-static float clamp(float value, float low, float high)
+static ALWAYS_INLINE float clamp(float value, float low, float high)
 {
-    return isnan(value) ? 0 : value < low ? low : value > high ? high : value;
+    value = isnan(value) ? 0 : value;
+    value = value > low ? value : low;
+    return value < high ? value : high;
 }
 
-static uint32_t field_code(const PixelLayout *layout, int c, float value)
+/* The inverse, which adds the field to the words. */
+static void field_encode(const PixelLayout *layout, int c, const float *values, int count,
+                         uint32_t *words)
 {
+    const int shift = layout->shifts[c] % 32;
     const uint32_t mask = UINT32_MAX >> (32 - layout->bits[c]);
-    if (layout->bits[c] == 32)
-        return (FloatBits){.value = value}.bits;
-    if (layout->kind == PIXELS_FLOAT)
-        return half_from_float(clamp(value, -HALF_MAX, HALF_MAX));
-    if (!field_is_signed(layout, c))
-        return (uint32_t)(clamp(value, 0, 1) * (float)mask + 0.5f);
-    const float code = clamp(c == 3 ? 2 * value - 1 : value, -1, 1) * (float)(mask >> 1);
-    return (uint32_t)(int32_t)(code + copysignf(0.5f, code)) & mask;
+    if (layout->bits[c] == 32) {
+        memcpy(words, values, (size_t)count * sizeof *words);
+    } else if (layout->kind == PIXELS_FLOAT) {
+#pragma omp simd
+        for (int i = 0; i < count; i++)
+            words[i] |= half_from_float(clamp(values[i], -HALF_MAX, HALF_MAX)) << shift;
+    } else {
+        const bool is_signed = field_is_signed(layout, c);
+        const float one = (float)(mask >> is_signed), low = is_signed ? -1 : 0;
+        const float offset = c == 3 ? low : 0;
+#pragma omp simd
+        for (int i = 0; i < count; i++) {
+            const float code = clamp(values[i] * (1 - offset) + offset, low, 1) * one;
+            words[i] |= ((uint32_t)(int32_t)(code + copysignf(0.5f, code)) & mask) << shift;
+        }
+    }
 }
 
 /* Whether the stored texels are an image's already, perhaps with blue first. */
@@ -108,28 +135,37 @@ void pixels_unpack(const PixelLayout *layout, const uint8_t *stored, const Image
                        image_row(image, y));
         return;
     }
-    for (int x = 0; x < image->width; x += SPAN_TEXELS) {
-        float texels[4 * SPAN_TEXELS], *value = texels;
+    const size_t size = layout->size, channels = (size_t)image->channels;
+    for (int x = 0; x < image->width; x += SPAN_TEXELS, stored += SPAN_TEXELS * size) {
         const int count = span_length(x, image->width);
-        for (int i = 0; i < count; i++, stored += layout->size)
-            for (int c = 0; c < image->channels; c++) {
-                const uint32_t word =
-                    little_endian_32(stored + layout->shifts[c] / 32 * sizeof word);
-                *value++ = layout->bits[c] ? field_value(layout, c, word) : 0;
-            }
-        image_put_span(&(Image){count, 1, image->channels, image->type, image_texel(image, x, y)},
-                       0, 0, count, texels);
+        float texels[4 * SPAN_TEXELS], values[SPAN_TEXELS];
+        uint32_t words[SPAN_TEXELS];
+        for (int c = 0; c < image->channels; c++) {
+            const uint8_t *first = stored + layout->shifts[c] / 32 * sizeof *words;
+            for (int i = 0; i < count; i++)
+                memcpy(&words[i], first + i * size, sizeof *words);
+            field_decode(layout, c, words, count, values);
+            for (int i = 0; i < count; i++)
+                texels[i * channels + c] = values[i];
+        }
+        image_put_span(image, x, y, count, texels);
     }
 }
 
 void pixels_pack(const PixelLayout *layout, const float *texels, int count, uint8_t *stored)
 {
-    const int channels = pixels_channels(layout);
-    for (int i = 0; i < count; i++, stored += layout->size) {
-        uint32_t words[4] = {0};
-        for (int c = 0; c < channels; c++)
-            words[layout->shifts[c] / 32] |= field_code(layout, c, *texels++)
-                                             << layout->shifts[c] % 32;
-        memcpy(stored, words, layout->size);
+    const size_t size = layout->size, channels = (size_t)pixels_channels(layout);
+    uint32_t words[4][SPAN_TEXELS] = {{0}};
+    for (size_t c = 0; c < channels; c++) {
+        float values[SPAN_TEXELS];
+        for (int i = 0; i < count; i++)
+            values[i] = texels[i * channels + c];
+        field_encode(layout, (int)c, values, count, words[layout->shifts[c] / 32]);
     }
+    /* A whole word is stored even for a smaller texel, and the next texel overwrites the rest. */
+    uint8_t bytes[sizeof words];
+    for (size_t word = 0; 4 * word < size; word++)
+        for (int i = 0; i < count; i++)
+            memcpy(bytes + i * size + 4 * word, &words[word][i], 4);
+    memcpy(stored, bytes, (size_t)count * size);
 }

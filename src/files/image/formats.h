@@ -14,7 +14,7 @@ typedef bool ImageWriter(FILE *stream, const char *extension, const Image *image
 
 ImageReader bmp_read, exr_read, hdr_read, jpeg_read, png_read, pnm_read, tga_read, tiff_read,
     webp_read;
-ImageWriter hdr_write, pam_write, pfm_write, png_write, pnm_write, raw_write, tga_write, webp_write;
+ImageWriter hdr_write, png_write, pnm_write, raw_write, tga_write, webp_write;
 
 /* TGA has no signature. This says whether the header is one that tga_read() accepts. */
 bool tga_is_plausible(Source *source);

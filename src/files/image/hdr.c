@@ -4,8 +4,9 @@
 #include <string.h>
 
 #include "base/vectorize.h"
-#include "files/image/formats.h"
+#include "files/image/rows.h"
 #include "files/image/unpack.h"
+#include "texture/blocks/bits.h"
 
 #define DAMAGED(cause) "is a damaged Radiance HDR file (" cause ")"
 
@@ -27,11 +28,8 @@ typedef struct {
 /* 2^exponent, and 0 where that is too small for a normal float. */
 static ALWAYS_INLINE float power_of_two(int exponent)
 {
-    const union {
-        int32_t bits;
-        float value;
-    } power = {(exponent > -FLOAT_BIAS ? exponent + FLOAT_BIAS : 0) << FLOAT_FRACTION_BITS};
-    return power.value;
+    const uint32_t biased = exponent > -FLOAT_BIAS ? (uint32_t)(exponent + FLOAT_BIAS) : 0;
+    return (FloatBits){.bits = biased << FLOAT_FRACTION_BITS}.value;
 }
 
 /* Keeps the start of a long line, and drops carriage returns. */
@@ -186,12 +184,9 @@ static void planes_from_floats(const float *rgb, size_t first, size_t count, Pla
         const float red = value_clamp(rgb[3 * x]), green = value_clamp(rgb[3 * x + 1]),
                     blue = value_clamp(rgb[3 * x + 2]);
         const float red_green = red > green ? red : green;
-        const union {
-            float value;
-            int32_t bits;
-        } largest = {red_green > blue ? red_green : blue};
+        const int largest = (int)(FloatBits){.value = red_green > blue ? red_green : blue}.bits;
         /* Round the largest to 8 bits first, so that its mantissa ends up from 128 to 255. */
-        const int exponent = ((largest.bits + (1 << 15)) >> FLOAT_FRACTION_BITS) - FLOAT_BIAS - 7;
+        const int exponent = ((largest + (1 << 15)) >> FLOAT_FRACTION_BITS) - FLOAT_BIAS - 7;
         const bool is_black = exponent <= -FLOAT_BIAS;
         const float scale = power_of_two(is_black ? -FLOAT_BIAS : -exponent);
         const float rounded_up[3] = {red * scale + 0.5f, green * scale + 0.5f, blue * scale + 0.5f};
@@ -228,38 +223,34 @@ static uint8_t *plane_encode(const uint8_t *plane, size_t width, uint8_t *out)
     return out;
 }
 
-static uint8_t *row_encode(Planes row, uint8_t *out)
+/* A row takes at most eight bytes a texel, and its planes lie in four more behind those. */
+static size_t row_encode(const void *job, int y, uint8_t *bytes)
 {
+    const Image *image = job;
+    const Planes row = {bytes + 8 * (size_t)image->width, (size_t)image->width};
+    for (int x = 0; x < image->width; x += SPAN_TEXELS) {
+        float rgb[3 * SPAN_TEXELS];
+        const int count = span_length(x, image->width);
+        image_get_span(image, x, y, count, 3, rgb);
+        planes_from_floats(rgb, (size_t)x, (size_t)count, row);
+    }
     if (row.width < ENCODED_MIN || row.width > ENCODED_MAX) {
         for (size_t i = 0; i < 4 * row.width; i++)
-            *out++ = row.bytes[i % 4 * row.width + i / 4];
-        return out;
+            bytes[i] = row.bytes[i % 4 * row.width + i / 4];
+        return 4 * row.width;
     }
-    memcpy(out, (const uint8_t[]){2, 2, (uint8_t)(row.width >> 8), (uint8_t)row.width}, 4);
-    out += 4;
+    memcpy(bytes, (const uint8_t[]){2, 2, (uint8_t)(row.width >> 8), (uint8_t)row.width}, 4);
+    uint8_t *end = bytes + 4;
     for (size_t c = 0; c < 4; c++)
-        out = plane_encode(row.bytes + c * row.width, row.width, out);
-    return out;
+        end = plane_encode(row.bytes + c * row.width, row.width, end);
+    return (size_t)(end - bytes);
 }
 
 bool hdr_write(FILE *stream, const char *extension, const Image *image, Error *error)
 {
     (void)extension;
-    const Planes row = {memory_alloc((size_t)image->width, 4 + 2 * 4, error), (size_t)image->width};
-    if (!row.bytes)
-        return false;
-    uint8_t *encoded = row.bytes + 4 * row.width;
     fprintf(stream, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n", image->height,
             image->width);
-    for (int y = 0; y < image->height; y++) {
-        for (int x = 0; x < image->width; x += SPAN_TEXELS) {
-            float rgb[3 * SPAN_TEXELS];
-            const int count = span_length(x, image->width);
-            image_get_span(image, x, y, count, 3, rgb);
-            planes_from_floats(rgb, (size_t)x, (size_t)count, row);
-        }
-        fwrite(encoded, 1, (size_t)(row_encode(row, encoded) - encoded), stream);
-    }
-    free(row.bytes);
-    return true;
+    const Rows rows = {image->height, (8 + 4) * (size_t)image->width, 0};
+    return rows_encode(stream, rows, row_encode, image, error);
 }

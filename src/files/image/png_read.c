@@ -46,6 +46,10 @@ static bool picture_read(png_struct *png, png_info *info, Source *source, Image 
     png_set_read_fn(png, source, on_read);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);         /* ours are checked below */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* all but tRNS */
+    png_set_compression_buffer_size(png, SOURCE_BUFFER_SIZE);
+#ifdef PNG_IGNORE_ADLER32 /* the chunks' own sums find any damage */
+    png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+#endif
     png_read_info(png, info);
     const uint32_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
     const double bits = png_get_bit_depth(png, info) * png_get_channels(png, info);

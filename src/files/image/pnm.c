@@ -1,5 +1,6 @@
 /* The Netpbm family: PBM, PGM and PPM as text (P1 to P3) or bytes (P4 to P6), PAM (P7), and the
  * floats of PFM (Pf, PF). */
+#include <ctype.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -21,19 +22,9 @@ typedef struct {
     bool is_cmyk;
 } Pnm;
 
-static bool is_space(int c)
-{
-    return c == ' ' || (c >= '\t' && c <= '\r');
-}
-
-static bool is_digit(int c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool ends_word(int c)
 {
-    return is_space(c) || c == '#' || c == EOF;
+    return isspace(c) || c == '#' || c == EOF;
 }
 
 /* Stops before the end of the line. */
@@ -50,7 +41,7 @@ static inline int blanks_skip(Source *source)
         const int c = source_peek(source);
         if (c == '#')
             line_skip(source);
-        else if (is_space(c))
+        else if (isspace(c))
             source_byte(source);
         else
             return c;
@@ -61,10 +52,10 @@ static inline int blanks_skip(Source *source)
 static inline bool number_read(Source *source, int *number, Error *error)
 {
     const int first = blanks_skip(source);
-    if (!is_digit(first))
+    if (!isdigit(first))
         return FAIL(error, first == EOF ? CUT_OFF : NOT_A_NUMBER);
     int64_t value = 0;
-    while (is_digit(source_peek(source))) {
+    while (isdigit(source_peek(source))) {
         value = value * 10 + (source_byte(source) - '0');
         value = value < NUMBER_CEILING ? value : NUMBER_CEILING;
     }
@@ -75,7 +66,7 @@ static inline bool number_read(Source *source, int *number, Error *error)
 static bool word_read(Source *source, char word[WORD_SIZE], Error *error)
 {
     size_t length = 0;
-    for (int c = blanks_skip(source); !is_space(c); c = source_peek(source)) {
+    for (int c = blanks_skip(source); !isspace(c); c = source_peek(source)) {
         if (c == EOF || length == WORD_SIZE - 1)
             return FAIL(error, c == EOF ? CUT_OFF : DAMAGED("a word in its header is too long"));
         word[length++] = (char)source_byte(source);
@@ -119,7 +110,7 @@ static bool header_read(Source *source, Pnm *pnm, Error *error)
         return pam_header_read(source, pnm, error);
     if (!number_read(source, &pnm->width, error) || !number_read(source, &pnm->height, error))
         return false;
-    if (is_digit(pnm->kind))
+    if (isdigit(pnm->kind))
         return pnm->kind == '1' || pnm->kind == '4' || number_read(source, &pnm->max, error);
     char scale[WORD_SIZE];
     if (!word_read(source, scale, error))
@@ -128,28 +119,16 @@ static bool header_read(Source *source, Pnm *pnm, Error *error)
     return true;
 }
 
-/* Whether the header's first line ends with CR LF. */
-static bool header_has_crlf(const Source *source)
-{
-    char start[256];
-    const uint64_t header_size = source_position(source) - 1;
-    const size_t size =
-        source_read_at(source, 0, start, header_size < sizeof start ? header_size : sizeof start);
-    const char *line_feed = memchr(start, '\n', size);
-    return line_feed && line_feed[-1] == '\r';
-}
-
 /* One space ends the header, and the next byte is a sample whatever it looks like. But a program
- * that writes CR LF for a line's end gives itself away, by another line or by the file's length. */
+ * that writes CR LF for a line's end gives itself away, by the file's length. */
 static bool header_end(Source *source, uint64_t texels_size, Error *error)
 {
     if (source_peek(source) == '#')
         line_skip(source);
     const int last = source_byte(source);
-    if (last == '\r' && source_peek(source) == '\n' &&
-        (header_has_crlf(source) || source_left(source) > texels_size))
+    if (last == '\r' && source_peek(source) == '\n' && source_left(source) > texels_size)
         source_byte(source);
-    return is_space(last) ||
+    return isspace(last) ||
            FAIL(error, last == EOF ? CUT_OFF : DAMAGED("no space ends its header"));
 }
 
@@ -220,25 +199,9 @@ static bool samples_stretch(Image *image, int max, Error *error)
             (!is_over || FAIL(error, OVER_MAXIMUM, max)));
 }
 
-static void inks_to_rgb(float *texels, int count, int channels, const void *unused)
-{
-    (void)unused;
-    for (float *texel = texels; count-- > 0; texel += channels)
-        for (int c = 0; c < 3; c++)
-            texel[c] = (1 - texel[c]) * (1 - texel[3]);
-}
-
-static bool cmyk_replace(Image *image, Error *error)
-{
-    Texture texture = texture_of_image(*image);
-    const bool ok = texture_map_to_rgb(&texture, (TexelMap){inks_to_rgb, NULL}, error);
-    *image = texture.images[0][0];
-    return ok;
-}
-
 static bool texels_read(Source *source, const Pnm *pnm, Image *image, Error *error)
 {
-    const bool is_float = !is_digit(pnm->kind), is_text = pnm->kind <= '3';
+    const bool is_float = !isdigit(pnm->kind), is_text = pnm->kind <= '3';
     const RowLayout layout = {
         .channels = pnm->channels,
         .type = is_float               ? SAMPLE_F32
@@ -262,7 +225,7 @@ static bool texels_read(Source *source, const Pnm *pnm, Image *image, Error *err
         !image_alloc(image, pnm->width, pnm->height, pnm->channels, layout.type, error))
         return false;
     return is_text ? text_read(source, pnm, image, error) && samples_stretch(image, pnm->max, error)
-                   : rows_decode(source, (Rows){pnm->height, row_size, 0, bits_row_decode, image},
+                   : rows_decode(source, (Rows){pnm->height, row_size, 0}, bits_row_decode, image,
                                  error);
 }
 
@@ -276,46 +239,28 @@ bool pnm_read(Source *source, Image *image, Error *error)
     if (pnm.channels < 1 || pnm.channels > 4)
         return FAIL(error, "has %d channels; from 1 to 4 can be read", pnm.channels);
     return texels_read(source, &pnm, image, error) &&
-           (pnm.is_cmyk && pnm.channels == 4 ? cmyk_replace(image, error)
+           (pnm.is_cmyk && pnm.channels == 4 ? image_print_inks(image, false, error)
                                              : image_spread_grey_alpha(image, error));
 }
 
-static RowLayout integer_layout(const Image *image, int channels, int *max)
-{
-    const bool is_8_bit = image->type == SAMPLE_U8;
-    *max = is_8_bit ? UINT8_MAX : UINT16_MAX;
-    return (RowLayout){
-        .channels = channels, .type = is_8_bit ? SAMPLE_U8 : SAMPLE_U16, .big_endian = true};
-}
-
+/* The extension picks the kind. */
 bool pnm_write(FILE *stream, const char *extension, const Image *image, Error *error)
 {
-    const bool is_grey =
-        text_same(extension, "pgm") || (text_same(extension, "pnm") && image->channels == 1);
-    int max = 0;
-    const RowLayout layout = integer_layout(image, is_grey ? 1 : 3, &max);
-    fprintf(stream, "P%d\n%d %d\n%d\n", is_grey ? 5 : 6, image->width, image->height, max);
-    return rows_write(stream, image, layout, error);
-}
-
-bool pam_write(FILE *stream, const char *extension, const Image *image, Error *error)
-{
-    (void)extension;
     static const char *const tuple_types[] = {[1] = "GRAYSCALE", [3] = "RGB", [4] = "RGB_ALPHA"};
-    int max = 0;
-    const RowLayout layout =
-        integer_layout(image, image->channels == 2 ? 3 : image->channels, &max);
-    fprintf(stream, "P7\nWIDTH %d\nHEIGHT %d\nDEPTH %d\nMAXVAL %d\nTUPLTYPE %s\nENDHDR\n",
-            image->width, image->height, layout.channels, max, tuple_types[layout.channels]);
-    return rows_write(stream, image, layout, error);
-}
-
-bool pfm_write(FILE *stream, const char *extension, const Image *image, Error *error)
-{
-    (void)extension;
-    const RowLayout layout = {
-        .channels = image->channels == 1 ? 1 : 3, .type = SAMPLE_F32, .bottom_up = true};
-    fprintf(stream, "P%c\n%d %d\n-1.0\n", layout.channels == 1 ? 'f' : 'F', image->width,
-            image->height);
+    const bool is_grey =
+        text_same(extension, "pgm") || (!text_same(extension, "ppm") && image->channels == 1);
+    const int max = image->type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX;
+    RowLayout layout = {is_grey ? 1 : 3, max == UINT8_MAX ? SAMPLE_U8 : SAMPLE_U16,
+                        .big_endian = true};
+    if (text_same(extension, "pfm")) {
+        layout = (RowLayout){layout.channels, SAMPLE_F32, .bottom_up = true};
+        fprintf(stream, "P%c\n%d %d\n-1.0\n", is_grey ? 'f' : 'F', image->width, image->height);
+    } else if (text_same(extension, "pam")) {
+        layout.channels += image->channels == 4;
+        fprintf(stream, "P7\nWIDTH %d\nHEIGHT %d\nDEPTH %d\nMAXVAL %d\nTUPLTYPE %s\nENDHDR\n",
+                image->width, image->height, layout.channels, max, tuple_types[layout.channels]);
+    } else {
+        fprintf(stream, "P%d\n%d %d\n%d\n", is_grey ? 5 : 6, image->width, image->height, max);
+    }
     return rows_write(stream, image, layout, error);
 }

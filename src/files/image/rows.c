@@ -5,46 +5,61 @@
 
 #include "base/progress.h"
 
-enum { BAND_SIZE = 1 << 20 };
+/* A thread takes a band of rows at a time, which stays in its cache. */
+enum { BAND_SIZE = 128 << 10 };
 
-static int band_height(Rows rows, int first)
+static int band_end(Rows rows, int first)
 {
-    const int most = (int)(BAND_SIZE / rows.size) + 1;
-    return most < rows.count - first ? most : rows.count - first;
+    const int end = first + (int)(BAND_SIZE / rows.size) + 1;
+    return end < rows.count ? end : rows.count;
 }
 
-/* Reads from `source`, or else writes to `stream`, a band of rows at a time. */
-static bool bands_run(Source *source, FILE *stream, Rows rows, Error *error)
+bool rows_decode(Source *source, Rows rows, RowDecoder *decode, const void *job, Error *error)
 {
-    const size_t stride = rows.size + rows.padding;
-    uint8_t *band = memory_alloc((size_t)band_height(rows, 0), stride, error);
-    Progress progress = progress_begin(source ? "reading" : "writing", (size_t)rows.count);
-    bool ok = band != NULL;
-    for (int first = 0; ok && first < rows.count; first += band_height(rows, first)) {
-        const int count = band_height(rows, first);
-        const size_t size = (size_t)count * stride;
-        ok = !source || source_read(source, band, size) >= size - rows.padding ||
-             FAIL(error, CUT_OFF);
-#pragma omp parallel for if (size > BAND_SIZE / 16)
-        for (int i = 0; i < (ok ? count : 0); i++)
-            rows.work(rows.job, first + i, band + (size_t)i * stride);
-        if (stream)
-            fwrite(band, 1, size, stream);
+    const uint64_t start = source_position(source), stride = rows.size + rows.padding;
+    const int step = band_end(rows, 0);
+    Progress progress = progress_begin("reading", (size_t)rows.count);
+    bool has_memory = true, is_whole = true;
+#pragma omp parallel for schedule(guided) reduction(&& : has_memory, is_whole) if (step < rows.count)
+    for (int first = 0; first < rows.count; first += step) {
+        const int count = band_end(rows, first) - first;
+        const size_t size = count * stride - rows.padding;
+        uint8_t *band = memory_alloc(size, 1, &(Error){0});
+        has_memory = has_memory && band;
+        is_whole =
+            is_whole && band && source_read_at(source, start + first * stride, band, size) == size;
+        for (int i = 0; is_whole && i < count; i++)
+            decode(job, first + i, band + i * stride);
+        free(band);
         progress_add(&progress, (size_t)count);
     }
     progress_end(&progress);
-    free(band);
-    return ok;
+    source_seek(source, start + rows.count * stride);
+    return is_whole || FAIL(error, has_memory ? CUT_OFF : "out of memory");
 }
 
-bool rows_decode(Source *source, Rows rows, Error *error)
+bool rows_encode(FILE *stream, Rows rows, RowEncoder *encode, const void *job, Error *error)
 {
-    return bands_run(source, NULL, rows, error);
-}
-
-bool rows_encode(FILE *stream, Rows rows, Error *error)
-{
-    return bands_run(NULL, stream, rows, error);
+    const int step = band_end(rows, 0);
+    Progress progress = progress_begin("writing", (size_t)rows.count);
+    bool ok = true;
+#pragma omp parallel for ordered schedule(dynamic) reduction(&& : ok) if (step < rows.count)
+    for (int first = 0; first < rows.count; first += step) {
+        const int count = band_end(rows, first) - first;
+        uint8_t *band = malloc(count * rows.size);
+        size_t size = 0;
+        ok = ok && band;
+        for (int i = 0; ok && i < count; i++)
+            size += encode(job, first + i, band + size);
+        if (ok) {
+#pragma omp ordered
+            fwrite(band, 1, size, stream);
+        }
+        free(band);
+        progress_add(&progress, (size_t)count);
+    }
+    progress_end(&progress);
+    return ok || FAIL(error, "out of memory");
 }
 
 void texels_reorder(const void *from, int count, RowLayout layout, void *to)
@@ -99,10 +114,8 @@ bool rows_read(Source *source, int64_t width, int64_t height, RowLayout layout, 
     return source_check_promise(source, width, height, 8.0 * (double)row_layout_size(layout, 1),
                                 error) &&
            image_alloc(image, (int)width, (int)height, layout.channels, layout.type, error) &&
-           rows_decode(source,
-                       (Rows){image->height, image_row_size(image), 0, plain_row_decode,
-                              &(Plain){layout, image}},
-                       error);
+           rows_decode(source, (Rows){image->height, image_row_size(image), 0}, plain_row_decode,
+                       &(Plain){layout, image}, error);
 }
 
 void row_export(const Image *image, int y, RowLayout layout, uint8_t *bytes)
@@ -120,24 +133,16 @@ void row_export(const Image *image, int y, RowLayout layout, uint8_t *bytes)
     }
 }
 
-static void plain_row_encode(const void *job, int row, uint8_t *bytes)
+static size_t plain_row_encode(const void *job, int row, uint8_t *bytes)
 {
     const Plain *plain = job;
     row_export(plain->image, row_in_image(plain, row), plain->layout, bytes);
+    return row_layout_size(plain->layout, plain->image->width);
 }
 
 bool rows_write(FILE *stream, const Image *image, RowLayout layout, Error *error)
 {
     const size_t size = row_layout_size(layout, image->width);
-    return rows_encode(
-        stream, (Rows){image->height, size, 0, plain_row_encode, &(Plain){layout, image}}, error);
-}
-
-void thread_fail(const Error *own, bool *ok, Error *error)
-{
-#pragma omp critical(thread_fail)
-    {
-        *error = *own;
-        *ok = false;
-    }
+    return rows_encode(stream, (Rows){image->height, size, 0}, plain_row_encode,
+                       &(Plain){layout, image}, error);
 }

@@ -1,20 +1,21 @@
-/* Rows of one size, which is what most formats hold after their header. */
+/* Rows, which are what most formats hold after their header. */
 #ifndef EMBM_FILES_IMAGE_ROWS_H
 #define EMBM_FILES_IMAGE_ROWS_H
 
 #include "files/image/formats.h"
 
-/* A file's rows, and the work that decodes or encodes one. Several threads do the work at once. */
 typedef struct {
     int count;
-    size_t size;
+    size_t size;    /* of one row; for an encoder, the most that it needs */
     size_t padding; /* bytes between rows; for reading only */
-    void (*work)(const void *job, int row, uint8_t *bytes);
-    const void *job;
 } Rows;
 
-bool rows_decode(Source *source, Rows rows, Error *error);
-bool rows_encode(FILE *stream, Rows rows, Error *error);
+/* Several threads call these at once. An encoder returns the size of its row. */
+typedef void RowDecoder(const void *job, int row, uint8_t *bytes);
+typedef size_t RowEncoder(const void *job, int row, uint8_t *bytes);
+
+bool rows_decode(Source *source, Rows rows, RowDecoder *decode, const void *job, Error *error);
+bool rows_encode(FILE *stream, Rows rows, RowEncoder *encode, const void *job, Error *error);
 
 /* How a file stores uncompressed texels. */
 typedef struct {
@@ -40,8 +41,5 @@ bool rows_read(Source *source, int64_t width, int64_t height, RowLayout layout, 
 
 /* Converts the image to the layout as it goes. */
 bool rows_write(FILE *stream, const Image *image, RowLayout layout, Error *error);
-
-/* Hands one thread's error to the `ok` and `error` that its team shares. */
-void thread_fail(const Error *own, bool *ok, Error *error);
 
 #endif

@@ -247,15 +247,6 @@ static bool block_read(TIFF *tiff, const Layout *layout, int plane, int x, int y
     return true;
 }
 
-/* Associated alpha is multiplied into the colours (TIFF 6.0, section 18). */
-static void texels_unmultiply(float *texels, int count, int channels, const void *params)
-{
-    (void)params;
-    for (; count-- > 0; texels += channels)
-        for (int c = 0; c < 3 && texels[3] > 0; c++)
-            texels[c] /= texels[3];
-}
-
 static bool samples_read(Reader *reader, Layout *layout, Image *image, Error *error)
 {
     TIFF *tiff = reader->tiff;
@@ -278,9 +269,7 @@ static bool samples_read(Reader *reader, Layout *layout, Image *image, Error *er
                 ok = reader_check(reader, block_read(tiff, layout, plane, x, y, block, image),
                                   error);
     free(block);
-    if (ok && layout->premultiplied)
-        image_map(image, (TexelMap){texels_unmultiply, NULL}, image);
-    return ok;
+    return ok && (!layout->premultiplied || image_unpremultiply(image, error));
 }
 
 static bool picture_read(Reader *reader, Image *image, Error *error)

@@ -45,6 +45,20 @@ bool image_unpremultiply(Image *image, Error *error)
            image_remap(image, 4, image->type, (TexelMap){alpha_divide, NULL}, error);
 }
 
+static void inks_to_rgb(float *texels, int count, int channels, const void *inverted)
+{
+    for (float *texel = texels; count-- > 0; texel += channels)
+        for (int c = 0; c < 3; c++)
+            texel[c] =
+                *(const bool *)inverted ? texel[c] * texel[3] : (1 - texel[c]) * (1 - texel[3]);
+}
+
+bool image_print_inks(Image *image, bool inverted, Error *error)
+{
+    return image_remap(image, 4, image->type, (TexelMap){inks_to_rgb, &inverted}, error) &&
+           image_remap(image, 3, image->type, (TexelMap){0}, error);
+}
+
 Orientation orientation_of_tag(uint32_t tag)
 {
     static const Orientation orientations[] = {

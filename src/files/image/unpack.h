@@ -24,6 +24,9 @@ bool image_unpremultiply(Image *image, Error *error);
 /* Makes RGBA of two channels that mean grey and alpha. Other images stay as they are. */
 bool image_spread_grey_alpha(Image *image, Error *error);
 
+/* Makes RGB of CMYK. In an `inverted` image, 1 is no ink. */
+bool image_print_inks(Image *image, bool inverted, Error *error);
+
 /* From the Orientation tag of TIFF 6.0 (section 8) and Exif. An unknown value is upright. */
 Orientation orientation_of_tag(uint32_t tag);
 

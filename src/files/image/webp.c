@@ -8,11 +8,13 @@
 
 #define DAMAGED "is a damaged WebP file"
 
-enum { RIFF_HEAD_SIZE = 8, HEAD_SIZE = 64, LOSSLESS_EFFORT = 2 };
+enum { RIFF_HEAD_SIZE = 8, LOSSLESS_EFFORT = 2 };
 
 static bool picture_decode(const uint8_t *file, size_t size, Image *image, Error *error)
 {
     WebPBitstreamFeatures features;
+    if (RIFF_HEAD_SIZE + (uint64_t)little_endian_32(file + 4) > size)
+        return FAIL(error, CUT_OFF);
     if (WebPGetFeatures(file, size, &features) != VP8_STATUS_OK)
         return FAIL(error, DAMAGED);
     if (features.has_animation)
@@ -28,16 +30,8 @@ static bool picture_decode(const uint8_t *file, size_t size, Image *image, Error
 
 bool webp_read(Source *source, Image *image, Error *error)
 {
-    uint8_t head[HEAD_SIZE] = {0};
-    source_read_at(source, 0, head, sizeof head);
-    const uint64_t size = RIFF_HEAD_SIZE + (uint64_t)little_endian_32(head + 4);
-    if (size > source->size)
-        return FAIL(error, CUT_OFF);
-    if (!WebPGetInfo(head, size < sizeof head ? (size_t)size : sizeof head, NULL, NULL))
-        return FAIL(error, DAMAGED);
-    uint8_t *file = memory_alloc(size, 1, error);
-    const bool ok =
-        file && source_take(source, file, size, error) && picture_decode(file, size, image, error);
+    uint8_t *file = source_copy(source, error);
+    const bool ok = file && picture_decode(file, (size_t)source->size, image, error);
     free(file);
     return ok;
 }
