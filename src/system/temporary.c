@@ -12,18 +12,20 @@ struct Temporary {
 /* A signal handler can reach nothing but static storage. */
 static _Atomic(Temporary *) temporaries;
 
+/* The file is listed first, so that at no moment does it exist unlisted. */
 Temporary *system_temporary_create(const char *path, const char *target, FILE **stream)
 {
     Temporary *file = malloc(sizeof *file + strlen(path) + 1);
-    *stream = file ? temporary_open_new(path, target) : NULL;
-    if (!*stream) {
-        free(file);
+    if (!file)
         return NULL;
-    }
     memcpy(file->path, path, strlen(path) + 1);
     file->older = temporaries;
     temporaries = file;
-    return file;
+    *stream = temporary_open_new(path, target);
+    if (*stream)
+        return file;
+    system_temporary_forget(file);
+    return NULL;
 }
 
 void system_temporary_forget(Temporary *temporary)

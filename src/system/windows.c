@@ -83,10 +83,28 @@ HANDLE handle_of_stream(FILE *stream)
 /* The console outlives the program, so it gets its code page back. */
 static UINT console_code_page;
 
+/* Ctrl+C calls on_end() in a new thread, while the others go on. None of those may create a
+ * temporary file from then on, so on_end() takes this lock and keeps it. */
+static SRWLOCK creating = SRWLOCK_INIT;
+
+/* The new file takes its permissions from the folder. */
+FILE *temporary_open_new(const char *path, const char *target)
+{
+    const DWORD earlier = GetFileAttributesW(wide(target).text);
+    if (earlier != INVALID_FILE_ATTRIBUTES && (earlier & FILE_ATTRIBUTE_READONLY)) {
+        errno = EACCES;
+        return NULL;
+    }
+    AcquireSRWLockShared(&creating);
+    FILE *stream = stream_of_handle(handle_open(path, GENERIC_WRITE, CREATE_NEW, 0), "wb");
+    ReleaseSRWLockShared(&creating);
+    return stream;
+}
+
 static void on_end(void)
 {
+    AcquireSRWLockExclusive(&creating);
     temporaries_remove();
-    fflush(stdout);
     SetConsoleOutputCP(console_code_page);
 }
 
@@ -94,7 +112,8 @@ static BOOL WINAPI on_interrupt(DWORD event)
 {
     (void)event;
     on_end();
-    return FALSE; /* and so Windows ends the program */
+    TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
+    return TRUE;
 }
 
 /* What the C library calls to get the arguments of a wmain(). */

@@ -21,6 +21,10 @@ char *narrow(const wchar_t *text);
 /* Returns whether a call has succeeded, and sets errno from Windows's last error if not. */
 bool succeeded(BOOL result);
 
+/* CreateFileW(). It shares the file in every way, so that an editor can replace an input that is
+ * open, and an interrupted program can remove its temporary files. */
+HANDLE handle_open(const char *path, DWORD access, DWORD creation, DWORD flags);
+
 /* Takes the handle over, even if that is invalid or this fails. The mode is fopen()'s. */
 FILE *stream_of_handle(HANDLE handle, const char *mode);
 HANDLE handle_of_stream(FILE *stream);

@@ -1,8 +1,6 @@
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "system/temporary.h"
 #include "system/windows_calls.h"
 
 #include <winioctl.h>
@@ -14,9 +12,7 @@ bool system_path_is_absolute(const char *path)
     return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
 }
 
-/* Shares the file in every way, so that an editor can replace an input that is open, and an
- * interrupted program can remove its temporary files. */
-static HANDLE handle_open(const char *path, DWORD access, DWORD creation, DWORD flags)
+HANDLE handle_open(const char *path, DWORD access, DWORD creation, DWORD flags)
 {
     return CreateFileW(wide(path).text, access,
                        FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, creation,
@@ -61,17 +57,6 @@ FILE *system_open(const char *path, const char *mode)
                                             : OPEN_ALWAYS;
     return stream_of_handle(
         handle_open(path, mode[0] == 'r' ? GENERIC_READ : GENERIC_WRITE, creation, 0), mode);
-}
-
-/* The new file takes its permissions from the folder. */
-FILE *temporary_open_new(const char *path, const char *target)
-{
-    const DWORD earlier = GetFileAttributesW(wide(target).text);
-    if (earlier != INVALID_FILE_ATTRIBUTES && (earlier & FILE_ATTRIBUTE_READONLY)) {
-        errno = EACCES;
-        return NULL;
-    }
-    return stream_of_handle(handle_open(path, GENERIC_WRITE, CREATE_NEW, 0), "wb");
 }
 
 bool system_rename(const char *from, const char *to)
