@@ -82,7 +82,7 @@ FLAGS := $(WARNINGS) $(SYSTEM_FLAGS) \
 LIBS := $(SYSTEM_LIBS) $(shell $(PKG_CONFIG) --libs $(PACKAGES)) \
 	$(foreach o,$(FOUND),$($o_LIBS)) -lm
 COMPILE = $(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(LDLIBS) -o $@
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(filter-out %.a,$^) $(filter %.a,$^) $(LIBS) $(LDLIBS) -o $@
 
 # A file named *_lanes.c is compiled once for each vector width; the program picks at run time.
 LANES := 4 $(if $(filter x86_64%,$(MACHINE)),8 16)
@@ -143,16 +143,13 @@ $(TESTS): LDLIBS += -lcmocka
 $(TESTS): %: %.o $(call objects,$(wildcard tests/support/*.c) src/app/viewer/motion.c) \
 		$(BUILD)/libembm.a
 	$(LINK)
+$(BUILD)/tests/test_check_port: $(call objects,$(wildcard tests/porter/*.c))
 
-# Somebody's port, for the tests of `embm check`. It links nothing of ours.
-PORTER := $(if $(and $(filter EGL,$(FOUND)),$(wildcard tests/porter)),$(BUILD)/porter)
-$(BUILD)/porter: $(call objects,$(wildcard tests/porter/*.c))
-	$(LINK)
 $(BUILD)/gallery: $(BUILD)/tools/gallery.o $(BUILD)/libembm.a
 	$(LINK)
 
 CROSS ?= $(foreach name,windows i386,$(if $(wildcard build/libraries/$(name)/*/cglm.pc),$(name)))
-test: all $(CROSS) $(PORTER) $(BUILD)/gallery $(TESTS)
+test: all $(CROSS) $(BUILD)/gallery $(TESTS)
 	BUILD=$(abspath $(BUILD)) CORPUS=$(abspath $(CORPUS)) tests/run $(TESTS)
 
 SANITIZE = -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all

@@ -1,151 +1,321 @@
-/* embm check against tests/porter, a separate GL program that reads a kit and really makes each
- * mistake, on two of Mesa's drivers. */
+/* The check against tests/porter, a GL program that really makes each fault.
+ *
+ * PICTURES=300 sets the number of pictures with random faults, and the correct pictures grow with
+ * it. SEED=n picks other faults, and ONLY=n checks that picture alone and saves it as only.png. */
+#include <stdlib.h>
 #include <string.h>
 
-#include "check/catalogue.h"
+#include "base/text.h"
+#include "check/check.h"
 #include "files/image/file.h"
-#include "support/drivers.h"
+#include "porter/faults.h"
+#include "scene/built_in.h"
 #include "support/support.h"
+#include "texture/lettering.h"
+#include "texture/mipmaps.h"
+#include "texture/orient.h"
 
-enum { PAIRS_A_DRIVER = 6 };
+enum { SIDE = 320, AT_ONCE = 16, USUAL_PICTURES = 6 };
 
-static const char *const drivers[] = {"llvmpipe", "softpipe"};
+typedef enum {
+    EGG,
+    DUDV_EGG,
+    MIRROR_EGG,
+    PAINTED_TORUS,
+    EGG_ON_BLUE,
+    DENSE_BALL,
+    DENSE_FLOOR,
+    PHONG_TEAPOT,
+    GLOSSY_CUBE,
+    SCENE_COUNT
+} SceneName;
 
-/* Each kit's scene shows every mistake of its technique, and tells them all apart. */
-static int kits_make(void **state)
+static struct {
+    const char *name;
+    unsigned lacks;
+    Settings settings;
+    Scene scene;
+} scenes[SCENE_COUNT] = {
+    {.name = "egg"},
+    {.name = "dudv egg"},
+    {.name = "mirror egg", LACKS_LIGHT},
+    {.name = "painted torus", LACKS_MIRRORED_UVS},
+    {.name = "egg on blue", LACKS_ROOM},
+    {.name = "dense ball"},
+    {.name = "dense floor"},
+    {.name = "phong teapot"},
+    {.name = "glossy cube"},
+};
+
+static int number_from_environment(const char *name, int otherwise)
+{
+    const char *text = getenv(name);
+    return text && *text ? (int)strtol(text, NULL, 10) : otherwise;
+}
+
+#define SET(array, ...) memcpy(array, (const float[]){__VA_ARGS__}, sizeof(array))
+
+/* The egg is the scene of data/kit.options. */
+static Settings settings_of(SceneName name)
+{
+    Settings s = default_settings;
+    s.shape = name == PAINTED_TORUS  ? SHAPE_TORUS
+              : name == DENSE_BALL   ? SHAPE_SPHERE
+              : name == DENSE_FLOOR  ? SHAPE_PLANE
+              : name == PHONG_TEAPOT ? SHAPE_TEAPOT
+              : name == GLOSSY_CUBE  ? SHAPE_CUBE
+                                     : SHAPE_EGG;
+    s.heights = (PathList){{name == DENSE_BALL ? "studs" : "hammered"}, 1};
+    s.bump.depth = 0.035f;
+    s.distance = 3;
+    s.size[0] = s.size[1] = SIDE;
+    SET(s.tiles, 2, 2);
+    SET(s.rotate, 25, -20, 30);
+    s.technique = name == PHONG_TEAPOT                      ? TECHNIQUE_PHONG
+                  : name == DUDV_EGG || name == GLOSSY_CUBE ? TECHNIQUE_DUDV
+                                                            : TECHNIQUE_REFLECT;
+    SET(s.bump_matrix, 0.3f, 0.2f, -0.1f, 0.25f);
+    if (name == MIRROR_EGG || name == DENSE_BALL || name == DENSE_FLOOR)
+        s.material = choices_find((Choices)CHOICES(materials), "mirror");
+    if (name == PAINTED_TORUS || name == PHONG_TEAPOT || name == GLOSSY_CUBE)
+        s.colors = (PathList){{"test"}, 1};
+    if (name == PAINTED_TORUS)
+        SET(s.tiles, 4, 2);
+    if (name == EGG_ON_BLUE)
+        SET(s.background, 0.2f, 0.3f, 0.5f);
+    if (name == DENSE_BALL)
+        SET(s.tiles, 32, 16);
+    if (name == DENSE_FLOOR) {
+        SET(s.tiles, 12, 12);
+        SET(s.rotate, -65, 0, 0);
+        s.distance = 2;
+    }
+    if (name == GLOSSY_CUBE) {
+        s.gloss = gloss_names[0];
+        s.combine = COMBINE_BEFORE_LIGHT;
+        SET(s.specular, 0.8f, 0.8f, 0.8f);
+        SET(s.scroll, 0.1f, 0.2f);
+        s.time = 1.5f;
+        s.bump_spin = 20;
+    }
+    settings_complete(&s, 1);
+    return s;
+}
+
+static const Scene *scene_get(SceneName name)
+{
+    Error error;
+    if (!scenes[name].settings.size[0]) {
+        scenes[name].settings = settings_of(name);
+        assert_ok(scene_update(&scenes[name].scene, &scenes[name].settings, &error));
+    }
+    return &scenes[name].scene;
+}
+
+static int scenes_free(void **state)
 {
     (void)state;
-    assert_runs("embm-tex cube $ROOT/data/room_px.raw --size 64 -o room.dds && "
-                "S='--size 128x112 --env room.dds --height hammered --tiles 2x1 --distance 2.4 "
-                "--rotate 20,30,10 --env-yaw 20' && embm kit reflect $S && "
-                "embm kit dudv $S --technique dudv --bump-matrix 0.3,0.2,-0.1,0.25 && "
-                "embm kit mirror $S --material mirror --shape torus --background 0.3,0.3,1 && "
-                "embm kit phong $S --technique phong --shape teapot --color test");
+    for (SceneName name = 0; name < SCENE_COUNT; name++)
+        scene_free(&scenes[name].scene);
     return 0;
 }
 
-/* Runs the port with these words, and requires exactly these mistakes to be found. */
-static void assert_found(const char *driver, const char *kit, const char *picture,
-                         const char *words, unsigned mistakes)
-{
-    if (run("command -v porter").status != 0)
-        test_skip("this build has no EGL");
-    const Run port = run("GALLIUM_DRIVER=%s ASAN_OPTIONS=detect_leaks=0 "
-                         "porter %s %s %s",
-                         driver, kit, picture, words);
-    if (strstr(port.err, "no context") ||
-        (port.status == 0 && !on_own_gpu() && !strstr(port.out, driver)))
-        test_skip(format("Mesa's %s is not installed", driver));
-    assert_that(port.status == 0, "%s", port.err);
+/* ---- One picture ---- */
 
-    char names[256];
-    choices_join((Choices)CHOICES(catalogue), mistakes, "\", \"", names, sizeof names);
-    const char *wanted = mistakes ? format("\"mistake\", \"mistakes\": [\"%s\"]", names)
-                                  : "\"match\", \"mistakes\": []";
-    const Run check = run("OMP_NUM_THREADS=1 embm check %s @%s/scene.options --json", picture, kit);
-    assert_that(strstr(check.out, wanted) && check.status == (mistakes != 0),
-                "%s, %s, %s: status %d: %s%s", driver, kit, words, check.status, check.out,
-                check.err);
+typedef struct {
+    int number;
+    SceneName scene;
+    Trial trial;
+    Viewport viewport;
+    Image picture;
+    Report report;
+    Error error;
+    bool checked;
+} Case;
+
+static void case_begin(Case *c, int number, SceneName scene)
+{
+    scene_get(scene);
+    *c = (Case){.number = number, .scene = scene, .trial = trial_of(&scenes[scene].settings)};
+    c->viewport = (Viewport){0, 0, SIDE, SIDE};
 }
 
-static void a_correct_port_matches(void **state)
+/* A grey border and a title bar with lettering, around a window of another size. */
+static void frame_choose(Case *c, uint64_t *seed)
 {
-    static const char *const kits[] = {"reflect", "dudv", "mirror", "phong"};
-    (void)state;
-    for (size_t i = 0; i < COUNT_OF(kits); i++) {
-        assert_found("llvmpipe", kits[i], "p.png", "", 0);
-        assert_found("llvmpipe", kits[i], "p.png", "multisample seams", 0);
-        assert_found("softpipe", kits[i], "p.png", i % 2 ? "" : "linear", 0);
+    const int side = 256 + (int)(random_next(seed) % 256),
+              border = 1 + (int)(random_next(seed) % 8);
+    c->viewport = (Viewport){border, border + 24, side, side};
+    text_append(c->trial.story, sizeof c->trial.story, ", %d pixels in a frame", side);
+}
+
+static void case_draw(Case *c)
+{
+    Error error;
+    const Viewport v = c->viewport;
+    GlPort *port = &c->trial.port;
+    port->settings.size[0] = v.width * c->trial.supersample;
+    port->settings.size[1] = v.height * c->trial.supersample;
+    Image drawn = gl_port_draw(port, scene_get(c->scene)), shrunk;
+    assert_ok(image_shrink(&drawn, v.width, v.height, MEAN_OF_VALUES, &shrunk, &error) &&
+              image_alloc(&c->picture, v.width + 2 * v.left, v.height + v.top + v.left, 3,
+                          SAMPLE_U8, &error));
+    memset(c->picture.data, 60, image_row_size(&c->picture) * (size_t)c->picture.height);
+    lettering_draw(&c->picture, 8, 3, "My port", 7, (Ink){{255, 255, 255}});
+    patch_copy(patch_of(&shrunk), (Patch){&c->picture, v.left, v.top, v.width, v.height, {0}});
+    image_free(&drawn);
+    image_free(&shrunk);
+    if (getenv("ONLY"))
+        assert_ok(image_save("only.png", &c->picture, &error));
+}
+
+/* One check keeps one core busy, so several run side by side. */
+static void cases_check(Case *cases, int count)
+{
+    for (int i = 0; i < count; i++)
+        case_draw(&cases[i]);
+#pragma omp parallel for schedule(dynamic)
+    for (int i = 0; i < count; i++) {
+        Case *c = &cases[i];
+        const Settings *settings = &scenes[c->scene].settings;
+        const Frame frame = scene_frame(&scenes[c->scene].scene, settings);
+        c->checked = check_picture(
+            &(CheckParams){.frame = &frame, .settings = settings, .picture = &c->picture},
+            &c->report, &c->error);
+        image_free(&c->picture);
     }
+    for (int i = 0; i < count; i++)
+        assert_that(cases[i].checked, "%s", cases[i].error.message);
 }
 
-static void a_jpeg_is_judged_like_its_original(void **state)
+static void case_print(const Case *c, const char *complaint)
+{
+    const Remainder *left = c->report.diagnosis.remainders;
+    printf("picture %d, %s:%s\n    %s; %s, object %.1f of %.1f, background %.1f of %.1f:",
+           c->number, scenes[c->scene].name, c->trial.story, complaint,
+           verdict_names[c->report.verdict], left[SIDE_OBJECT].residue, left[SIDE_OBJECT].tolerance,
+           left[SIDE_BACKGROUND].residue, left[SIDE_BACKGROUND].tolerance);
+    for (int i = 0; i < c->report.finding_count; i++)
+        printf(" %s (%s)", c->report.findings[i].name, c->report.findings[i].how);
+    putchar('\n');
+}
+
+/* How many of the port's faults the report names. */
+static int faults_named(const Case *c)
+{
+    int count = 0;
+    for (int i = 0; i < c->trial.name_count; i++)
+        for (int k = 0; k < c->report.finding_count; k++)
+            count += strcmp(c->trial.names[i], c->report.findings[k].name) == 0;
+    return count;
+}
+
+/* NULL if every number is within the limit that docs/check.md gives. */
+static const char *numbers_complaint(const Case *c)
+{
+    const Measured *m = &c->report.measured;
+    const GlPort *port = &c->trial.port;
+    const float yaw = port->settings.env_yaw + port->background_yaw;
+    if (memcmp(&c->report.viewport, &c->viewport, sizeof c->viewport) != 0)
+        return "another viewport";
+    if (!(fabsf(m->fov - port->settings.fov) <= 0.5f))
+        return format("a field of view of %.2f", m->fov);
+    if (!(fabsf(m->distance / port->settings.distance - 1) <= 0.01f))
+        return format("a distance of %.3f", m->distance);
+    if (!(fabsf(remainderf(m->env_yaw - yaw, 360)) <= 1) &&
+        !(c->scene == EGG_ON_BLUE && port->background_yaw != 0))
+        return format("a room's turn of %.2f", m->env_yaw);
+    if (!(fabsf(m->bump_scale - c->trial.bump_scale) <= 0.08f * c->trial.bump_scale))
+        return format("a bump strength of %.3f", m->bump_scale);
+    return NULL;
+}
+
+/* ---- Tests ---- */
+
+/* Half the pictures show the kit's own scene. A third have a liberty too, and a sixth a frame. */
+static void faulty_case_choose(Case *c, int number)
+{
+    static const SceneName mix[] = {EGG, DUDV_EGG,      EGG, MIRROR_EGG,
+                                    EGG, PAINTED_TORUS, EGG, EGG_ON_BLUE};
+    uint64_t seed = (uint64_t)number_from_environment("SEED", 1) * 1000003 + (uint64_t)number;
+    random_next(&seed);
+    case_begin(c, number, mix[random_next(&seed) % 8]);
+    while (c->trial.name_count < 1 + number % 4)
+        trial_add_fault(&c->trial, (int)(random_next(&seed) % (unsigned)fault_count),
+                        scenes[c->scene].lacks, &seed);
+    if (random_next(&seed) % 3 == 0)
+        trial_add_liberty(&c->trial, 1 + (int)(random_next(&seed) % 5));
+    if (random_next(&seed) % 6 == 0)
+        frame_choose(c, &seed);
+}
+
+static void random_faults_are_named_and_measured(void **state)
 {
     (void)state;
-#ifndef HAVE_JPEG
-    test_skip("this build has no libjpeg");
-#endif
-    assert_found("llvmpipe", "reflect", "p.jpg", "", 0);
-    assert_found("softpipe", "mirror", "p.jpg", "linear", 0);
-    assert_found("llvmpipe", "mirror", "p.jpg", "normal-y-flipped multisample",
-                 1U << choices_find((Choices)CHOICES(catalogue), "normal-y-flipped"));
-}
-
-static const char *kit_for(int row)
-{
-    return mistake_applies(&catalogue[row], TECHNIQUE_REFLECT) ? "reflect" : "dudv";
-}
-
-static void each_mistake_is_named(void **state)
-{
-    (void)state;
-    for (size_t driver = 0; driver < COUNT_OF(drivers); driver++)
-        for (int row = 0; row < MISTAKE_COUNT; row++)
-            assert_found(drivers[driver], kit_for(row), "p.png", catalogue[row].name, 1U << row);
-}
-
-static void reflection_mistakes_are_named_under_dudv_too(void **state)
-{
-    static const char *const names[] = {"view-vector-negated", "reflection-in-object-space"};
-    (void)state;
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        assert_found("llvmpipe", kit_for(MISTAKE_COUNT - 1), "p.png", names[i],
-                     1U << choices_find((Choices)CHOICES(catalogue), names[i]));
-}
-
-static void other_forms_have_the_same_name(void **state)
-{
-    static const char *const forms[][2] = {
-        {"normal-y-flipped", "bitangent"},
-        {"cube-z-not-flipped", "reflection"},
-        {"cube-faces-swapped", "y"},
-        {"cube-faces-swapped", "z"},
-        {"reflection-in-object-space", "normals"},
-        {"reflection-in-object-space", "reflect"},
-        {"output-srgb", "shader"},
-        {"red-blue-swapped", "shader"},
-        {"red-blue-swapped", "upload"},
-        {"dudv-unsigned", "bytes"},
-    };
-    (void)state;
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        const int row = choices_find((Choices)CHOICES(catalogue), forms[i][0]);
-        assert_found("softpipe", kit_for(row), "p.png", format("%s-%s", forms[i][0], forms[i][1]),
-                     1U << row);
+    static Case cases[AT_ONCE];
+    const int only = number_from_environment("ONLY", -1);
+    const int total = only >= 0 ? 1 : number_from_environment("PICTURES", USUAL_PICTURES);
+    int named = 0, exact = 0, measured = 0;
+    for (int first = 0; first < total; first += AT_ONCE) {
+        const int count = total - first < AT_ONCE ? total - first : AT_ONCE;
+        for (int i = 0; i < count; i++)
+            faulty_case_choose(&cases[i], only >= 0 ? only : first + i);
+        cases_check(cases, count);
+        for (const Case *c = cases; c < cases + count; c++) {
+            const bool all = faults_named(c) == c->trial.name_count;
+            const bool no_more = faults_named(c) == c->report.finding_count;
+            const char *complaint = numbers_complaint(c);
+            named += all;
+            exact += all && no_more;
+            measured += all && no_more && !complaint;
+            if (!all || !no_more || complaint || only >= 0)
+                case_print(c, !all        ? "missed"
+                              : !no_more  ? "too many"
+                              : complaint ? complaint
+                                          : "ok");
+        }
     }
+    printf(
+        "Of %d pictures, %d had all their faults named, %d those alone, and %d also every number "
+        "within its limit.\n",
+        total, named, exact, measured);
+    assert_true(100 * named >= 95 * total);
+    assert_true(100 * measured >= 90 * total);
 }
 
-/* Pairs in which one mistake hides the other have no single right answer. */
-static bool pair_is_plain(const Mistake *a, const Mistake *b)
+/* With enough pictures, each liberty on each scene. The first are the hardest. */
+static void no_correct_port_is_accused(void **state)
 {
-    const char *const both = format("%s %s", a->name, b->name);
-    return a != b && (a->techniques & b->techniques) && !strstr(both, "bumps-missing") &&
-           !(strstr(both, "reflect-arguments") && strstr(both, "view-vector")) &&
-           !(strstr(both, "dudv-unsigned") && strstr(both, "dudv-half-range"));
-}
-
-static void random_pairs_are_named(void **state)
-{
-    uint64_t seed = 7;
     (void)state;
-    for (int done = 0; done < 2 * PAIRS_A_DRIVER;) {
-        const int a = (int)(random_next(&seed) % MISTAKE_COUNT);
-        const int b = (int)(random_next(&seed) % MISTAKE_COUNT);
-        if (pair_is_plain(&catalogue[a], &catalogue[b]))
-            assert_found(drivers[done++ % 2], kit_for(a > b ? a : b), "p.png",
-                         format("%s %s", catalogue[a].name, catalogue[b].name), 1U << a | 1U << b);
+    static Case cases[AT_ONCE];
+    const int all = SCENE_COUNT * liberty_count;
+    const int wanted = number_from_environment(
+        "CORRECT", (number_from_environment("PICTURES", USUAL_PICTURES) + 2) / 3);
+    const int total = getenv("ONLY") ? 0 : wanted < all ? wanted : all;
+    int accused = 0;
+    for (int first = 0; first < total; first += AT_ONCE) {
+        const int count = total - first < AT_ONCE ? total - first : AT_ONCE;
+        for (int i = 0; i < count; i++) {
+            const int number = first + i; /* 9 scenes and 8 liberties have no common factor */
+            case_begin(&cases[i], number, (DENSE_BALL + 4 * number) % SCENE_COUNT);
+            trial_add_liberty(&cases[i].trial, (2 + 5 * number) % liberty_count);
+        }
+        cases_check(cases, count);
+        for (const Case *c = cases; c < cases + count; c++) {
+            accused += c->report.verdict != VERDICT_MATCH;
+            if (c->report.verdict != VERDICT_MATCH)
+                case_print(c, "accused");
+        }
     }
+    printf("Of %d correct pictures, %d were accused.\n", total, accused);
+    assert_int_equal(accused, 0);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_correct_port_matches),
-        cmocka_unit_test(a_jpeg_is_judged_like_its_original),
-        cmocka_unit_test(each_mistake_is_named),
-        cmocka_unit_test(reflection_mistakes_are_named_under_dudv_too),
-        cmocka_unit_test(other_forms_have_the_same_name),
-        cmocka_unit_test(random_pairs_are_named),
+        cmocka_unit_test(random_faults_are_named_and_measured),
+        cmocka_unit_test(no_correct_port_is_accused),
     };
-    return cmocka_run_group_tests(tests, kits_make, NULL);
+    return cmocka_run_group_tests(tests, NULL, scenes_free);
 }

@@ -6,7 +6,7 @@
 #include "check/catalogue.h"
 #include "scene/settings.h"
 
-#define SCENE "--size 168x168 --distance 2.6 --rotate 20,30,10 --tiles 4x2"
+#define SCENE "--shape egg --height hammered --tiles 2x2 --rotate 25,-20,30 --size 168x168"
 #define DUDV "--technique dudv --bump-matrix 0.3,0.2,-0.2,0.3"
 #define PICTURE "images/mistakes/%s.png"
 
@@ -34,19 +34,22 @@ static void section_print(const Mistake *mistake)
            "Techniques: %s. Recognised as:\n\n",
            mistake->name, needs_dudv(mistake) ? "correct-dudv" : "correct", mistake->name,
            mistake->name, mistake->symptom, mistake->remedy, techniques);
-    for (const Variant *variant = mistake->variants; variant->how; variant++)
-        printf("- %s\n", variant->how);
+    for (const Form *form = mistake->forms; form->how; form++)
+        printf("- %s\n", form->how);
 }
 
 static void page_print(void)
 {
     puts("<!-- Made by tools/gallery.c from src/check/catalogue.c. Change those, not this. -->\n"
          "# Porting mistakes\n\n"
-         "[`embm check`](kit.md) recognises each of these, alone or with one other. The correct "
-         "picture is on\nthe left. The one on the right shows the first form listed, and is drawn "
-         "by\n\n"
+         "[`embm check`](check.md) recognises each of these, several at once. Faults that are a "
+         "wrong "
+         "number, such as\nthe field of view, are listed [there](check.md#numbers). The correct "
+         "picture is "
+         "on the left. The one on the\nright shows the first form listed, and is drawn by\n\n"
          "    embm render " SCENE " --mistake NAME -o out.png\n\n"
-         "with `" DUDV "` for the mistakes of that technique.");
+         "with `" DUDV "` for the mistakes of that technique.\n"
+         "`embm --mistake NAME` shows one in the window, beside the correct picture.");
     for (const Mistake *mistake = catalogue; mistake->name; mistake++)
         section_print(mistake);
 }

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "app/commands.h"
-#include "check/diagnosis.h"
-#include "check/painter.h"
-#include "texture/lettering.h"
+#include "base/json.h"
+#include "base/progress.h"
+#include "check/check.h"
 
 /* It always draws on the CPU, but takes --renderer so that any kit's options can be given. */
 const OptionGroup check_groups[] = {SCENE_GROUPS,
@@ -13,11 +13,9 @@ const OptionGroup check_groups[] = {SCENE_GROUPS,
                                     {"Reports", json_options, 0},
                                     {0}};
 
-enum { NAMES_SIZE = 1024 };
+enum { PROGRESS_STEPS = 100 };
 
-static const char *const verdict_names[] = {"match", "mistake", "unknown"};
-
-/* Reads the picture without its alpha, and gives the scene its size. */
+/* Reads the picture without its alpha. A scene without a size gets that of the viewport. */
 static bool picture_load(const char *path, Settings *settings, Image *picture, Error *error)
 {
     Texture texture;
@@ -26,128 +24,126 @@ static bool picture_load(const char *path, Settings *settings, Image *picture, E
         memcpy(params.raw_size, settings->size, sizeof params.raw_size);
     if (!texture_load(path, &params, &texture, error))
         return false;
-    const int width = texture.images[0][0].width, height = texture.images[0][0].height;
+    const Image *image = &texture.images[0][0];
     bool ok = texture_check_flat(&texture, error) || FAIL_IN(error, path);
-    if (ok && (width > PICTURE_SIDE_LIMIT || height > PICTURE_SIDE_LIMIT))
+    if (ok && (image->width > PICTURE_SIDE_LIMIT || image->height > PICTURE_SIDE_LIMIT))
         ok = FAIL(error, "%s: is over the limit of %d pixels on a side", path, PICTURE_SIDE_LIMIT);
-    if (ok && settings->size[0] && (settings->size[0] != width || settings->size[1] != height))
-        ok = FAIL(error,
-                  "%s: is %dx%d, but --size is %dx%d; crop it to what was drawn, or add --size "
-                  "%dx%d",
-                  path, width, height, settings->size[0], settings->size[1], width, height);
-    ok = ok && image_convert(&texture.images[0][0], 3, SAMPLE_U8, picture, error);
-    settings->size[0] = width;
-    settings->size[1] = height;
+    ok = ok && image_convert(image, 3, SAMPLE_U8, picture, error);
     texture_free(&texture);
+    if (ok && !settings->size[0]) {
+        const Viewport viewport = viewport_find(picture, !isnan(settings->background[0]));
+        settings->size[0] = viewport.width;
+        settings->size[1] = viewport.height;
+    }
     return ok;
 }
 
-static const char *names_of(unsigned mistakes, const char *separator, char text[NAMES_SIZE])
+static Json *names_json(uint64_t mistakes)
 {
-    choices_join((Choices)CHOICES(catalogue), mistakes, separator, text, NAMES_SIZE);
-    return text;
+    Json *names = json_make("[]");
+    for (int row = 0; row < MISTAKE_COUNT; row++)
+        if (mistakes >> row & 1)
+            json_add(&names, NULL, json_text(catalogue[row].name));
+    return names;
 }
 
-static bool sheet_save(const Arguments *given, Painter *painter, const Image *picture,
-                       const Diagnosis *diagnosis, Error *error)
+static Json *box_json(Viewport box, Viewport within)
 {
-    const Explanation *explanation = &diagnosis->explanation;
-    char names[NAMES_SIZE], label[NAMES_SIZE + 16];
-    snprintf(label, sizeof label, "%s%s", diagnosis->verdict == VERDICT_UNKNOWN ? "nearest: " : "",
-             explanation->count ? names_of(explanation->mistakes, " + ", names) : "no mistake");
-
-    const int samples = given->settings.samples;
-    Image expected = {0}, explained = {0}, sheet = {0};
-    const bool ok =
-        painter_draw(painter, (Change){0}, samples, &expected, error) &&
-        painter_draw(painter, explanation_change(explanation), samples, &explained, error) &&
-        lettering_triptych((const Image *[]){picture, &expected, &explained},
-                           (const char *[]){"the port", "expected", label}, &sheet, error) &&
-        image_save(given->output, &sheet, error);
-    image_free(&expected);
-    image_free(&explained);
-    image_free(&sheet);
-    return ok;
+    return json_make("[i,i,i,i]", within.left + box.left, within.top + box.top, box.width,
+                     box.height);
 }
 
-static void names_write_json(unsigned mistakes)
+/* Adding 0 turns -0 into 0. */
+static Json *number_json(float value)
 {
-    char names[NAMES_SIZE];
-    printf(mistakes ? "[\"%s\"]" : "[%s]", names_of(mistakes, "\", \"", names));
+    return isfinite(value) ? json_make("f", round(value * 1000.0) / 1000 + 0.0) : json_make("n");
 }
 
-static void details_write_json(const Explanation *explanation)
+static Json *sides_json(float object, float background)
 {
-    for (int i = 0; i < explanation->count; i++) {
-        const Mistake *mistake = &catalogue[explanation->rows[i]];
-        const char *const members[][2] = {
-            {"name", mistake->name},
-            {"how", mistake->variants[explanation->variants[i]].how},
-            {"symptom", mistake->symptom},
-            {"remedy", mistake->remedy},
-        };
-        for (size_t k = 0; k < COUNT_OF(members); k++) {
-            printf("%s\"%s\": ", k ? ", " : i ? ", {" : "{", members[k][0]);
-            text_write_json(stdout, members[k][1]);
-        }
-        putchar('}');
+    return json_make("{s:o, s:o}", "object", number_json(object), "background",
+                     number_json(background));
+}
+
+static Json *measured_json(const Report *report)
+{
+    const Measured *measured = &report->measured;
+    Json *object = json_make("{}");
+    json_add(&object, "fov", number_json(measured->fov));
+    json_add(&object, "distance", number_json(measured->distance));
+    json_add(&object, "env_yaw", number_json(measured->env_yaw));
+    json_add(&object, "reflection_yaw", number_json(measured->reflection_yaw));
+    json_add(&object, "bump_scale", number_json(measured->bump_scale));
+    json_add(&object, "light_scale", number_json(measured->light_scale));
+    json_add(&object, "reflection_scale", number_json(measured->reflection_scale));
+    json_add(&object, "viewport", box_json(report->viewport, (Viewport){0}));
+    return object;
+}
+
+static Json *unexplained_json(const Report *report)
+{
+    Json *parts = json_make("[]");
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const Remainder *remainder = &report->diagnosis.remainders[side];
+        if (!remainder->explained)
+            json_add(&parts, NULL,
+                     json_make("{s:s, s:o, s:s?}", "part",
+                               side == SIDE_OBJECT ? "object" : "background", "box",
+                               box_json(remainder->worst, report->viewport), "next_view",
+                               side == SIDE_OBJECT ? report->next_view : NULL));
     }
+    return parts;
 }
 
-static void report_json(const Diagnosis *diagnosis)
+static Json *report_json(const Report *report)
 {
-    const Explanation found =
-        diagnosis->verdict == VERDICT_MISTAKE ? diagnosis->explanation : (Explanation){0};
-    printf("{\"verdict\": \"%s\", \"mistakes\": ", verdict_names[diagnosis->verdict]);
-    names_write_json(found.mistakes);
-    fputs(", \"alternatives\": [", stdout);
-    for (int i = 0; i < diagnosis->alternative_count; i++) {
-        fputs(i ? ", " : "", stdout);
-        names_write_json(diagnosis->alternatives[i]);
-    }
-    fputs("], \"hidden\": ", stdout);
-    names_write_json(diagnosis->hidden);
-    printf(", \"residue\": {\"object\": %.2f, \"background\": %.2f}"
-           ", \"tolerance\": {\"object\": %.2f, \"background\": %.2f}, \"details\": [",
-           diagnosis->residue.object, diagnosis->residue.background, diagnosis->tolerance.object,
-           diagnosis->tolerance.background);
-    details_write_json(&found);
-    puts("]}");
-}
-
-static void report_unknown(const Diagnosis *diagnosis)
-{
-    const Residue residue = diagnosis->residue, tolerance = diagnosis->tolerance;
-    const bool object_fits = residue.object <= tolerance.object;
-    printf("unknown: neither the scene nor any one or two known mistakes give this picture\n"
-           "At best the %s is off by %.1f of 255, where %.1f would pass.\n",
-           object_fits ? "background" : "object", object_fits ? residue.background : residue.object,
-           object_fits ? tolerance.background : tolerance.object);
-    puts(object_fits ? "The object fits. If the port draws no room, add --background R,G,B."
-                     : "Give the options that the port draws, such as its kit's @scene.options. "
-                       "-o FILE shows the nearest explanation.");
-}
-
-static void report_text(const Diagnosis *diagnosis)
-{
-    char names[NAMES_SIZE];
-    const Explanation *explanation = &diagnosis->explanation;
-    if (diagnosis->verdict == VERDICT_MATCH)
-        puts("matches");
-    for (int i = 0; i < explanation->count; i++) {
-        const Mistake *mistake = &catalogue[explanation->rows[i]];
-        printf("mistake: %s (%s)\n  %s\n  %s\n", mistake->name,
-               mistake->variants[explanation->variants[i]].how, mistake->symptom, mistake->remedy);
+    const Diagnosis *diagnosis = &report->diagnosis;
+    Json *names = json_make("[]"), *details = json_make("[]"), *alternatives = json_make("[]");
+    for (const Finding *f = report->findings; f < report->findings + report->finding_count; f++) {
+        json_add(&names, NULL, json_text(f->name));
+        json_add(&details, NULL,
+                 json_make("{s:s, s:s, s:s, s:s}", "name", f->name, "how", f->how, "symptom",
+                           f->symptom, "remedy", f->remedy));
     }
     for (int i = 0; i < diagnosis->alternative_count; i++)
-        printf("In this scene %s fits as well.\n",
-               names_of(diagnosis->alternatives[i], " with ", names));
-    if (diagnosis->hidden && explanation->count)
-        printf("This picture would not show %s.\n", names_of(diagnosis->hidden, ", ", names));
-    for (int row = 0; !explanation->count && row < MISTAKE_COUNT; row++)
-        if (diagnosis->hidden >> row & 1)
-            printf("This scene would not show %s; to test for it, %s.\n", catalogue[row].name,
-                   catalogue[row].exposed_by);
+        json_add(&alternatives, NULL, names_json(diagnosis->alternatives[i]));
+
+    const Remainder *object = &diagnosis->remainders[SIDE_OBJECT];
+    const Remainder *background = &diagnosis->remainders[SIDE_BACKGROUND];
+    Json *json =
+        json_make("{s:s, s:o}", "verdict", verdict_names[report->verdict], "mistakes", names);
+    json_add(&json, "alternatives", alternatives);
+    json_add(&json, "hidden", names_json(diagnosis->hidden));
+    json_add(&json, "residue", sides_json(object->residue, background->residue));
+    json_add(&json, "tolerance", sides_json(object->tolerance, background->tolerance));
+    json_add(&json, "measured", measured_json(report));
+    json_add(&json, "unexplained", unexplained_json(report));
+    json_add(&json, "details", details);
+    return json;
+}
+
+static void progress_show(void *context, float share)
+{
+    Progress *progress = context;
+    const size_t done = (size_t)(share * PROGRESS_STEPS);
+    progress_add(progress, done > progress->done ? done - progress->done : 0);
+}
+
+static bool picture_check(const Arguments *given, const Scene *scene, const Image *picture,
+                          Report *report, Error *error)
+{
+    const Frame frame = scene_frame(scene, &given->settings);
+    Progress progress = progress_begin("fitting the scene", PROGRESS_STEPS);
+    const CheckParams params = {&frame, &given->settings, picture, progress_show, &progress};
+    bool ok = check_picture(&params, report, error);
+    progress_end(&progress);
+
+    Image sheet = {0};
+    if (ok && given->output)
+        ok =
+            check_sheet(&params, report, &sheet, error) && image_save(given->output, &sheet, error);
+    image_free(&sheet);
+    return ok;
 }
 
 Status check_run(void *arguments, const TextList *operands, Error *error)
@@ -155,29 +151,15 @@ Status check_run(void *arguments, const TextList *operands, Error *error)
     Arguments *given = arguments;
     Image picture = {0};
     Scene scene = {0};
-    Diagnosis diagnosis = {0};
-    Painter painter = {0};
-    bool ok = picture_load(operands->items[0], &given->settings, &picture, error) &&
-              command_begin(given, 1, &scene, error);
-    if (ok) {
-        painter.frame = scene_frame(&scene, &given->settings);
-        painter.renderer = renderer_open(RENDERER_CPU, false, NULL, error);
-        ok = painter.renderer &&
-             diagnosis_make(painter.renderer, &painter.frame, &picture, &diagnosis, error) &&
-             (!given->output || sheet_save(given, &painter, &picture, &diagnosis, error));
-    }
-    renderer_close(painter.renderer);
-    painter_free(&painter);
+    Report report;
+    const bool ok = picture_load(operands->items[0], &given->settings, &picture, error) &&
+                    command_begin(given, 1, &scene, error) &&
+                    picture_check(given, &scene, &picture, &report, error);
     scene_free(&scene);
     image_free(&picture);
-    if (!ok)
+    if (!ok || (given->json && !json_write(stdout, report_json(&report), 0, error)))
         return STATUS_ERROR;
-
-    if (given->json)
-        report_json(&diagnosis);
-    else if (diagnosis.verdict == VERDICT_UNKNOWN)
-        report_unknown(&diagnosis);
-    else
-        report_text(&diagnosis);
-    return diagnosis.verdict == VERDICT_MATCH ? STATUS_OK : STATUS_DIFFERENT;
+    if (!given->json)
+        fputs(report.text, stdout);
+    return report.verdict == VERDICT_MATCH ? STATUS_OK : STATUS_DIFFERENT;
 }

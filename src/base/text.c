@@ -46,41 +46,6 @@ size_t text_bom_size(const char *text)
     return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 }
 
-/* The length of the well-formed UTF-8 sequence at `c`, or 0 (RFC 3629, section 4). */
-static size_t utf8_length(const unsigned char *c)
-{
-    if (c[0] < 0x80)
-        return 1;
-    if (c[0] < 0xC2 || c[0] > 0xF4)
-        return 0;
-    if ((c[0] == 0xE0 && c[1] < 0xA0) || (c[0] == 0xED && c[1] > 0x9F) ||
-        (c[0] == 0xF0 && c[1] < 0x90) || (c[0] == 0xF4 && c[1] > 0x8F))
-        return 0;
-    const size_t length = c[0] < 0xE0 ? 2 : c[0] < 0xF0 ? 3 : 4;
-    for (size_t i = 1; i < length; i++)
-        if ((c[i] & 0xC0) != 0x80)
-            return 0;
-    return length;
-}
-
-void text_write_json(FILE *stream, const char *text)
-{
-    fputc('"', stream);
-    for (const unsigned char *c = (const unsigned char *)text; *c;) {
-        const size_t length = utf8_length(c);
-        if (length == 0)
-            fputs("\\ufffd", stream);
-        else if (*c == '"' || *c == '\\')
-            fprintf(stream, "\\%c", *c);
-        else if (*c < ' ')
-            fprintf(stream, "\\u%04x", *c);
-        else
-            fwrite(c, 1, length, stream);
-        c += length ? length : 1;
-    }
-    fputc('"', stream);
-}
-
 bool text_list_add(TextList *list, char *text, Error *error)
 {
     if (!text)

@@ -25,9 +25,6 @@ bool text_same(const char *a, const char *b);
 /* The bytes of the UTF-8 byte order mark that some editors put first; 0 if there is none. */
 size_t text_bom_size(const char *text);
 
-/* Writes a JSON string with its quotes. Bytes that are not UTF-8 become U+FFFD. */
-void text_write_json(FILE *stream, const char *text);
-
 /* Appends `text` and takes it over, also on failure. NULL fails and leaves the error as it is,
  * so a call can wrap text_format(). */
 bool text_list_add(TextList *list, char *text, Error *error);

@@ -2,23 +2,30 @@
 #ifndef EMBM_CHECK_CATALOGUE_H
 #define EMBM_CHECK_CATALOGUE_H
 
-#include "check/change.h"
+#include "check/flaws.h"
 #include "scene/settings.h"
 
-enum { MISTAKE_COUNT = 20, VARIANT_LIMIT = 5 };
+enum { MISTAKE_COUNT = 27, FORM_LIMIT = 5 };
 
-/* One way of making a mistake. Two ways may look alike until a second mistake joins them. */
+/* A port draws the background and the object with different shaders, so each can be wrong alone. */
+typedef enum { SIDE_BACKGROUND, SIDE_OBJECT, SIDE_COUNT } Side;
+
+/* Which sides a mistake spoils. */
+typedef enum { REACH_OBJECT, REACH_EITHER, REACH_BOTH } Reach;
+
+/* One way of making a mistake. */
 typedef struct {
     const char *how;
-    Change change;
-} Variant;
+    Flaws flaws;
+} Form;
 
 typedef struct {
     const char *name;
     unsigned techniques; /* a bit for each Technique that can have it */
+    Reach reach;
     const char *symptom, *remedy;
-    const char *exposed_by;              /* what to do if a scene hides it */
-    Variant variants[VARIANT_LIMIT + 1]; /* the usual one first; one without `how` ends them */
+    const char *exposed_by;     /* what to do if a scene hides it */
+    Form forms[FORM_LIMIT + 1]; /* the usual one first; one without `how` ends them */
 } Mistake;
 
 /* Among explanations that give one picture, the earlier is reported. A row without a name ends the

@@ -1,39 +1,62 @@
-/* Pictures compared by the mean colours of small squares.
- *
- * Correct programs disagree about single pixels: they choose other mipmap levels, multisample, or
- * save a JPEG. Those errors mostly cancel within a cell, while a mistake's do not. Distances are in
- * steps of 1/255. */
+/* Draws a port into cells: the mean colours of small squares of pixels, in which the differences
+ * between drivers mostly cancel. */
 #ifndef EMBM_CHECK_CELLS_H
 #define EMBM_CHECK_CELLS_H
 
-#include <cglm/types-struct.h>
+#include "base/vectorize.h"
+#include "check/uniforms.h"
+#include "render/cpu/cpu.h"
 
-#include "texture/image.h"
-
-/* All zeros is empty. */
+/* A picture of width x height pixels, in cells of side x side. The side is even, and the last cells
+ * may be smaller. */
 typedef struct {
-    vec3s *means;
-    int count;
-} Cells;
+    int width, height, side;
+    int columns, rows;
+} Lattice;
 
-/* From one or three channels of SAMPLE_U8. Replaces what `cells` held. */
-bool cells_of_image(const Image *image, Cells *cells, Error *error);
-void cells_free(Cells *cells);
+/* What one pixel of cell (column, row) adds to its mean. */
+static inline float lattice_weight(Lattice lattice, int column, int row)
+{
+    const int right = lattice.width - column * lattice.side, side = lattice.side;
+    const int below = lattice.height - row * lattice.side;
+    return 1.0f / (float)((right < side ? right : side) * (below < side ? below : side));
+}
 
-/* The mean distance between the cells of two pictures of one size. */
-float cells_distance(const Cells *a, const Cells *b);
-
-/* The same for the cells that lie wholly on the object, and wholly off it; 0 if there are none. */
+/* Each is the sum over a cell's pixels, divided by the number of pixels in the whole cell. */
 typedef struct {
-    float object, background;
-} Residue;
+    vec3s color;
+    vec3s matte; /* the colour without the reflection */
+    float cover; /* the share of the cell that the object covers */
+} Cell;
 
-Residue cells_residue(const Cells *a, const Cells *b, const Cells *mask);
+/* What the rasteriser hands to the shader, kept so that many ports with one pose can be shaded
+ * without it. All zeros is empty. */
+typedef struct {
+    struct Recording **recordings; /* each is one batch of fragments */
+    int count, capacity;
+    bool out_of_memory;
+} Surface;
 
-/* Whether only rounding sets two pictures apart. */
-bool cells_alike(const Cells *a, const Cells *b, const Cells *mask);
+typedef struct {
+    /* Rasterises the frame into `surface`, and sets each cell's cover. */
+    bool (*surface_record)(Surface *surface, Renderer *cpu, const Uniforms *uniforms,
+                           Lattice lattice, Cell *cells, Error *error);
 
-/* Whether `picture` is much nearer to `better` than to `worse`, in the cells where those differ. */
-bool cells_favour(const Cells *picture, const Cells *better, const Cells *worse);
+    /* Sets each cell's colour, and if asked its matte colour. */
+    void (*surface_shade)(const Surface *surface, const Uniforms *uniforms, Lattice lattice,
+                          bool with_matte, Cell *cells);
+
+    /* Sets the colours of the cells that are `wanted`, as if no object were in the way. */
+    void (*room_shade)(const Uniforms *uniforms, Lattice lattice, const bool *wanted, Cell *cells);
+
+    ShaderHook painting; /* draws pixels, once it has a Uniforms as its context */
+} CellKernels;
+
+extern const CellKernels LANES_COPIES(cell_kernels);
+
+static inline const CellKernels *cell_kernels(void)
+{
+    return LANES_PICK(&cell_kernels, lanes_widest());
+}
 
 #endif

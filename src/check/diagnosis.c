@@ -1,288 +1,323 @@
-/* The survey picks the finalists. Each is then drawn whole, sampled as the port seems to be, and
- * three questions settle the verdict: which fits best, does a simpler one fit nearly as well, and
- * is what remains small enough for a driver to have caused it. */
 #include "check/diagnosis.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include <cglm/struct.h>
 
 #include "base/memory.h"
-#include "check/painter.h"
-#include "texture/mipmaps.h"
+#include "check/fit.h"
+#include "check/measures.h"
+#include "check/shortlist.h"
 
-enum {
-    FINAL_SINGLES = 6,
-    FINAL_PAIRS = 9,
-    FINALIST_LIMIT = 1 + FINAL_SINGLES + FINAL_PAIRS,
-    PIXEL_LIMIT = 1 << 22, /* a larger picture is judged at a fraction of its size */
-};
+/* A residue may be so many steps of 1/255, for rounding and JPEG, plus a share of what the choice
+ * between linear and trilinear filtering does to the same picture. */
+static const float tolerance_floors[SIDE_COUNT] = {2.5f, 1.8f};
+#define FILTERING_SHARE 0.6f
 
-/* A residue may be this much, for rounding and JPEG, plus a share of what the choice between linear
- * and trilinear filtering does to the same picture. */
-#define OBJECT_FLOOR 2.3f
-#define BACKGROUND_FLOOR 3.0f
-#define TOLERANCE_SHARE 0.6f
+#define RECOGNISED_SHARE 0.3f /* of the picture's own contrast, which a pattern may leave */
+#define SURE_GAIN 1.25f       /* in misfit, for a fault on a side that is not wholly explained */
+#define SAME_PICTURE 0.15f    /* a mean difference, in steps of 1/255 */
 
-/* The ways of sampling that a correct port may use. The last is too slow for all the finalists. */
-enum { AS_GIVEN, LINEAR, TRILINEAR, FOUR_SAMPLES, SIXTEEN_SAMPLES, SAMPLING_COUNT };
-
-typedef struct {
-    int candidate;
-    Cells cells;
-} Finalist;
-
-typedef struct {
-    Painter painter;
-    Filter given_filter;
-    Candidates candidates;
-    Cells picture, mask;
-    Finalist finalists[FINALIST_LIMIT]; /* in the candidates' order */
-    int finalist_count;
-} Trial;
-
-static const Explanation *explanation_of(const Trial *trial, const Finalist *finalist)
+static Lens lens_on(Judge *judge, ScaleName scale, Side side)
 {
-    return &trial->candidates.items[finalist->candidate].explanation;
+    return (Lens){judge, scale, side == SIDE_OBJECT ? ASPECT_OBJECT : ASPECT_ROOM};
 }
 
-/* Those with the least error among the different pictures that so many mistakes give. */
-static void finalists_choose(Trial *trial)
+static bool cell_counts(Lens lens, int i)
 {
-    const int places[] = {1, FINAL_SINGLES, FINAL_PAIRS};
-    const Candidate *items = trial->candidates.items;
-    for (int i = 0; i < trial->candidates.count; i++) {
-        const int mistakes = items[i].explanation.count;
-        int rank = 0;
-        for (int j = 0; j < trial->candidates.count; j++)
-            rank +=
-                items[j].twin == j && items[j].explanation.count == mistakes &&
-                (items[j].error < items[i].error || (items[j].error == items[i].error && j < i));
-        if (items[i].twin == i && rank < places[mistakes])
-            trial->finalists[trial->finalist_count++].candidate = i;
-    }
+    const Scale *scale = lens_scale(lens);
+    return lens.aspect <= ASPECT_ROOM ? scale->far[i] : scale->object[i].cover > 0;
 }
 
-static bool finalist_draw(Trial *trial, const Finalist *finalist, int sampling, Cells *cells,
-                          Error *error)
+static float steps_of(vec3s difference)
 {
-    const Filter given = trial->given_filter;
-    const struct {
-        Filter filter;
-        int samples;
-    } samplings[SAMPLING_COUNT] = {
-        {given, 1}, {FILTER_LINEAR, 1}, {FILTER_TRILINEAR, 1}, {given, 4}, {given, 16}};
-
-    trial->painter.frame.sampler.filter = samplings[sampling].filter;
-    Image drawn = {0};
-    const bool ok =
-        painter_draw(&trial->painter, explanation_change(explanation_of(trial, finalist)),
-                     samplings[sampling].samples, &drawn, error) &&
-        cells_of_image(&drawn, cells, error);
-    image_free(&drawn);
-    return ok;
+    return 255 * glms_vec3_norm(difference) / sqrtf(3);
 }
 
-/* One finalist under several samplings. */
-typedef struct {
-    Cells cells[SAMPLING_COUNT];
-    int nearest;
-} Samplings;
-
-static void samplings_free(Samplings *samplings)
+/* Between the pictures of two ports, or with a NULL `b` between a's and the real one. */
+static float mean_difference(Lens lens, const Port *a, const Port *b)
 {
-    for (int i = 0; i < SAMPLING_COUNT; i++)
-        cells_free(&samplings->cells[i]);
-}
-
-static bool samplings_try(Trial *trial, const Finalist *finalist, int count, Samplings *samplings,
-                          Error *error)
-{
-    float least = INFINITY;
-    for (int i = 0; i < count; i++) {
-        if (!finalist_draw(trial, finalist, i, &samplings->cells[i], error))
-            return false;
-        const float distance = cells_distance(&trial->picture, &samplings->cells[i]);
-        if (distance < least) {
-            least = distance;
-            samplings->nearest = i;
+    const Scale *scale = lens_scale(lens);
+    const int count = scale_cell_count(scale);
+    vec3s *others = memory_zeroed((size_t)count, sizeof *others, lens.judge->error);
+    lens.judge->failed |= !others;
+    if (others && b && isfinite(lens_misfit(lens, b)))
+        memcpy(others, scale->residuals, (size_t)count * sizeof *others);
+    lens_misfit(lens, a);
+    float sum = 0, used = 1e-6f;
+    for (int i = 0; others && i < count; i++) {
+        if (cell_counts(lens, i)) {
+            sum += steps_of(glms_vec3_sub(scale->residuals[i], others[i]));
+            used++;
         }
     }
-    return true;
+    free(others);
+    return sum / used;
 }
 
-/* Draws every finalist with the sampling that suits `*best`, and makes that the nearest of them.
- * If another sampling suits the new best, there is a second round. */
-static bool finalists_draw(Trial *trial, const Finalist **best, Error *error)
+/* The mean distance of the picture's cells from their mean. */
+static float picture_contrast(Lens lens)
 {
-    Samplings samplings = {0};
-    bool ok = true;
-    for (int round = 0, drawn_with = -1; ok && round < 2; round++) {
-        const Finalist *tried = *best;
-        ok = samplings_try(trial, tried, SIXTEEN_SAMPLES, &samplings, error);
-        if (samplings.nearest == drawn_with)
-            break;
-        drawn_with = samplings.nearest;
-        float least = INFINITY;
-        for (int i = 0; ok && i < trial->finalist_count; i++) {
-            Finalist *finalist = &trial->finalists[i];
-            ok = finalist_draw(trial, finalist, drawn_with, &finalist->cells, error);
-            const float distance = ok ? cells_distance(&trial->picture, &finalist->cells) : least;
-            if (distance < least) {
-                least = distance;
-                *best = finalist;
-            }
+    const Scale *scale = lens_scale(lens);
+    vec3s total = GLMS_VEC3_ZERO;
+    float sum = 0, used = 1e-6f;
+    for (int i = 0; i < scale_cell_count(scale); i++) {
+        total = glms_vec3_muladds(scale->picture[i], cell_counts(lens, i), total);
+        used += (float)cell_counts(lens, i);
+    }
+    for (int i = 0; i < scale_cell_count(scale); i++)
+        if (cell_counts(lens, i))
+            sum += steps_of(glms_vec3_muladds(total, -1 / used, scale->picture[i]));
+    return sum / used;
+}
+
+/* The box around the last residuals, by their mean and spread. */
+static Viewport residuals_locate(Lens lens)
+{
+    const Scale *scale = lens_scale(lens);
+    const int cells[2] = {scale->lattice.columns, scale->lattice.rows};
+    const int pixels[2] = {lens.judge->task.frame.width, lens.judge->task.frame.height};
+    int box[2][2];
+    for (int axis = 0; axis < 2; axis++) {
+        double total = 1e-12, mean = 0, square = 0;
+        for (int i = 0; i < scale_cell_count(scale); i++) {
+            const double weight = cell_counts(lens, i) ? glms_vec3_norm2(scale->residuals[i]) : 0;
+            const int cell = axis ? i / cells[0] : i % cells[0];
+            const double at = (cell + 0.5) / cells[axis];
+            total += weight, mean += weight * at, square += weight * at * at;
         }
-        if (*best == tried)
-            break;
+        mean /= total;
+        const double reach = sqrt(3 * fmax(square / total - mean * mean, 0));
+        box[axis][0] = (int)(fmax(mean - reach, 0) * pixels[axis]);
+        box[axis][1] = (int)ceil(fmin(mean + reach, 1) * pixels[axis]) - box[axis][0];
     }
-    samplings_free(&samplings);
-    return ok;
+    return (Viewport){box[0][0], box[1][0], box[0][1], box[1][1]};
 }
 
-static const Finalist *survey_favourite(const Trial *trial)
+static Remainder remainder_find(Judge *judge, ScaleName scale, Side side, const Port *port)
 {
-    const Candidate *items = trial->candidates.items;
-    const Finalist *favourite = trial->finalists;
-    for (int i = 1; i < trial->finalist_count; i++)
-        if (items[trial->finalists[i].candidate].error < items[favourite->candidate].error)
-            favourite = &trial->finalists[i];
-    return favourite;
-}
+    Port linear = *port, trilinear = *port;
+    linear.bump_sampler = linear.room_sampler = (Sampler){.filter = FILTER_LINEAR, .anisotropy = 1};
+    trilinear.bump_sampler = trilinear.room_sampler =
+        (Sampler){.filter = FILTER_TRILINEAR, .anisotropy = 1, .lod_bias = 0.5f};
+    const float filtering = mean_difference(lens_on(judge, SCALE_FINE, side), &linear, &trilinear);
 
-/* The first that gives the best one's picture, or needs fewer mistakes and is not clearly worse. */
-static const Finalist *finalist_simplest(const Trial *trial, const Finalist *best)
-{
-    const Finalist *finalist = trial->finalists;
-    for (; finalist != best; finalist++) {
-        const bool fewer =
-            explanation_of(trial, finalist)->count < explanation_of(trial, best)->count;
-        if (cells_alike(&finalist->cells, &best->cells, &trial->mask) ||
-            (fewer && !cells_favour(&trial->picture, &best->cells, &finalist->cells)))
-            break;
+    Lens lens = lens_on(judge, scale, side);
+    Remainder remainder = {.residue = mean_difference(lens, port, NULL),
+                           .tolerance = tolerance_floors[side] + FILTERING_SHARE * filtering};
+    remainder.recognised = remainder.explained = remainder.residue <= remainder.tolerance;
+    if (!remainder.explained) {
+        remainder.worst = residuals_locate(lens);
+        lens.aspect = side == SIDE_OBJECT ? ASPECT_OBJECT_PATTERN : ASPECT_ROOM_PATTERN;
+        const float left = mean_difference(lens, port, NULL);
+        remainder.recognised = left < RECOGNISED_SHARE * picture_contrast(lens);
     }
-    return finalist;
+    return remainder;
 }
 
-/* The object's outline in the picture that a finalist draws. */
-static bool mask_find(Trial *trial, const Finalist *finalist, Error *error)
+static Values side_values(const Judge *judge, Side side)
 {
-    const Change change = explanation_change(explanation_of(trial, finalist));
-    const Image *upright = painter_mask(&trial->painter, error);
-    Image mask = {0};
-    if (!upright || !image_convert(upright, 3, SAMPLE_U8, &mask, error))
-        return false;
-    image_edit(&mask, change.picture & EDIT_REVERSE_ROWS, NULL);
-    const bool ok = cells_of_image(&mask, &trial->mask, error);
-    image_free(&mask);
-    return ok;
+    const Values behind = room_values(judge) | VALUES_FROM(BACKGROUND_EXPOSURE, BACKGROUND_GAMMA);
+    return side == SIDE_BACKGROUND ? behind : judge->counts[SIDE_BACKGROUND] ? ~behind : ~0U;
 }
 
-static bool verdict_reach(Trial *trial, const Finalist *chosen, Diagnosis *diagnosis, Error *error)
+/* On a side that is not wholly explained, a fault may only be a stand-in for the unknown one. It
+ * stays if the picture is far worse without it. Light and tone can stand in for almost anything, so
+ * they must also leave no more than the best pattern does. */
+static void guesses_drop(Judge *judge, Side side, Remainder remainder, Port *port)
 {
-    Samplings samplings = {0};
-    const bool ok = samplings_try(trial, chosen, SAMPLING_COUNT, &samplings, error);
-    if (ok) {
-        const Cells *cells = samplings.cells;
-        const Residue residue =
-            cells_residue(&trial->picture, &cells[samplings.nearest], &trial->mask);
-        const Residue filtering = cells_residue(&cells[LINEAR], &cells[TRILINEAR], &trial->mask);
-        const Residue tolerance = {OBJECT_FLOOR + TOLERANCE_SHARE * filtering.object,
-                                   BACKGROUND_FLOOR + TOLERANCE_SHARE * filtering.background};
-        const bool fits =
-            residue.object <= tolerance.object && residue.background <= tolerance.background;
-        *diagnosis = (Diagnosis){
-            .explanation = *explanation_of(trial, chosen),
-            .residue = residue,
-            .tolerance = tolerance,
-        };
-        diagnosis->verdict = !fits                          ? VERDICT_UNKNOWN
-                             : diagnosis->explanation.count ? VERDICT_MISTAKE
-                                                            : VERDICT_MATCH;
+    if (remainder.explained)
+        return;
+    const Lens lens = lens_on(judge, SCALE_MEDIUM, side);
+    const Lens pattern = {judge, SCALE_MEDIUM, lens.aspect - 1};
+    const Port fitted = *port;
+    const float misfit = lens_misfit(lens, port);
+    const float needed = remainder.recognised ? SURE_GAIN * misfit : INFINITY;
+    const bool colors_sure = misfit < 1.1f * lens_misfit(pattern, port);
+    const Values colors = measures[MEASURE_TONE].values | LIGHT_VALUES;
+    for (int row = 0; row < MISTAKE_COUNT; row++) {
+        const int form = fitted.forms[side][row];
+        Port without = fitted;
+        without.forms[side][row] = 0;
+        if (form && (lens_misfit(lens, &without) < needed ||
+                     (!colors_sure && (catalogue[row].forms[form - 1].flaws & COLOR_FLAWS))))
+            port->forms[side][row] = 0;
     }
-    samplings_free(&samplings);
-    return ok;
+    for (const Measure *measure = measures; measure->name; measure++) {
+        const Values values = measure->values & side_values(judge, side);
+        Port without = fitted;
+        port_reset(&without, values);
+        if (lens_misfit(lens, &without) < needed || (!colors_sure && (values & colors)))
+            port_reset(port, values);
+    }
 }
 
-/* Notes an explanation that fits as well as the reported one. */
-static void tie_note(Diagnosis *diagnosis, const Explanation *tie)
+static bool ports_look_alike(Judge *judge, const Port *a, const Port *b)
 {
-    const unsigned reported = diagnosis->explanation.mistakes, added = tie->mistakes & ~reported;
-    if (tie->count == diagnosis->explanation.count + 1 && (tie->mistakes & reported) == reported) {
-        for (int i = 0; i < tie->count; i++)
-            if (tie->variants[i] == 0)
-                diagnosis->hidden |= added & 1U << tie->rows[i];
+    return mean_difference(lens_on(judge, SCALE_COARSE, SIDE_OBJECT), a, b) < SAME_PICTURE &&
+           (!judge->counts[SIDE_BACKGROUND] ||
+            mean_difference(lens_on(judge, SCALE_COARSE, SIDE_BACKGROUND), a, b) < SAME_PICTURE);
+}
+
+static Port port_with(const Port *port, int row, int form)
+{
+    Port changed = *port;
+    changed.forms[SIDE_OBJECT][row] = (uint8_t)form;
+    changed.forms[SIDE_BACKGROUND][row] = catalogue[row].reach == REACH_OBJECT ? 0 : (uint8_t)form;
+    return changed;
+}
+
+/* Of two mistakes that give one picture, the earlier in the catalogue is the likelier. */
+static void ties_break(Judge *judge, Port *port)
+{
+    for (int old = 0; old < MISTAKE_COUNT; old++) {
+        for (int row = 0; row < old && port->forms[SIDE_OBJECT][old]; row++) {
+            const Port without = port_with(port, old, 0), other = port_with(&without, row, 1);
+            if (!(port_mistakes(port) >> row & 1) &&
+                mistake_applies(&catalogue[row], judge->task.frame.technique) &&
+                ports_look_alike(judge, port, &other))
+                *port = other;
+        }
+    }
+}
+
+static void ties_note(Judge *judge, Diagnosis *diagnosis)
+{
+    Port *port = &diagnosis->port;
+    ties_break(judge, port);
+    const uint64_t found = port_mistakes(port);
+    for (int row = 0; row < MISTAKE_COUNT; row++) {
+        if ((found >> row & 1) || !mistake_applies(&catalogue[row], judge->task.frame.technique))
+            continue;
+        const Port added = port_with(port, row, 1);
+        if (ports_look_alike(judge, port, &added)) {
+            diagnosis->hidden |= (uint64_t)1 << row;
+            continue;
+        }
+        for (int old = 0; old < MISTAKE_COUNT; old++) {
+            const Port other = port_with(&added, old, 0);
+            if ((found >> old & 1) && diagnosis->alternative_count < ALTERNATIVE_LIMIT &&
+                ports_look_alike(judge, port, &other))
+                diagnosis->alternatives[diagnosis->alternative_count++] = port_mistakes(&other);
+        }
+    }
+}
+
+static void listener_tell(Listener listener, int step)
+{
+    if (listener.tell)
+        listener.tell(listener.context, (float)step / (3 * EFFORT_COUNT + 1));
+}
+
+/* With few cells, or cells of one colour, some guess would fit by chance. */
+static bool side_shows(Judge *judge, Side side)
+{
+    const Lens lens = lens_on(judge, SCALE_FINE, side);
+    lens_misfit(lens, &(Port){0});
+    int count = 0;
+    for (int i = 0; i < scale_cell_count(lens_scale(lens)); i++)
+        count += cell_counts(lens, i);
+    if (side == SIDE_OBJECT)
+        return count >= 24 && picture_contrast(lens) > 0.5f;
+    return count >= 60 && count > scale_cell_count(lens_scale(lens)) / 20 &&
+           !judge->task.frame.plain_background && picture_contrast(lens) > 3;
+}
+
+/* Leaves the port with the room's faults on both sides, which is the likeliest. */
+static void room_explain(Judge *judge, Listener listener, Port *port)
+{
+    judge->counts[SIDE_BACKGROUND] = true;
+    Remainder remainder = {0};
+    for (int effort = 0; effort < EFFORT_COUNT && !remainder.explained; effort++) {
+        fit_room(judge, effort, port);
+        remainder = remainder_find(judge, SCALE_FINE, SIDE_BACKGROUND, port);
+        listener_tell(listener, 1 + effort);
+    }
+    if (!remainder.recognised)
+        *port = (Port){0};
+    judge->counts[SIDE_BACKGROUND] = remainder.recognised;
+    port_copy_forms(port, SIDE_BACKGROUND);
+    port->values[VALUE_REFLECTION_YAW] = port->values[VALUE_BACKGROUND_YAW];
+    port->values[VALUE_OBJECT_EXPOSURE] = port->values[VALUE_BACKGROUND_EXPOSURE];
+    port->values[VALUE_OBJECT_GAMMA] = port->values[VALUE_BACKGROUND_GAMMA];
+    judge_divide(judge, port, true);
+}
+
+/* Now that the object has had its say. A background that told nothing has the object's faults, if
+ * it looks so; an engine often leaves a plain one alone. */
+static void background_settle(Judge *judge, Port *port)
+{
+    const Lens lens = lens_on(judge, SCALE_MEDIUM, SIDE_BACKGROUND);
+    judge_divide(judge, port, false);
+    if (judge->counts[SIDE_BACKGROUND]) {
+        fit_changes(lens, true, port);
+        fit_room_finely(judge, port);
         return;
     }
-    bool is_new = added != 0;
-    for (int i = 0; i < diagnosis->alternative_count; i++)
-        is_new = is_new && (diagnosis->alternatives[i] & ~tie->mistakes) != 0;
-    if (is_new && diagnosis->alternative_count < ALTERNATIVE_LIMIT)
-        diagnosis->alternatives[diagnosis->alternative_count++] = tie->mistakes;
+    Port alike = *port;
+    port_copy_forms(&alike, SIDE_OBJECT);
+    alike.values[VALUE_BACKGROUND_YAW] = port->values[VALUE_REFLECTION_YAW];
+    alike.values[VALUE_BACKGROUND_EXPOSURE] = port->values[VALUE_OBJECT_EXPOSURE];
+    alike.values[VALUE_BACKGROUND_GAMMA] = port->values[VALUE_OBJECT_GAMMA];
+    if (lens_misfit(lens, &alike) <= lens_misfit(lens, port))
+        *port = alike;
 }
 
-static void ties_note(const Trial *trial, const Finalist *chosen, Diagnosis *diagnosis)
+static Remainder object_explain(Judge *judge, Listener listener, Port *port)
 {
-    int tied[FINALIST_LIMIT], count = 0;
-    for (const Finalist *other = trial->finalists; other < trial->finalists + trial->finalist_count;
-         other++)
-        if (!cells_favour(&trial->picture, &chosen->cells, &other->cells))
-            tied[count++] = other->candidate;
-
-    for (int i = 1; i < trial->candidates.count; i++) {
-        const Candidate *candidate = &trial->candidates.items[i];
-        const Explanation *explanation = &candidate->explanation;
-        if (candidate->twin == 0 && explanation->count == 1 && explanation->variants[0] == 0)
-            diagnosis->hidden |= explanation->mistakes & ~diagnosis->explanation.mistakes;
-        for (int k = 0; k < count; k++)
-            if (candidate->twin == tied[k])
-                tie_note(diagnosis, explanation);
+    const Port start = *port;
+    Remainder remainder = {0};
+    judge->counts[SIDE_OBJECT] = true;
+    for (int effort = 0; effort < EFFORT_COUNT; effort++) {
+        /* A second effort starts afresh, since a wrong guess can hide the right one. */
+        Port trial = effort == 1 ? start : *port;
+        fit_object(judge, effort, &trial);
+        listener_tell(listener, EFFORT_COUNT + 2 * effort + 1);
+        const Lens lens = lens_on(judge, SCALE_MEDIUM, SIDE_OBJECT);
+        if (effort > 0 &&
+            guess_make(lens, &trial, 0, 0).score > 0.98f * guess_make(lens, port, 0, 0).score) {
+            judge_divide(judge, port, false);
+        } else {
+            *port = trial;
+            background_settle(judge, port);
+            const ScaleName scale = fit_object_finely(judge, port);
+            remainder = remainder_find(judge, scale, SIDE_OBJECT, port);
+        }
+        listener_tell(listener, EFFORT_COUNT + 2 * effort + 2);
+        if (remainder.residue < 0.6f * remainder.tolerance || (effort > 0 && remainder.explained))
+            break;
     }
+    return remainder;
 }
 
-static bool trial_run(Trial *trial, const Image *picture, Diagnosis *diagnosis, Error *error)
+bool diagnosis_make(const Task *task, const Image *picture, Listener listener, Diagnosis *diagnosis,
+                    Error *error)
 {
-    if (!cells_of_image(picture, &trial->picture, error))
+    Judge *judge = judge_create(task, picture, error);
+    if (!judge)
         return false;
-    finalists_choose(trial);
-    const Finalist *best = survey_favourite(trial);
-    if (!finalists_draw(trial, &best, error) || !mask_find(trial, best, error))
-        return false;
-    const Finalist *chosen = finalist_simplest(trial, best);
-    if (!mask_find(trial, chosen, error) || !verdict_reach(trial, chosen, diagnosis, error))
-        return false;
-    if (diagnosis->verdict != VERDICT_UNKNOWN)
-        ties_note(trial, chosen, diagnosis);
-    return true;
-}
+    *diagnosis = (Diagnosis){0};
+    Port *port = &diagnosis->port;
+    Remainder *remainders = diagnosis->remainders;
+    judge_divide(judge, port, true);
+    if (side_shows(judge, SIDE_BACKGROUND))
+        room_explain(judge, listener, port);
+    diagnosis->room_shows = judge->counts[SIDE_BACKGROUND];
 
-/* Shrinks a huge picture, and the frame with it. Otherwise leaves `smaller` empty. */
-static bool picture_limit(const Image *picture, Frame *frame, Image *smaller, Error *error)
-{
-    const int factor = (int)ceil(sqrt((double)picture->width * picture->height / PIXEL_LIMIT));
-    if (factor == 1)
-        return true;
-    frame->width = (picture->width + factor - 1) / factor;
-    frame->height = (picture->height + factor - 1) / factor;
-    return image_shrink(picture, frame->width, frame->height, MEAN_OF_VALUES, smaller, error);
-}
+    const bool object_shows = side_shows(judge, SIDE_OBJECT);
+    remainders[SIDE_OBJECT] = object_shows ? object_explain(judge, listener, port)
+                                           : remainder_find(judge, SCALE_FINE, SIDE_OBJECT, port);
+    remainders[SIDE_BACKGROUND] = remainder_find(judge, SCALE_FINE, SIDE_BACKGROUND, port);
+    if (diagnosis->room_shows)
+        guesses_drop(judge, SIDE_BACKGROUND, remainders[SIDE_BACKGROUND], port);
+    guesses_drop(judge, SIDE_OBJECT, remainders[SIDE_OBJECT], port);
+    if (!diagnosis->room_shows && !remainders[SIDE_OBJECT].explained)
+        port_copy_forms(port, SIDE_OBJECT);
+    if (remainders[SIDE_OBJECT].explained)
+        ties_note(judge, diagnosis);
 
-bool diagnosis_make(Renderer *renderer, const Frame *frame, const Image *picture,
-                    Diagnosis *diagnosis, Error *error)
-{
-    Trial trial = {
-        .painter = {.renderer = renderer, .frame = *frame},
-        .given_filter = frame->sampler.filter,
-    };
-    Image smaller = {0};
-    const bool ok = survey_run(renderer, frame, picture, &trial.candidates, error) &&
-                    picture_limit(picture, &trial.painter.frame, &smaller, error) &&
-                    trial_run(&trial, smaller.data ? &smaller : picture, diagnosis, error);
-    image_free(&smaller);
-    painter_free(&trial.painter);
-    free(trial.candidates.items);
-    cells_free(&trial.picture);
-    cells_free(&trial.mask);
-    for (int i = 0; i < trial.finalist_count; i++)
-        cells_free(&trial.finalists[i].cells);
+    const bool ok = !judge->failed;
+    judge_free(judge);
     return ok;
 }

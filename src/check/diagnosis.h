@@ -1,28 +1,39 @@
-/* Explains a picture of a port: as correct, by one or two mistakes, or not at all. */
+/* Fits a port to a picture, and decides what of that can be stated as fact. */
 #ifndef EMBM_CHECK_DIAGNOSIS_H
 #define EMBM_CHECK_DIAGNOSIS_H
 
-#include "check/cells.h"
-#include "check/survey.h"
+#include "check/port.h"
+#include "check/viewport.h"
 
-typedef enum { VERDICT_MATCH, VERDICT_MISTAKE, VERDICT_UNKNOWN } Verdict;
+enum { ALTERNATIVE_LIMIT = 8 };
 
-enum { ALTERNATIVE_LIMIT = 16 };
+/* What is left between one side of the picture and the fitted port. */
+typedef struct {
+    float residue, tolerance; /* mean errors, in steps of 1/255 */
+    bool explained;           /* the residue is within the tolerance */
+    bool recognised; /* the pattern is this scene's, so the port's faults on this side are sure */
+    Viewport worst;  /* the part with most of the residue, if that is not explained */
+} Remainder;
 
 /* Sets of mistakes have a bit for each row of the catalogue. */
 typedef struct {
-    Verdict verdict;
-    Explanation explanation; /* the nearest one, even if the verdict is unknown */
-    Residue residue;         /* what it leaves unexplained */
-    Residue tolerance;       /* what a correct driver might */
+    Port port; /* without the faults that are only guesses */
+    Remainder remainders[SIDE_COUNT];
+    bool room_shows; /* the background is the room, and enough of it is in the picture */
 
-    unsigned alternatives[ALTERNATIVE_LIMIT]; /* other sets that fit as well */
+    uint64_t alternatives[ALTERNATIVE_LIMIT]; /* other sets that fit as well */
     int alternative_count;
-    unsigned hidden; /* mistakes that could be there too, and would not show */
+    uint64_t hidden; /* mistakes that could be there too, and would not show */
 } Diagnosis;
 
-/* `picture` has the frame's size and three channels of SAMPLE_U8. `renderer` makes quirks. */
-bool diagnosis_make(Renderer *renderer, const Frame *frame, const Image *picture,
-                    Diagnosis *diagnosis, Error *error);
+/* Is told, now and then, what share of the longest possible search is done. */
+typedef struct {
+    void (*tell)(void *context, float share); /* or NULL */
+    void *context;
+} Listener;
+
+/* The picture has the size of the task's frame, and three channels of SAMPLE_U8. */
+bool diagnosis_make(const Task *task, const Image *picture, Listener listener, Diagnosis *diagnosis,
+                    Error *error);
 
 #endif

@@ -14,9 +14,9 @@ static float degrees_rounded(float radians)
     return roundf(glm_deg(radians) * 1000) / 1000;
 }
 
-/* The inverse of rotation_from_degrees(). Near y = 90 degrees z is ill-defined, so x is found from
+/* Near y = 90 degrees z is ill-defined, so x is found from
  * the z that was chosen, and the product stays right. mCR is column C, row R. */
-static void rotation_to_degrees(mat4s m, float degrees[3])
+void rotation_to_degrees(mat4s m, float degrees[3])
 {
     const float z = atan2f(m.m01, m.m00), sin_z = sinf(z), cos_z = cosf(z);
     degrees[0] =

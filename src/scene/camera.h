@@ -6,6 +6,7 @@
 
 /* Degrees about the eye's x, then y, then z. */
 mat4s rotation_from_degrees(const float degrees[3]);
+void rotation_to_degrees(mat4s m, float degrees[3]);
 
 /* Turns the object further, about the eye-space vector `turn`, by its length in radians. */
 void camera_turn_object(Settings *settings, vec3s turn);

@@ -64,7 +64,10 @@ void background_shade(const Job *job, Box box, Ints colors[TILE_BLOCKS])
         Vec3 directions[BATCH_VECTORS], seen[BATCH_VECTORS];
         for (int i = 0; i < count; i++)
             directions[i] = rays_of_block(&rays, blocks[done + i]);
-        sample_cube(&job->frame->sampler, job->environment, directions, count, seen);
+        if (job->hook.background)
+            job->hook.background(job->hook.context, directions, count, seen);
+        else
+            sample_cube(&job->frame->sampler, job->environment, directions, count, seen);
         for (int i = 0; i < count; i++)
             block_fill(&colors[blocks[done + i]], pixel_of(seen[i]));
     }

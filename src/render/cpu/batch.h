@@ -19,6 +19,7 @@ typedef struct {
     _Alignas(Ints) int32_t places[BATCH_PIXELS + LANES];
     int count;
     Shader shader;
+    ShaderHook hook;
     Plane ray_x, ray_y; /* a pixel sees the points (ray_x, ray_y, -1) times w */
     Ints *colors;
 } Batch;

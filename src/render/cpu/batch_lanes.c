@@ -141,7 +141,10 @@ __attribute__((noinline)) static void triangle_interpolate(Batch *batch, const F
 
 void batch_begin(Batch *batch, const Job *job, Ints *colors)
 {
-    *batch = (Batch){.shader = {job->frame, job->environment, job->hook, job->frame->sampler},
+    *batch = (Batch){.shader = {.frame = job->frame,
+                                .environment = job->environment,
+                                .sampler = job->frame->sampler},
+                     .hook = job->hook,
                      .colors = colors};
 }
 
@@ -167,7 +170,10 @@ void batch_flush(Batch *batch)
         return;
     Ints pixels[BATCH_VECTORS];
     const int vectors = (count + group - 1) / group * GROUP_VECTORS;
-    shade_surface(&batch->shader, &batch->varyings, vectors, pixels);
+    if (batch->hook.surface)
+        batch->hook.surface(batch->hook.context, &batch->shader, &batch->varyings, vectors, pixels);
+    else
+        shade_surface(&batch->shader, &batch->varyings, vectors, pixels);
 
     Quad *colors = (Quad *)batch->colors;
     const Quad *places = (const Quad *)batch->places, *shaded = (const Quad *)pixels;

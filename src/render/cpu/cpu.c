@@ -26,7 +26,7 @@ typedef struct {
     Bins bins;
     Sample samples[SAMPLE_LIMIT];
     Image picture;
-    FragmentHook hook;
+    ShaderHook hook;
 } CpuRenderer;
 
 static bool kernels_choose(int lanes, Kernels *kernels, Error *error)
@@ -176,7 +176,7 @@ Renderer *cpu_renderer_create(int lanes, Error *error)
     return &cpu->renderer;
 }
 
-void cpu_renderer_hook(Renderer *renderer, FragmentHook hook)
+void cpu_renderer_hook(Renderer *renderer, ShaderHook hook)
 {
     ((CpuRenderer *)renderer)->hook = hook;
 }

@@ -7,21 +7,23 @@
 /* `lanes` is 4, 8 or 16, and fails if this processor lacks it; 0 takes the widest that it has. */
 Renderer *cpu_renderer_create(int lanes, Error *error);
 
-/* One fragment's vectors in eye space, under the names in scene/frame.h. `bump` is the normal map's
- * vector, and (0, 0, 1) in technique dudv. */
-typedef struct {
-    vec3s p, t, b, n, bump;
-    vec3s N, R;
-} Fragment;
+struct Shader;
+struct Varyings;
 
-/* Is shown fragments once their N and R are known, and may change those two. Several threads call
- * it at once. */
+/* Other shaders in place of the renderer's own. They work on `count` vectors of the renderer's
+ * width, and several threads call them at once. Either may be NULL. */
 typedef struct {
-    void (*change)(const void *context, Fragment *fragments, int count);
-    const void *context;
-} FragmentHook;
+    /* As shade_surface() in shader.h. */
+    void (*surface)(void *context, const struct Shader *shader, const struct Varyings *in,
+                    int count, void *pixels);
 
-/* Sets a CPU renderer's hook for the frames that follow. All zeros is none. */
-void cpu_renderer_hook(Renderer *renderer, FragmentHook hook);
+    /* From Vec3 directions in the cube's space to Vec3 colours. Not for a plain background. */
+    void (*background)(void *context, void *directions, int count, void *colors);
+
+    void *context;
+} ShaderHook;
+
+/* Sets a CPU renderer's hook for the frames that follow. */
+void cpu_renderer_hook(Renderer *renderer, ShaderHook hook);
 
 #endif

@@ -23,7 +23,7 @@ typedef struct {
     const Cube *environment;
     mat3s screen_to_cube; /* see frame_screen_to_cube() */
     Image *picture;
-    FragmentHook hook;
+    ShaderHook hook;
 } Job;
 
 /* Draws one tile, with vectors of 4, 8 or 16 lanes. */

@@ -16,17 +16,16 @@ typedef struct {
 } Varying3;
 
 /* What the vertex shader hands on, in eye space. On a back face the basis is negated. */
-typedef struct {
+typedef struct Varyings {
     Varying3 position, tangent, bitangent, normal;
     Varying uv[2], uv2[2];
     Varying3 color;
 } Varyings;
 
 /* What GL calls the uniforms and the bound textures. */
-typedef struct {
+typedef struct Shader {
     const Frame *frame;
     const Cube *environment;
-    FragmentHook hook;
     Sampler sampler;
     const Part *part;
     Stage stages[STAGE_COUNT];
@@ -38,6 +37,34 @@ void shader_bind(Shader *shader, const Part *part);
 
 /* Shades `count` vectors, a whole number of groups, into RGBA bytes. */
 void shade_surface(const Shader *shader, const Varyings *in, int count, Ints *pixels);
+
+LANES_INLINE Vec3 varying_at(const Varying3 *varying, int i)
+{
+    return (Vec3){varying->x[i], varying->y[i], varying->z[i]};
+}
+
+/* By repeated squaring. Below the floor the power is far too small to show, and would pass through
+ * denormal numbers, which are slow. */
+LANES_INLINE Floats phong_power(Floats cosine)
+{
+    Floats power = floats_all(1), square = floats_max(cosine, floats_all(0.75f));
+#pragma GCC unroll 8
+    for (int exponent = (int)PHONG_EXPONENT; exponent > 0; exponent /= 2) {
+        if (exponent % 2)
+            power *= square;
+        square *= square;
+    }
+    return power;
+}
+
+LANES_INLINE Vec3 color_combine(Combine combine, Vec3 base, Vec3 lit, Vec3 e)
+{
+    if (combine == COMBINE_ADD)
+        return vec3_add(vec3_mul(base, lit), e);
+    if (combine == COMBINE_BEFORE_LIGHT)
+        return vec3_mul(vec3_add(base, e), lit);
+    return vec3_mul(vec3_mul(base, lit), combine == COMBINE_MODULATE2X ? vec3_add(e, e) : e);
+}
 
 /* From 0 to 1, to the bytes of a pixel. */
 LANES_INLINE Ints pixel_of(Vec3 color)

@@ -15,11 +15,6 @@ typedef struct {
     Vec3 base[BATCH_VECTORS];        /* before the tint */
 } Fragments;
 
-LANES_INLINE Vec3 varying_at(const Varying3 *varying, int i)
-{
-    return (Vec3){varying->x[i], varying->y[i], varying->z[i]};
-}
-
 /* ---- Stages ---- */
 
 /* A place on a flat map for each pixel. */
@@ -98,36 +93,6 @@ static void normals_smooth(Fragments *f)
         f->N[i] = vec3_normalize(varying_at(&f->in->normal, i));
 }
 
-LANES_INLINE vec3s lane_of(Vec3 v, int lane)
-{
-    return (vec3s){{v.x[lane], v.y[lane], v.z[lane]}};
-}
-
-static void hook_call(Fragments *f)
-{
-    const bool bumped = f->frame->technique != TECHNIQUE_DUDV;
-    for (int i = 0; i < f->count; i++) {
-        const Vec3 t = vec3_normalize(varying_at(&f->in->tangent, i));
-        const Vec3 b = vec3_normalize(varying_at(&f->in->bitangent, i));
-        const Vec3 n = vec3_normalize(varying_at(&f->in->normal, i));
-        const Vec3 bump = bumped ? vec3_remap(f->bump[i], 2, -1) : vec3_all((vec3s){{0, 0, 1}});
-        Fragment shown[LANES];
-        for (int k = 0; k < LANES; k++)
-            shown[k] = (Fragment){lane_of(varying_at(&f->in->position, i), k),
-                                  lane_of(t, k),
-                                  lane_of(b, k),
-                                  lane_of(n, k),
-                                  lane_of(bump, k),
-                                  lane_of(f->N[i], k),
-                                  lane_of(f->R[i], k)};
-        f->shader->hook.change(f->shader->hook.context, shown, LANES);
-        for (int k = 0; k < LANES; k++) {
-            f->N[i].x[k] = shown[k].N.x, f->N[i].y[k] = shown[k].N.y, f->N[i].z[k] = shown[k].N.z;
-            f->R[i].x[k] = shown[k].R.x, f->R[i].y[k] = shown[k].R.y, f->R[i].z[k] = shown[k].R.z;
-        }
-    }
-}
-
 static void reflections_find(Fragments *f)
 {
     for (int i = 0; i < f->count; i++)
@@ -142,20 +107,6 @@ static void environment_reflect(Fragments *f)
     for (int i = 0; i < f->count; i++)
         f->R[i] = vec3_transform(&to_cube, f->R[i]);
     sample_cube(&f->shader->sampler, f->shader->environment, f->R, f->count, f->environment);
-}
-
-/* By repeated squaring. Below the floor the power is far too small to show, and would pass through
- * denormal numbers, which are slow. */
-LANES_INLINE Floats phong_power(Floats cosine)
-{
-    Floats power = floats_all(1), square = floats_max(cosine, floats_all(0.75f));
-#pragma GCC unroll 8
-    for (int exponent = (int)PHONG_EXPONENT; exponent > 0; exponent /= 2) {
-        if (exponent % 2)
-            power *= square;
-        square *= square;
-    }
-    return power;
 }
 
 static void environment_phong(Fragments *f)
@@ -216,15 +167,6 @@ static bool base_find(Fragments *f)
         f->base[i] = mapped ? vec3_mul(f->base[i], color) : color;
     }
     return mapped || colored;
-}
-
-LANES_INLINE Vec3 color_combine(Combine combine, Vec3 base, Vec3 lit, Vec3 e)
-{
-    if (combine == COMBINE_ADD)
-        return vec3_add(vec3_mul(base, lit), e);
-    if (combine == COMBINE_BEFORE_LIGHT)
-        return vec3_mul(vec3_add(base, e), lit);
-    return vec3_mul(vec3_mul(base, lit), combine == COMBINE_MODULATE2X ? vec3_add(e, e) : e);
 }
 
 static void pixels_light(Fragments *f, Ints *pixels)
@@ -289,8 +231,7 @@ void shader_bind(Shader *shader, const Part *part)
 {
     const Frame *frame = shader->frame;
     shader->part = part;
-    shader->reads_tangents =
-        frame->technique != TECHNIQUE_DUDV || frame->view == VIEW_TANGENT || shader->hook.change;
+    shader->reads_tangents = frame->technique != TECHNIQUE_DUDV || frame->view == VIEW_TANGENT;
     shader->reads_uv2 = false;
     for (StageName name = 0; name < STAGE_COUNT; name++) {
         shader->stages[name] = frame_stage(frame, part, name);
@@ -302,7 +243,6 @@ static bool shader_reads_reflections(const Shader *shader)
 {
     const Frame *frame = shader->frame;
     return frame->technique == TECHNIQUE_REFLECT || frame->view == VIEW_REFLECTION ||
-           shader->hook.change ||
            (frame->technique == TECHNIQUE_DUDV &&
             shader->stages[STAGE_ENV2D].coords == COORDS_SPHERE);
 }
@@ -319,8 +259,6 @@ void shade_surface(const Shader *shader, const Varyings *in, int count, Ints *pi
     techniques[frame->technique].find_normals(&f);
     if (shader_reads_reflections(shader))
         reflections_find(&f);
-    if (shader->hook.change)
-        hook_call(&f);
     if (frame->view != VIEW_SHADED) {
         pixels_view(&f, pixels);
         return;

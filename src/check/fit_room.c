@@ -1,0 +1,78 @@
+/* The background shows the field of view, the room's turn, the cube's faces and the tone curve, and
+ * no mistake in the object's shader can touch it. */
+#include "check/fit.h"
+#include "check/measures.h"
+#include "check/shortlist.h"
+
+#define CAMERA_VALUES (VALUE(FOV) | VALUE(PITCH) | VALUE(BACKGROUND_YAW))
+#define TONE_VALUES VALUES_FROM(BACKGROUND_EXPOSURE, BACKGROUND_GAMMA)
+#define MIRROR_FLAWS (FLAW(UNFLIP_Z) | FLAW(FLIP_PICTURE))
+
+Values room_values(const Judge *judge)
+{
+    return judge->task.frame.plain_background ? 0 : CAMERA_VALUES | VALUES_FROM(SHIFT_X, SHIFT_Y);
+}
+
+static void direction_find(Judge *judge, int effort, Port *port)
+{
+    const Lens coarse = {judge, SCALE_COARSE, ASPECT_ROOM_PATTERN};
+    const Lens tiny = {judge, SCALE_TINY, ASPECT_ROOM_PATTERN};
+    const float fov = port_fov(&(Port){0}, &judge->task);
+    Shortlist list = {.lens = tiny, .limit = SHORTLIST_LIMIT};
+    Port trial = *port;
+    port_reset(&trial, room_values(judge));
+
+    /* Right angles go with any faces. Other angles go with the usual ones, at first. */
+    for (int yaw = -174; yaw <= 180; yaw += 6) {
+        const bool square = yaw % 90 == 0;
+        const int zooms = square ? 3 : effort;
+        for (int zoom = -zooms; zoom <= zooms; zoom++) {
+            trial.values[VALUE_BACKGROUND_YAW] = (float)yaw;
+            trial.values[VALUE_FOV] = fov * (exp2f(0.25f * (float)zoom) - 1);
+            shortlist_offer_forms(&list, &trial, SIDE_BACKGROUND,
+                                  MIRROR_FLAWS | (square || effort ? FACE_FLAWS : 0),
+                                  square || effort > 1 ? 3 : 2);
+        }
+    }
+    for (int pitch = -30; pitch <= 30; pitch += 5) {
+        trial = *port;
+        trial.values[VALUE_PITCH] = (float)pitch;
+        shortlist_offer(&list, &trial);
+    }
+
+    Shortlist fitted = {.lens = coarse, .limit = 4};
+    for (int i = 0; i < list.count; i++) {
+        const Guess guess = guess_make(coarse, &list.guesses[i].port, CAMERA_VALUES, 6);
+        shortlist_offer(&fitted, &guess.port);
+    }
+    shortlist_choose(&fitted, (Lens){judge, SCALE_MEDIUM, ASPECT_ROOM_PATTERN}, room_values(judge),
+                     5, port);
+}
+
+static void tone_find(Judge *judge, Port *port)
+{
+    const Lens coarse = {judge, SCALE_COARSE, ASPECT_ROOM};
+    const Lens medium = {judge, SCALE_MEDIUM, ASPECT_ROOM};
+    Port plain = *port;
+    port_reset(&plain, TONE_VALUES);
+    Shortlist named = {.lens = coarse, .limit = 4};
+    shortlist_offer_forms(&named, &plain, SIDE_BACKGROUND, COLOR_FLAWS, 4);
+    shortlist_choose(&named, medium, 0, 0, port);
+
+    const Lens pattern = {judge, SCALE_MEDIUM, ASPECT_ROOM_PATTERN};
+    if (lens_misfit(medium, port) < 1.03f * lens_misfit(pattern, port))
+        return;
+    Shortlist exposed = {.lens = coarse, .limit = 5, .fitted = VALUE(BACKGROUND_EXPOSURE)};
+    shortlist_offer_forms(&exposed, &plain, SIDE_BACKGROUND, COLOR_FLAWS, 3);
+    shortlist_choose(&exposed, medium, VALUE(BACKGROUND_EXPOSURE), 4, port);
+    Shortlist curved = {.lens = coarse, .limit = 3, .fitted = TONE_VALUES};
+    shortlist_offer_forms(&curved, &plain, SIDE_BACKGROUND, COLOR_FLAWS, 1);
+    shortlist_choose(&curved, medium, TONE_VALUES, 4, port);
+}
+
+void fit_room(Judge *judge, int effort, Port *port)
+{
+    direction_find(judge, effort, port);
+    tone_find(judge, port);
+    fit_changes((Lens){judge, SCALE_MEDIUM, ASPECT_ROOM}, true, port);
+}
