@@ -142,7 +142,8 @@ static void ears_cut(Polygon *polygon, bool wary)
 void polygon_split(PolygonCorner *corners, uint32_t count, uint32_t *triangles)
 {
     enum { WARY_PASSES = 4, PASSES = 8 };
-    Polygon polygon = {corners, count, 1, triangles};
+    Polygon polygon = {.corners = corners, .left = count, .first = 1};
+    polygon.triangles = triangles;
     for (uint32_t i = 0; i < count; i++) {
         corners[i].previous = (i ? i : count) - 1;
         corners[i].next = i + 1 < count ? i + 1 : 0;

@@ -63,11 +63,10 @@ static bool materials_receive(const Pipe *pipe, const SentScene *scene)
     MapSource *pictures =
         import_zeroed(pipe->import, scene->pictures + 1ULL, sizeof *pictures, pipe->error);
     for (size_t i = 1; pictures && i <= scene->pictures; i++) {
-        const SentPicture *sent = receive(pipe, 1, sizeof *sent);
-        if (!sent || !(pictures[i].embedded.data = receive(pipe, sent->size, 1)))
+        const uint64_t *size = receive(pipe, 1, sizeof *size);
+        if (!size || !(pictures[i].embedded.data = receive(pipe, *size, 1)))
             return false;
-        pictures[i].embedded.size = sent->size;
-        pictures[i].width = sent->width;
+        pictures[i].embedded.size = *size;
     }
     SentMaterial *sent = pictures ? receive(pipe, scene->materials, sizeof *sent) : NULL;
     if (!sent || !import_alloc_materials(pipe->import, scene->materials, pipe->error))

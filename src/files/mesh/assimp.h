@@ -3,7 +3,7 @@
  *
  *   the path of each other file that it opens, ending with a NUL; then one more NUL
  *   an Error, whose message is empty if all went well; then a SentScene
- *   for each picture, a SentPicture and its bytes
+ *   for each picture, its size as a uint64_t, and then an image file
  *   for each material, a SentMaterial
  *   for each piece, a SentPiece, its transforms, its indices and each attribute that it has */
 #ifndef EMBM_FILES_MESH_ASSIMP_H
@@ -17,11 +17,6 @@ typedef struct {
     uint32_t pictures, materials, pieces;
     Conventions file;
 } SentScene;
-
-typedef struct {
-    uint64_t size;
-    uint32_t width; /* as in MapSource */
-} SentPicture;
 
 typedef struct {
     char name[1024];  /* empty if there is no such map */

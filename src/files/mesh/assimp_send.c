@@ -92,7 +92,8 @@ static void picture_find(const struct aiScene *scene, const char *name, SentMap 
                          : !text_same(name_end(name), name_end(texture->mFilename.data)))
             continue;
         map->picture = i + 1;
-        snprintf(map->name, sizeof map->name, "embedded image %u.%.8s", i, texture->achFormatHint);
+        snprintf(map->name, sizeof map->name, "embedded image %u.%.8s", i,
+                 texture->mHeight ? "tga" : texture->achFormatHint);
     }
 }
 
@@ -208,6 +209,17 @@ static void mesh_send(const struct aiMesh *mesh, const Placed *placed, bool norm
     free(tangents);
 }
 
+/* Without a height it is an image file already. Rows of BGRA texels get a TGA's header. */
+static void picture_send(const struct aiTexture *texture, FILE *stream)
+{
+    const uint64_t width = texture->mWidth, height = texture->mHeight;
+    const uint16_t header[9] = {[1] = 2, [6] = (uint16_t)width, (uint16_t)height, 32 | 0x28 << 8};
+    const uint64_t size = height ? 4 * width * height : width, extra = height ? sizeof header : 0;
+    fwrite(&(uint64_t){extra + size}, sizeof(uint64_t), 1, stream);
+    fwrite(header, 1, extra, stream);
+    fwrite(texture->pcData, 1, size, stream);
+}
+
 bool assimp_send(const struct aiScene *scene, const char *path, FILE *stream, Error *error)
 {
     const char *extension = path_extension(path);
@@ -230,14 +242,8 @@ bool assimp_send(const struct aiScene *scene, const char *path, FILE *stream, Er
                             notes.file};
     fwrite(&(Error){""}, sizeof(Error), 1, stream);
     fwrite(&sent, sizeof sent, 1, stream);
-    for (unsigned i = 0; i < scene->mNumTextures; i++) {
-        const struct aiTexture *texture = scene->mTextures[i];
-        const uint64_t width = texture->mWidth, height = texture->mHeight;
-        const SentPicture picture = {height ? 4 * width * height : width,
-                                     height ? texture->mWidth : 0};
-        fwrite(&picture, sizeof picture, 1, stream);
-        fwrite(texture->pcData, 1, picture.size, stream);
-    }
+    for (unsigned i = 0; i < scene->mNumTextures; i++)
+        picture_send(scene->mTextures[i], stream);
     fwrite(materials, sizeof *materials, scene->mNumMaterials, stream);
 
     /* STL's normals are those of its facets, however round the object. Those of 3DS and Blender

@@ -19,8 +19,7 @@ typedef struct {
     int uv_set;
     mat3s transform; /* of (u, v, 1), with v up */
     Wrap wrap[2];
-    Bytes embedded; /* an image file or, if `width` is not 0, rows of BGRA bytes */
-    uint32_t width;
+    Bytes embedded;         /* an image file inside the mesh's file, if there is one */
     const Texture *texture; /* once it is loaded */
 } MapSource;
 
@@ -59,7 +58,7 @@ typedef struct {
 
 /* All zeros is empty. */
 typedef struct {
-    Piece *pieces; /* each has a triangle and a copy */
+    Piece *pieces; /* each has at least one triangle and one copy */
     size_t piece_count;
     MeshMaterial *materials;
     size_t material_count;

@@ -46,22 +46,10 @@ static bool use_prepare(const Use *use, NormalParams params, Mesh *mesh, Texture
 static bool use_read(const Use *use, Texture *texture, Error *error)
 {
     const MapSource *source = use->source;
-    const Bytes bytes = source->embedded;
     const ReadParams params = {.prefer_color = !source->maybe_heights};
-    if (use->path)
-        return texture_load(use->path, &params, texture, error);
-    if (source->width == 0)
-        return texture_decode(source->name, bytes.data, bytes.size, &params, texture, error);
-    const int64_t height = (int64_t)(bytes.size / 4 / source->width);
-    Image image;
-    if (!image_check_size(source->width, height, error) ||
-        !image_alloc(&image, (int)source->width, (int)height, 4, SAMPLE_U8, error))
-        return FAIL_IN(error, source->name);
-    const int from_bgra[] = {2, 1, 0, 3};
-    for (size_t i = 0; i < image_row_size(&image) * (size_t)height; i++)
-        ((uint8_t *)image.data)[i] = bytes.data[i - i % 4 + (size_t)from_bgra[i % 4]];
-    *texture = texture_of_image(image);
-    return true;
+    return use->path ? texture_load(use->path, &params, texture, error)
+                     : texture_decode(source->name, source->embedded.data, source->embedded.size,
+                                      &params, texture, error);
 }
 
 static bool use_make(Finder *finder, MapSource *source, bool is_color, Use *use, Error *error)

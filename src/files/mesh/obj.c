@@ -270,7 +270,7 @@ static bool lines_read(const Source *source, char *text, Obj *obj,
             if ((end == stop && !last_line_check(at, end, obj->error)) || !read(obj, at, end))
                 return line_blame(source, position + (uint64_t)(line - text), obj->error);
         }
-        if (!import_check_limits(obj->triangles, obj->pieces.count, obj->error))
+        if (!import_check_limits(obj->triangles, 0, obj->error))
             return false;
         if (size < room)
             return true;
