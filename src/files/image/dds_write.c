@@ -81,7 +81,8 @@ static Writer writer_make(const Texture *texture, const DdsFormat *format)
         const bool from_signed = texture->is_signed && !(c == 2 && texture->has_luminance);
         const bool to_signed = dds_channel_is_signed(format, c);
         if (c == 2 && format->pixels.kind == PIXELS_BUMP_LUMINANCE) {
-            writer.offsets[c] = image->channels < 3 || from_signed; /* no luminance: full light */
+            /* Without a luminance, the light is full. */
+            writer.offsets[c] = image->channels < 3 || from_signed ? 1.0f : 0.0f;
             writer.scales[c] = 1 - writer.offsets[c];
         } else if (from_signed && !to_signed && format->pixels.kind != PIXELS_FLOAT) {
             writer.offsets[c] = stored_zero;
