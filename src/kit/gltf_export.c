@@ -149,7 +149,7 @@ static void transform_add(Gltf *gltf, Json **texture, mat3s m)
 
 static Json *material_of(Gltf *gltf, const Part *part, PartImages images, bool closed)
 {
-    vec4s factor = GLMS_VEC4_ONE;
+    vec4s factor = glms_vec4_one();
     for (int i = 0; i < 3; i++)
         factor.raw[i] = glm_clamp_zo(color_to_linear(part->tint.raw[i]));
     Json *surface = json_make("{s:o, s:i}", "baseColorFactor", json_floats(factor.raw, 4),
