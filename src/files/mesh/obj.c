@@ -250,8 +250,9 @@ static bool line_blame(const Source *source, uint64_t position, Error *error)
     return FAIL_IN(error, bytes);
 }
 
-/* Gives `read` each tidy line. `text` has room for LINE_LIMIT + 1 bytes. A line that the end of one
- * chunk cuts is read again with the next, and a chunk that holds no whole line is made larger. */
+/* Gives `read` each tidy line. `text` has room for the longest chunk and a byte. A line that the
+ * end of one chunk cuts is read again with the next, and a chunk that holds no whole line is made
+ * larger. */
 static bool lines_read(const Source *source, char *text, Obj *obj,
                        bool (*read)(Obj *obj, char *at, const char *end))
 {
@@ -343,7 +344,8 @@ static void pieces_finish(const Obj *obj)
 bool obj_read(const Source *source, Import *import, Error *error)
 {
     Obj obj = {.material = "", .import = import, .error = error};
-    char *text = memory_resize(NULL, LINE_LIMIT + 1, 1, error);
+    const uint64_t longest = source->size < LINE_LIMIT ? source->size : LINE_LIMIT;
+    char *text = memory_resize(NULL, longest + 1, 1, error);
     obj.polygon = import_alloc(import, POLYGON_CORNER_LIMIT, sizeof *obj.polygon, error);
     bool ok = text && obj.polygon &&
               (source->size < COUNTED_FROM || lines_read(source, text, &obj, line_count)) &&
