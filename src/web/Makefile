@@ -89,12 +89,13 @@ $(WEB)/embm.js: $(FRONT_END:%.c=$(WEB)/%.o) $(WEB)/files.o $(WEB)/shared.a src/w
 # These three need the npm packages that docs/web.md names.
 NPM = build/npm/node_modules/.bin
 web-test: web
-	BUILD=$(BUILD) node tests/web/page.test.mjs
+	set -e; for test in tests/web/*.test.mjs; do BUILD=$(BUILD) node $$test; done
 web-bench: web
 	BUILD=$(BUILD) node tests/web/bench.mjs
 web-lint: | $(WEB)/include
 	emcc $(FLAGS) -Werror -fsyntax-only $(wildcard src/web/*.c)
-	clang-tidy --quiet $(wildcard src/web/*.c) -- $(filter-out -msimd128,$(FLAGS)) -fno-caret-diagnostics
+	clang-tidy --quiet $(wildcard src/web/*.c) -- $(filter-out -msimd128,$(FLAGS)) \
+		-fno-caret-diagnostics
 	shellcheck src/web/pack-data
 	set -e; for project in src/web/page src/web/worker tests/web; do $(NPM)/tsc -p $$project; done
 	$(NPM)/prettier --check --log-level warn --print-width 100 --single-quote --no-bracket-spacing \

@@ -1,4 +1,4 @@
-// node assemble.mjs WEB SOURCES VERSION: writes the page, with everything in it, to standard output.
+// node assemble.mjs WEB SOURCES VERSION: writes the whole page to standard output.
 // WEB holds embm.js and embm.wasm, and SOURCES the libraries.
 import {readFileSync} from 'node:fs';
 import {gzipSync} from 'node:zlib';
@@ -38,11 +38,14 @@ const licences = {
   zlib: excerpt(`${sources}/zlib/zlib.h`, /Copyright[^]*?distribution\./),
 };
 
+// In the order in which they run.
+const pageScripts = ['dom', 'remote', 'controls', 'gestures', 'zip', 'jobs', 'arrivals', 'page'];
+
 /** @type {Record<string, string>} */
 const parts = {
   version,
   style: read('src/web/page/style.css'),
-  script: `'use strict';\n${scripts('page', ['dom', 'remote', 'controls', 'gestures', 'zip', 'jobs', 'arrivals', 'page'])}`,
+  script: `'use strict';\n${scripts('page', pageScripts)}`,
   worker: read(`${web}/embm.js`) + scripts('worker', ['program', 'scene', 'draw', 'worker']),
   module: gzipSync(readFileSync(`${web}/embm.wasm`), {level: 9}).toString('base64'),
   licences: Object.entries(licences)

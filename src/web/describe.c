@@ -17,7 +17,7 @@ static void json_print(Json *value)
 static Json *option_describe(const OptionGroup *group, const char *title, const Option *option)
 {
     static const char *const kinds[] = {
-        [OPTION_FLAG] = "flag",    [OPTION_INT] = "whole",     [OPTION_NUMBERS] = "numbers",
+        [OPTION_FLAG] = "flag",    [OPTION_INT] = "numbers",   [OPTION_NUMBERS] = "numbers",
         [OPTION_SIZE] = "numbers", [OPTION_CHOICE] = "choice", [OPTION_CHOICES] = "choice",
         [OPTION_PATH] = "path",    [OPTION_PATHS] = "path",
     };

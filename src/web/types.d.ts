@@ -10,7 +10,7 @@ type Changes = Record<string, string | null | false>;
 interface OptionRow {
   name: string;
   group: string;
-  kind: 'flag' | 'whole' | 'numbers' | 'choice' | 'path';
+  kind: 'flag' | 'numbers' | 'choice' | 'path';
   pattern: string;
   help: string;
   choices: string[];

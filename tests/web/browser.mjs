@@ -12,6 +12,7 @@ const root = fileURLToPath(new URL('../..', import.meta.url));
 const build = resolve(root, process.env.BUILD ?? 'build');
 const chromium = spawnSync('sh', ['-c', 'command -v chromium'], {encoding: 'utf8'}).stdout.trim();
 
+export const PANEL_WIDTH = 372;
 export const pageFile = join(build, 'embm.html');
 
 /** Why the page cannot be driven, or undefined. */
@@ -29,7 +30,7 @@ process.on('exit', () => rmSync(folder, {recursive: true, force: true}));
 /** @param {string} name */
 export const scratch = (name) => join(folder, name);
 
-/** Runs a command in the scratch folder, with embm and embm-tex on the path, and returns its output.
+/** Runs a command in the scratch folder, with the native programs, and returns its output.
  * @param {string} command */
 export function sh(command) {
   const env = {...process.env, ROOT: root, PATH: `${build}:${process.env.PATH}`};

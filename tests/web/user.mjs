@@ -1,17 +1,18 @@
 // What a user does on the page, and what they get back. The tests share one page at a time.
 import assert from 'node:assert/strict';
 import {writeFileSync} from 'node:fs';
-import {address, launch, rest, scratch, sh} from './browser.mjs';
+import {after, afterEach, before, describe} from 'node:test';
+import {address, lack, launch, PANEL_WIDTH, rest, scratch, sh} from './browser.mjs';
 
 /** @typedef {import('./browser.mjs').Page} Page */
 
-export const SIZE = '320x240',
-  VIEWPORT = {width: 320 + 372, height: 240};
+export const SIZE = '320x240';
+export const VIEWPORT = {width: 320 + PANEL_WIDTH, height: 240};
 
-/** @type {import('playwright-core').Browser} */ export let browser;
+/** @type {import('playwright-core').Browser} */ let browser;
 /** @type {Page} */ export let page;
-/** Exceptions, complaints of the browser, and requests to anywhere. @type {string[]} */ export const troubles =
-  [];
+/** Exceptions, complaints of the browser, and requests to anywhere. @type {string[]} */
+const troubles = [];
 
 /** @param {string} [options] @param {import('playwright-core').BrowserContextOptions} [device] */
 export async function open(options = '', device = {viewport: VIEWPORT}, inBrowser = browser) {
@@ -30,6 +31,7 @@ export async function open(options = '', device = {viewport: VIEWPORT}, inBrowse
 
 /** Follows a link within the open page. @param {string} options */
 export async function follow(options) {
+  if (!page) return open(options);
   await page.evaluate(
     (hash) =>
       new Promise((done) => {
@@ -138,6 +140,13 @@ export const pictures = (count) =>
     count,
   );
 
-export async function browserStart() {
-  browser = await launch();
+/** A group of tests with a browser of its own. Each test also fails on any of the `troubles`.
+ * @param {string} name @param {() => void} tests */
+export function suite(name, tests) {
+  describe(name, {skip: lack, timeout: 900_000}, () => {
+    before(async () => void (browser = await launch()));
+    after(() => browser?.close());
+    afterEach(() => assert.deepEqual(troubles.splice(0), []));
+    tests();
+  });
 }

@@ -13,8 +13,8 @@ async function entryFiles(entry) {
     const file = /** @type {FileSystemFileEntry} */ (entry);
     return [named(entry.fullPath.slice(1), await new Promise((yes, no) => file.file(yes, no)))];
   }
-  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader(),
-    files = [];
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const files = [];
   for (;;) {
     /** @type {FileSystemEntry[]} */
     const batch = await new Promise((yes, no) => reader.readEntries(yes, no));
@@ -26,8 +26,8 @@ async function entryFiles(entry) {
 /** The same for Chromium, whose entries cannot be read by a page that was opened from disk.
  * @param {FileSystemHandle} handle @returns {Promise<NamedBlob[]>} */
 async function handleFiles(handle, folder = '') {
-  const path = folder + handle.name,
-    files = [];
+  const path = folder + handle.name;
+  const files = [];
   if (handle instanceof FileSystemFileHandle) return [named(path, await handle.getFile())];
   for await (const inner of /** @type {FileSystemDirectoryHandle} */ (handle).values())
     files.push(...(await handleFiles(inner, `${path}/`)));
@@ -36,8 +36,8 @@ async function handleFiles(handle, folder = '') {
 
 /** @param {DataTransferItem & {getAsFileSystemHandle?(): Promise<FileSystemHandle>}} item */
 async function itemFiles(item) {
-  const entry = item.webkitGetAsEntry(),
-    file = item.getAsFile();
+  const entry = item.webkitGetAsEntry();
+  const file = item.getAsFile();
   if (!entry?.isDirectory) return file ? [named(file.name, file)] : [];
   return item.getAsFileSystemHandle
     ? handleFiles(await item.getAsFileSystemHandle())

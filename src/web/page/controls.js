@@ -7,6 +7,8 @@
 //   data-key                       the letter that steps through the choices
 
 /** @typedef {(state: State) => void} Update */
+/** @typedef {(row: OptionRow, id: string, range?: string) => [HTMLElement[], Update]} Control */
+
 /** @type {Update[]} */ const controlUpdates = [];
 
 /** What a file can be taken for. @type {Record<string, string>} */
@@ -25,7 +27,8 @@ const roleNames = {
 const fileName = (path) => path.slice(path.lastIndexOf('/') + 1);
 
 /** Leaves a list alone if nothing in it has changed, since it may be open.
- * @param {HTMLSelectElement} select @param {string[][]} items value and text @param {string} value */
+ * @param {HTMLSelectElement} select @param {string[][]} items value and text
+ * @param {string} value */
 function selectFill(select, items, value) {
   const key = JSON.stringify(items);
   if (select.dataset.items !== key)
@@ -34,35 +37,31 @@ function selectFill(select, items, value) {
   if (select.value !== value) select.value = value;
 }
 
-/** @param {OptionRow} row @param {string} id @returns {[HTMLElement[], Update]} */
-function listControl({name, kind, choices}, id) {
-  const select = make('select', {id, onchange: () => change({[name]: select.value || false})});
-  const offered = name === 'renderer' ? ['es', 'cpu'] : choices;
-  return [
-    [select],
-    ({values, files}) => {
-      const value = values[name] ?? '';
-      const own = files.filter((file) => kind === 'path' && file.usable && !file.partOf);
-      const names = new Set([...offered, ...own.map((file) => file.path), value]);
-      const required = name === 'env' || (name === 'height' && !values.mesh);
-      const optional = !value || name === 'mistake' || (kind === 'path' && !required);
-      names.delete('');
-      const items = [...names].map((name) => [name, fileName(name)]);
-      selectFill(
-        select,
-        optional
-          ? [
-              ['', name === 'height' ? (values.normal ? 'a normal map' : 'automatic') : 'none'],
-              ...items,
-            ]
-          : items,
-        value,
-      );
-    },
-  ];
+/** The text of a list's item for no value, if the option can do without one.
+ * @param {OptionRow} row @param {Options} values */
+function emptyItem({name, kind}, values) {
+  if (name === 'height') return values.normal ? 'a normal map' : values.mesh && "the model's own";
+  return (name === 'mistake' || (kind === 'path' && name !== 'env')) && 'none';
 }
 
-/** @param {OptionRow} row @param {string} id @returns {[HTMLElement[], Update]} */
+/** @type {Control} */
+function listControl(row, id) {
+  const {name, kind, choices} = row;
+  const select = make('select', {id, onchange: () => change({[name]: select.value || false})});
+  const offered = name === 'renderer' ? ['es', 'cpu'] : choices;
+  /** @type {Update} */
+  const update = ({values, files}) => {
+    const value = values[name] ?? '';
+    const own = files.filter((file) => kind === 'path' && file.usable && !file.partOf);
+    const names = new Set([...offered, ...own.map((file) => file.path), value]);
+    const items = [...names].filter(Boolean).map((name) => [name, fileName(name)]);
+    const empty = emptyItem(row, values);
+    selectFill(select, empty ? [['', empty], ...items] : items, value);
+  };
+  return [[select], update];
+}
+
+/** @type {Control} */
 function chipsControl({name, choices}, id) {
   const isScene = name === 'scene';
   const radios = [...(isScene ? [''] : []), ...choices].map((value) =>
@@ -88,7 +87,7 @@ function chipsControl({name, choices}, id) {
   ];
 }
 
-/** @param {OptionRow} row @param {string} id @returns {[HTMLElement[], Update]} */
+/** @type {Control} */
 function flagControl({name}, id) {
   const box = make('input', {
     id,
@@ -98,8 +97,8 @@ function flagControl({name}, id) {
   return [[box], ({values}) => (box.checked = name in values)];
 }
 
-/** An empty field gives the option back its default. The slider of "8x4" keeps the two in proportion.
- * @param {OptionRow} row @param {string} id @param {string} [range] @returns {[HTMLElement[], Update]} */
+/** An empty field gives the option back its default. The slider of "8x4" keeps the proportion.
+ * @type {Control} */
 function numbersControl({name, pattern}, id, range) {
   const field = make('input', {
     id,
@@ -108,8 +107,8 @@ function numbersControl({name, pattern}, id, range) {
     spellcheck: false,
     autocomplete: 'off',
   });
-  let typing = false,
-    shown = '';
+  let typing = false;
+  let shown = '';
   field.oninput = () => (typing = true);
   field.onchange = field.onblur = () => {
     if (typing) change({[name]: field.value.trim() || null});
@@ -138,18 +137,19 @@ function numbersControl({name, pattern}, id, range) {
   ];
 }
 
+const controlOfKind = {
+  choice: listControl,
+  path: listControl,
+  flag: flagControl,
+  numbers: numbersControl,
+};
+
 /** @param {HTMLElement} place @param {OptionRow} row */
 function controlBuild(place, row) {
-  const id = `control-${controlUpdates.length}`,
-    {label, chips, range, key} = place.dataset;
-  const [parts, update] =
-    chips !== undefined
-      ? chipsControl(row, id)
-      : row.kind === 'choice' || row.kind === 'path'
-        ? listControl(row, id)
-        : row.kind === 'flag'
-          ? flagControl(row, id)
-          : numbersControl(row, id, range);
+  const id = `control-${controlUpdates.length}`;
+  const {label, chips, range, key} = place.dataset;
+  const control = chips === undefined ? controlOfKind[row.kind] : chipsControl;
+  const [parts, update] = control(row, id, range);
   place.classList.add('control');
   place.title = `--${row.name}: ${row.help}${key ? ` (key ${key.toUpperCase()})` : ''}`;
   place.append(make('label', {id: `${id}-label`, htmlFor: id}, label ?? row.name), ...parts);
@@ -172,8 +172,8 @@ function controlsBuild(table) {
 
 /** Each file with what it was taken for, in a list that changes that. @type {Update} */
 function filesShow({files}) {
-  const list = byId('files'),
-    listed = files.filter((file) => file.usable && !file.partOf);
+  const list = byId('files');
+  const listed = files.filter((file) => file.usable && !file.partOf);
   const key = JSON.stringify(files.map(({path, roles, partOf}) => [path, roles, partOf]));
   if (list.dataset.key === key) return;
   list.dataset.key = key;
@@ -187,17 +187,9 @@ function filesShow({files}) {
         change({...(role && {[role]: null}), ...(select.value && {[select.value]: path})});
       };
       const parts = files.filter((file) => role && file.partOf === role).length;
-      return make(
-        'li',
-        {},
-        make(
-          'label',
-          {htmlFor: select.id, title: path},
-          fileName(path),
-          make('small', {}, parts ? `with ${parts} more file${parts > 1 ? 's' : ''}` : ''),
-        ),
-        select,
-      );
+      const more = make('small', {}, parts ? `with ${parts} more file${parts > 1 ? 's' : ''}` : '');
+      const label = make('label', {htmlFor: select.id, title: path}, fileName(path), more);
+      return make('li', {}, label, select);
     }),
   );
   if (focused?.startsWith('file-')) document.getElementById(focused)?.focus();
@@ -205,21 +197,13 @@ function filesShow({files}) {
 
 /** @param {string} name of the map's option @param {ImageData | null} picture */
 function thumbnailShow(name, picture) {
-  const figure =
-    document.getElementById(`map-${name}`) ??
-    byId(name === 'height' || name === 'normal' ? 'bump-maps' : 'other-maps').appendChild(
-      make(
-        'figure',
-        {id: `map-${name}`},
-        make('canvas', {role: 'img', ariaLabel: roleNames[name]}),
-        make('figcaption', {}, roleNames[name]),
-      ),
-    );
+  document.getElementById(`map-${name}`)?.remove();
+  if (!picture) return;
+  const {width, height} = picture;
+  const canvas = make('canvas', {width, height, role: 'img', ariaLabel: roleNames[name]});
+  canvas.getContext('2d')?.putImageData(picture, 0, 0);
+  const caption = make('figcaption', {}, roleNames[name]);
+  const figure = make('figure', {id: `map-${name}`}, canvas, caption);
   figure.style.order = `${Object.keys(roleNames).indexOf(name)}`;
-  figure.hidden = !picture;
-  const canvas = /** @type {HTMLCanvasElement} */ (figure.firstChild);
-  if (picture)
-    Object.assign(canvas, {width: picture.width, height: picture.height})
-      .getContext('2d')
-      ?.putImageData(picture, 0, 0);
+  byId(name === 'height' || name === 'normal' ? 'bump-maps' : 'other-maps').append(figure);
 }

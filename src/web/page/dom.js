@@ -1,6 +1,7 @@
 // Finding and making elements. Text from outside only ever becomes a text node.
 
-/** @template {HTMLElement} [T=HTMLElement] @param {string} id @param {new () => T} [type] @returns {T} */
+/** @template {HTMLElement} [T=HTMLElement]
+ * @param {string} id @param {new () => T} [type] @returns {T} */
 function byId(id, type) {
   const found = document.getElementById(id);
   if (!(found instanceof (type ?? HTMLElement))) throw new Error(`the page has no element '${id}'`);

@@ -4,7 +4,8 @@ const canvas = byId('picture', HTMLCanvasElement);
 const arrows = ['ArrowLeft', 'ArrowUp', 'ArrowRight', 'ArrowDown'];
 const cameraOptions = ['rotate', 'distance', 'pan', 'env-yaw', 'env-pitch'];
 
-/** Where each pointer that is down was last, in the picture's pixels. @type {Map<number, number[]>} */
+/** Where each pointer that is down was last, in the picture's pixels.
+ * @type {Map<number, number[]>} */
 const pointers = new Map();
 /** @type {'turn' | 'look' | 'pan'} */ let drag = 'turn';
 /** @type {Set<string>} */ const heldKeys = new Set();
@@ -19,8 +20,8 @@ function input(name, ...numbers) {
 
 /** @param {PointerEvent} event */
 function pointOf(event) {
-  const box = canvas.getBoundingClientRect(),
-    scale = pictureSize.width / box.width;
+  const box = canvas.getBoundingClientRect();
+  const scale = pictureSize.width / box.width;
   return [(event.clientX - box.left) * scale, (event.clientY - box.top) * scale];
 }
 
@@ -43,8 +44,8 @@ canvas.addEventListener('pointerdown', (event) => {
 });
 
 canvas.addEventListener('pointermove', (event) => {
-  const from = pointers.get(event.pointerId),
-    to = pointOf(event);
+  const from = pointers.get(event.pointerId);
+  const to = pointOf(event);
   if (!from) return;
   const before = pointers.size > 1 && pinchNow();
   pointers.set(event.pointerId, to);

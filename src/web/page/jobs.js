@@ -16,8 +16,9 @@ function job(label, work) {
   return attempt(
     label,
     async () => {
-      const now = await viewer.call('state'),
-        module = await code;
+      await changing;
+      const now = await viewer.call('state');
+      const module = await code;
       const used = now.files.filter((file) => file.roles.length || file.partOf);
       /** @type {Run} */
       const run = (words, more = [], builtIn) =>
@@ -45,22 +46,10 @@ function mapDownload(command) {
     const writesDown = command === 'normal' && picked('green') === 'down';
     const options = {...values, 'normal-y': readsDown === writesDown ? 'up' : 'down'};
     const name = `${fileName(bumps).replace(/\.[^.]*$/, '')}-${command}.${picked('format')}`;
-    const {files} = await run(
-      [
-        'embm-tex',
-        command,
-        ...wordsOf(
-          table.filter((row) => row.shapesNormals),
-          options,
-        ),
-        `--bits=${picked('bits')}`,
-        `--output=/out/${name}`,
-        '--',
-        builtIn ? `/data/${builtIn}.raw` : bumps,
-      ],
-      [],
-      builtIn,
-    );
+    const rows = table.filter((row) => row.shapesNormals);
+    const words = [...wordsOf(rows, options), `--bits=${picked('bits')}`, `--output=/out/${name}`];
+    const source = builtIn ? `/data/${builtIn}.raw` : bumps;
+    const {files} = await run(['embm-tex', command, ...words, '--', source], [], builtIn);
     download(name, files[0].blob);
   });
 }
@@ -93,6 +82,17 @@ function kitDownload() {
   });
 }
 
+/** A line of the check's report, with the lines that are indented under it. Code stands between
+ * backticks.
+ * @param {string} finding */
+function findingElement(finding) {
+  const lines = finding.split('\n').map((line, index, {length}) => {
+    const pieces = line.split('`').map((text, i) => (i % 2 ? make('code', {}, text) : text));
+    return make(index === 0 && length > 1 ? 'strong' : 'p', {}, ...pieces);
+  });
+  return make('li', {}, ...lines);
+}
+
 /** @param {NamedBlob} screenshot */
 function check({path, blob}) {
   job('Checking the picture', async (run, now) => {
@@ -101,36 +101,16 @@ function check({path, blob}) {
       ['embm', 'check', picture, ...portWords(now), '--output=/out/sheet.png'],
       [{path: picture, blob}],
     );
-    const dialog = byId('findings', HTMLDialogElement),
-      sheet = byId('sheet', HTMLImageElement);
+    const dialog = byId('findings', HTMLDialogElement);
+    const sheet = byId('sheet', HTMLImageElement);
     dialog.dataset.verdict = status === 0 ? 'match' : 'differs';
     byId('verdict').textContent = status === 0 ? 'The picture matches' : 'The picture differs';
-    byId('against').textContent =
-      `${fileName(path)} against ${picked('port') === 'standard' ? 'the test scene' : 'the scene on show'}`;
+    const scene = picked('port') === 'standard' ? 'the test scene' : 'the scene on show';
+    byId('against').textContent = `${fileName(path)} against ${scene}`;
     URL.revokeObjectURL(sheet.src);
     sheet.src = URL.createObjectURL(new Blob([files[0].blob], {type: 'image/png'}));
 
-    // The report is a list of findings, each with its details indented under it.
-    byId('report').replaceChildren(
-      ...output.split(/\n(?=\S)/).map((finding) => {
-        const [head, ...details] = finding.split('\n');
-        return make(
-          'li',
-          {},
-          make(details.length ? 'strong' : 'p', {}, head),
-          ...details.map((line) =>
-            make(
-              'p',
-              {},
-              ...line
-                .trim()
-                .split('`')
-                .map((text, i) => (i % 2 ? make('code', {}, text) : text)),
-            ),
-          ),
-        );
-      }),
-    );
+    byId('report').replaceChildren(...output.split(/\n(?=\S)/).map(findingElement));
     if (!dialog.open) dialog.showModal();
   });
 }

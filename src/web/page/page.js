@@ -71,8 +71,8 @@ const addressOptions = () => Object.fromEntries(new URLSearchParams(location.has
 
 /** A clock that runs has no place in a link. @param {State} now */
 function addressOf({options, hasClock, paused}) {
-  const parameters = new URLSearchParams(options),
-    address = new URL(location.href);
+  const parameters = new URLSearchParams(options);
+  const address = new URL(location.href);
   if (hasClock && !paused) parameters.delete('time');
   address.hash = `${parameters}`.replaceAll('%2C', ',').replaceAll('%2F', '/');
   return address.href;
@@ -118,6 +118,8 @@ function stateShow(now) {
     now.values.renderer === 'cpu'
       ? 'Drawn by the CPU renderer.'
       : 'Drawn by the ES 3.0 renderer on WebGL 2.';
+  byId('wrong').hidden = !now.values.mistake;
+  byId('wrong-text').textContent = `Drawn with the mistake ${now.values.mistake}`;
   byId('driver').title = now.driver;
   addressUpdate();
   shaderShow();
@@ -180,8 +182,8 @@ function tabShow(chosen) {
 for (const tab of all('[role=tab]')) {
   tab.onclick = () => tabShow(tab);
   tab.onkeydown = ({key}) => {
-    const tabs = all('[role=tab]'),
-      step = key === 'ArrowRight' ? 1 : key === 'ArrowLeft' ? -1 : 0;
+    const tabs = all('[role=tab]');
+    const step = key === 'ArrowRight' ? 1 : key === 'ArrowLeft' ? -1 : 0;
     const next = tabs[(tabs.indexOf(tab) + step + tabs.length) % tabs.length];
     if (step) {
       next.focus();
@@ -217,6 +219,7 @@ const buttons = {
   spin: () => input('spin', +!state?.spinning),
   pause: () => input('pause', +!state?.paused),
   reset: viewReset,
+  'put-right': () => change({mistake: null}),
   link: () =>
     attempt('Copying', async () => copy(addressOf(await viewer.call('state')), 'The link')),
   screenshot: () =>

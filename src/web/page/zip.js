@@ -1,5 +1,5 @@
-// A ZIP file, by PKWARE's APPNOTE, section 4.3. The browser's gzip gives both the deflated bytes and
-// their CRC: ten bytes of header come before them, and the CRC and the length after.
+// A ZIP file, by PKWARE's APPNOTE, section 4.3. The browser's gzip gives both the deflated bytes
+// and their CRC: ten bytes of header come before them, and the CRC and the length after.
 
 /** Little-endian numbers. @param {2 | 4} size of each, in bytes @param {number[]} numbers */
 function littleEndian(size, ...numbers) {
@@ -8,10 +8,10 @@ function littleEndian(size, ...numbers) {
 
 /** @param {NamedBlob[]} files */
 async function zip(files) {
-  const VERSION = 20,
-    UTF8_NAMES = 1 << 11,
-    DEFLATED = 8,
-    now = new Date();
+  const VERSION = 20;
+  const UTF8_NAMES = 1 << 11;
+  const DEFLATED = 8;
+  const now = new Date();
   const time = (now.getHours() << 11) | (now.getMinutes() << 5) | (now.getSeconds() >> 1);
   const date = ((now.getFullYear() - 1980) << 9) | ((now.getMonth() + 1) << 5) | now.getDate();
   /** @type {BlobPart[]} */ const entries = [];
@@ -21,8 +21,8 @@ async function zip(files) {
     const gzip = await new Response(
       blob.stream().pipeThrough(new CompressionStream('gzip')),
     ).blob();
-    const name = new Blob([path]),
-      data = gzip.slice(10, -8);
+    const name = new Blob([path]);
+    const data = gzip.slice(10, -8);
     const header = [
       littleEndian(2, VERSION, UTF8_NAMES, DEFLATED, time, date),
       gzip.slice(-8, -4),

@@ -1,20 +1,23 @@
 // When to draw, and on what. The worker draws on a canvas of its own and sends the page finished
 // pictures, so the last one stays on the screen while a context is lost or a file is loading.
 
-const NEXT_NEVER = 0,
-  NEXT_FRAME = 1,
-  NEXT_AFTER_REST = 2; // as in web.h
-const REST_BEGINS = 50,
-  STATE_INTERVAL = 250,
-  RECOVERY = 300,
-  RETRY = 2000; // milliseconds
+// As in web.h.
+const NEXT_NEVER = 0;
+const NEXT_FRAME = 1;
+const NEXT_AFTER_REST = 2;
+
+// In milliseconds.
+const REST_BEGINS = 50; // after the last change, as in the window
+const STATE_INTERVAL = 250; // between reports to the panel while the user drags
+const RECOVERY = 300; // from a lost context to the next one
+const RETRY = 2000; // if that fails, to the one after
 
 /** @type {WebGL2RenderingContext | null} */ let context = null;
 /** @type {number | undefined} */ let drawTimer;
-let drawIsDue = false,
-  stateIsStale = true,
-  stateSentAt = -Infinity,
-  retriesLeft = 0;
+let drawIsDue = false;
+let stateIsStale = true;
+let stateSentAt = -Infinity;
+let retriesLeft = 0;
 
 /** @type {Host} */
 const host = {
@@ -38,7 +41,7 @@ const host = {
   },
   destroyContext(old) {
     context = null;
-    if (!old.isContextLost()) old.getExtension('WEBGL_lose_context')?.loseContext(); // frees its memory at once
+    old.getExtension('WEBGL_lose_context')?.loseContext(); // frees its memory at once
   },
 };
 

@@ -26,8 +26,8 @@ class Program {
       },
     });
     // A line of progress ends with a carriage return.
-    const terminal = this.#module.TTY.default_tty1_ops,
-      put = terminal.put_char;
+    const terminal = this.#module.TTY.default_tty1_ops;
+    const put = terminal.put_char;
     terminal.put_char = (state, byte) => put(state, byte === 13 ? 10 : byte);
     for (const folder of ['/files', '/data', '/out']) this.#module.FS.mkdirTree(folder);
     this.#module.FS.chdir('/files');
@@ -49,8 +49,8 @@ class Program {
   #checked(work) {
     this.#output = [];
     this.#errors = [];
-    const top = this.#module.stackSave(),
-      result = work();
+    const top = this.#module.stackSave();
+    const result = work();
     this.#module.stackRestore(top);
     if (this.#errors.length) throw new Refusal(this.#errors[0]);
     return result;

@@ -6,8 +6,9 @@
 /** The user's files, by their paths. @type {Map<string, Blob>} */ let userFiles = new Map();
 /** @type {string[]} */ let noticesShown = [];
 
-const NAMED_OTHERWISE = 0,
-  NAMED_AS_MESH = 2; // as in web.h
+// As in web.h.
+const NAMED_OTHERWISE = 0;
+const NAMED_AS_MESH = 2;
 
 /** In bytes. The module has 2 GiB for all its work. */
 const OPEN_LIMIT = 2 ** 30;
@@ -20,7 +21,8 @@ function runScene(wanted, ...more) {
   options = wanted;
 }
 
-/** The options with what has moved, in few enough digits for an address. @param {SceneReport} scene */
+/** The options with what has moved, in few enough digits for an address.
+ * @param {SceneReport} scene */
 function optionsNow({moved}) {
   const now = {...options};
   for (const [name, value] of Object.entries(moved))
@@ -98,21 +100,16 @@ function showLink(wanted) {
 function filesDescribe({values, meshFiles, skyFiles}) {
   /** @param {string[]} paths */
   const found = (paths) => new Set(paths.map((path) => program.find(path)));
-  const ofMesh = found(meshFiles),
-    ofSky = found(skyFiles);
+  const ofMesh = found(meshFiles);
+  const ofSky = found(skyFiles);
   const named = table
     .filter((row) => row.kind === 'path' && values[row.name])
     .map(({name}) => ({name, path: program.find(values[name])}));
   return [...userFiles].map(([path, blob]) => {
     const whole = program.find(path);
     const roles = named.filter((option) => option.path === whole).map((option) => option.name);
-    const partOf = roles.length
-      ? null
-      : ofMesh.has(whole)
-        ? 'mesh'
-        : ofSky.has(whole)
-          ? 'env'
-          : null;
+    const reader = ofMesh.has(whole) ? 'mesh' : ofSky.has(whole) ? 'env' : null;
+    const partOf = roles.length ? null : reader;
     const usable = roles.length > 0 || program.call('file_naming', path) !== NAMED_OTHERWISE;
     return {path, blob, roles, partOf, usable};
   });
@@ -124,7 +121,8 @@ function stateNow() {
   return {...scene, options: optionsNow(scene), files: filesDescribe(scene)};
 }
 
-/** A mesh shows its own maps if it has any, and else those that were on show. @param {string} path */
+/** A mesh shows its own maps if it has any, and else those that were on show.
+ * @param {string} path */
 function meshTake(path) {
   const {height, normal, color, gloss, scene} = options;
   applyChanges({
@@ -153,8 +151,8 @@ function filesTake(paths) {
   if (mesh) meshTake(mesh);
 
   // The pictures that a textured mesh leaves over are its roughness and the like.
-  const onlySkies = mesh && report().meshHasMaps,
-    taken = new Set(mesh ? ['mesh'] : []);
+  const onlySkies = mesh && report().meshHasMaps;
+  const taken = new Set(mesh ? ['mesh'] : []);
   const usable = paths.filter((path) => program.call('file_naming', path) !== NAMED_OTHERWISE);
   let files = filesDescribe(report());
   for (const path of usable.length ? usable : paths) {
