@@ -3,6 +3,7 @@
 
 #include "support/desktop.h"
 #include "support/support.h"
+#include "system/system.h"
 
 #define SCENE "--shape sphere --height studs --material classic --size 800x600"
 
@@ -22,13 +23,12 @@ static int examples_build(void **state)
     return desktop_start(state);
 }
 
-/* The window may not have drawn the last event yet, so a picture that differs is taken again. */
+/* An example does not say when it has drawn, so this waits up to a minute for the picture. */
 static void assert_window_shows(const char *rotate)
 {
-    double rms = 0;
+    double rms = 255;
     Image expected = driver_render(ON_CPU, format(SCENE " --samples 1 --rotate %s", rotate));
-    for (int attempt = 0; attempt < 20 && (attempt == 0 || rms > 2); attempt++) {
-        desktop_wait_for_rest();
+    for (const double end = system_seconds() + 60; rms > 2 && system_seconds() < end;) {
         Image shown = desktop_screenshot();
         rms = pictures_rms(&shown, &expected);
         image_free(&shown);
