@@ -117,7 +117,8 @@ const Mistake catalogue[] = {
      "`pow(color, 1.0 / 2.2)`.",
      MORE_TONES,
      {{"the colours are encoded as sRGB", FLAW(ENCODE_SRGB)},
-      {"the colours are raised to the power 1 / 2.2", FLAW(ENCODE_GAMMA)}}},
+      {"the colours are raised to the power 1 / 2.2", FLAW(ENCODE_GAMMA)},
+      {"that power comes before the tone mapping", FLAW(ENCODE_EARLY)}}},
 
     {"picture-upside-down", EVERY, REACH_BOTH,
      "Everything is upside down.",

@@ -44,6 +44,22 @@ static void forms_offer(Shortlist *list, const Port *port, Side side, Flaws flaw
     }
 }
 
+/* Half a turn of the room, with both pairs of walls swapped, changes only the floor and the ceiling.
+ * And several faults in the bumps can add up to one. */
+static void regroupings_offer(Shortlist *list, const Port *port, Side side)
+{
+    Port trial = *port;
+    float *yaw = &trial.values[VALUE_BACKGROUND_YAW + side];
+    *yaw = remainderf(*yaw + 180, 360);
+    if ((port_flaws(port, side) | port_flaws(port, !side)) & FACE_FLAWS)
+ shortlist_offer_forms(list, &trial, side, FACE_FLAWS | FLAW(UNFLIP_Z), 2);
+
+    trial = *port;
+    port_reset(&trial, VALUE(BUMP));
+    if (side == SIDE_OBJECT && (port_flaws(port, side) & BUMP_FLAWS))
+        shortlist_offer_forms(list, &trial, side, BUMP_FLAWS, 1);
+}
+
 static void resets_offer(Shortlist *list, const Port *port, Values values)
 {
     const Task *task = &list->lens.judge->task;
@@ -141,8 +157,10 @@ static bool change_make(Lens lens, bool exchanges, Port *port)
         if (port->forms[side][row])
             forms_offer(&list, &without, side, flaws);
     }
-    if (!pattern)
-        copies_offer(&list, port, side);
+    if (!fine)
+ regroupings_offer(&list, port, side);
+ if (!pattern)
+ copies_offer(&list, port, side);
 
     if (side == SIDE_BACKGROUND) {
         const Values tone = VALUES_FROM(BACKGROUND_EXPOSURE, BACKGROUND_GAMMA);
@@ -156,7 +174,8 @@ static bool change_make(Lens lens, bool exchanges, Port *port)
     bases_offer(&list, port);
     if (!fine)
         leaps_offer(&list, port);
-    return shortlist_choose(&list, lens, fine ? 0 : shading, 2, port);
+    const bool turned = pattern && (port_wrong_values(port, &judge->task) & TURN_VALUES);
+ return shortlist_choose(&list, lens, fine ? 0 : shading | (turned ? object_pose_values(judge) : 0), 2, port);
 }
 
 void fit_changes(Lens lens, bool exchanges, Port *port)

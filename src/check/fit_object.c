@@ -77,20 +77,26 @@ static void port_turn(Port *port, vec3s axis, float degrees)
         values[i] = turn.raw[i] * angle / fmaxf(sine, 1e-9f);
 }
 
-/* An outline says least about a turn around the object's own upright axis, and on a ball nothing
- * about any. */
+/* An outline says least about a turn around the object's own upright axis, and about that axis
+ * leaning towards the viewer. A ball's outline says nothing about any turn. */
 static void turns_offer(Shortlist *list, const Port *pose, int effort)
 {
-    const Frame frame = port_frame(pose, &list->lens.judge->task);
-    const vec3s axes[] = {glms_vec3(frame.model_view.col[1]), GLMS_YUP, GLMS_XUP, GLMS_ZUP};
-    for (int i = 0; i < (effort > 1 ? 4 : 1); i++) {
-        for (int degrees = -174; degrees <= 180; degrees += 6) {
+    const vec3s up = glms_vec3(port_frame(pose, &list->lens.judge->task).model_view.col[1]);
+    const vec3s across = fabsf(up.z) < 0.99f ? glms_vec3_cross(up, GLMS_ZUP) : GLMS_XUP;
+    for (int lean = -14; lean <= 14; lean += 7) {
+        for (int spin = -21; spin <= 21; spin += 7) {
+            Port trial = *pose;
+            port_turn(&trial, up, (float)spin);
+            port_turn(&trial, across, (float)lean);
+            shortlist_offer_forms(list, &trial, SIDE_OBJECT, BUMP_FLAWS, effort);
+        }
+    }
+    const vec3s axes[] = {up, GLMS_YUP, GLMS_XUP, GLMS_ZUP};
+    for (int i = 0; i < 2 * effort; i++) {
+        for (int degrees = -175; degrees < 180; degrees += 7) {
             Port trial = *pose;
             port_turn(&trial, axes[i], (float)degrees);
-            const bool small = abs(degrees) <= 30;
-            if (small || effort > 0)
-                shortlist_offer_forms(list, &trial, SIDE_OBJECT, BUMP_FLAWS,
-                                      i == 0 && small ? effort : i == 0 && effort > 1);
+            shortlist_offer_forms(list, &trial, SIDE_OBJECT, BUMP_FLAWS, 0);
         }
     }
 }
@@ -101,7 +107,6 @@ static void bumps_find(Judge *judge, int effort, Port *port)
     Port poses[SHORTLIST_LIMIT];
     const int count = poses_list(judge, port, poses);
 
-    /* A smooth guess beats a bumpy one that is a little off, so it must not crowd the list. */
     Shortlist list = {.lens = lens, .limit = 4 + 2 * effort};
     for (int i = 0; i < count; i++) {
         port_reset(&poses[i], VALUE(BUMP) | VALUE(BLUR));
@@ -109,11 +114,9 @@ static void bumps_find(Judge *judge, int effort, Port *port)
     }
     const Values values = object_pose_values(judge) | VALUE(BUMP);
     shortlist_choose(&list, lens, values, 4, port);
-    if (effort > 0) {
-        list.count = 0;
-        turns_offer(&list, &poses[1], effort);
-        shortlist_choose(&list, lens, values, 4, port);
-    }
+    list.count = 0;
+    turns_offer(&list, &poses[1], effort);
+    shortlist_choose(&list, lens, values, 4, port);
 
     Port trial = *port;
     port_reset(&trial, VALUE(BUMP));
@@ -129,8 +132,6 @@ static void reflection_find(Judge *judge, int effort, Port *port)
     const bool cube = reflection_values(judge) != 0;
     const float behind = port->values[VALUE_BACKGROUND_YAW];
     const float yaws[] = {port->values[VALUE_REFLECTION_YAW], 0, 180, behind, 90, -90};
-    /* The background shows little of the cube, so its word on the faces may be wrong. */
-    const bool doubtful = port_flaws(port, SIDE_OBJECT) & (FACE_FLAWS | FLAW(FLIP_PICTURE));
     Shortlist list = {.lens = lens, .limit = 4 + 2 * effort};
     Port trial = *port;
     port_reset(&trial, VALUE(BLUR));
@@ -139,7 +140,7 @@ static void reflection_find(Judge *judge, int effort, Port *port)
         shortlist_offer_forms(&list, &trial, SIDE_OBJECT, REFLECTION_FLAWS, 2 + (effort > 0));
         if (cube && (i < 4 || effort > 0))
             shortlist_offer_forms(&list, &trial, SIDE_OBJECT,
-                                  FACE_FLAWS | (effort || doubtful ? REFLECTION_FLAWS : 0), 2);
+                                  FACE_FLAWS | REFLECTION_FLAWS, 2);
     }
     for (int yaw = -174; cube && yaw < 180; yaw += 6) {
         trial.values[VALUE_REFLECTION_YAW] = (float)yaw;

@@ -65,7 +65,7 @@ static const struct {
     [VALUE_TURN_X]              = {1.5f,   0.7f,   100, 180},
     [VALUE_TURN_Y]              = {1.5f,   0.7f,   100, 180},
     [VALUE_TURN_Z]              = {1.5f,   0.7f,   100, 180},
-    [VALUE_BUMP]                = {0.15f,  0.13f,  10,  3.5f},
+    [VALUE_BUMP]                = {0.15f,  0.13f,  10,  2.5f},
     [VALUE_BLUR]                = {0.5f,   1.5f,   0,   10},
     [VALUE_DIFFUSE]             = {0.3f,   0.12f,  0,   7},
     [VALUE_AMBIENT]             = {0.6f,   0.8f,   0,   4},
