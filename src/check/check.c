@@ -21,15 +21,16 @@ static Task task_of(const CheckParams *params, Viewport viewport)
     return task;
 }
 
-static bool viewport_check(const CheckParams *params, Viewport viewport, Report *report,
-                           Error *error)
+static bool viewport_check(const CheckParams *params, Viewport viewport, int efforts,
+                           Report *report, Error *error)
 {
     const Task task = task_of(params, viewport);
     Image part = {0};
     *report = (Report){.viewport = viewport};
-    const bool ok = viewport_cut(params->picture, viewport, &part, error) &&
-                    diagnosis_make(&task, &part, (Listener){params->progress, params->context},
-                                   &report->diagnosis, error);
+    const bool ok =
+        viewport_cut(params->picture, viewport, &part, error) &&
+        diagnosis_make(&task, &part, efforts, (Listener){params->progress, params->context},
+                       &report->diagnosis, error);
     image_free(&part);
     if (ok)
         report_word(report, &task, params);
@@ -40,7 +41,7 @@ bool check_picture(const CheckParams *params, Report *report, Error *error)
 {
     const Viewport whole = {0, 0, params->picture->width, params->picture->height};
     const Viewport found = viewport_find(params->picture, params->frame->plain_background);
-    if (!viewport_check(params, found, report, error))
+    if (!viewport_check(params, found, EFFORT_COUNT, report, error))
         return false;
 
     /* What looked like a frame may belong to the scene. */
@@ -54,7 +55,7 @@ bool check_picture(const CheckParams *params, Report *report, Error *error)
         !(port_wrong_values(&report->diagnosis.port, &task) & geometry))
         return true;
     Report other;
-    if (!viewport_check(params, whole, &other, error))
+    if (!viewport_check(params, whole, 1, &other, error))
         return false;
     const Remainder *left = other.diagnosis.remainders;
     if (left[SIDE_BACKGROUND].explained && left[SIDE_OBJECT].explained &&

@@ -111,6 +111,8 @@ static Remainder remainder_find(Judge *judge, ScaleName scale, Side side, const 
         remainder.worst = residuals_locate(lens);
         lens.aspect = side == SIDE_OBJECT ? ASPECT_OBJECT_PATTERN : ASPECT_ROOM_PATTERN;
         const float left = mean_difference(lens, port, NULL);
+        remainder.only_colors =
+            left <= remainder.tolerance && left < RECOGNISED_SHARE * picture_contrast(lens);
         remainder.recognised = left < RECOGNISED_SHARE * picture_contrast(lens);
     }
     return remainder;
@@ -225,11 +227,11 @@ static bool side_shows(Judge *judge, Side side)
 }
 
 /* Leaves the port with the room's faults on both sides, which is the likeliest. */
-static void room_explain(Judge *judge, Listener listener, Port *port)
+static void room_explain(Judge *judge, int efforts, Listener listener, Port *port)
 {
     judge->counts[SIDE_BACKGROUND] = true;
     Remainder remainder = {0};
-    for (int effort = 0; effort < EFFORT_COUNT && !remainder.explained; effort++) {
+    for (int effort = 0; effort < efforts && !remainder.explained; effort++) {
         fit_room(judge, effort, port);
         remainder = remainder_find(judge, SCALE_FINE, SIDE_BACKGROUND, port);
         listener_tell(listener, 1 + effort);
@@ -264,35 +266,44 @@ static void background_settle(Judge *judge, Port *port)
         *port = alike;
 }
 
-static Remainder object_explain(Judge *judge, Listener listener, Port *port)
+static bool port_beats(Lens lens, const Port *a, const Port *b)
 {
+    return guess_make(lens, a, 0, 0).score < 0.98f * guess_make(lens, b, 0, 0).score;
+}
+
+static Remainder object_explain(Judge *judge, int efforts, Listener listener, Port *port)
+{
+    const Lens shape = {judge, SCALE_COARSE, ASPECT_OBJECT_PATTERN};
     const Port start = *port;
     Remainder remainder = {0};
     judge->counts[SIDE_OBJECT] = true;
-    for (int effort = 0; effort < EFFORT_COUNT; effort++) {
-        /* A second effort starts afresh, since a wrong guess can hide the right one. */
+    for (int effort = 0; effort < efforts; effort++) {
+        /* The second effort starts afresh, since a wrong guess can hide the right one. */
         Port trial = effort == 1 ? start : *port;
-        fit_object(judge, effort, &trial);
+        fit_object_shape(judge, effort, &trial);
         listener_tell(listener, EFFORT_COUNT + 2 * effort + 1);
-        const Lens lens = lens_on(judge, SCALE_MEDIUM, SIDE_OBJECT);
-        if (effort > 0 &&
-            guess_make(lens, &trial, 0, 0).score > 0.98f * guess_make(lens, port, 0, 0).score) {
-            judge_divide(judge, port, false);
-        } else {
+        bool better =
+            effort == 0 || (effort == 1 && remainder.recognised) || port_beats(shape, &trial, port);
+        if (better)
+            fit_object_colors(judge, effort, &trial);
+        better = better && (effort == 0 ||
+                            port_beats(lens_on(judge, SCALE_MEDIUM, SIDE_OBJECT), &trial, port));
+        if (better) {
             *port = trial;
             background_settle(judge, port);
-            const ScaleName scale = fit_object_finely(judge, port);
-            remainder = remainder_find(judge, scale, SIDE_OBJECT, port);
+            remainder = remainder_find(judge, fit_object_finely(judge, port), SIDE_OBJECT, port);
         }
+        judge_divide(judge, port, false);
         listener_tell(listener, EFFORT_COUNT + 2 * effort + 2);
-        if (remainder.residue < 0.6f * remainder.tolerance || (effort > 0 && remainder.explained))
+        if (remainder.residue < 0.6f * remainder.tolerance ||
+            (effort > 0 && (remainder.explained || remainder.only_colors)))
             break;
     }
     return remainder;
 }
 
-bool diagnosis_make(const Task *task, const Image *picture, Listener listener, Diagnosis *diagnosis,
-                    Error *error)
+bool diagnosis_make(const Task *task, const Image *picture, int efforts, Listener listener,
+                    Diagnosis *diagnosis, Error *error)
 {
     Judge *judge = judge_create(task, picture, error);
     if (!judge)
@@ -301,12 +312,15 @@ bool diagnosis_make(const Task *task, const Image *picture, Listener listener, D
     Port *port = &diagnosis->port;
     Remainder *remainders = diagnosis->remainders;
     judge_divide(judge, port, true);
-    if (side_shows(judge, SIDE_BACKGROUND))
-        room_explain(judge, listener, port);
+    if (side_shows(judge, SIDE_BACKGROUND)) {
+        room_explain(judge, efforts, listener, port);
+        if (!judge->counts[SIDE_BACKGROUND] && efforts == EFFORT_COUNT)
+            efforts--; /* the picture is most likely of something else */
+    }
     diagnosis->room_shows = judge->counts[SIDE_BACKGROUND];
 
     const bool object_shows = side_shows(judge, SIDE_OBJECT);
-    remainders[SIDE_OBJECT] = object_shows ? object_explain(judge, listener, port)
+    remainders[SIDE_OBJECT] = object_shows ? object_explain(judge, efforts, listener, port)
                                            : remainder_find(judge, SCALE_FINE, SIDE_OBJECT, port);
     remainders[SIDE_BACKGROUND] = remainder_find(judge, SCALE_FINE, SIDE_BACKGROUND, port);
     if (diagnosis->room_shows)

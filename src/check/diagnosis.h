@@ -5,14 +5,16 @@
 #include "check/port.h"
 #include "check/viewport.h"
 
-enum { ALTERNATIVE_LIMIT = 8 };
+/* A picture that one effort leaves unexplained gets the next, which tries more guesses. */
+enum { EFFORT_COUNT = 3, ALTERNATIVE_LIMIT = 8 };
 
 /* What is left between one side of the picture and the fitted port. */
 typedef struct {
     float residue, tolerance; /* mean errors, in steps of 1/255 */
     bool explained;           /* the residue is within the tolerance */
-    bool recognised; /* the pattern is this scene's, so the port's faults on this side are sure */
-    Viewport worst;  /* the part with most of the residue, if that is not explained */
+    bool recognised;  /* the pattern is this scene's, so the port's faults on this side are sure */
+    bool only_colors; /* it is not explained, but its pattern is */
+    Viewport worst;   /* the part with most of the residue, if that is not explained */
 } Remainder;
 
 /* Sets of mistakes have a bit for each row of the catalogue. */
@@ -32,8 +34,9 @@ typedef struct {
     void *context;
 } Listener;
 
-/* The picture has the size of the task's frame, and three channels of SAMPLE_U8. */
-bool diagnosis_make(const Task *task, const Image *picture, Listener listener, Diagnosis *diagnosis,
-                    Error *error);
+/* The picture has the size of the task's frame, and three channels of SAMPLE_U8. There are
+ * at most EFFORT_COUNT efforts. */
+bool diagnosis_make(const Task *task, const Image *picture, int efforts, Listener listener,
+                    Diagnosis *diagnosis, Error *error);
 
 #endif

@@ -5,12 +5,14 @@
 
 #include "check/judge.h"
 
-/* A picture that one effort leaves unexplained gets the next, which tries more guesses. */
-enum { EFFORT_COUNT = 3 };
+/* No detail mends a guess that is this far off, and details take long to try. */
+#define HOPELESS_MISFIT (9.0f / 255)
 
-/* Each improves the port. */
+/* Each improves the port; an effort from 0 to 2 says how many guesses to try.
+ * The shape is the pose, the bumps and the reflected ray. */
 void fit_room(Judge *judge, int effort, Port *port);
-void fit_object(Judge *judge, int effort, Port *port);
+void fit_object_shape(Judge *judge, int effort, Port *port);
+void fit_object_colors(Judge *judge, int effort, Port *port);
 
 /* Makes one change at a time to one side, for as long as that pays. At the small scales it tries
  * every mistake, and with `exchanges` each in place of each other one. At the picture's own scale

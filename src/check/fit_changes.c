@@ -18,7 +18,8 @@ static Values values_like(Flaws flaws, Side side)
                                             : VALUES_FROM(BACKGROUND_EXPOSURE, BACKGROUND_GAMMA);
     return (flaws & POSE_FLAWS ? TURN_VALUES : 0) | (flaws & BUMP_FLAWS ? VALUE(BUMP) : 0) |
            (flaws & (REFLECTION_FLAWS | FACE_FLAWS) ? VALUE(BACKGROUND_YAW) << side : 0) |
-           (flaws & (COLOR_FLAWS | DETAIL_FLAWS) ? tone : 0);
+           (flaws & COLOR_FLAWS ? tone : 0) |
+           (flaws & LIGHT_FLAWS ? LAMP_VALUES | LIGHT_VALUES : 0);
 }
 
 static void forms_offer(Shortlist *list, const Port *port, Side side, Flaws flaws)
@@ -44,15 +45,15 @@ static void forms_offer(Shortlist *list, const Port *port, Side side, Flaws flaw
     }
 }
 
-/* Half a turn of the room, with both pairs of walls swapped, changes only the floor and the ceiling.
- * And several faults in the bumps can add up to one. */
+/* Half a turn of the room, with both pairs of walls swapped, changes only the floor and the
+ * ceiling. And several faults in the bumps can add up to one. */
 static void regroupings_offer(Shortlist *list, const Port *port, Side side)
 {
     Port trial = *port;
     float *yaw = &trial.values[VALUE_BACKGROUND_YAW + side];
     *yaw = remainderf(*yaw + 180, 360);
     if ((port_flaws(port, side) | port_flaws(port, !side)) & FACE_FLAWS)
- shortlist_offer_forms(list, &trial, side, FACE_FLAWS | FLAW(UNFLIP_Z), 2);
+        shortlist_offer_forms(list, &trial, side, FACE_FLAWS | FLAW(UNFLIP_Z), 2);
 
     trial = *port;
     port_reset(&trial, VALUE(BUMP));
@@ -158,29 +159,34 @@ static bool change_make(Lens lens, bool exchanges, Port *port)
             forms_offer(&list, &without, side, flaws);
     }
     if (!fine)
- regroupings_offer(&list, port, side);
- if (!pattern)
- copies_offer(&list, port, side);
+        regroupings_offer(&list, port, side);
+    if (!pattern)
+        copies_offer(&list, port, side);
 
     if (side == SIDE_BACKGROUND) {
         const Values tone = VALUES_FROM(BACKGROUND_EXPOSURE, BACKGROUND_GAMMA);
         resets_offer(&list, port, room_values(judge) | tone);
         return shortlist_choose(&list, lens, fine ? 0 : room_values(judge), 2, port);
     }
-    const Values shading = object_shading_values(judge, port) & ~(pattern ? LIGHT_VALUES : 0);
+    const Values shading =
+        object_shading_values(judge, port) & ~(pattern ? LIGHT_VALUES | VALUE(OBJECT_GAMMA) : 0);
     resets_offer(&list, port,
-                 shading | object_pose_values(judge) | VALUE(OBJECT_EXPOSURE) |
+                 shading | object_pose_values(judge) | (pattern ? 0 : VALUE(OBJECT_EXPOSURE)) |
                      VALUE(PITCH) * !judge->counts[SIDE_BACKGROUND]);
     bases_offer(&list, port);
     if (!fine)
         leaps_offer(&list, port);
     const bool turned = pattern && (port_wrong_values(port, &judge->task) & TURN_VALUES);
- return shortlist_choose(&list, lens, fine ? 0 : shading | (turned ? object_pose_values(judge) : 0), 2, port);
+    return shortlist_choose(&list, lens,
+                            fine ? 0 : shading | (turned ? object_pose_values(judge) : 0), 2, port);
 }
 
 void fit_changes(Lens lens, bool exchanges, Port *port)
 {
-    for (int i = 0; i < CHANGE_LIMIT && change_make(lens, exchanges, port); i++)
-        if (lens.aspect > ASPECT_ROOM && lens.scale < SCALE_FINE)
-            descent_run(lens, port, object_pose_values(lens.judge), 2);
+    for (int i = 0; i < CHANGE_LIMIT && change_make(lens, exchanges, port); i++) {
+        const bool posed = lens_side(lens) == SIDE_OBJECT && lens.scale < SCALE_FINE;
+        const float misfit = descent_run(lens, port, posed ? object_pose_values(lens.judge) : 0, 2);
+        if (lens.scale == SCALE_MEDIUM && misfit > 2 * HOPELESS_MISFIT)
+            break;
+    }
 }

@@ -69,7 +69,8 @@ static ScaleName density_choose(Judge *judge, Guess *guess)
     const Lens lens = {judge, SCALE_DENSE, ASPECT_OBJECT};
     Port sharp = guess->port;
     sharp.bump_sampler = sharp.room_sampler = samplers[1];
-    if (guess->misfit < 2 * MISFIT_FLOOR || lens_misfit(lens, &sharp) > 1.15f * guess->misfit)
+    if (guess->misfit < 2 * MISFIT_FLOOR ||
+        lens_misfit(lens, &sharp) > fminf(1.15f * guess->misfit, HOPELESS_MISFIT))
         return SCALE_FINE;
     Port port = sampling_choose(lens, &sharp).port;
     if (guess_make(lens, &port, 0, 0).score > guess->score)
@@ -84,9 +85,11 @@ static ScaleName guess_settle(Judge *judge, Guess *guess)
 {
     const Lens lens = {judge, SCALE_FINE, ASPECT_OBJECT};
     Port *port = &guess->port;
-    descent_run(lens, port, object_pose_values(judge) | object_shading_values(judge, port), 2);
-    fit_changes(lens, false, port);
-    *guess = samplers_choose(lens, port);
+    if (guess->misfit < HOPELESS_MISFIT) {
+        descent_run(lens, port, object_pose_values(judge) | object_shading_values(judge, port), 2);
+        fit_changes(lens, false, port);
+        *guess = samplers_choose(lens, port);
+    }
     return density_choose(judge, guess);
 }
 

@@ -20,8 +20,9 @@ static Values reflection_values(const Judge *judge)
 Values object_shading_values(const Judge *judge, const Port *port)
 {
     const Values optional = VALUE(BLUR) | VALUE(OBJECT_GAMMA);
-    return VALUE(BUMP) | LIGHT_VALUES | reflection_values(judge) |
-           (port_wrong_values(port, &judge->task) & optional);
+    const Values wrong = port_wrong_values(port, &judge->task);
+    return VALUE(BUMP) | LIGHT_VALUES | reflection_values(judge) | (wrong & optional) |
+           (wrong & LAMP_VALUES ? LAMP_VALUES : 0);
 }
 
 void port_zoom(Port *port, const Task *task, float fov_change)
@@ -63,18 +64,32 @@ static int poses_list(Judge *judge, const Port *port, Port poses[SHORTLIST_LIMIT
     return count;
 }
 
-/* Adds a turn about an axis in eye space to the turn that the port has. */
-static void port_turn(Port *port, vec3s axis, float degrees)
+static void port_set_turn(Port *port, versors turn)
 {
-    float *values = &port->values[VALUE_TURN_X];
-    const vec3s old = {{values[0], values[1], values[2]}};
-    versors turn = glms_quatv(glm_rad(degrees), axis);
-    if (glms_vec3_norm(old) > 1e-4f)
-        turn = glms_quat_mul(turn, glms_quatv(glm_rad(glms_vec3_norm(old)), old));
     const float sine = glms_quat_imaglen(turn);
     const float angle = remainderf(2 * glm_deg(atan2f(sine, turn.w)), 360);
     for (int i = 0; i < 3; i++)
-        values[i] = turn.raw[i] * angle / fmaxf(sine, 1e-9f);
+        port->values[VALUE_TURN_X + i] = turn.raw[i] * angle / fmaxf(sine, 1e-9f);
+}
+
+/* Adds a turn about an axis in eye space to the turn that the port has. */
+static void port_turn(Port *port, vec3s axis, float degrees)
+{
+    const float *values = &port->values[VALUE_TURN_X];
+    const vec3s old = {{values[0], values[1], values[2]}};
+    port_set_turn(port, glms_quat_mul(glms_quatv(glm_rad(degrees), axis),
+                                      glms_quatv(glm_rad(glms_vec3_norm(old)), old)));
+}
+
+/* A wrong order of the turns is no finding if it needs a further turn. */
+static void turns_merge(const Task *task, Port *port)
+{
+    if (!(port_wrong_values(port, task) & TURN_VALUES))
+        return;
+    const mat4s turned = port_frame(port, task).model_view;
+    port_drop_forms(port, SIDE_OBJECT, FLAWS_FROM(ORDER_ZYX, ORDER_XZY));
+    port_set_turn(port, glms_mat3_quat(glms_mat3_mul(glms_mat4_pick3(turned),
+                                                     glms_mat4_pick3t(task->frame.model_view))));
 }
 
 /* An outline says least about a turn around the object's own upright axis, and about that axis
@@ -83,7 +98,8 @@ static void turns_offer(Shortlist *list, const Port *pose, int effort)
 {
     const vec3s up = glms_vec3(port_frame(pose, &list->lens.judge->task).model_view.col[1]);
     const vec3s across = fabsf(up.z) < 0.99f ? glms_vec3_cross(up, GLMS_ZUP) : GLMS_XUP;
-    for (int lean = -14; lean <= 14; lean += 7) {
+    const int reach = effort == 1 ? 21 : 14;
+    for (int lean = -reach; lean <= reach; lean += 7) {
         for (int spin = -21; spin <= 21; spin += 7) {
             Port trial = *pose;
             port_turn(&trial, up, (float)spin);
@@ -101,6 +117,24 @@ static void turns_offer(Shortlist *list, const Port *pose, int effort)
     }
 }
 
+/* Adds the port with its light elsewhere, if that fits better. */
+static void lamp_keep(Shortlist *list, const Port *port)
+{
+    Shortlist moved = {.lens = list->lens, .limit = 1};
+    Port trial = *port;
+    port_drop_forms(&trial, SIDE_OBJECT, LIGHT_FLAWS);
+    for (int around = -120; around <= 120; around += 40) {
+        for (int up = -80; up <= 40; up += 40) {
+            trial.values[VALUE_LIGHT_AROUND] = (float)around;
+            trial.values[VALUE_LIGHT_UP] = (float)up;
+            shortlist_offer(&moved, &trial);
+        }
+    }
+    const Guess guess = guess_make(list->lens, &moved.guesses[0].port, LAMP_VALUES, 4);
+    if (port_wrong_values(&guess.port, &list->lens.judge->task) & LAMP_VALUES)
+        shortlist_keep(list, &guess.port);
+}
+
 static void bumps_find(Judge *judge, int effort, Port *port)
 {
     const Lens lens = {judge, SCALE_COARSE, ASPECT_OBJECT_PATTERN};
@@ -109,9 +143,11 @@ static void bumps_find(Judge *judge, int effort, Port *port)
 
     Shortlist list = {.lens = lens, .limit = 4 + 2 * effort};
     for (int i = 0; i < count; i++) {
-        port_reset(&poses[i], VALUE(BUMP) | VALUE(BLUR));
-        shortlist_offer_forms(&list, &poses[i], SIDE_OBJECT, BUMP_FLAWS, effort ? 2 : 1);
+        port_reset(&poses[i], VALUE(BUMP) | VALUE(BLUR) | LAMP_VALUES);
+        shortlist_offer_forms(&list, &poses[i], SIDE_OBJECT, BUMP_FLAWS, effort == 1 ? 2 : 1);
     }
+    if (effort != 1)
+        lamp_keep(&list, &poses[0]);
     const Values values = object_pose_values(judge) | VALUE(BUMP);
     shortlist_choose(&list, lens, values, 4, port);
     list.count = 0;
@@ -122,6 +158,8 @@ static void bumps_find(Judge *judge, int effort, Port *port)
     port_reset(&trial, VALUE(BUMP));
     Shortlist more = {.lens = lens, .limit = 3};
     shortlist_offer_forms(&more, &trial, SIDE_OBJECT, BUMP_FLAWS, effort ? 3 : 2);
+    if (effort == 1 && count > 2)
+        shortlist_offer_forms(&more, &poses[2], SIDE_OBJECT, BUMP_FLAWS, 3);
     shortlist_choose(&more, lens, values, 3, port);
     judge_divide(judge, port, false);
 }
@@ -139,8 +177,7 @@ static void reflection_find(Judge *judge, int effort, Port *port)
         trial.values[VALUE_REFLECTION_YAW] = yaws[i];
         shortlist_offer_forms(&list, &trial, SIDE_OBJECT, REFLECTION_FLAWS, 2 + (effort > 0));
         if (cube && (i < 4 || effort > 0))
-            shortlist_offer_forms(&list, &trial, SIDE_OBJECT,
-                                  FACE_FLAWS | REFLECTION_FLAWS, 2);
+            shortlist_offer_forms(&list, &trial, SIDE_OBJECT, FACE_FLAWS | REFLECTION_FLAWS, 2);
     }
     for (int yaw = -174; cube && yaw < 180; yaw += 6) {
         trial.values[VALUE_REFLECTION_YAW] = (float)yaw;
@@ -161,58 +198,75 @@ static void blur_find(Judge *judge, Port *port)
     *port = list.guesses[0].port;
 }
 
+/* Whether nothing is left that another tone curve or strength might explain. */
+static bool colors_fit(Judge *judge, const Port *port)
+{
+    const Flaws apart = port_flaws(port, SIDE_OBJECT) ^ port_flaws(port, SIDE_BACKGROUND);
+    return !(apart & COLOR_FLAWS) && !(port_wrong_values(port, &judge->task) & LIGHT_VALUES) &&
+           lens_misfit((Lens){judge, SCALE_MEDIUM, ASPECT_OBJECT}, port) <
+               1.05f * lens_misfit((Lens){judge, SCALE_MEDIUM, ASPECT_OBJECT_PATTERN}, port);
+}
+
+/* Tries sets of mistakes in the colours, each with these values fitted. */
+static void colors_try(Judge *judge, const Port *plain, int most, Values values, Port *port)
+{
+    const Lens coarse = {judge, SCALE_COARSE, ASPECT_OBJECT};
+    Shortlist many = {.lens = coarse, .limit = 8, .fitted = values};
+    Shortlist few = {.lens = coarse, .limit = 3};
+    shortlist_offer_forms(&many, plain, SIDE_OBJECT, COLOR_FLAWS, most);
+    for (int i = 0; i < many.count; i++) {
+        const Guess guess = guess_make(coarse, &many.guesses[i].port, values | LIGHT_VALUES, 3);
+        shortlist_offer(&few, &guess.port);
+    }
+    shortlist_keep(&few, plain);
+    shortlist_choose(&few, (Lens){judge, SCALE_MEDIUM, ASPECT_OBJECT}, values | LIGHT_VALUES, 3,
+                     port);
+}
+
 static void colors_find(Judge *judge, Port *port)
 {
-    const Lens medium = {judge, SCALE_MEDIUM, ASPECT_OBJECT};
-    const Lens pattern = {judge, SCALE_MEDIUM, ASPECT_OBJECT_PATTERN};
-    if (lens_misfit(medium, port) < 1.05f * lens_misfit(pattern, port) &&
-        !(port_wrong_values(port, &judge->task) & LIGHT_VALUES))
-        return;
-
-    const Lens coarse = {judge, SCALE_COARSE, ASPECT_OBJECT};
     Port plain = *port;
     port_reset(&plain, LIGHT_VALUES);
-    Shortlist named = {.lens = coarse, .limit = 3};
-    shortlist_offer_forms(&named, &plain, SIDE_OBJECT, COLOR_FLAWS, 4);
-    shortlist_choose(&named, medium, LIGHT_VALUES, 4, port);
-    if (!(port_wrong_values(port, &judge->task) & LIGHT_VALUES))
-        return;
-    Shortlist lit = {
-        .lens = coarse, .limit = SHORTLIST_LIMIT, .fitted = VALUE(DIFFUSE) | VALUE(SPECULAR)};
-    shortlist_offer_forms(&lit, &plain, SIDE_OBJECT, COLOR_FLAWS, 3);
-    Shortlist fitted = {.lens = coarse, .limit = 4};
-    for (int i = 0; i <= lit.count; i++) {
-        const Guess guess =
-            guess_make(coarse, i ? &lit.guesses[i - 1].port : &plain, LIGHT_VALUES, 4);
-        shortlist_offer(&fitted, &guess.port);
-    }
-    shortlist_choose(&fitted, medium, LIGHT_VALUES, 3, port);
+    if (!colors_fit(judge, port))
+        colors_try(judge, &plain, 4, 0, port);
+    if (port_wrong_values(port, &judge->task) & LIGHT_VALUES)
+        colors_try(judge, &plain, 3, VALUE(DIFFUSE) | VALUE(SPECULAR), port);
+    if (!colors_fit(judge, port))
+        colors_try(judge, &plain, 2, VALUE(OBJECT_GAMMA), port);
 }
 
-/* A light in the wrong place makes its strength look wrong too. */
+/* A light in the wrong place makes its strength look wrong too, so the pattern comes first. */
 static void light_find(Judge *judge, Port *port)
 {
-    const Lens lens = {judge, SCALE_MEDIUM, ASPECT_OBJECT};
-    Shortlist list = {.lens = lens, .limit = 2, .fitted = LIGHT_VALUES};
     Port trial = *port;
-    port_reset(&trial, VALUE(AMBIENT));
+    port_reset(&trial, LAMP_VALUES);
+    Shortlist list = {.lens = {judge, SCALE_COARSE, ASPECT_OBJECT_PATTERN}, .limit = 2};
     shortlist_offer_forms(&list, &trial, SIDE_OBJECT, LIGHT_FLAWS, 1);
-    shortlist_choose(&list, lens, LIGHT_VALUES, 2, port);
+    lamp_keep(&list, &trial);
+    shortlist_choose(&list, (Lens){judge, SCALE_MEDIUM, ASPECT_OBJECT_PATTERN}, 0, 0, port);
 }
 
-void fit_object(Judge *judge, int effort, Port *port)
+static Values shape_values(const Judge *judge)
 {
-    const Lens coarse = {judge, SCALE_COARSE, ASPECT_OBJECT_PATTERN};
-    const Lens medium = {judge, SCALE_MEDIUM, ASPECT_OBJECT_PATTERN};
-    const Values shape = object_pose_values(judge) | VALUE(BUMP) | reflection_values(judge);
+    return object_pose_values(judge) | VALUE(BUMP) | reflection_values(judge);
+}
+
+void fit_object_shape(Judge *judge, int effort, Port *port)
+{
+    const Lens lens = {judge, SCALE_COARSE, ASPECT_OBJECT_PATTERN};
     bumps_find(judge, effort, port);
     reflection_find(judge, effort, port);
-    descent_run(coarse, port, shape, 4);
-    fit_changes(coarse, effort > 0, port);
-    descent_run(medium, port, shape, 4);
+    descent_run(lens, port, shape_values(judge), 4);
+    fit_changes(lens, effort > 0, port);
+}
+
+void fit_object_colors(Judge *judge, int effort, Port *port)
+{
+    descent_run((Lens){judge, SCALE_MEDIUM, ASPECT_OBJECT_PATTERN}, port, shape_values(judge), 4);
+    turns_merge(&judge->task, port);
     judge_divide(judge, port, false);
     blur_find(judge, port);
-    colors_find(judge, port);
     light_find(judge, port);
+    colors_find(judge, port);
     fit_changes((Lens){judge, SCALE_MEDIUM, ASPECT_OBJECT}, effort > 0, port);
 }

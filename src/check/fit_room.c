@@ -10,7 +10,7 @@
 
 Values room_values(const Judge *judge)
 {
-    return judge->task.frame.plain_background ? 0 : CAMERA_VALUES | VALUES_FROM(SHIFT_X, SHIFT_Y);
+    return judge->task.frame.plain_background ? 0 : VALUES_FROM(FOV, BACKGROUND_YAW);
 }
 
 static void direction_find(Judge *judge, int effort, Port *port)
@@ -33,6 +33,22 @@ static void direction_find(Judge *judge, int effort, Port *port)
                                   MIRROR_FLAWS | (square || effort ? FACE_FLAWS : 0),
                                   square || effort > 1 ? 3 : 2);
         }
+    }
+    /* A projection may keep the kit's shape, or take the viewport to be square or on its side. */
+    const Frame *frame = &judge->task.frame;
+    const float shape = log2f((float)frame->width / (float)frame->height);
+    const float stretches[] = {shape - log2f(frame->projection.m11 / frame->projection.m00), shape,
+                               2 * shape};
+    for (int i = 0; i < 6; i++) {
+        trial = (Port){
+            .values = {
+                [VALUE_STRETCH] = stretches[i / 2], [VALUE_BACKGROUND_YAW] = i % 2 ? 180 : 0}};
+        if (fabsf(stretches[i / 2]) > 0.02f)
+            shortlist_offer_forms(&list, &trial, SIDE_BACKGROUND, MIRROR_FLAWS, 2);
+    }
+    for (int zoom = -12; zoom <= 12; zoom++) {
+        trial = (Port){.values = {[VALUE_FOV] = fov * (exp2f((float)zoom / 14) - 1)}};
+        shortlist_offer_forms(&list, &trial, SIDE_BACKGROUND, MIRROR_FLAWS, 2);
     }
     for (int pitch = -30; pitch <= 30; pitch += 5) {
         trial = *port;
@@ -64,9 +80,11 @@ static void tone_find(Judge *judge, Port *port)
         return;
     Shortlist exposed = {.lens = coarse, .limit = 5, .fitted = VALUE(BACKGROUND_EXPOSURE)};
     shortlist_offer_forms(&exposed, &plain, SIDE_BACKGROUND, COLOR_FLAWS, 3);
+    shortlist_keep(&exposed, &plain);
     shortlist_choose(&exposed, medium, VALUE(BACKGROUND_EXPOSURE), 4, port);
     Shortlist curved = {.lens = coarse, .limit = 3, .fitted = TONE_VALUES};
     shortlist_offer_forms(&curved, &plain, SIDE_BACKGROUND, COLOR_FLAWS, 1);
+    shortlist_keep(&curved, &plain);
     shortlist_choose(&curved, medium, TONE_VALUES, 4, port);
 }
 

@@ -6,6 +6,10 @@ const Measure measures[] = {
      "The room and the object both have the wrong size.",
      "The angle is the whole vertical one. Take `vertical_fov_degrees` or `projection` from the "
      "kit."},
+    [MEASURE_STRETCH] = {"aspect-ratio", VALUE(STRETCH), NULL,
+     "A ball is not round.",
+     "The projection's aspect ratio is the viewport's width over its height, as floats. Set it again "
+     "when the window's size changes."},
     [MEASURE_SHIFT] = {"picture-shifted", VALUES_FROM(SHIFT_X, SHIFT_Y), NULL,
      "The room and the object have both moved.",
      "Make the viewport the whole window: `glViewport(0, 0, width, height);`"},
@@ -33,6 +37,10 @@ const Measure measures[] = {
      "The mirror looks rough.",
      "Read the room with `texture()` and no bias. In an engine, set the roughness to 0, and use a "
      "material that does not prefilter the cube."},
+    [MEASURE_LAMP] = {"light-position", LAMP_VALUES, NULL,
+     "The wrong side of the object is bright.",
+     "The kit gives the light in eye space. Multiply it by no matrix; for `glLightfv`, load the "
+     "identity first."},
     [MEASURE_LIGHT] = {"light-strength", VALUES_FROM(DIFFUSE, AMBIENT), "the light's strength",
      "The object's own colour is too bright or too dark.",
      "The light is white, of strength 1, and does not fade with distance. Engines such as three.js "
@@ -50,6 +58,7 @@ static const struct {
     float step, tolerance, per_pixel, most;
 } limits[VALUE_COUNT] = {
     [VALUE_FOV]                 = {1.0f,   0.25f,  50,  120},
+    [VALUE_STRETCH]             = {0.025f, 0.012f, 4,   2},
     [VALUE_SHIFT_X]             = {0.008f, 0.001f, 1,   0.2f},
     [VALUE_SHIFT_Y]             = {0.008f, 0.001f, 1,   0.2f},
     [VALUE_PITCH]               = {0.6f,   0.6f,   50,  90},
@@ -65,10 +74,12 @@ static const struct {
     [VALUE_TURN_X]              = {1.5f,   0.7f,   100, 180},
     [VALUE_TURN_Y]              = {1.5f,   0.7f,   100, 180},
     [VALUE_TURN_Z]              = {1.5f,   0.7f,   100, 180},
+    [VALUE_LIGHT_AROUND]        = {6,      4,      0,   180},
+    [VALUE_LIGHT_UP]            = {6,      4,      0,   180},
     [VALUE_BUMP]                = {0.15f,  0.13f,  10,  2.5f},
     [VALUE_BLUR]                = {0.5f,   1.5f,   0,   10},
     [VALUE_DIFFUSE]             = {0.3f,   0.12f,  0,   7},
-    [VALUE_AMBIENT]             = {0.6f,   0.8f,   0,   4},
+    [VALUE_AMBIENT]             = {0.6f,   1.4f,   0,   4},
     [VALUE_SPECULAR]            = {0.3f,   0.2f,   10,  7},
 };
 /* clang-format on */
@@ -137,7 +148,12 @@ float port_complexity(const Port *port, const Task *task, const bool counts[SIDE
     for (const Measure *measure = measures; measure->name; measure++)
         sum += wrong & measure->values ? 1.2f : 0;
 
-    sum += wrong & VALUE(BLUR) ? 2 : 0; /* a little blur hides any noise */
+    const Values gammas = VALUE(BACKGROUND_GAMMA) | VALUE(OBJECT_GAMMA);
+    sum += (wrong & gammas) && (wrong & measures[MEASURE_TONE].values & ~gammas) ? 1.2f : 0;
+
+    /* A little blur hides any noise, and the faintest bumps stand in for none. */
+    sum += (wrong & VALUE(BLUR)) && port->values[VALUE_BLUR] < 3.3f ? 2 : 0;
+    sum += port->values[VALUE_BUMP] < 0.2f - limits[VALUE_BUMP].most ? 10 : 0;
 
     /* Engines turn the room by right angles, and treat both sides alike. */
     const float *values = port->values;

@@ -6,6 +6,7 @@
 
 typedef enum {
     MEASURE_FOV,
+    MEASURE_STRETCH,
     MEASURE_SHIFT,
     MEASURE_ROOM,
     MEASURE_TONE,
@@ -14,6 +15,7 @@ typedef enum {
     MEASURE_TURN,
     MEASURE_BUMP,
     MEASURE_BLUR,
+    MEASURE_LAMP,
     MEASURE_LIGHT,
     MEASURE_SPECULAR,
     MEASURE_COUNT,

@@ -29,6 +29,15 @@ uint64_t port_mistakes(const Port *port)
     return mistakes;
 }
 
+void port_drop_forms(Port *port, Side side, Flaws flaws)
+{
+    for (int row = 0; row < MISTAKE_COUNT; row++) {
+        const int form = port->forms[side][row];
+        if (form && (catalogue[row].forms[form - 1].flaws & flaws))
+            port->forms[side][row] = 0;
+    }
+}
+
 void port_copy_forms(Port *port, Side from)
 {
     for (int row = 0; row < MISTAKE_COUNT; row++)
@@ -76,6 +85,7 @@ static void camera_change(const Port *port, const Task *task, Frame *frame)
     const float aspect = (float)frame->width / (float)frame->height;
     frame->projection = glms_perspective(glm_rad(port_fov(port, task)), aspect,
                                          fmaxf(distance - reach, 0.01f), distance + reach + 0.1f);
+    frame->projection.m00 *= port_factor(port, VALUE_STRETCH);
     frame->projection.m20 = -2 * port->values[VALUE_SHIFT_X] / aspect;
     frame->projection.m21 = -2 * port->values[VALUE_SHIFT_Y];
     frame->cull = frame->cull && distance > reach;
@@ -99,12 +109,25 @@ static mat3s eye_to_cube(const Port *port, const Task *task, Side side)
                          glms_mat4_pick3(glms_rotate_x(GLMS_MAT4_IDENTITY, -pitch)));
 }
 
+static vec3s light_moved(const Port *port, const Task *task)
+{
+    const vec3s centre = glms_vec3(task->frame.model_view.col[3]);
+    vec3s light = glms_vec3_sub(task->frame.light, centre);
+    const vec3s level = glms_vec3_cross(light, GLMS_YUP);
+    light = glms_vec3_rotate(light, glm_rad(port->values[VALUE_LIGHT_UP]),
+                             glms_vec3_norm(level) > 0 ? level : GLMS_XUP);
+    light = glms_vec3_rotate(light, glm_rad(port->values[VALUE_LIGHT_AROUND]), GLMS_YUP);
+    return glms_vec3_add(centre, light);
+}
+
 Frame port_frame(const Port *port, const Task *task)
 {
     Frame frame = task->frame;
     camera_change(port, task, &frame);
     frame.background_to_cube = eye_to_cube(port, task, SIDE_BACKGROUND);
     frame.reflection_to_cube = eye_to_cube(port, task, SIDE_OBJECT);
+
+    frame.light = light_moved(port, task);
 
     Material *material = &frame.material;
     material->ambient = glms_vec3_scale(material->ambient, port_factor(port, VALUE_AMBIENT));

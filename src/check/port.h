@@ -8,6 +8,7 @@
  * and a factor is stored as its logarithm to base 2. */
 typedef enum {
     VALUE_FOV,
+    VALUE_STRETCH, /* a factor on the width of everything */
     VALUE_SHIFT_X, /* of the whole picture, to the right and upwards, as a share of its height */
     VALUE_SHIFT_Y,
     VALUE_PITCH, /* of the room */
@@ -23,6 +24,8 @@ typedef enum {
     VALUE_TURN_X, /* a further turn of the object about this vector in eye space, by its length */
     VALUE_TURN_Y,
     VALUE_TURN_Z,
+    VALUE_LIGHT_AROUND, /* the light's turn about the object's centre: to the right, and upwards */
+    VALUE_LIGHT_UP,
     VALUE_BUMP,    /* a factor on the normal's x and y, or on the bump matrix */
     VALUE_BLUR,    /* the finest mipmap level that the reflection uses */
     VALUE_DIFFUSE, /* three factors on the material */
@@ -37,6 +40,7 @@ typedef unsigned Values; /* a bit for each Value */
 #define VALUES_FROM(first, last) (2 * VALUE(last) - VALUE(first))
 #define PLACE_VALUES VALUES_FROM(DISTANCE, OFFSET_Y)
 #define TURN_VALUES VALUES_FROM(TURN_X, TURN_Z)
+#define LAMP_VALUES VALUES_FROM(LIGHT_AROUND, LIGHT_UP)
 #define LIGHT_VALUES VALUES_FROM(DIFFUSE, SPECULAR)
 
 /* Where the tangent and the bitangent come from. Each is correct. */
@@ -69,6 +73,9 @@ Flaws port_flaws(const Port *port, Side side);
 
 /* A bit for each mistake that it makes on either side. */
 uint64_t port_mistakes(const Port *port);
+
+/* Takes out, on one side, the forms that have any of these flaws. */
+void port_drop_forms(Port *port, Side side, Flaws flaws);
 
 /* Gives one side the other's form of each mistake that both sides can make. */
 void port_copy_forms(Port *port, Side from);

@@ -54,6 +54,11 @@ void shortlist_offer(Shortlist *list, const Port *port)
     list->guesses[place] = guess;
 }
 
+void shortlist_keep(Shortlist *list, const Port *port)
+{
+    list->guesses[list->count++] = (Guess){.port = *port};
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as `most` */
 static void sets_offer(Shortlist *list, Port *port, Side side, Flaws flaws, int first_row, int most)
 {
@@ -75,21 +80,25 @@ static void sets_offer(Shortlist *list, Port *port, Side side, Flaws flaws, int 
 void shortlist_offer_forms(Shortlist *list, const Port *port, Side side, Flaws flaws, int most)
 {
     Port cleared = *port;
-    for (int row = 0; row < MISTAKE_COUNT; row++) {
-        const int form = port->forms[side][row];
-        if (form && (catalogue[row].forms[form - 1].flaws & flaws))
-            cleared.forms[side][row] = 0;
-    }
+    port_drop_forms(&cleared, side, flaws);
     sets_offer(list, &cleared, side, flaws, 0, most);
+}
+
+static bool ports_same(const Port *a, const Port *b)
+{
+    bool same = a->basis == b->basis && memcmp(a->forms, b->forms, sizeof a->forms) == 0;
+    for (Value value = 0; value < VALUE_COUNT; value++)
+        same = same && a->values[value] == b->values[value];
+    return same;
 }
 
 bool shortlist_choose(const Shortlist *list, Lens lens, Values values, int rounds, Port *port)
 {
-    const Guess old = {.port = *port, .misfit = lens_misfit(lens, port)};
+
     const Guess kept = guess_make(lens, port, values, rounds);
     Guess best = kept;
     for (const Guess *listed = list->guesses; listed < list->guesses + list->count; listed++) {
-        if (listed->misfit == old.misfit && memcmp(&listed->port, port, sizeof port->forms) == 0)
+        if (ports_same(&listed->port, port))
             continue;
         const Guess guess = guess_make(lens, &listed->port, values, rounds);
         if (guess.score < best.score)

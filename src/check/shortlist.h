@@ -27,6 +27,9 @@ Guess guess_make(Lens lens, const Port *port, Values values, int rounds);
 
 void shortlist_offer(Shortlist *list, const Port *port);
 
+/* Adds a guess, whatever its score, to a list whose limit leaves room. Offer nothing after it. */
+void shortlist_keep(Shortlist *list, const Port *port);
+
 /* Takes out the forms that have any of these flaws on one side, and offers the port with every set
  * of at most `most` such forms. */
 void shortlist_offer_forms(Shortlist *list, const Port *port, Side side, Flaws flaws, int most);

@@ -111,7 +111,7 @@ void tone_apply(Flaws flaws, float exposure, float gamma, Vec3 *colors, int coun
     gamma *= flaws & FLAW(ENCODE_GAMMA) ? 2.2f : 1;
     for (int i = 0; i < count; i++) {
         Vec3 color = flaws & FLAW(ENCODE_EARLY) ? vec3_power(colors[i], 1 / 2.2f) : colors[i];
- color = vec3_remap(color, exposure, 0);
+        color = vec3_remap(color, exposure, 0);
         color = flaws & FLAW(TONE_ACES)         ? aces(color)
                 : flaws & FLAW(TONE_ACES_SHORT) ? EACH(aces_short, color)
                 : flaws & FLAW(TONE_REINHARD)   ? EACH(reinhard, color)

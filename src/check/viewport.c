@@ -2,6 +2,7 @@
  * colour that differs from the line before it. */
 #include "check/viewport.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "texture/orient.h"
@@ -43,12 +44,33 @@ static bool line_is_plain(Line line)
     return lines_differ(line, middle, SAME_WITHIN) < 0.03f;
 }
 
+static float luma_at(Line line, int i)
+{
+    const uint8_t *pixel = line.first + i * line.step;
+    return 0.299f * (float)pixel[0] + 0.587f * (float)pixel[1] + 0.114f * (float)pixel[2];
+}
+
+/* JPEG smears the scene's colours into the frame, but leaves the frame's luma nearly even. */
+static bool lumas_step(Line inside, Line beyond)
+{
+    const float count = (float)beyond.count;
+    float mean = 0, unevenness = 0, step = 0;
+    for (int i = 0; i < beyond.count; i++)
+        mean += luma_at(beyond, i) / count;
+    for (int i = 0; i < beyond.count; i++) {
+        unevenness += fabsf(luma_at(beyond, i) - mean) / count;
+        step += fabsf(luma_at(inside, i) - mean) / count;
+    }
+    return unevenness < 3 && step > 15 + 8 * unevenness;
+}
+
 static bool side_meets_frame(const Image *picture, const int sides[4], int side,
                              bool plain_background)
 {
     const Line inside = line_at(picture, sides, side, 0), beyond = line_at(picture, sides, side, 1);
-    return line_is_plain(beyond) && lines_differ(inside, beyond, STEP_OVER) > 0.6f &&
-           (!plain_background || line_is_plain(inside));
+    const bool steps = line_is_plain(beyond) ? lines_differ(inside, beyond, STEP_OVER) > 0.6f
+                                             : lumas_step(inside, beyond);
+    return steps && (!plain_background || line_is_plain(inside));
 }
 
 Viewport viewport_find(const Image *picture, bool plain_background)

@@ -6,6 +6,7 @@
 
 #include "base/options.h"
 #include "base/text.h"
+#include "scene/camera.h"
 
 #define SAY(array, ...) text_append(array, sizeof(array), __VA_ARGS__)
 
@@ -100,11 +101,17 @@ static void measure_word(const Words *words, MeasureName name, Finding *finding)
     const Task *task = words->task;
     const float *values = port->values, distance = port_distance(port, task);
     const vec3s turn = {{values[VALUE_TURN_X], values[VALUE_TURN_Y], values[VALUE_TURN_Z]}};
-    const vec3s axis = glms_vec3_normalize(turn);
+    const Frame frame = port_frame(port, task);
+    float angles[3];
+    rotation_to_degrees(frame.model_view, angles);
     switch (name) {
     case MEASURE_FOV:
         SAY(finding->how, "the field of view is %g°, not %g°", rounded(port_fov(port, task), 0.1),
             rounded(port_fov(&right, task), 0.1));
+        break;
+    case MEASURE_STRETCH:
+        SAY(finding->how, "everything has %g times its width",
+            rounded(port_factor(port, VALUE_STRETCH), 0.01));
         break;
     case MEASURE_SHIFT:
         SAY(finding->how, "the picture has moved by %g pixels to the right and %g upwards",
@@ -126,9 +133,9 @@ static void measure_word(const Words *words, MeasureName name, Finding *finding)
             rounded(values[VALUE_OFFSET_Y] * distance, 0.01));
         break;
     case MEASURE_TURN:
-        SAY(finding->how, "the object is turned by a further %g°, about (%g, %g, %g) in eye space",
-            rounded(glms_vec3_norm(turn), 0.1), rounded(axis.x, 0.01), rounded(axis.y, 0.01),
-            rounded(axis.z, 0.01));
+        SAY(finding->how, "the object is off by %g°: it has --rotate %g,%g,%g, not %g,%g,%g",
+            rounded(glms_vec3_norm(turn), 0.1), rounded(angles[0], 0.5), rounded(angles[1], 0.5),
+            rounded(angles[2], 0.5), task->angles.x, task->angles.y, task->angles.z);
         break;
     case MEASURE_BUMP:
         SAY(finding->how, "the bumps have %g times their strength",
@@ -137,6 +144,11 @@ static void measure_word(const Words *words, MeasureName name, Finding *finding)
     case MEASURE_BLUR:
         SAY(finding->how, "the reflection is never sharper than mipmap level %g",
             rounded(values[VALUE_BLUR], 0.1));
+        break;
+    case MEASURE_LAMP:
+        SAY(finding->how, "the light comes from the direction of (%g, %g, %g), not (%g, %g, %g)",
+            rounded(frame.light.x, 0.1), rounded(frame.light.y, 0.1), rounded(frame.light.z, 0.1),
+            task->frame.light.x, task->frame.light.y, task->frame.light.z);
         break;
     case MEASURE_LIGHT:
         light_word(words, finding);
@@ -257,7 +269,9 @@ static void right_word(const Words *words, Values shown)
 static const char *view_before(const Frame *frame, const Remainder *object)
 {
     if (frame->view == VIEW_SHADED)
-        return view_names[object->recognised ? VIEW_REFLECTION : VIEW_NORMAL];
+        return view_names[object->only_colors  ? VIEW_COLOR
+                          : object->recognised ? VIEW_REFLECTION
+                                               : VIEW_NORMAL];
     return frame->view == VIEW_REFLECTION ? view_names[VIEW_NORMAL]
            : frame->view == VIEW_NORMAL   ? view_names[VIEW_TANGENT]
            : frame->view == VIEW_UV       ? NULL
@@ -285,6 +299,9 @@ static void remainders_word(const Words *words)
     }
     if (object->explained)
         return;
+    if (object->only_colors)
+        SAY(report->text, "  Its bumps and its reflection fit, but not its colours. Compare the "
+                          "material with the kit's.\n");
     if (!object->recognised)
         SAY(report->text, "  Make sure that the port draws this scene: name its kit's folder after "
                           "the picture.\n");

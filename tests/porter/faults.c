@@ -169,7 +169,7 @@ static float number_change(Trial *trial, Number number, uint64_t *seed)
                                        [REFLECTION_YAW] = {5, 180},
                                        [EXPOSURE] = {0.25, 0.8},
                                        [POWER] = {0.25, 0.6},
-                                       [BUMP] = {0.3, 1},
+                                       [BUMP] = {0.3, 0.8},
                                        [BLUR] = {4, 5},
                                        [LIGHT] = {0.3, 1.7},
                                        [SPECULAR] = {0.4, 1}};
@@ -280,7 +280,9 @@ void trial_add_liberty(Trial *trial, int liberty)
 {
     Sampler *sampler = &trial->port.settings.sampler;
     trial->port.state |= liberties[liberty].state;
-    sampler->filter = liberties[liberty].filter;
+    /* A blur needs mipmaps. */
+    if (trial->port.finest_level == 0)
+        sampler->filter = liberties[liberty].filter;
     sampler->anisotropy = liberties[liberty].anisotropy ? liberties[liberty].anisotropy : 1;
     trial->supersample = liberties[liberty].supersample ? liberties[liberty].supersample : 1;
     if (liberties[liberty].edit.find)
