@@ -7,12 +7,15 @@
 #include "base/memory.h"
 #include "check/painter.h"
 #include "check/viewport.h"
+#include "files/image/file.h"
 #include "files/scene/scene.h"
 #include "render/cpu/cpu.h"
 #include "render/supersample.h"
+#include "support/drivers.h"
 #include "support/support.h"
 #include "texture/difference.h"
 #include "texture/lettering.h"
+#include "texture/mipmaps.h"
 
 #define SCENE "--env room.dds --tiles 4x2"
 
@@ -57,7 +60,8 @@ static void our_own_pictures_match(void **state)
     (void)state;
     assert_says(drawn_and_checked("", ""), 0, "matches\n");
     assert_says(drawn_and_checked("--size 1x1 --samples 1", ""), 0, "matches\n");
-    assert_says(drawn_and_checked("--size 333x5 --view normal", "--view normal"), 0, "matches\n");
+    assert_says(drawn_and_checked("--size 333x5 --samples 1 --view normal", "--view normal"), 0,
+                "matches\n");
 }
 
 static void the_kits_own_scene_hides_no_mistake(void **state)
@@ -95,6 +99,23 @@ static void measured_numbers_are_as_the_options_take_them(void **state)
     assert_float_equal(member_of(result, "distance"), 2.5, 0.025);
     assert_float_equal(member_of(result, "env_yaw"), 75, 1);
     assert_float_equal(member_of(result, "bump_scale"), 1, 0.08);
+}
+
+static void a_stretched_picture_and_a_moved_light_are_measured(void **state)
+{
+    (void)state;
+    assert_says(drawn_and_checked("--light -4,5,0", ""), 1,
+                "mistake: light-position (the light comes from the direction of (-");
+
+    assert_runs("embm render --renderer cpu --size 192x192 " SCENE " -o square.png");
+    Image square = picture_load("square.png"), narrow;
+    Error error;
+    assert_ok(image_shrink(&square, 144, 192, MEAN_OF_VALUES, &narrow, &error) &&
+              image_save(scratch("narrow.png"), &narrow, &error));
+    image_free(&square);
+    image_free(&narrow);
+    assert_says(run("embm check narrow.png --size 192x192 " SCENE), 1,
+                "aspect-ratio (everything has 0.75 times its width)");
 }
 
 static void a_tie_goes_to_the_fewest_mistakes_and_then_the_first(void **state)
@@ -274,6 +295,7 @@ int main(void)
         cmocka_unit_test(the_kits_own_scene_hides_no_mistake),
         cmocka_unit_test(findings_come_with_numbers_remedies_and_a_sheet),
         cmocka_unit_test(measured_numbers_are_as_the_options_take_them),
+        cmocka_unit_test(a_stretched_picture_and_a_moved_light_are_measured),
         cmocka_unit_test(a_tie_goes_to_the_fewest_mistakes_and_then_the_first),
         cmocka_unit_test(unrelated_pictures_are_unknown),
         cmocka_unit_test(an_unlisted_fault_hides_no_listed_one),

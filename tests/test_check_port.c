@@ -289,8 +289,7 @@ static void no_correct_port_is_accused(void **state)
     (void)state;
     static Case cases[AT_ONCE];
     const int all = SCENE_COUNT * liberty_count;
-    const int wanted = number_from_environment(
-        "CORRECT", (number_from_environment("PICTURES", USUAL_PICTURES) + 2) / 3);
+    const int wanted = (number_from_environment("PICTURES", USUAL_PICTURES) + 2) / 3;
     const int total = getenv("ONLY") ? 0 : wanted < all ? wanted : all;
     int accused = 0;
     for (int first = 0; first < total; first += AT_ONCE) {

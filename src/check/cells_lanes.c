@@ -125,7 +125,7 @@ static void surface_shade(const Surface *surface, const Uniforms *uniforms, Latt
 typedef struct {
     Floats x[BATCH_VECTORS], y[BATCH_VECTORS]; /* of the ray, where its z is -1 */
     Cell *cells[BATCH_PIXELS / 4];
-    float weights[BATCH_PIXELS / 4];
+    float weights[BATCH_PIXELS / 4][4]; /* 0 beyond the picture */
     int count;
 } Quads;
 
@@ -143,7 +143,7 @@ static void quads_flush(Quads *quads, const Uniforms *uniforms)
     for (int i = 0; i < quads->count; i++) {
         vec3s sum = GLMS_VEC3_ZERO;
         for (int k = 0; k < 4; k++)
-            color_add(&sum, colors, (unsigned)(4 * i + k), quads->weights[i]);
+            color_add(&sum, colors, (unsigned)(4 * i + k), quads->weights[i][k]);
         quads->cells[i]->color = glms_vec3_add(quads->cells[i]->color, sum);
     }
     quads->count = 0;
@@ -158,22 +158,21 @@ static void room_shade(const Uniforms *uniforms, Lattice lattice, const bool *wa
     const float per_x = 2 / (float)lattice.width / p->m00, first_x = (p->m20 - 1) / p->m00;
     const float per_y = -2 * up / (float)lattice.height / p->m11, first_y = (p->m21 + up) / p->m11;
 
-    /* An odd last row or column of pixels counts twice, with the one beyond it. */
-    Lattice even = lattice;
-    even.width += even.width % 2;
-    even.height += even.height % 2;
     Quads quads = {.count = 0};
     for (int i = 0; i < lattice.columns * lattice.rows; i++) {
         if (!wanted[i])
             continue;
         const int column = i % lattice.columns, row = i / lattice.columns, side = lattice.side;
+        const float weight = lattice_weight(lattice, column, row);
         cells[i].color = GLMS_VEC3_ZERO;
-        for (int y = row * side; y < int_min((row + 1) * side, even.height); y += 2) {
-            for (int x = column * side; x < int_min((column + 1) * side, even.width); x += 2) {
+        for (int y = row * side; y < int_min((row + 1) * side, lattice.height); y += 2) {
+            for (int x = column * side; x < int_min((column + 1) * side, lattice.width); x += 2) {
                 ((Four *)quads.x)[quads.count] = first_x + per_x * ((float)x + right);
                 ((Four *)quads.y)[quads.count] = first_y + per_y * ((float)y + down);
                 quads.cells[quads.count] = &cells[i];
-                quads.weights[quads.count] = lattice_weight(even, column, row);
+                for (int k = 0; k < 4; k++)
+                    quads.weights[quads.count][k] =
+                        x + k % 2 < lattice.width && y + k / 2 < lattice.height ? weight : 0;
                 if (++quads.count == BATCH_PIXELS / 4)
                     quads_flush(&quads, uniforms);
             }

@@ -120,7 +120,7 @@ static Remainder remainder_find(Judge *judge, ScaleName scale, Side side, const 
 
 static Values side_values(const Judge *judge, Side side)
 {
-    const Values behind = room_values(judge) | VALUES_FROM(BACKGROUND_EXPOSURE, BACKGROUND_GAMMA);
+    const Values behind = room_values(judge) | BACKGROUND_TONE_VALUES;
     return side == SIDE_BACKGROUND ? behind : judge->counts[SIDE_BACKGROUND] ? ~behind : ~0U;
 }
 

@@ -14,11 +14,11 @@ enum { CHANGE_LIMIT = 6 };
 /* The values that may have stood in for these flaws. */
 static Values values_like(Flaws flaws, Side side)
 {
-    const Values tone = side == SIDE_OBJECT ? VALUE(OBJECT_GAMMA) | LIGHT_VALUES
-                                            : VALUES_FROM(BACKGROUND_EXPOSURE, BACKGROUND_GAMMA);
-    return (flaws & POSE_FLAWS ? TURN_VALUES : 0) | (flaws & BUMP_FLAWS ? VALUE(BUMP) : 0) |
-           (flaws & (REFLECTION_FLAWS | FACE_FLAWS) ? VALUE(BACKGROUND_YAW) << side : 0) |
-           (flaws & COLOR_FLAWS ? tone : 0) |
+    const Values yaw = flaws & (REFLECTION_FLAWS | FACE_FLAWS) ? VALUE(BACKGROUND_YAW) << side : 0;
+    if (side == SIDE_BACKGROUND)
+        return yaw | (flaws & COLOR_FLAWS ? BACKGROUND_TONE_VALUES : 0);
+    return yaw | (flaws & POSE_FLAWS ? TURN_VALUES : 0) | (flaws & BUMP_FLAWS ? VALUE(BUMP) : 0) |
+           (flaws & COLOR_FLAWS ? VALUE(OBJECT_GAMMA) | LIGHT_VALUES : 0) |
            (flaws & LIGHT_FLAWS ? LAMP_VALUES | LIGHT_VALUES : 0);
 }
 
@@ -142,43 +142,51 @@ static void bases_offer(Shortlist *list, const Port *port)
     }
 }
 
-static bool change_make(Lens lens, bool exchanges, Port *port)
+/* Lists the changes that either side can have. */
+static void changes_offer(Shortlist *list, bool exchanges, const Port *port)
 {
-    const Judge *judge = lens.judge;
-    const Side side = lens_side(lens);
-    const bool fine = lens.scale >= SCALE_FINE, pattern = lens.aspect == ASPECT_OBJECT_PATTERN;
-    const Flaws flaws = fine      ? DETAIL_FLAWS
-                        : pattern ? POSE_FLAWS | BUMP_FLAWS | REFLECTION_FLAWS | FACE_FLAWS
-                                  : ALL_FLAWS;
-    Shortlist list = {.lens = lens, .limit = fine ? 2 : 3};
-    forms_offer(&list, port, side, flaws);
+    const Side side = lens_side(list->lens);
+    const bool fine = list->lens.scale >= SCALE_FINE;
+    const bool pattern = list->lens.aspect == ASPECT_OBJECT_PATTERN;
+    const Flaws flaws = fine ? DETAIL_FLAWS : pattern ? ~(COLOR_FLAWS | DETAIL_FLAWS) : ALL_FLAWS;
+    forms_offer(list, port, side, flaws);
     for (int row = 0; exchanges && row < MISTAKE_COUNT; row++) {
         Port without = *port;
         without.forms[side][row] = 0;
         if (port->forms[side][row])
-            forms_offer(&list, &without, side, flaws);
+            forms_offer(list, &without, side, flaws);
     }
     if (!fine)
-        regroupings_offer(&list, port, side);
+        regroupings_offer(list, port, side);
     if (!pattern)
-        copies_offer(&list, port, side);
+        copies_offer(list, port, side);
+}
 
-    if (side == SIDE_BACKGROUND) {
-        const Values tone = VALUES_FROM(BACKGROUND_EXPOSURE, BACKGROUND_GAMMA);
-        resets_offer(&list, port, room_values(judge) | tone);
+/* Makes the best change, and returns whether there was one. */
+static bool change_make(Lens lens, bool exchanges, Port *port)
+{
+    const Judge *judge = lens.judge;
+    const bool fine = lens.scale >= SCALE_FINE;
+    Shortlist list = {.lens = lens, .limit = fine ? 2 : 3};
+    changes_offer(&list, exchanges, port);
+    if (lens_side(lens) == SIDE_BACKGROUND) {
+        resets_offer(&list, port, room_values(judge) | BACKGROUND_TONE_VALUES);
         return shortlist_choose(&list, lens, fine ? 0 : room_values(judge), 2, port);
     }
-    const Values shading =
-        object_shading_values(judge, port) & ~(pattern ? LIGHT_VALUES | VALUE(OBJECT_GAMMA) : 0);
-    resets_offer(&list, port,
-                 shading | object_pose_values(judge) | (pattern ? 0 : VALUE(OBJECT_EXPOSURE)) |
-                     VALUE(PITCH) * !judge->counts[SIDE_BACKGROUND]);
+
+    const Values pose = object_pose_values(judge);
+    Values fitted = object_shading_values(judge, port);
+    if (lens.aspect == ASPECT_OBJECT_PATTERN) {
+        fitted &= ~(LIGHT_VALUES | VALUE(OBJECT_GAMMA));
+        resets_offer(&list, port, fitted | pose);
+        fitted |= port_wrong_values(port, &judge->task) & TURN_VALUES ? pose : 0;
+    } else {
+        resets_offer(&list, port, fitted | pose | VALUE(OBJECT_EXPOSURE));
+    }
     bases_offer(&list, port);
     if (!fine)
         leaps_offer(&list, port);
-    const bool turned = pattern && (port_wrong_values(port, &judge->task) & TURN_VALUES);
-    return shortlist_choose(&list, lens,
-                            fine ? 0 : shading | (turned ? object_pose_values(judge) : 0), 2, port);
+    return shortlist_choose(&list, lens, fine ? 0 : fitted, 2, port);
 }
 
 void fit_changes(Lens lens, bool exchanges, Port *port)

@@ -58,7 +58,7 @@ static Guess sampling_choose(Lens lens, const Port *port)
 void fit_room_finely(Judge *judge, Port *port)
 {
     const Lens lens = {judge, SCALE_FINE, ASPECT_ROOM};
-    const Values tone = VALUES_FROM(BACKGROUND_EXPOSURE, BACKGROUND_GAMMA);
+    const Values tone = BACKGROUND_TONE_VALUES;
     descent_run(lens, port, room_values(judge) | (port_wrong_values(port, &judge->task) & tone), 2);
     fit_changes(lens, false, port);
 }

@@ -1,11 +1,11 @@
 /* The background shows the field of view, the room's turn, the cube's faces and the tone curve, and
  * no mistake in the object's shader can touch it. */
+#include "check/descent.h"
 #include "check/fit.h"
 #include "check/measures.h"
 #include "check/shortlist.h"
 
 #define CAMERA_VALUES (VALUE(FOV) | VALUE(PITCH) | VALUE(BACKGROUND_YAW))
-#define TONE_VALUES VALUES_FROM(BACKGROUND_EXPOSURE, BACKGROUND_GAMMA)
 #define MIRROR_FLAWS (FLAW(UNFLIP_Z) | FLAW(FLIP_PICTURE))
 
 Values room_values(const Judge *judge)
@@ -70,7 +70,7 @@ static void tone_find(Judge *judge, Port *port)
     const Lens coarse = {judge, SCALE_COARSE, ASPECT_ROOM};
     const Lens medium = {judge, SCALE_MEDIUM, ASPECT_ROOM};
     Port plain = *port;
-    port_reset(&plain, TONE_VALUES);
+    port_reset(&plain, BACKGROUND_TONE_VALUES);
     Shortlist named = {.lens = coarse, .limit = 4};
     shortlist_offer_forms(&named, &plain, SIDE_BACKGROUND, COLOR_FLAWS, 4);
     shortlist_choose(&named, medium, 0, 0, port);
@@ -82,15 +82,26 @@ static void tone_find(Judge *judge, Port *port)
     shortlist_offer_forms(&exposed, &plain, SIDE_BACKGROUND, COLOR_FLAWS, 3);
     shortlist_keep(&exposed, &plain);
     shortlist_choose(&exposed, medium, VALUE(BACKGROUND_EXPOSURE), 4, port);
-    Shortlist curved = {.lens = coarse, .limit = 3, .fitted = TONE_VALUES};
+    Shortlist curved = {.lens = coarse, .limit = 3, .fitted = BACKGROUND_TONE_VALUES};
     shortlist_offer_forms(&curved, &plain, SIDE_BACKGROUND, COLOR_FLAWS, 1);
     shortlist_keep(&curved, &plain);
-    shortlist_choose(&curved, medium, TONE_VALUES, 4, port);
+    shortlist_choose(&curved, medium, BACKGROUND_TONE_VALUES, 4, port);
+}
+
+/* The object may be larger than expected, or elsewhere, and must not count as room. */
+static void object_avoid(Judge *judge, const Port *port)
+{
+    Port placed = *port;
+    port_copy_forms(&placed, SIDE_BACKGROUND);
+    judge_divide(judge, &placed, true);
+    descent_stride((Lens){judge, SCALE_COARSE, ASPECT_OUTLINE}, &placed, PLACE_VALUES);
+    judge_divide(judge, &placed, true);
 }
 
 void fit_room(Judge *judge, int effort, Port *port)
 {
     direction_find(judge, effort, port);
+    object_avoid(judge, port);
     tone_find(judge, port);
     fit_changes((Lens){judge, SCALE_MEDIUM, ASPECT_ROOM}, true, port);
 }

@@ -138,8 +138,7 @@ static float mistakes_complexity(const Port *port, const bool counts[SIDE_COUNT]
 float port_complexity(const Port *port, const Task *task, const bool counts[SIDE_COUNT],
                       Side sought)
 {
-    const Values behind =
-        VALUE(BACKGROUND_YAW) | VALUES_FROM(BACKGROUND_EXPOSURE, BACKGROUND_GAMMA);
+    const Values behind = VALUE(BACKGROUND_YAW) | BACKGROUND_TONE_VALUES;
     const Values on_object = VALUE(REFLECTION_YAW) | VALUES_FROM(OBJECT_EXPOSURE, SPECULAR);
     const Values wrong = port_wrong_values(port, task) & ~(counts[SIDE_BACKGROUND] ? 0 : behind) &
                          ~(counts[SIDE_OBJECT] ? 0 : on_object);

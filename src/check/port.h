@@ -38,6 +38,7 @@ typedef unsigned Values; /* a bit for each Value */
 
 #define VALUE(name) (1U << VALUE_##name)
 #define VALUES_FROM(first, last) (2 * VALUE(last) - VALUE(first))
+#define BACKGROUND_TONE_VALUES VALUES_FROM(BACKGROUND_EXPOSURE, BACKGROUND_GAMMA)
 #define PLACE_VALUES VALUES_FROM(DISTANCE, OFFSET_Y)
 #define TURN_VALUES VALUES_FROM(TURN_X, TURN_Z)
 #define LAMP_VALUES VALUES_FROM(LIGHT_AROUND, LIGHT_UP)

@@ -69,7 +69,7 @@ static void room_word(const Words *words, Finding *finding)
 
 static void tone_word(const Words *words, Finding *finding)
 {
-    const Values behind = VALUES_FROM(BACKGROUND_EXPOSURE, BACKGROUND_GAMMA);
+    const Values behind = BACKGROUND_TONE_VALUES;
     const bool seen = words->wrong & behind;
     const Value exposure = seen ? VALUE_BACKGROUND_EXPOSURE : VALUE_OBJECT_EXPOSURE;
     const bool both = seen && (words->wrong & measures[MEASURE_TONE].values & ~behind);
@@ -299,7 +299,7 @@ static void remainders_word(const Words *words)
     }
     if (object->explained)
         return;
-    if (object->only_colors)
+    if (object->only_colors && words->task->frame.view == VIEW_SHADED)
         SAY(report->text, "  Its bumps and its reflection fit, but not its colours. Compare the "
                           "material with the kit's.\n");
     if (!object->recognised)
