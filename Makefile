@@ -73,7 +73,8 @@ ABSENT := $(foreach o,$(filter-out $(FOUND),GL $(KNOWN)),$($o_FILES)) $(FOREIGN)
 	$(if $(filter GL,$(FOUND)),src/app/without_gl.c)
 PACKAGES := cglm libpng zlib $(foreach o,$(FOUND),$($o_PACKAGE))
 
-WARNINGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+# clang would warn of each loop marked `omp simd` that it leaves scalar.
+WARNINGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-pass-failed
 FLAGS := $(WARNINGS) $(SYSTEM_FLAGS) \
 	$(if $(filter OPENMP,$(FOUND)),$(OPENMP_FLAGS),-fopenmp-simd -Wno-unknown-pragmas) \
 	-fno-math-errno -fno-trapping-math -Isrc -DCGLM_ALL_UNALIGNED -DEMBM_VERSION='"$(VERSION)"' \
@@ -166,7 +167,7 @@ $(FUZZERS): %: %.o $(call objects,src/app/arguments.c $(wildcard src/app/rendere
 fuzzers: $(FUZZERS)
 fuzz: all
 	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang OPTIONAL='JSON MESHOPT' fuzzers \
-		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link -Wno-pass-failed'
+		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
 	$(WITH_PROGRAMS) tools/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS)
 
 $(BUILD)/baseline: LDLIBS += -lGLU
