@@ -4,6 +4,9 @@ WEB = $(BUILD)/web
 SOURCES ?= build/sources
 WEB_CFLAGS ?= -O2
 
+# What every browser with SIMD has. Emscripten turns the intrinsics of SSE2 into that SIMD.
+FEATURES = -msimd128 -msse2 -mnontrapping-fptoint -mbulk-memory -msign-ext
+
 # Debian's Emscripten finds its Node.js modules only there.
 export NODE_PATH = /usr/share/nodejs
 
@@ -42,7 +45,7 @@ $(WEB)/include:
 
 $(WEB)/libraries/%.o: $(SOURCES)/% | $(WEB)/include
 	@mkdir -p $(@D)
-	emcc -O2 -msimd128 -w $(INCLUDES) -DHAVE_STDINT_H -c $< -o $@
+	emcc -O2 $(filter-out -msse2,$(FEATURES)) -w $(INCLUDES) -DHAVE_STDINT_H -c $< -o $@
 
 # Our own code, less the windows, the other systems and the libraries that the page lacks. The
 # linker takes from the archive only what the front end calls.
@@ -52,7 +55,7 @@ LEFT_OUT = src/web/% src/base/embedded.c src/app/main.c src/app/window/% src/app
 	$(filter-out %/motion.c %/refine.c,$(wildcard src/app/viewer/*.c)) $(ABSENT)
 SHARED := $(filter-out $(LEFT_OUT),$(shell find src -name '*.c' | sort))
 FRONT_END := $(wildcard src/web/*.c tools/embm-tex/*.c)
-FLAGS = $(WARNINGS) -msimd128 -fopenmp-simd -Wno-unknown-pragmas -Wno-pass-failed -fno-math-errno \
+FLAGS = $(WARNINGS) $(FEATURES) -fopenmp-simd -Wno-unknown-pragmas -Wno-pass-failed -fno-math-errno \
 	-fno-trapping-math -Isrc $(INCLUDES) -DCGLM_ALL_UNALIGNED -DLANES=4 \
 	-DEMBM_VERSION='"$(VERSION)"' $(addprefix -DHAVE_,$(WITH))
 
@@ -80,7 +83,7 @@ $(WEB)/files.o: $(WEB)/embed $(EMBEDDED:%=$(WEB)/files/%)
 	emcc -Isrc -c $(WEB)/files.c -o $@
 
 $(WEB)/embm.js: $(FRONT_END:%.c=$(WEB)/%.o) $(WEB)/files.o $(WEB)/shared.a src/web/library.js
-	emcc $(WEB_CFLAGS) -msimd128 $(filter %.o %.a,$^) -o $@ --js-library src/web/library.js \
+	emcc $(WEB_CFLAGS) $(FEATURES) $(filter %.o %.a,$^) -o $@ --js-library src/web/library.js \
 		-sMODULARIZE -sEXPORT_NAME=createEmbm -sENVIRONMENT=worker -sWASM_BIGINT \
 		-sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 \
 		-sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=64MB -sTOTAL_STACK=8MB -sDYNAMIC_EXECUTION=0 \
@@ -94,7 +97,7 @@ web-bench: web
 	BUILD=$(BUILD) node tests/web/bench.mjs
 web-lint: | $(WEB)/include
 	emcc $(FLAGS) -Werror -fsyntax-only $(wildcard src/web/*.c)
-	clang-tidy --quiet $(wildcard src/web/*.c) -- $(filter-out -msimd128,$(FLAGS)) \
+	clang-tidy --quiet $(wildcard src/web/*.c) -- $(filter-out $(FEATURES),$(FLAGS)) \
 		-fno-caret-diagnostics
 	shellcheck src/web/pack-data
 	set -e; for project in src/web/page src/web/worker tests/web; do $(NPM)/tsc -p $$project; done

@@ -43,6 +43,7 @@ for (let run = 0; run < RUNS; run++) {
   const browser = await launch();
   const page = await browser.newPage({viewport: {width: 800 + PANEL_WIDTH, height: 600}});
   await page.addInitScript(stopwatch);
+  // A first frame has one sample in any case. This only spares the wait for the others.
   await page.goto(address('samples=1'));
   (times['page: the first picture'] ??= []).push(await reading(page));
   for (const bits of [16, 8]) {
