@@ -11,9 +11,11 @@
 #include "check/shortlist.h"
 
 /* A residue may be so many steps of 1/255, for rounding and JPEG, plus a share of what the choice
- * between linear and trilinear filtering does to the same picture. */
-static const float tolerance_floors[SIDE_COUNT] = {2.5f, 1.8f};
+ * between linear and trilinear filtering does to the same picture. A cell on the object's outline
+ * is only estimated, so it may be further off. */
+static const float tolerance_floors[SIDE_COUNT] = {2.5f, 1.6f};
 #define FILTERING_SHARE 0.6f
+#define OUTLINE_TOLERANCE 3.0f
 
 #define RECOGNISED_SHARE 0.3f /* of the picture's own contrast, which a pattern may leave */
 #define SURE_GAIN 1.25f       /* in misfit, for a fault on a side that is not wholly explained */
@@ -72,6 +74,16 @@ static float picture_contrast(Lens lens)
     return sum / used;
 }
 
+static float outline_share(const Scale *scale)
+{
+    float outline = 0, covered = 1e-6f;
+    for (const Cell *cell = scale->object; cell < scale->object + scale_cell_count(scale); cell++) {
+        covered += (float)(cell->cover > 0);
+        outline += (float)(cell->cover > 0 && cell->cover < 0.99f);
+    }
+    return outline / covered;
+}
+
 /* The box around the last residuals, by their mean and spread. */
 static Viewport residuals_locate(Lens lens)
 {
@@ -106,6 +118,8 @@ static Remainder remainder_find(Judge *judge, ScaleName scale, Side side, const 
     Lens lens = lens_on(judge, scale, side);
     Remainder remainder = {.residue = mean_difference(lens, port, NULL),
                            .tolerance = tolerance_floors[side] + FILTERING_SHARE * filtering};
+    if (side == SIDE_OBJECT)
+        remainder.tolerance += OUTLINE_TOLERANCE * outline_share(lens_scale(lens));
     remainder.recognised = remainder.explained = remainder.residue <= remainder.tolerance;
     if (!remainder.explained) {
         remainder.worst = residuals_locate(lens);

@@ -73,8 +73,8 @@ static mat4s object_rotation(const Port *port, const Task *task, Flaws flaws)
     mat4s rotation = angle > 1e-4f ? glms_rotate_make(glm_rad(angle), turn) : GLMS_MAT4_IDENTITY;
     for (int i = 2; i >= 0; i--) {
         const int axis = order[i] - 'x';
-        rotation = glms_rotate(rotation, glm_rad(task->angles.raw[axis]),
-                               (vec3s){{axis == 0, axis == 1, axis == 2}});
+        rotation =
+            glms_rotate(rotation, glm_rad(task->angles.raw[axis]), GLMS_MAT3_IDENTITY.col[axis]);
     }
     return rotation;
 }

@@ -152,9 +152,8 @@ static void texture_upload(const GlPort *port, int unit, const Texture *texture,
     glTexParameteri(target, GL_TEXTURE_MAX_ANISOTROPY_EXT, cube ? 1 : sampler.anisotropy);
     for (int i = 0; i < 2; i++)
         glTexParameteri(target, i ? GL_TEXTURE_WRAP_T : GL_TEXTURE_WRAP_S,
-                        cube || (unit != UNIT_ENV2D && (port->state & CLAMP_MAPS))
-                            ? GL_CLAMP_TO_EDGE
-                            : wraps[wrap[i]]);
+                        unit != UNIT_ENV2D && (port->state & CLAMP_MAPS) ? GL_CLAMP_TO_EDGE
+                                                                         : wraps[wrap[i]]);
 }
 
 /* ---- Drawing ---- */
@@ -278,7 +277,7 @@ Image gl_port_draw(const GlPort *port, const Scene *scene)
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 
     int counts[EDIT_LIMIT] = {0};
-    texture_upload(port, UNIT_ENVIRONMENT, frame.environment, NULL);
+    texture_upload(port, UNIT_ENVIRONMENT, frame.environment, (Wrap[]){WRAP_CLAMP, WRAP_CLAMP});
     glDisable(GL_DEPTH_TEST);
     room_draw(port, &frame, counts);
     glTexParameterf(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_MIN_LOD, port->finest_level);
