@@ -137,6 +137,7 @@ static void unrelated_pictures_are_unknown(void **state)
 {
     (void)state;
     assert_says(drawn_and_checked("--shape torus", ""), 1, "unknown: ");
+    assert_says(drawn_and_checked("--shape egg", ""), 1, "unknown: ");
     assert_says(drawn_and_checked("--background 0,0,0", ""), 1, "The object fits");
 
     static uint8_t pixels[64 * 64 * 3];
@@ -155,7 +156,10 @@ static void an_unlisted_fault_hides_no_listed_one(void **state)
     assert_says(result, 1, "mistake: output-srgb");
     assert_says(result, 1, "unexplained: the object");
     assert_says(result, 1, "--view ");
-    assert_null(strstr(result.out, "mistake: normal"));
+    int findings = 0;
+    for (const char *at = result.out; (at = strstr(at, "mistake: ")); at++)
+        findings++;
+    assert_that(findings == 2, "a guess is among these: %s", result.out);
 }
 
 /* The port's shader is a second text of the effect, so it is held to the first. */

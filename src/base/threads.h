@@ -15,7 +15,7 @@ static inline int thread_count(void)
 #endif
 }
 
-/* For tests, which compare the results of different counts. */
+/* For the calling thread's later work. */
 static inline void thread_count_set(int count)
 {
 #ifdef _OPENMP

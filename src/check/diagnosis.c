@@ -26,6 +26,12 @@ static Lens lens_on(Judge *judge, ScaleName scale, Side side)
     return (Lens){judge, scale, side == SIDE_OBJECT ? ASPECT_OBJECT : ASPECT_ROOM};
 }
 
+static Lens lens_of_pattern(Lens lens)
+{
+    lens.aspect = lens_side(lens) == SIDE_OBJECT ? ASPECT_OBJECT_PATTERN : ASPECT_ROOM_PATTERN;
+    return lens;
+}
+
 static bool cell_counts(Lens lens, int i)
 {
     const Scale *scale = lens_scale(lens);
@@ -123,7 +129,7 @@ static Remainder remainder_find(Judge *judge, ScaleName scale, Side side, const 
     remainder.recognised = remainder.explained = remainder.residue <= remainder.tolerance;
     if (!remainder.explained) {
         remainder.worst = residuals_locate(lens);
-        lens.aspect = side == SIDE_OBJECT ? ASPECT_OBJECT_PATTERN : ASPECT_ROOM_PATTERN;
+        lens = lens_of_pattern(lens);
         const float left = mean_difference(lens, port, NULL);
         remainder.only_colors =
             left <= remainder.tolerance && left < RECOGNISED_SHARE * picture_contrast(lens);
@@ -139,32 +145,42 @@ static Values side_values(const Judge *judge, Side side)
 }
 
 /* On a side that is not wholly explained, a fault may only be a stand-in for the unknown one. It
- * stays if the picture is far worse without it. Light and tone can stand in for almost anything, so
- * they must also leave no more than the best pattern does. */
+ * stays if the picture is far worse without it. Some faults can stand in for almost anything: light
+ * and tone must also leave no more than the best pattern does, and a pose or a loss of detail must
+ * leave little. */
 static void guesses_drop(Judge *judge, Side side, Remainder remainder, Port *port)
 {
     if (remainder.explained)
         return;
     const Lens lens = lens_on(judge, SCALE_MEDIUM, side);
-    const Lens pattern = {judge, SCALE_MEDIUM, lens.aspect - 1};
     const Port fitted = *port;
     const float misfit = lens_misfit(lens, port);
     const float needed = remainder.recognised ? SURE_GAIN * misfit : INFINITY;
-    const bool colors_sure = misfit < 1.1f * lens_misfit(pattern, port);
-    const Values colors = measures[MEASURE_TONE].values | LIGHT_VALUES;
+
+    Flaws doubtful_flaws = 0;
+    Values doubtful_values = 0;
+    if (misfit > 1.1f * lens_misfit(lens_of_pattern(lens), port)) {
+        doubtful_flaws |= COLOR_FLAWS;
+        doubtful_values |= measures[MEASURE_TONE].values | LIGHT_VALUES;
+    }
+    if (side == SIDE_OBJECT && !remainder.only_colors &&
+        remainder.residue > 1.5f * remainder.tolerance) {
+        doubtful_flaws |= FLAW(IGNORE_BUMPS) | FLAW(CLAMP_BUMP_MAP) | LIGHT_FLAWS;
+        doubtful_values |= VALUE(FOV) | VALUES_FROM(DISTANCE, BLUR);
+    }
+
     for (int row = 0; row < MISTAKE_COUNT; row++) {
-        const int form = fitted.forms[side][row];
         Port without = fitted;
         without.forms[side][row] = 0;
-        if (form && (lens_misfit(lens, &without) < needed ||
-                     (!colors_sure && (catalogue[row].forms[form - 1].flaws & COLOR_FLAWS))))
+        if (fitted.forms[side][row] && lens_misfit(lens, &without) < needed)
             port->forms[side][row] = 0;
     }
+    port_drop_forms(port, side, doubtful_flaws);
     for (const Measure *measure = measures; measure->name; measure++) {
         const Values values = measure->values & side_values(judge, side);
         Port without = fitted;
         port_reset(&without, values);
-        if (lens_misfit(lens, &without) < needed || (!colors_sure && (values & colors)))
+        if ((values & doubtful_values) || lens_misfit(lens, &without) < needed)
             port_reset(port, values);
     }
 }

@@ -6,6 +6,7 @@
 #include <cglm/struct.h>
 
 #include "base/memory.h"
+#include "base/threads.h"
 #include "texture/mipmaps.h"
 
 enum { FINE_PIXEL_LIMIT = 520000 };
@@ -139,8 +140,13 @@ static void object_rasterise(Lens lens, const Port *port)
     if (judge->failed || (scale->recorded && same_pose(port, &scale->posed)))
         return;
     scale->posed = *port;
+
+    /* The search draws thousands of small pictures, and threads would only wait for each other. */
+    const int threads = thread_count();
+    thread_count_set(1);
     scale->recorded = cell_kernels()->surface_record(&scale->surface, judge->cpu, &judge->uniforms,
                                                      scale->lattice, scale->object, judge->error);
+    thread_count_set(threads);
     judge->failed = !scale->recorded;
 }
 

@@ -150,9 +150,13 @@ float port_complexity(const Port *port, const Task *task, const bool counts[SIDE
     const Values gammas = VALUE(BACKGROUND_GAMMA) | VALUE(OBJECT_GAMMA);
     sum += (wrong & gammas) && (wrong & measures[MEASURE_TONE].values & ~gammas) ? 1.2f : 0;
 
-    /* A little blur hides any noise, and the faintest bumps stand in for none. */
+    /* A little blur hides any noise. The faintest bumps and the steepest curves only stand in for
+     * something else. */
     sum += (wrong & VALUE(BLUR)) && port->values[VALUE_BLUR] < 3.3f ? 2 : 0;
-    sum += port->values[VALUE_BUMP] < 0.2f - limits[VALUE_BUMP].most ? 10 : 0;
+    for (Value value = 0; value < VALUE_COUNT; value++)
+        if ((wrong & (gammas | VALUE(BUMP))) >> value & 1 &&
+            fabsf(port->values[value]) > limits[value].most - 0.1f)
+            sum += 10;
 
     /* Engines turn the room by right angles, and treat both sides alike. */
     const float *values = port->values;
