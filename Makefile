@@ -183,12 +183,9 @@ $(BUILD)/swap_log.so: tools/bench/swap_log.c
 bench: all $(addprefix $(BUILD)/,baseline stopwatch stb_bc1 swap_log.so)
 	$(WITH_PROGRAMS) tools/bench/run $(abspath $(BUILD)) '$(BENCH)'
 
-# The page has three of the optional libraries, compiled from their sources.
-WEB_WITH = JSON JPEG MESHOPT
-web-test web-bench: all
-web web-lint web-test web-bench:
-	$(MAKE) -f src/web/Makefile $@ BUILD=$(BUILD) VERSION=$(VERSION) WARNINGS='$(WARNINGS)' \
-		WITH='$(WEB_WITH)' ABSENT='$(foreach o,$(filter-out $(WEB_WITH),$(KNOWN)),$($o_FILES))'
+ifneq ($(filter web%,$(MAKECMDGOALS)),)
+include src/web/web.mk
+endif
 
 pictures: all $(BUILD)/gallery
 	$(WITH_PROGRAMS) tools/pictures
@@ -238,8 +235,7 @@ dist:
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: web-lint web-test web-bench
-.PHONY: all run windows i386 test sanitize fuzzers fuzz bench web pictures lint data install \
+.PHONY: all run windows i386 test sanitize fuzzers fuzz bench pictures lint data install \
 	uninstall dist clean FORCE
 .DELETE_ON_ERROR:
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

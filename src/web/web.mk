@@ -1,5 +1,4 @@
-# The page. The Makefile at the top runs this one, from there, for `make web`, web-lint,
-# web-test and web-bench.
+# The rules for the page, which the Makefile includes for web, web-lint, web-test and web-bench.
 WEB = $(BUILD)/web
 SOURCES ?= build/sources
 WEB_CFLAGS ?= -O2
@@ -18,7 +17,9 @@ ifeq ($(wildcard $(SOURCES)/.has-meshoptimizer),)
 $(error the libraries' sources are missing; run tools/bootstrap packages web)
 endif
 
-# The libraries. Of libjpeg, only the decoder is needed.
+# The page has three of the optional libraries, and compiles all its libraries from their sources.
+# Of libjpeg, only the decoder is needed.
+WEB_WITH = JSON JPEG MESHOPT
 in = $(filter-out $(addprefix $(SOURCES)/$1/,$3),$(wildcard $(addprefix $(SOURCES)/$1/,$2)))
 LIBRARIES := $(call in,zlib,*.c,gz%) \
 	$(call in,libpng1.6,png*.c,pngtest.c) \
@@ -52,19 +53,20 @@ $(WEB)/libraries/%.o: $(SOURCES)/% | $(WEB)/include
 LEFT_OUT = src/web/% src/base/embedded.c src/app/main.c src/app/window/% src/app/play% \
 	src/app/info.c src/app/without_gl.c src/render/gl/context% src/render/gl/player% \
 	src/system/windows% src/system/posix_child.c \
-	$(filter-out %/motion.c %/refine.c,$(wildcard src/app/viewer/*.c)) $(ABSENT)
+	$(filter-out %/motion.c %/refine.c,$(wildcard src/app/viewer/*.c)) \
+	$(foreach o,$(filter-out $(WEB_WITH),$(KNOWN)),$($o_FILES))
 SHARED := $(filter-out $(LEFT_OUT),$(shell find src -name '*.c' | sort))
 FRONT_END := $(wildcard src/web/*.c tools/embm-tex/*.c)
-FLAGS = $(WARNINGS) $(FEATURES) -fopenmp-simd -Wno-unknown-pragmas -Wno-pass-failed -fno-math-errno \
+WEB_FLAGS = $(WARNINGS) $(FEATURES) -fopenmp-simd -Wno-unknown-pragmas -fno-math-errno \
 	-fno-trapping-math -Isrc $(INCLUDES) -DCGLM_ALL_UNALIGNED -DLANES=4 \
-	-DEMBM_VERSION='"$(VERSION)"' $(addprefix -DHAVE_,$(WITH))
+	-DEMBM_VERSION='"$(VERSION)"' $(addprefix -DHAVE_,$(WEB_WITH))
 
 # Emscripten's stand-in for GLEW lacks one constant. embm-tex becomes a function.
-FLAGS += -DGLEW_ERROR_NO_GLX_DISPLAY=4
-$(WEB)/tools/embm-tex/%.o: FLAGS += -Dmain=tex_main -Wno-missing-prototypes
+WEB_FLAGS += -DGLEW_ERROR_NO_GLX_DISPLAY=4
+$(WEB)/tools/embm-tex/%.o: WEB_FLAGS += -Dmain=tex_main -Wno-missing-prototypes
 $(WEB)/%.o: %.c | $(WEB)/include
 	@mkdir -p $(@D)
-	emcc $(FLAGS) $(WEB_CFLAGS) -MMD -MP -c $< -o $@
+	emcc $(WEB_FLAGS) $(WEB_CFLAGS) -MMD -MP -c $< -o $@
 $(WEB)/shared.a: $(SHARED:%.c=$(WEB)/%.o) $(LIBRARIES:$(SOURCES)/%=$(WEB)/libraries/%.o)
 	rm -f $@ && emar qcs $@ $^
 
@@ -75,11 +77,8 @@ $(WEB)/files/%.raw: %.raw src/web/pack-data
 	src/web/pack-data $< $@
 $(WEB)/files/%: %
 	install -D -m 644 $< $@
-$(WEB)/embed: tools/embed.c
-	@mkdir -p $(@D)
-	$(CC) -O2 $< -o $@
-$(WEB)/files.o: $(WEB)/embed $(EMBEDDED:%=$(WEB)/files/%)
-	cd $(WEB)/files && ../embed $(EMBEDDED) >../files.c
+$(WEB)/files.o: $(BUILD)/embed $(EMBEDDED:%=$(WEB)/files/%)
+	cd $(WEB)/files && $(abspath $<) $(EMBEDDED) >../files.c
 	emcc -Isrc -c $(WEB)/files.c -o $@
 
 $(WEB)/embm.js: $(FRONT_END:%.c=$(WEB)/%.o) $(WEB)/files.o $(WEB)/shared.a src/web/library.js
@@ -91,13 +90,13 @@ $(WEB)/embm.js: $(FRONT_END:%.c=$(WEB)/%.o) $(WEB)/files.o $(WEB)/shared.a src/w
 
 # These three need the npm packages that docs/web.md names.
 NPM = build/npm/node_modules/.bin
-web-test: web
+web-test: web all
 	set -e; for test in tests/web/*.test.mjs; do BUILD=$(BUILD) node $$test; done
-web-bench: web
+web-bench: web all
 	BUILD=$(BUILD) node tests/web/bench.mjs
 web-lint: | $(WEB)/include
-	emcc $(FLAGS) -Werror -fsyntax-only $(wildcard src/web/*.c)
-	clang-tidy --quiet $(wildcard src/web/*.c) -- $(filter-out $(FEATURES),$(FLAGS)) \
+	emcc $(WEB_FLAGS) -Werror -fsyntax-only $(wildcard src/web/*.c)
+	clang-tidy --quiet $(wildcard src/web/*.c) -- $(filter-out $(FEATURES),$(WEB_FLAGS)) \
 		-fno-caret-diagnostics
 	shellcheck src/web/pack-data
 	set -e; for project in src/web/page src/web/worker tests/web; do $(NPM)/tsc -p $$project; done
@@ -105,5 +104,3 @@ web-lint: | $(WEB)/include
 		'{src,tests}/web/**/*.{js,mjs,ts}'
 
 .PHONY: web web-lint web-test web-bench
-.DELETE_ON_ERROR:
--include $(shell find $(WEB) -name '*.d' 2>/dev/null)
