@@ -333,6 +333,33 @@ static void any_soup_of_triangles_gives_a_sound_mesh(void **state)
     }
 }
 
+static void corpus_meshes_load(void **state)
+{
+    (void)state;
+    const struct {
+        const char *name;
+        uint32_t triangles;
+        bool closed;
+        int textures;
+    } files[] = {
+        {"cube.obj", 12, true, 0},
+        {"spot.obj", 5856, true, 0},
+        {"spot_control_mesh.obj", 372, true, 0},
+        {"NormalTangentTest/NormalTangentTest.gltf", 7774, false, 2},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        Mesh mesh = mesh_from_file(corpus(format("corpus/mesh/%s", files[i].name)));
+        assert_int_equal(mesh.index_count, 3 * files[i].triangles);
+        assert_true(mesh.closed == files[i].closed && mesh.texture_count == files[i].textures);
+        double agreement = 0;
+        for (uint32_t corner = 0; corner < mesh.index_count; corner++)
+            agreement += glms_vec3_dot(vertex_at(&mesh, corner)->normal,
+                                       differences_at(&mesh, corner - corner % 3).normal);
+        assert_that(agreement / mesh.index_count > 0.9, "%s: the normals are wrong", files[i].name);
+        mesh_free(&mesh);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -349,6 +376,7 @@ int main(void)
         cmocka_unit_test(nodes_place_mirror_and_repeat_a_mesh),
         cmocka_unit_test(exported_shapes_come_back),
         cmocka_unit_test(any_soup_of_triangles_gives_a_sound_mesh),
+        cmocka_unit_test(corpus_meshes_load),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
