@@ -33,6 +33,14 @@ static void need_json(void)
 #endif
 }
 
+/* A search draws thousands of pictures. */
+static void need_speed(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    test_skip("too slow under the sanitizers");
+#endif
+}
+
 static void assert_says(Run result, int status, const char *words)
 {
     assert_that(result.status == status && strstr(result.out, words),
@@ -67,6 +75,7 @@ static void our_own_pictures_match(void **state)
 static void the_kits_own_scene_hides_no_mistake(void **state)
 {
     (void)state;
+    need_speed();
     assert_runs("embm kit mykit");
     assert_string_equal(assert_runs("embm check mykit/expected.png mykit"), "matches\n");
 }
@@ -104,6 +113,7 @@ static void measured_numbers_are_as_the_options_take_them(void **state)
 static void a_stretched_picture_and_a_moved_light_are_measured(void **state)
 {
     (void)state;
+    need_speed();
     assert_says(drawn_and_checked("--light -4,5,0", ""), 1,
                 "mistake: light-position (the light comes from the direction of (-");
 
@@ -121,6 +131,7 @@ static void a_stretched_picture_and_a_moved_light_are_measured(void **state)
 static void a_tie_goes_to_the_fewest_mistakes_and_then_the_first(void **state)
 {
     (void)state;
+    need_speed();
     assert_says(drawn_and_checked("--mistake reflection-in-object-space", ""), 0,
                 "would not show reflection-in-object-space; to test for it, add --rotate");
 
@@ -136,6 +147,7 @@ static void a_tie_goes_to_the_fewest_mistakes_and_then_the_first(void **state)
 static void unrelated_pictures_are_unknown(void **state)
 {
     (void)state;
+    need_speed();
     assert_says(drawn_and_checked("--shape torus", ""), 1, "unknown: ");
     assert_says(drawn_and_checked("--shape egg", ""), 1, "unknown: ");
     assert_says(drawn_and_checked("--background 0,0,0", ""), 1, "The object fits");
@@ -253,6 +265,7 @@ static void pictures_from_three_js_get_their_reports(void **state)
         {"constview", "\"view-vector-constant\"", "vec3(0, 0, -1)"},
     };
     (void)state;
+    need_speed();
     need_json();
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Run result = run("embm check '%s/%s.png' --shape sphere --height studs --material "

@@ -1,6 +1,6 @@
 /* The check against tests/porter, a GL program that really makes each fault.
  *
- * PICTURES=300 sets the number of pictures with random faults, and the correct pictures grow with
+ * PICTURES=240 sets the number of pictures with random faults, and the correct pictures grow with
  * it. SEED=n picks other faults, and ONLY=n checks that picture alone and saves it as only.png. */
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +15,13 @@
 #include "texture/mipmaps.h"
 #include "texture/orient.h"
 
-enum { SIDE = 320, AT_ONCE = 16, USUAL_PICTURES = 6 };
+enum { SIDE = 320, AT_ONCE = 16 };
+
+#ifdef __SANITIZE_ADDRESS__
+enum { USUAL_PICTURES = 2 };
+#else
+enum { USUAL_PICTURES = 6 };
+#endif
 
 typedef enum {
     EGG,
