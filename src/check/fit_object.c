@@ -254,6 +254,9 @@ static Values shape_values(const Judge *judge)
 void fit_object_shape(Judge *judge, int effort, Port *port)
 {
     const Lens lens = {judge, SCALE_COARSE, ASPECT_OBJECT_PATTERN};
+    /* A mirror shows its bumps only in its reflection, so the second effort begins with that. */
+    if (effort == 1 && glms_vec3_max(judge->task.frame.material.diffuse) == 0)
+        reflection_find(judge, 0, port);
     bumps_find(judge, effort, port);
     reflection_find(judge, effort, port);
     descent_run(lens, port, shape_values(judge), 4);
