@@ -106,9 +106,11 @@ static void a_screenshot_follows_the_keys(void **state)
 {
     (void)state;
     desktop_launch("embm play wrap --size 333x200 --wrap mirror");
-    desktop_do("key f w r h s");
+    desktop_do("key f w r h");
+    desktop_wait_for_rest(); /* the panel has then taken half of the window */
+    desktop_do("key s");
     shell_await("test -e embm-001.png");
-    assert_runs("embm play wrap --size 333x200 --filter nearest --wrap clamp -o same.png && "
+    assert_runs("embm play wrap --size 167x200 --filter nearest --wrap clamp -o same.png && "
                 "embm-tex diff same.png embm-001.png");
     assert_int_equal(desktop_quit(), 0);
 }
