@@ -217,11 +217,10 @@ static const Refusal too_large[] = {
     {"zeros.dds", BYTES("DDS "), "DDS", HUGE_FILE},
     {"zeros.raw", BYTES(""), "--raw-size", HUGE_FILE + 1},
 #ifdef HAVE_JPEG
-    {"side.jpg", BYTES(JPEG("\0\1\x80\1")), "limit of 32768", 100000},
-    {"area.jpg", BYTES(JPEG("\x40\1\x80\0")), "limit of 536870912", 100000},
+    {"side.jpg", BYTES(JPEG("\0\1\x80\1")), "limit of 32768", HUGE_FILE},
+    {"area.jpg", BYTES(JPEG("\x40\1\x80\0")), "limit of 536870912", HUGE_FILE},
     {"promise.jpg", BYTES(JPEG("\x40\0\x80\0")), "cut off", 100000},
-    {"zeros.jpg", BYTES("\xff\xd8\xff"), "limit of 512 MiB", HUGE_FILE},
-    {"junk.jpg", BYTES("\xff\xd8\xff"), "cut off", 512 << 20},
+    {"zeros.jpg", BYTES("\xff\xd8\xff"), "JPEG", HUGE_FILE},
 #endif
 #ifdef HAVE_WEBP
     {"promise.webp", BYTES("RIFF\0\0\0\x70WEBP"), "cut off", 100000},
@@ -284,6 +283,17 @@ static void standard_input_has_the_same_limits(void **state)
                    limits_require());
 }
 
+static void the_search_for_the_end_of_a_jpeg_gives_up(void **state)
+{
+    (void)state;
+#ifndef HAVE_JPEG
+    test_skip("this build has no libjpeg");
+#endif
+    assert_runs(
+        "convert -size 64x64 plasma: a.jpg && truncate -s -9 a.jpg && truncate -s 64G a.jpg");
+    assert_refused("a.jpg", "%s embm-tex info a.jpg", limits_require());
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -294,6 +304,7 @@ int main(void)
         cmocka_unit_test(large_files_are_refused_at_once),
         cmocka_unit_test(what_follows_a_picture_is_not_read),
         cmocka_unit_test(standard_input_has_the_same_limits),
+        cmocka_unit_test(the_search_for_the_end_of_a_jpeg_gives_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
