@@ -19,6 +19,7 @@ static const float tolerance_floors[SIDE_COUNT] = {2.5f, 1.6f};
 
 #define RECOGNISED_SHARE 0.3f /* of the picture's own contrast, which a pattern may leave */
 #define SURE_GAIN 1.25f       /* in misfit, for a fault on a side that is not wholly explained */
+#define FOREIGN_RESIDUE 10.0f /* tolerances, beyond which the picture shows some other object */
 #define SAME_PICTURE 0.15f    /* a mean difference, in steps of 1/255 */
 
 static Lens lens_on(Judge *judge, ScaleName scale, Side side)
@@ -325,8 +326,10 @@ static Remainder object_explain(Judge *judge, int efforts, Listener listener, Po
         }
         judge_divide(judge, port, false);
         listener_tell(listener, EFFORT_COUNT + 2 * effort + 2);
+        const bool foreign =
+            !remainder.recognised && remainder.residue > FOREIGN_RESIDUE * remainder.tolerance;
         if (remainder.residue < 0.6f * remainder.tolerance ||
-            (effort > 0 && (remainder.explained || remainder.only_colors)))
+            (effort > 0 && (remainder.explained || remainder.only_colors || foreign)))
             break;
     }
     return remainder;
