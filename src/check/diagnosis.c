@@ -19,7 +19,6 @@ static const float tolerance_floors[SIDE_COUNT] = {2.5f, 1.6f};
 
 #define RECOGNISED_SHARE 0.3f /* of the picture's own contrast, which a pattern may leave */
 #define SURE_GAIN 1.25f       /* in misfit, for a fault on a side that is not wholly explained */
-#define FOREIGN_RESIDUE 10.0f /* tolerances, beyond which the picture shows some other object */
 #define SAME_PICTURE 0.15f    /* a mean difference, in steps of 1/255 */
 
 static Lens lens_on(Judge *judge, ScaleName scale, Side side)
@@ -302,6 +301,15 @@ static bool port_beats(Lens lens, const Port *a, const Port *b)
     return guess_make(lens, a, 0, 0).score < 0.98f * guess_make(lens, b, 0, 0).score;
 }
 
+/* Whether the picture shows some other object. A mirror has no diffuse light, which leaves any
+ * wrong guess further off. */
+static bool object_is_foreign(const Judge *judge, Remainder remainder)
+{
+    const bool is_mirror = glms_vec3_eq(judge->task.frame.material.diffuse, 0);
+    return !remainder.recognised &&
+           remainder.residue > (is_mirror ? 10.0f : 7.0f) * remainder.tolerance;
+}
+
 static Remainder object_explain(Judge *judge, int efforts, Listener listener, Port *port)
 {
     const Lens shape = {judge, SCALE_COARSE, ASPECT_OBJECT_PATTERN};
@@ -326,10 +334,9 @@ static Remainder object_explain(Judge *judge, int efforts, Listener listener, Po
         }
         judge_divide(judge, port, false);
         listener_tell(listener, EFFORT_COUNT + 2 * effort + 2);
-        const bool foreign =
-            !remainder.recognised && remainder.residue > FOREIGN_RESIDUE * remainder.tolerance;
         if (remainder.residue < 0.6f * remainder.tolerance ||
-            (effort > 0 && (remainder.explained || remainder.only_colors || foreign)))
+            (effort > 0 &&
+             (remainder.explained || remainder.only_colors || object_is_foreign(judge, remainder))))
             break;
     }
     return remainder;
