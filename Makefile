@@ -16,11 +16,9 @@ else ifneq ($(findstring darwin,$(MACHINE)),)
 BREW := $(shell brew --prefix)
 FOREIGN = src/system/windows% %_wgl.c %_windows.c %_glx.c %_x11.c
 UNUSED = EGL
-SYSTEM_FLAGS = -DGL_SILENCE_DEPRECATION -isystem $(BREW)/include -isystem $(BREW)/opt/libomp/include
-SYSTEM_LIBS = -Wl,-dead_strip_dylibs -L$(BREW)/lib -L$(BREW)/opt/libomp/lib
+SYSTEM_FLAGS = -DGL_SILENCE_DEPRECATION -isystem $(BREW)/include
+SYSTEM_LIBS = -Wl,-dead_strip_dylibs -L$(BREW)/lib
 GL_LIBS = -lGLEW -framework GLUT -framework OpenGL
-OPENMP_FLAGS = -Xpreprocessor -fopenmp
-OPENMP_LIBS = -lomp
 else
 FOREIGN = src/system/windows% %_wgl.c %_windows.c %_macos.c
 SYSTEM_FLAGS = $(if $(filter i%86,$(subst -, ,$(MACHINE))),-msse2 -mfpmath=sse)
@@ -33,16 +31,13 @@ all: $(PROGRAMS)
 
 # Optional libraries. `make OPTIONAL=` builds with none of them. Each that is found defines
 # HAVE_<name>; one that is not found takes its files out of the build.
-KNOWN = OPENMP EGL JSON ASSIMP MESHOPT ISAL JPEG TIFF EXR WEBP
+KNOWN = EGL JSON ASSIMP MESHOPT ISAL JPEG TIFF EXR WEBP
 OPTIONAL ?= $(KNOWN)
 
 # GL stands for freeglut and GLEW. `make GL=` builds without them, and so without a window.
 GL ?= GL
 GL_HEADER = GL/glew.h
 GL_FILES = src/render/gl/% src/app/window/% src/app/viewer/% src/app/play% src/app/renderers_gl.c
-OPENMP_FLAGS ?= -fopenmp
-OPENMP_LIBS ?= -fopenmp
-OPENMP_HEADER = omp.h
 EGL_PACKAGE = egl
 EGL_FILES = src/render/gl/context_egl%
 JSON_PACKAGE = jansson
@@ -67,7 +62,7 @@ probe = $(if $($1_PACKAGE),$(PKG_CONFIG) --exists $($1_PACKAGE),\
 	trial=$$(mktemp -d); trap 'rm -r "$$trial"' EXIT; echo 'int main(void) {}' | \
 	$(CC) $(SYSTEM_FLAGS) $(CPPFLAGS) -include $($1_HEADER) -x c - -o "$$trial/a" \
 		$(LDFLAGS) $(SYSTEM_LIBS) $($1_LIBS))
-FOUND := $(foreach o,$(GL) $(filter-out $(UNUSED),$(OPTIONAL)),\
+FOUND := $(foreach o,$(GL) $(filter-out $(UNUSED),$(filter $(OPTIONAL),$(KNOWN))),\
 	$(shell $(call probe,$o) 2>/dev/null && echo $o))
 ABSENT := $(foreach o,$(filter-out $(FOUND),GL $(KNOWN)),$($o_FILES)) $(FOREIGN) \
 	$(if $(filter GL,$(FOUND)),src/app/without_gl.c)
@@ -75,13 +70,12 @@ PACKAGES := cglm libpng zlib $(foreach o,$(FOUND),$($o_PACKAGE))
 
 # clang would warn of each loop marked `omp simd` that it leaves scalar.
 WARNINGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-pass-failed
-FLAGS := $(WARNINGS) $(SYSTEM_FLAGS) \
-	$(if $(filter OPENMP,$(FOUND)),$(OPENMP_FLAGS),-fopenmp-simd -Wno-unknown-pragmas) \
+FLAGS := $(WARNINGS) $(SYSTEM_FLAGS) -pthread -fopenmp-simd \
 	-fno-math-errno -fno-trapping-math -Isrc -DCGLM_ALL_UNALIGNED -DEMBM_VERSION='"$(VERSION)"' \
 	$(addprefix -DHAVE_,$(FOUND)) \
 	$(patsubst -I%,-isystem%,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
 LIBS := $(SYSTEM_LIBS) $(shell $(PKG_CONFIG) --libs $(PACKAGES)) \
-	$(foreach o,$(FOUND),$($o_LIBS)) -lm
+	$(foreach o,$(FOUND),$($o_LIBS)) -pthread -lm
 COMPILE = $(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(filter-out %.a,$^) $(filter %.a,$^) $(LIBS) $(LDLIBS) -o $@
 
@@ -175,7 +169,8 @@ $(BUILD)/baseline: $(BUILD)/tools/bench/baseline.o
 	$(LINK)
 $(BUILD)/stopwatch: $(BUILD)/tools/bench/stopwatch.o $(BUILD)/libembm.a
 	$(LINK)
-$(BUILD)/stb_bc1: LDLIBS += -lstb
+$(BUILD)/stb_bc1: LDLIBS += -lstb -fopenmp
+$(BUILD)/tools/bench/stb_bc1.o: FLAGS += -fopenmp
 $(BUILD)/stb_bc1: $(BUILD)/tools/bench/stb_bc1.o
 	$(LINK)
 $(BUILD)/swap_log.so: tools/bench/swap_log.c
@@ -208,11 +203,11 @@ lint:
 	printf '%s\n' $(NATIVE_FILES) | \
 		xargs -P 2 -I % clang-tidy --quiet % -- $(FLAGS) -DLANES=4 -fno-caret-diagnostics
 
-$(BUILD)/tools/data/%.o: FLAGS += -ffp-contract=off
+$(BUILD)/tools/data/%.o: FLAGS += -ffp-contract=off -fopenmp
 GENERATORS := heights room lake paint
 .SECONDEXPANSION:
 $(BUILD)/make-%: $$(call objects,$$(wildcard tools/data/$$**.c tools/data/common.c))
-	$(LINK)
+	$(LINK) -fopenmp
 data: $(GENERATORS:%=$(BUILD)/make-%)
 	set -e; for generator in $^; do $$generator data; done
 

@@ -39,7 +39,6 @@ static bool drivers_agree(const Image *a, const Image *b, double object_pixels)
 {
     enum { ROUNDING = 2, OUTLIER = 10 };
     int64_t sum = 0, outliers = 0;
-#pragma omp parallel for reduction(+ : sum, outliers)
     for (int y = 0; y < a->height; y++) {
         const uint8_t *row_a = image_row(a, y), *row_b = image_row(b, y);
         for (int i = 0; i < 3 * a->width; i++) {

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/threads.h"
 #include "system/system.h"
 
 #define QUIET_SECONDS 1.0
@@ -24,16 +25,15 @@ void progress_add(Progress *progress, size_t steps)
 {
     if (!progress->on_terminal)
         return;
-#pragma omp critical(progress)
-    {
-        double now = system_seconds();
-        progress->done += steps;
-        if (now >= progress->next_time && progress->done < progress->total) {
-            fprintf(stderr, "%s %3zu%%\r", progress->label, 100 * progress->done / progress->total);
-            progress->next_time = now + SECONDS_BETWEEN_LINES;
-            progress->shown = true;
-        }
+    critical_begin();
+    const double now = system_seconds();
+    progress->done += steps;
+    if (now >= progress->next_time && progress->done < progress->total) {
+        fprintf(stderr, "%s %3zu%%\r", progress->label, 100 * progress->done / progress->total);
+        progress->next_time = now + SECONDS_BETWEEN_LINES;
+        progress->shown = true;
     }
+    critical_end();
 }
 
 void progress_end(Progress *progress)

@@ -1,3 +1,4 @@
+#include "base/threads.h"
 #include "check/cells.h"
 
 #include <stdlib.h>
@@ -47,8 +48,9 @@ static void batch_record(void *surface, const Shader *shader, const Varyings *in
 {
     Recording *recording = NULL;
     int number;
-#pragma omp critical(recording)
+    critical_begin();
     number = recording_add(surface, &recording);
+    critical_end();
     for (int i = 0; i < count; i++)
         ((Ints *)pixels)[i] = (number * BATCH_PIXELS + i * LANES + ints_ramp()) | ~0xffffff;
     if (recording) {

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/threads.h"
+
 enum { TEXT_LIMIT = 16 << 20 };
 
 /* The files that this process has opened. */
@@ -48,9 +50,9 @@ static bool journal_add(const char *path, FileStatus status, Error *error)
 FILE *input_open(const char *path, uint64_t *size, Error *error)
 {
     const FileStatus status = system_status(path);
-    bool noted = false;
-#pragma omp critical(journal)
-    noted = journal_add(path, status, error);
+    critical_begin();
+    const bool noted = journal_add(path, status, error);
+    critical_end();
     if (!noted)
         return NULL;
     if (status.kind == FILE_FOLDER || status.kind == FILE_STREAM) {

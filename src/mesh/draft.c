@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/threads.h"
 
 #define LABEL_NONE UINT32_MAX
 #define LABEL_KEPT (UINT32_MAX - 1)
@@ -77,6 +78,13 @@ static bool mesh_has_area(const Mesh *mesh)
     return false;
 }
 
+static void triangles_survey(void *job, int first, int end)
+{
+    Draft *draft = job;
+    for (int triangle = first; triangle < end; triangle++)
+        draft->lacks[triangle] = triangle_lacks(draft->mesh, (uint32_t)triangle);
+}
+
 /* `lacking` gets the Lack bits of all the triangles. */
 static bool draft_survey(Draft *draft, unsigned *lacking, Error *error)
 {
@@ -90,9 +98,9 @@ static bool draft_survey(Draft *draft, unsigned *lacking, Error *error)
     if (!mesh_has_area(mesh))
         return FAIL(error, "has nothing to draw: each triangle has no area");
     unsigned all = 0;
-#pragma omp parallel for reduction(| : all) if (triangles >= DRAFT_THREADS_FROM)
+    parallel_ranges((int)triangles, DRAFT_THREAD_SHARE, triangles_survey, draft);
     for (uint32_t triangle = 0; triangle < triangles; triangle++)
-        all |= draft->lacks[triangle] = triangle_lacks(mesh, triangle);
+        all |= draft->lacks[triangle];
     *lacking = all;
     return true;
 }
@@ -152,6 +160,12 @@ static bool draft_add_backs(Draft *draft, Error *error)
     return ok;
 }
 
+static void vertices_finish(void *vertices, int first, int end)
+{
+    for (int i = first; i < end; i++)
+        vertex_finish((Vertex *)vertices + i);
+}
+
 bool draft_complete(Draft *draft, Error *error)
 {
     Mesh *mesh = draft->mesh;
@@ -165,9 +179,7 @@ bool draft_complete(Draft *draft, Error *error)
         (lacking & LACKS_UVS && !draft_make_uvs(draft, error)) ||
         (lacking & LACKS_TANGENTS && !draft_make_tangents(draft, error)))
         return false;
-#pragma omp parallel for if (mesh->vertex_count >= DRAFT_THREADS_FROM)
-    for (uint32_t i = 0; i < mesh->vertex_count; i++)
-        vertex_finish(&mesh->vertices[i]);
+    parallel_ranges((int)mesh->vertex_count, DRAFT_THREAD_SHARE, vertices_finish, mesh->vertices);
     if (!draft_add_backs(draft, error))
         return false;
     Vertex *fitted = memory_resize(mesh->vertices, mesh->vertex_count, sizeof *fitted, error);

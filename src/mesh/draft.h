@@ -11,8 +11,8 @@
 
 #define NO_INDEX UINT32_MAX
 
-/* Fewer vertices or triangles than this do not repay waking other threads. */
-enum { DRAFT_THREADS_FROM = 20000 };
+/* Fewer vertices or triangles than this do not repay waking a thread. */
+enum { DRAFT_THREAD_SHARE = 10000 };
 
 typedef enum { LACKS_NOTHING = 0, LACKS_NORMALS = 1, LACKS_UVS = 2, LACKS_TANGENTS = 4 } Lack;
 

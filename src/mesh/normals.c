@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/threads.h"
 #include "mesh/draft.h"
 
 #define CREASE_COSINE 0.766f /* 40 degrees: a chamfer is a crease, a ten-sided tube is round */
@@ -31,6 +32,13 @@ static Facet facet_of(const Mesh *mesh, uint32_t triangle)
     return (Facet){direction_of(area), {size * at_a, size * at_b, size * at_c}};
 }
 
+static void facets_make(void *job, int first, int end)
+{
+    const Smoother *smoother = job;
+    for (int i = first; i < end; i++)
+        smoother->facets[i] = facet_of(smoother->mesh, (uint32_t)i);
+}
+
 static bool edge_is_smooth(const void *context, uint32_t corner, uint32_t turn)
 {
     const Facet *facets = ((const Smoother *)context)->facets;
@@ -56,12 +64,10 @@ static void normal_store(const void *context, uint32_t corner, vec3s sum)
 bool draft_make_normals(Draft *draft, Error *error)
 {
     const uint32_t triangles = draft->mesh->index_count / 3;
-    const Smoother smoother = {draft->mesh, memory_alloc(triangles, sizeof(Facet), error)};
+    Smoother smoother = {draft->mesh, memory_alloc(triangles, sizeof(Facet), error)};
     if (!smoother.facets)
         return false;
-#pragma omp parallel for if (triangles >= DRAFT_THREADS_FROM)
-    for (uint32_t i = 0; i < triangles; i++)
-        smoother.facets[i] = facet_of(draft->mesh, i);
+    parallel_ranges((int)triangles, DRAFT_THREAD_SHARE, facets_make, &smoother);
     const FanSum sum = {LACKS_NORMALS, &smoother, edge_is_smooth, corner_term, normal_store, NULL};
     const bool ok = draft_sum_fans(draft, &sum, error);
     free(smoother.facets);

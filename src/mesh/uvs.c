@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/threads.h"
 #include "mesh/draft.h"
 
 #define TILE_SIDE 0.55f
@@ -99,24 +100,44 @@ static float mesh_half_side(const Mesh *mesh)
     return half_side;
 }
 
-static bool charts_apply(Draft *draft, const uint8_t *charts, Error *error)
+typedef struct {
+    Draft *draft;
+    bool ball;
+    float half_side;
+    uint8_t *charts; /* of each triangle */
+} Atlas;
+
+static void charts_choose(void *job, int first, int end)
 {
+    const Atlas *atlas = job;
+    for (int i = first; i < end; i++)
+        atlas->charts[i] = (uint8_t)triangle_chart(atlas->draft->mesh, (uint32_t)i, atlas->ball);
+}
+
+static void vertices_map(void *job, int first, int end)
+{
+    const Atlas *atlas = job;
+    const Claim *claims = atlas->draft->claims;
+    Vertex *vertices = atlas->draft->mesh->vertices;
+    for (int i = first; i < end; i++)
+        if (claims[i].label <= CHART_GLOBE_SEAM)
+            vertices[i].uv = chart_uv(claims[i].label, vertices[i].position, atlas->half_side);
+}
+
+static bool charts_apply(Atlas *atlas, Error *error)
+{
+    Draft *draft = atlas->draft;
     Mesh *mesh = draft->mesh;
-    const float half_side = mesh_half_side(mesh);
     bool file_has_uvs = false;
     for (uint32_t corner = 0; corner < mesh->index_count; corner++) {
         if (!(draft->lacks[corner / 3] & LACKS_UVS))
             file_has_uvs = true;
-        else if (!draft_claim(draft, corner, charts[corner / 3], error))
+        else if (!draft_claim(draft, corner, atlas->charts[corner / 3], error))
             return false;
     }
-#pragma omp parallel for if (mesh->vertex_count >= DRAFT_THREADS_FROM)
-    for (uint32_t i = 0; i < mesh->vertex_count; i++)
-        if (draft->claims[i].label <= CHART_GLOBE_SEAM)
-            mesh->vertices[i].uv =
-                chart_uv(draft->claims[i].label, mesh->vertices[i].position, half_side);
+    parallel_ranges((int)mesh->vertex_count, DRAFT_THREAD_SHARE, vertices_map, atlas);
     if (!file_has_uvs)
-        mesh->tiles.x = mesh->tiles.y = roundf(2 * half_side / TILE_SIDE);
+        mesh->tiles.x = mesh->tiles.y = roundf(2 * atlas->half_side / TILE_SIDE);
     return true;
 }
 
@@ -124,14 +145,12 @@ bool draft_make_uvs(Draft *draft, Error *error)
 {
     draft_claims_begin(draft, LACKS_UVS);
     const uint32_t triangles = draft->mesh->index_count / 3;
-    uint8_t *charts = memory_alloc(triangles, 1, error);
-    if (!charts)
+    Atlas atlas = {draft, mesh_is_ball(draft), mesh_half_side(draft->mesh),
+                   memory_alloc(triangles, 1, error)};
+    if (!atlas.charts)
         return false;
-    const bool ball = mesh_is_ball(draft);
-#pragma omp parallel for if (triangles >= DRAFT_THREADS_FROM)
-    for (uint32_t i = 0; i < triangles; i++)
-        charts[i] = (uint8_t)triangle_chart(draft->mesh, i, ball);
-    const bool ok = charts_apply(draft, charts, error);
-    free(charts);
+    parallel_ranges((int)triangles, DRAFT_THREAD_SHARE, charts_choose, &atlas);
+    const bool ok = charts_apply(&atlas, error);
+    free(atlas.charts);
     return ok;
 }

@@ -1,8 +1,9 @@
 /* Linux, macOS and the page. */
-#define _DEFAULT_SOURCE
+#define _GNU_SOURCE
 #define _FILE_OFFSET_BITS 64
 #define _TIME_BITS 64
 #include <dirent.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -110,7 +111,7 @@ FILE *temporary_open_new(const char *path, const char *target)
 void system_start(int *argc, char ***argv) /* NOLINT(readability-non-const-parameter) */
 {
     (void)argc, (void)argv;
-    atexit(temporaries_remove); /* OpenMP exits if it cannot start a thread */
+    atexit(temporaries_remove); /* GLUT and Xlib call exit() */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }
@@ -151,6 +152,16 @@ double system_seconds(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+int system_cores(void)
+{
+#ifdef __linux__ /* where taskset or a container may allow only some */
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+#endif
+    return (int)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 bool system_is_terminal(FILE *stream)

@@ -14,6 +14,9 @@ void system_start(int *argc, char ***argv);
 /* A clock that never jumps. */
 double system_seconds(void);
 
+/* How many processor cores this process may use. */
+int system_cores(void);
+
 bool system_is_terminal(FILE *stream);
 
 /* Fit for vectors of any width, and released with free(). Use memory_alloc(). */

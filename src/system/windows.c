@@ -152,6 +152,13 @@ double system_seconds(void)
     return (double)ticks.QuadPart / (double)ticks_a_second.QuadPart;
 }
 
+int system_cores(void)
+{
+    SYSTEM_INFO system;
+    GetSystemInfo(&system);
+    return (int)system.dwNumberOfProcessors;
+}
+
 /* Not _isatty(), which takes NUL for a terminal. */
 bool system_is_terminal(FILE *stream)
 {

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <math.h>
 
+#include "base/threads.h"
 #include "texture/difference_lanes.h"
 #include "texture/regions.h"
 
@@ -50,29 +51,38 @@ static double tally_percentile(const Tally *tally, double wanted)
     return tally->max;
 }
 
+typedef struct {
+    Pair pair;
+    Tally total;
+} Measuring;
+
+static void rows_measure(void *job, int top, int bottom)
+{
+    Measuring *measuring = job;
+    const Pair *pair = &measuring->pair;
+    Tally part = {0};
+    for (int y = top; y < bottom; y++) {
+        for (int x = 0; x < pair->a->width; x += SPAN_TEXELS) {
+            float steps[4 * SPAN_TEXELS];
+            int count = span_length(x, pair->a->width);
+            LANES_PICK(pair_subtract, lanes_widest())(pair, x, y, count, steps);
+            LANES_PICK(tally_add, lanes_widest())(&part, steps, count * pair->channels);
+        }
+    }
+    critical_begin();
+    tally_merge(&measuring->total, &part);
+    critical_end();
+}
+
 bool difference_measure(const Image *a, const Image *b, Difference *difference, Error *error)
 {
     if (a->width != b->width || a->height != b->height)
         return FAIL(error, "the sizes differ: %d x %d and %d x %d", a->width, a->height, b->width,
                     b->height);
-    Pair pair = pair_of(a, b);
-    Tally total = {0};
-#pragma omp parallel if (worth_threads(a->width, a->height))
-    {
-        Tally part = {0};
-#pragma omp for nowait
-        for (int y = 0; y < a->height; y++) {
-            for (int x = 0; x < a->width; x += SPAN_TEXELS) {
-                float steps[4 * SPAN_TEXELS];
-                int count = span_length(x, a->width);
-                LANES_PICK(pair_subtract, lanes_widest())(&pair, x, y, count, steps);
-                LANES_PICK(tally_add, lanes_widest())(&part, steps, count * pair.channels);
-            }
-        }
-#pragma omp critical(difference)
-        tally_merge(&total, &part);
-    }
-    double samples = (double)a->width * a->height * pair.channels;
+    Measuring measuring = {.pair = pair_of(a, b)};
+    parallel_ranges(a->height, rows_worth_a_thread(a->width), rows_measure, &measuring);
+    const Tally total = measuring.total;
+    double samples = (double)a->width * a->height * measuring.pair.channels;
     *difference = (Difference){
         .psnr = total.max > 0 ? 10 * log10(255.0 * 255.0 * samples / total.squares) : INFINITY,
         .mean = total.sum / samples,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/threads.h"
 #include "texture/terraces.h"
 
 /* A shape in alpha */
@@ -56,21 +57,41 @@ typedef struct {
 /* Over this size a float can only mean "no data", as -FLT_MAX does. */
 #define HEIGHT_LIMIT 1e20f
 
-/* Makes NaN of the values that are over the limit or equal to `no_data`, and measures the rest. */
-static Range floats_survey(Image *image, float no_data, int *holes)
+typedef struct {
+    Image *image;
+    float no_data;
+    Range range;
+    int holes;
+} Survey;
+
+static void rows_survey(void *job, int top, int bottom)
 {
-    float *values = image->data, low = INFINITY, high = -INFINITY;
+    Survey *survey = job;
+    float *values = image_row(survey->image, top), low = INFINITY, high = -INFINITY;
+    const float no_data = survey->no_data;
+    const int length = (bottom - top) * survey->image->width;
     int count = 0;
-#pragma omp parallel for simd reduction(min : low) reduction(max : high) reduction(+ : count) if (parallel : worth_threads(image->width, image->height))
-    for (int i = 0; i < image->width * image->height; i++) {
+#pragma omp simd reduction(min : low) reduction(max : high) reduction(+ : count)
+    for (int i = 0; i < length; i++) {
         const bool hole = !(fabsf(values[i]) < HEIGHT_LIMIT) | (values[i] == no_data);
         const float value = values[i] = hole ? NAN : values[i];
         low = value < low ? value : low;
         high = value > high ? value : high;
         count += hole;
     }
-    *holes = count;
-    return (Range){low, high};
+    critical_begin();
+    survey->range = (Range){fminf(survey->range.low, low), fmaxf(survey->range.high, high)};
+    survey->holes += count;
+    critical_end();
+}
+
+/* Makes NaN of the values that are over the limit or equal to `no_data`, and measures the rest. */
+static Range floats_survey(Image *image, float no_data, int *holes)
+{
+    Survey survey = {image, no_data, {INFINITY, -INFINITY}, 0};
+    parallel_ranges(image->height, rows_worth_a_thread(image->width), rows_survey, &survey);
+    *holes = survey.holes;
+    return survey.range;
 }
 
 /* Whether `value` is one that elevation files use for "no data", and no other height is near it. */

@@ -89,10 +89,10 @@ void image_get_span(const Image *image, int x, int y, int count, int channels, f
 /* Stores `count` texels that have the image's channels. As an integer, NaN becomes 0. */
 void image_put_span(const Image *image, int x, int y, int count, const float *texels);
 
-/* Whether the work on so many texels repays waking other threads. */
-static inline bool worth_threads(int width, int height)
+/* The fewest rows of this width whose work repays waking a thread. */
+static inline int rows_worth_a_thread(int width)
 {
-    return (int64_t)width * height >= 1 << 17;
+    return (1 << 16) / (width + 1) + 1;
 }
 
 #endif

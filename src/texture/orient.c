@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/threads.h"
+
 Patch patch_of(const Image *image)
 {
     return (Patch){.image = image, .width = image->width, .height = image->height};
@@ -21,14 +23,19 @@ static bool keeps_rows(Orientation orientation)
     return !orientation.from_right && !orientation.transposed;
 }
 
-void patch_copy(Patch from, Patch to)
+static void rows_copy(void *patches, int top, int bottom)
 {
+    const Patch from = ((Patch *)patches)[0], to = ((Patch *)patches)[1];
     const int run = keeps_rows(from.orientation) && keeps_rows(to.orientation) ? to.width : 1;
     const size_t size = (size_t)run * image_texel_size(to.image);
-#pragma omp parallel for if (worth_threads(to.width, to.height))
-    for (int y = 0; y < to.height; y++)
+    for (int y = top; y < bottom; y++)
         for (int x = 0; x < to.width; x += run)
             memcpy(patch_texel(&to, x, y), patch_texel(&from, x, y), size);
+}
+
+void patch_copy(Patch from, Patch to)
+{
+    parallel_ranges(to.height, rows_worth_a_thread(to.width), rows_copy, (Patch[]){from, to});
 }
 
 bool image_orient(Image *image, Orientation orientation, Error *error)

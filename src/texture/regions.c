@@ -1,8 +1,29 @@
 #include "texture/regions.h"
 
 #include "base/progress.h"
+#include "base/threads.h"
 
 enum { REGION_ROWS = 16, BAND_ROWS = 64 * REGION_ROWS };
+
+typedef struct {
+    int width, top, bottom;
+    RegionWork *work;
+    const void *job;
+    Progress *progress;
+} Band;
+
+/* An item is one row of regions. */
+static void band_work(void *job, int first, int end)
+{
+    const Band *band = job;
+    for (int i = first; i < end; i++) {
+        const int top = band->top + i * REGION_ROWS;
+        const int bottom = top + REGION_ROWS < band->bottom ? top + REGION_ROWS : band->bottom;
+        for (int x = 0; x < band->width; x += SPAN_TEXELS)
+            band->work(band->job, (Region){x, span_length(x, band->width), top, bottom});
+        progress_add(band->progress, (size_t)(bottom - top));
+    }
+}
 
 void regions_run_spending(const Image *spent, const Image *image, const char *label,
                           RegionWork *work, const void *job)
@@ -11,14 +32,9 @@ void regions_run_spending(const Image *spent, const Image *image, const char *la
     const int band_rows = spent ? BAND_ROWS : image->height;
     for (int first = 0; first < image->height; first += band_rows) {
         const int end = first + band_rows < image->height ? first + band_rows : image->height;
-        /* Guided chunks start large, so that threads seldom wait for the same fresh page. */
-#pragma omp parallel for schedule(guided) if (worth_threads(image->width, end - first))
-        for (int top = first; top < end; top += REGION_ROWS) {
-            const int bottom = top + REGION_ROWS < end ? top + REGION_ROWS : end;
-            for (int x = 0; x < image->width; x += SPAN_TEXELS)
-                work(job, (Region){x, span_length(x, image->width), top, bottom});
-            progress_add(&progress, (size_t)(bottom - top));
-        }
+        parallel_ranges((end - first + REGION_ROWS - 1) / REGION_ROWS,
+                        rows_worth_a_thread(image->width * REGION_ROWS), band_work,
+                        &(Band){image->width, first, end, work, job, &progress});
         if (spent)
             image_discard_rows(spent, 1, end - 1);
     }

@@ -50,32 +50,58 @@ static int smaller(int a, int b)
     return a < b ? a : b;
 }
 
+static int shares_of(const Image *level)
+{
+    return smaller(level->height / rows_worth_a_thread(level->width) + 1, thread_count());
+}
+
+typedef struct {
+    LevelPair pair;
+    TileWork *work;
+    TileMemory *memories;
+    int rows, shares; /* rows of tiles, and the number of equal parts that they are done in */
+    Progress progress;
+} Pass;
+
+enum { WIDTH = TILE_WIDTH - 2 * TILE_MARGIN, HEIGHT = TILE_HEIGHT - 2 * TILE_MARGIN };
+
+static void share_run(void *job, int share)
+{
+    Pass *pass = job;
+    const LevelPair *pair = &pass->pair;
+    const int width = pair->coarse->marks.width, height = pair->coarse->marks.height;
+    const int first = pass->rows * share / pass->shares;
+    for (int row = first; row < pass->rows * (share + 1) / pass->shares; row++) {
+        const int y = row * HEIGHT;
+        for (int x = 0; x < width; x += WIDTH)
+            pass->work(pair, (Tile){x, y, smaller(WIDTH, width - x), smaller(HEIGHT, height - y)},
+                       &pass->memories[share]);
+        if (pair->fine->smooth.data) { /* the last pass; only adjacent tiles read these rows */
+            image_discard_rows(&pair->fine->heights, 2 * (first + 1) * HEIGHT, 2 * (y - HEIGHT));
+            image_discard_rows(&pair->coarse->smooth, (first + 1) * HEIGHT, y - HEIGHT);
+        }
+        progress_add(&pass->progress, 1);
+    }
+}
+
 /* Tiles lie in the same places for any number of threads, so the result is the same too. */
 static void tiles_run(Pyramid *pyramid, int depth, TileWork *work)
 {
-    enum { WIDTH = TILE_WIDTH - 2 * TILE_MARGIN, HEIGHT = TILE_HEIGHT - 2 * TILE_MARGIN };
-    const LevelPair pair = {
-        &pyramid->levels[depth], &pyramid->levels[depth + 1],           depth, pyramid->step,
-        pyramid->tread,          {pyramid->tiles[0], pyramid->tiles[1]}};
-    const int width = pair.coarse->marks.width, height = pair.coarse->marks.height;
-    const int rows = (height + HEIGHT - 1) / HEIGHT, threads = pyramid->threads;
-    Progress progress = progress_begin("smoothing terraces", (size_t)rows);
-#pragma omp parallel for if (worth_threads(2 * width, 2 * height))
-    for (int thread = 0; thread < threads; thread++) {
-        const int first = rows * thread / threads;
-        for (int row = first; row < rows * (thread + 1) / threads; row++) {
-            const int y = row * HEIGHT;
-            for (int x = 0; x < width; x += WIDTH)
-                work(&pair, (Tile){x, y, smaller(WIDTH, width - x), smaller(HEIGHT, height - y)},
-                     &pyramid->memories[thread]);
-            if (pair.fine->smooth.data) { /* the last pass; only adjacent tiles read these rows */
-                image_discard_rows(&pair.fine->heights, 2 * (first + 1) * HEIGHT, 2 * (y - HEIGHT));
-                image_discard_rows(&pair.coarse->smooth, (first + 1) * HEIGHT, y - HEIGHT);
-            }
-            progress_add(&progress, 1);
-        }
-    }
-    progress_end(&progress);
+    Level *fine = &pyramid->levels[depth], *coarse = fine + 1;
+    const int rows = (coarse->marks.height + HEIGHT - 1) / HEIGHT;
+    Pass pass = {{fine,
+                  coarse,
+                  depth,
+                  pyramid->step,
+                  pyramid->tread,
+                  {pyramid->tiles[0], pyramid->tiles[1]}},
+                 work,
+                 pyramid->memories,
+                 rows,
+                 smaller(shares_of(&fine->heights), pyramid->threads),
+                 progress_begin("smoothing terraces", (size_t)rows)};
+    parallel_each(pass.shares, share_run, &pass);
+    progress_end(&pass.progress);
 }
 
 /* Fills levels[depth].smooth, by way of all the coarser levels. */
@@ -111,7 +137,7 @@ bool terraces_smooth(Image *heights, float step, Edge edge, Image *smooth, Error
     Pyramid pyramid = {
         .levels = {{.heights = *heights}},
         .step = step,
-        .threads = worth_threads(heights->width, heights->height) ? thread_count() : 1,
+        .threads = shares_of(heights),
     };
     image_get_span(heights, heights->width / 2, heights->height / 2, 1, 1, &pyramid.tread);
     pyramid.tread = isnan(pyramid.tread) ? 0 : pyramid.tread;

@@ -57,7 +57,7 @@ LEFT_OUT = src/web/% src/base/embedded.c src/app/main.c src/app/window/% src/app
 	$(foreach o,$(filter-out $(WEB_WITH),$(KNOWN)),$($o_FILES))
 SHARED := $(filter-out $(LEFT_OUT),$(shell find src -name '*.c' | sort))
 FRONT_END := $(wildcard src/web/*.c tools/embm-tex/*.c)
-WEB_FLAGS = $(WARNINGS) $(FEATURES) -fopenmp-simd -Wno-unknown-pragmas -fno-math-errno \
+WEB_FLAGS = $(WARNINGS) $(FEATURES) -fopenmp-simd -fno-math-errno \
 	-fno-trapping-math -Isrc $(INCLUDES) -DCGLM_ALL_UNALIGNED -DLANES=4 \
 	-DEMBM_VERSION='"$(VERSION)"' $(addprefix -DHAVE_,$(WEB_WITH))
 

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/threads.h"
 #include "commands.h"
 #include "texture/heights.h"
 
@@ -27,17 +28,19 @@ static bool level_select(Texture *texture, int level, Error *error)
 }
 
 typedef struct {
+    const Image *image;
     float low, high; /* of the colours */
     bool is_grey;    /* and opaque */
 } Survey;
 
-static Survey floats_survey(const Image *image)
+static void rows_survey(void *job, int top, int bottom)
 {
+    Survey *survey = job;
+    const Image *image = survey->image;
     const size_t channels = (size_t)image->channels, last_color = channels < 3 ? channels - 1 : 2;
     float low = INFINITY, high = -INFINITY;
     bool is_grey = channels != 2;
-#pragma omp parallel for reduction(min : low) reduction(max : high) reduction(&& : is_grey) if (worth_threads(image->width, image->height))
-    for (int y = 0; y < image->height; y++) {
+    for (int y = top; y < bottom; y++) {
         const float *texel = image_row(image, y);
         for (int x = 0; x < image->width; x++, texel += channels) {
             for (size_t c = 0; c <= last_color; c++) {
@@ -48,7 +51,18 @@ static Survey floats_survey(const Image *image)
             is_grey &= channels < 4 || texel[3] == 1;
         }
     }
-    return (Survey){low, high, is_grey};
+    critical_begin();
+    survey->low = fminf(survey->low, low);
+    survey->high = fmaxf(survey->high, high);
+    survey->is_grey &= is_grey;
+    critical_end();
+}
+
+static Survey floats_survey(const Image *image)
+{
+    Survey survey = {image, INFINITY, -INFINITY, true};
+    parallel_ranges(image->height, rows_worth_a_thread(image->width), rows_survey, &survey);
+    return survey;
 }
 
 /* Integers hold only 0 to 1, so heights are stretched to that. Many programs save them as RGB. */

@@ -7,6 +7,7 @@
 #include <openexr.h>
 
 #include "base/text.h"
+#include "base/threads.h"
 #include "files/image/formats.h"
 #include "files/image/unpack.h"
 #include "texture/blocks/bits.h"
@@ -232,23 +233,35 @@ static exr_result_t chunk_decompress(const Reader *reader, int index,
     return exr_decoding_run(context, PART, decoder);
 }
 
+typedef struct {
+    const Reader *reader;
+    Image *image;
+    _Atomic(exr_result_t) result;
+} Decoding;
+
+static void chunks_decode(void *job, int first, int end)
+{
+    Decoding *decoding = job;
+    const Reader *reader = decoding->reader;
+    exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
+    for (int i = first; i < end && !decoding->result; i++) {
+        const exr_result_t result = chunk_decompress(reader, i, &decoder);
+        if (result)
+            decoding->result = result;
+        else
+            chunk_store(reader, &decoder, i % reader->columns * reader->chunk_width,
+                        i / reader->columns * reader->chunk_height, decoding->image);
+    }
+    exr_decoding_destroy(reader->context, &decoder);
+}
+
 static bool chunks_read(const Reader *reader, Image *image, Error *error)
 {
-    exr_result_t result = EXR_ERR_SUCCESS;
-#pragma omp parallel reduction(max : result) if (worth_threads(image->width, image->height))
-    {
-        exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
-        result = EXR_ERR_SUCCESS;
-#pragma omp for schedule(static)
-        for (int i = 0; i < reader->columns * reader->rows; i++) {
-            result = result ? result : chunk_decompress(reader, i, &decoder);
-            if (!result)
-                chunk_store(reader, &decoder, i % reader->columns * reader->chunk_width,
-                            i / reader->columns * reader->chunk_height, image);
-        }
-        exr_decoding_destroy(reader->context, &decoder);
-    }
-    return result_check(result, error);
+    Decoding decoding = {reader, image, EXR_ERR_SUCCESS};
+    parallel_ranges(reader->columns * reader->rows,
+                    rows_worth_a_thread(reader->chunk_width) / reader->chunk_height + 1,
+                    chunks_decode, &decoding);
+    return result_check(decoding.result, error);
 }
 
 /* The Core library of version 3.1 reads neither DWA nor subsampled chroma. The older RGBA interface

@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include "base/progress.h"
+#include "base/threads.h"
 #include "files/image/rows.h"
 
 /* Small strips share the work evenly, and large ones compress better. */
@@ -161,37 +162,54 @@ static void chunk_write(FILE *stream, const char *type, const uint8_t *data, siz
     fwrite(tail, 1, sizeof tail, stream);
 }
 
+typedef struct {
+    FILE *stream;
+    Strip blank;
+    int strip_rows;
+    Progress progress;
+    atomic_int turn;
+    uLong adler; /* of the strips that are written */
+    bool ok;
+} Writing;
+
+static void strip_write(void *job, int index)
+{
+    Writing *writing = job;
+    Strip strip = writing->blank;
+    const int first = index * writing->strip_rows, left = strip.image->height - first;
+    const int count = writing->strip_rows < left ? writing->strip_rows : left;
+    const bool packed = strip_pack(&strip, first, count);
+    const uLong sum = packed ? adler32_z(1, strip.lines.data, strip.lines.size) : 0;
+    turn_begin(&writing->turn, index);
+    writing->ok = writing->ok && packed;
+    if (writing->ok) {
+        writing->adler = adler32_combine(writing->adler, sum, (z_off_t)strip.lines.size);
+        chunk_write(writing->stream, "IDAT", strip.packed.data, strip.packed.size);
+    }
+    turn_end(&writing->turn);
+    free(strip.lines.data);
+    progress_add(&writing->progress, (size_t)count);
+}
+
 static bool strips_write(FILE *stream, const Image *image, RowLayout layout)
 {
     const size_t row_size = row_layout_size(layout, image->width);
     size_t size = row_size * (size_t)image->height / STRIPS_WANTED;
     size = size < STRIP_LEAST_SIZE ? STRIP_LEAST_SIZE : size;
     const int step = (int)((size < STRIP_MOST_SIZE ? size : STRIP_MOST_SIZE) / (1 + row_size)) + 1;
-    Progress progress = progress_begin("writing PNG", (size_t)image->height);
-    uLong adler = 1;
-    bool ok = true;
+    Writing writing = {.stream = stream,
+                       .blank = {.image = image, .layout = layout, .row_size = row_size},
+                       .strip_rows = step,
+                       .progress = progress_begin("writing PNG", (size_t)image->height),
+                       .adler = 1,
+                       .ok = true};
     chunk_write(stream, "IDAT", (const uint8_t[]){0x78, 0x01}, 2); /* RFC 1950's header */
-#pragma omp parallel for ordered schedule(dynamic) reduction(&& : ok) if (image->height > step)
-    for (int first = 0; first < image->height; first += step) {
-        const int count = step < image->height - first ? step : image->height - first;
-        Strip strip = {.image = image, .layout = layout, .row_size = row_size};
-        ok = ok && strip_pack(&strip, first, count);
-        if (ok) {
-            const uLong sum = adler32_z(1, strip.lines.data, strip.lines.size);
-#pragma omp ordered
-            {
-                adler = adler32_combine(adler, sum, (z_off_t)strip.lines.size);
-                chunk_write(stream, "IDAT", strip.packed.data, strip.packed.size);
-            }
-        }
-        free(strip.lines.data);
-        progress_add(&progress, (size_t)count);
-    }
-    progress_end(&progress);
+    parallel_each((image->height + step - 1) / step, strip_write, &writing);
+    progress_end(&writing.progress);
     uint8_t ending[6] = {0x03, 0x00}; /* an empty final block, then the checksum */
-    png_save_uint_32(ending + 2, (uint32_t)adler);
+    png_save_uint_32(ending + 2, (uint32_t)writing.adler);
     chunk_write(stream, "IDAT", ending, sizeof ending);
-    return ok;
+    return writing.ok;
 }
 
 bool png_write(FILE *stream, const char *extension, const Image *image, Error *error)

@@ -4,62 +4,93 @@
 #include <string.h>
 
 #include "base/progress.h"
+#include "base/threads.h"
 
 /* A thread takes a band of rows at a time, which stays in its cache. */
 enum { BAND_SIZE = 128 << 10 };
 
-static int band_end(Rows rows, int first)
+static int band_rows(Rows rows)
 {
-    const int end = first + (int)(BAND_SIZE / rows.size) + 1;
-    return end < rows.count ? end : rows.count;
+    return (int)(BAND_SIZE / rows.size) + 1;
+}
+
+typedef struct {
+    Rows rows;
+    const void *job;
+    Progress progress;
+    atomic_bool out_of_memory;
+
+    Source *source;
+    uint64_t start;
+    RowDecoder *decode;
+    atomic_bool cut_off;
+
+    FILE *stream;
+    RowEncoder *encode;
+    atomic_int turn;
+} Transfer;
+
+static void bands_decode(void *job, int first, int end)
+{
+    Transfer *transfer = job;
+    const int most = band_rows(transfer->rows);
+    const uint64_t stride = transfer->rows.size + transfer->rows.padding;
+    uint8_t *band = memory_alloc(most * stride, 1, &(Error){0});
+    if (!band)
+        transfer->out_of_memory = true;
+    for (int top = first; band && top < end && !transfer->cut_off; top += most) {
+        const int count = most < end - top ? most : end - top;
+        const size_t size = count * stride - transfer->rows.padding;
+        if (source_read_at(transfer->source, transfer->start + top * stride, band, size) != size)
+            transfer->cut_off = true;
+        for (int i = 0; i < count && !transfer->cut_off; i++)
+            transfer->decode(transfer->job, top + i, band + i * stride);
+        progress_add(&transfer->progress, (size_t)count);
+    }
+    free(band);
 }
 
 bool rows_decode(Source *source, Rows rows, RowDecoder *decode, const void *job, Error *error)
 {
-    const uint64_t start = source_position(source), stride = rows.size + rows.padding;
-    const int step = band_end(rows, 0);
-    Progress progress = progress_begin("reading", (size_t)rows.count);
-    bool has_memory = true, is_whole = true;
-#pragma omp parallel for schedule(guided) reduction(&& : has_memory, is_whole) if (step < rows.count)
-    for (int first = 0; first < rows.count; first += step) {
-        const int count = band_end(rows, first) - first;
-        const size_t size = count * stride - rows.padding;
-        uint8_t *band = memory_alloc(size, 1, &(Error){0});
-        has_memory = has_memory && band;
-        is_whole =
-            is_whole && band && source_read_at(source, start + first * stride, band, size) == size;
-        for (int i = 0; is_whole && i < count; i++)
-            decode(job, first + i, band + i * stride);
-        free(band);
-        progress_add(&progress, (size_t)count);
-    }
-    progress_end(&progress);
-    source_seek(source, start + rows.count * stride);
-    return is_whole || FAIL(error, has_memory ? CUT_OFF : "out of memory");
+    Transfer transfer = {rows,
+                         job,
+                         progress_begin("reading", (size_t)rows.count),
+                         .source = source,
+                         .start = source_position(source),
+                         .decode = decode};
+    parallel_ranges(rows.count, band_rows(rows), bands_decode, &transfer);
+    progress_end(&transfer.progress);
+    source_seek(source, transfer.start + (uint64_t)rows.count * (rows.size + rows.padding));
+    return (!transfer.out_of_memory || FAIL(error, "out of memory")) &&
+           (!transfer.cut_off || FAIL(error, CUT_OFF));
+}
+
+static void band_encode(void *job, int index)
+{
+    Transfer *transfer = job;
+    const int most = band_rows(transfer->rows), first = index * most;
+    const int count = most < transfer->rows.count - first ? most : transfer->rows.count - first;
+    uint8_t *band = malloc(count * transfer->rows.size);
+    size_t size = 0;
+    for (int i = 0; band && i < count; i++)
+        size += transfer->encode(transfer->job, first + i, band + size);
+    turn_begin(&transfer->turn, index);
+    if (band)
+        fwrite(band, 1, size, transfer->stream);
+    else
+        transfer->out_of_memory = true;
+    turn_end(&transfer->turn);
+    free(band);
+    progress_add(&transfer->progress, (size_t)count);
 }
 
 bool rows_encode(FILE *stream, Rows rows, RowEncoder *encode, const void *job, Error *error)
 {
-    const int step = band_end(rows, 0);
-    Progress progress = progress_begin("writing", (size_t)rows.count);
-    bool ok = true;
-#pragma omp parallel for ordered schedule(dynamic) reduction(&& : ok) if (step < rows.count)
-    for (int first = 0; first < rows.count; first += step) {
-        const int count = band_end(rows, first) - first;
-        uint8_t *band = malloc(count * rows.size);
-        size_t size = 0;
-        ok = ok && band;
-        for (int i = 0; ok && i < count; i++)
-            size += encode(job, first + i, band + size);
-        if (ok) {
-#pragma omp ordered
-            fwrite(band, 1, size, stream);
-        }
-        free(band);
-        progress_add(&progress, (size_t)count);
-    }
-    progress_end(&progress);
-    return ok || FAIL(error, "out of memory");
+    Transfer transfer = {rows, job, progress_begin("writing", (size_t)rows.count), .stream = stream,
+                         .encode = encode};
+    parallel_each((rows.count + band_rows(rows) - 1) / band_rows(rows), band_encode, &transfer);
+    progress_end(&transfer.progress);
+    return !transfer.out_of_memory || FAIL(error, "out of memory");
 }
 
 void texels_reorder(const void *from, int count, RowLayout layout, void *to)

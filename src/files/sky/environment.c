@@ -1,5 +1,6 @@
 #include "files/sky/environment.h"
 
+#include "base/threads.h"
 #include "files/sky/faces.h"
 #include "system/system.h"
 #include "texture/cube_faces.h"
@@ -16,23 +17,36 @@ static bool light_load(const char *path, const ReadParams *params, Texture *text
            FAIL_IN(error, path);
 }
 
+typedef struct {
+    const TextList *paths;
+    const ReadParams *params;
+    Texture *faces;
+    bool loaded[CUBE_FACES];
+    Error errors[CUBE_FACES];
+} FaceLoads;
+
+static void face_load(void *job, int face)
+{
+    FaceLoads *loads = job;
+    const char *path = loads->paths->items[face];
+    Error *error = &loads->errors[face];
+    loads->loaded[face] =
+        light_load(path, loads->params, &loads->faces[face], error) &&
+        (cube_face_complete(&loads->faces[face], face, error) || FAIL_IN(error, path));
+}
+
 /* A face is square, so --raw-size is meant for another file. */
 static bool cube_of_faces(const FaceFiles *files, ReadParams params, Texture *cube, Error *error)
 {
     const TextList *paths = &files->paths;
     params.raw_size[0] = params.raw_size[1] = 0;
     Texture faces[CUBE_FACES] = {0};
-    Error errors[CUBE_FACES];
-    bool loaded[CUBE_FACES], ok = true;
-#pragma omp parallel for schedule(dynamic)
-    for (int face = 0; face < CUBE_FACES; face++)
-        loaded[face] = light_load(paths->items[face], &params, &faces[face], &errors[face]);
-    for (int face = 0; ok && face < CUBE_FACES; face++) {
-        if (!loaded[face])
-            *error = errors[face];
-        ok = loaded[face] &&
-             (cube_face_complete(&faces[face], face, error) || FAIL_IN(error, paths->items[face]));
-    }
+    FaceLoads loads = {.paths = paths, .params = &params, .faces = faces};
+    parallel_each(CUBE_FACES, face_load, &loads);
+    bool ok = true;
+    for (int face = 0; ok && face < CUBE_FACES; face++)
+        if (!(ok = loads.loaded[face]))
+            *error = loads.errors[face];
     ok = ok && (((!files->naming_varies || cube_faces_arrange(faces, error)) &&
                  cube_faces_join(faces, cube, error)) ||
                 FAIL_IN(error, paths->items[0]));

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/threads.h"
 
 enum { SLICE_TRIANGLES = 16384, SLICE_LIMIT = 16 };
 
@@ -127,33 +128,41 @@ static bool bins_shape(Bins *bins, const Frame *frame, Error *error)
     return true;
 }
 
+typedef struct {
+    Slice slice; /* what all slices have in common */
+    const Frame *frame;
+    bool ok;
+} Filling;
+
+static void slice_fill_one(void *job, int index)
+{
+    Filling *filling = job;
+    Error error;
+    Slice slice = filling->slice;
+    slice.index = index;
+    slice.error = &error;
+    if (!slice_fill(&slice, filling->frame)) {
+        critical_begin();
+        *filling->slice.error = error;
+        filling->ok = false;
+        critical_end();
+    }
+}
+
 bool bins_fill(Bins *bins, const Frame *frame, const Geometry *geometry, int reach, Error *error)
 {
     if (!bins_shape(bins, frame, error))
         return false;
-
-    bool ok = true;
-#pragma omp parallel for schedule(dynamic) if (bins->slices > 1)
-    for (int i = 0; i < bins->slices; i++) {
-        Error own_error;
-        const Slice slice = {
-            .bins = bins,
-            .geometry = geometry,
-            .index = i,
-            .screen = {0, 0, frame->width - 1, frame->height - 1},
-            .reach = reach,
-            .cull = frame->cull,
-            .error = &own_error,
-        };
-        if (!slice_fill(&slice, frame)) {
-#pragma omp critical
-            {
-                *error = own_error;
-                ok = false;
-            }
-        }
-    }
-    return ok;
+    Filling filling = {.slice = {.bins = bins,
+                                 .geometry = geometry,
+                                 .screen = {0, 0, frame->width - 1, frame->height - 1},
+                                 .reach = reach,
+                                 .cull = frame->cull,
+                                 .error = error},
+                       .frame = frame,
+                       .ok = true};
+    parallel_each(bins->slices, slice_fill_one, &filling);
+    return filling.ok;
 }
 
 void bins_free(Bins *bins)

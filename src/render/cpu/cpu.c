@@ -92,8 +92,23 @@ static bool picture_begin(CpuRenderer *cpu, const Frame *frame, int samples, Err
            bins_fill(&cpu->bins, frame, &cpu->geometry, samples > 1 ? SUBPIXELS / 2 : 0, error);
 }
 
+typedef struct {
+    const CpuRenderer *cpu;
+    const Job *job;
+    Steps steps;
+} Drawing;
+
 /* A step draws all the samples of some tiles, which are spread over the picture so that the steps
  * take equally long. No tile depends on another, so any thread may draw any. */
+static void tile_draw_if_due(void *context, int tile)
+{
+    const Drawing *drawing = context;
+    const int columns = drawing->cpu->bins.columns, column = tile % columns, row = tile / columns;
+    const int step = (column + 5 * row) % drawing->steps.count;
+    if (step >= drawing->steps.first && step < drawing->steps.end)
+        drawing->cpu->kernels.tile_draw(drawing->job, column, row);
+}
+
 static bool cpu_draw_steps(Renderer *renderer, const Frame *frame, Steps steps, Error *error)
 {
     CpuRenderer *cpu = (CpuRenderer *)renderer;
@@ -114,13 +129,8 @@ static bool cpu_draw_steps(Renderer *renderer, const Frame *frame, Steps steps, 
         .picture = &cpu->picture,
         .hook = cpu->hook,
     };
-    const int columns = cpu->bins.columns, tiles = columns * cpu->bins.rows;
-#pragma omp parallel for schedule(dynamic) if (tiles > 1)
-    for (int i = 0; i < tiles; i++) {
-        const int column = i % columns, row = i / columns, step = (column + 5 * row) % steps.count;
-        if (step >= steps.first && step < steps.end)
-            cpu->kernels.tile_draw(&job, column, row);
-    }
+    parallel_each(cpu->bins.columns * cpu->bins.rows, tile_draw_if_due,
+                  &(Drawing){cpu, &job, steps});
     return true;
 }
 

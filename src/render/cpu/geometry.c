@@ -4,8 +4,9 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/threads.h"
 
-enum { PARALLEL_VERTICES = 8192 };
+enum { VERTICES_WORTH_A_THREAD = 4096 };
 
 /* A point in clip space, where everything about a triangle is still linear. Depth is left out,
  * since 1 / w serves as well. */
@@ -90,6 +91,13 @@ static void camera_set(Geometry *geometry, const Frame *frame)
     geometry->near = projection->m32 / (projection->m22 - 1.0); /* the w at which z = -w */
 }
 
+static void vertices_project(void *job, int first, int end)
+{
+    const Geometry *geometry = job;
+    for (int i = first; i < end; i++)
+        geometry->points[i] = vertex_project(geometry, (uint32_t)i);
+}
+
 bool geometry_project(Geometry *geometry, const Frame *frame, Error *error)
 {
     const uint32_t count = frame->mesh->vertex_count;
@@ -102,10 +110,7 @@ bool geometry_project(Geometry *geometry, const Frame *frame, Error *error)
     }
     geometry->mesh = frame->mesh;
     camera_set(geometry, frame);
-
-#pragma omp parallel for if (count >= PARALLEL_VERTICES)
-    for (uint32_t i = 0; i < count; i++)
-        geometry->points[i] = vertex_project(geometry, i);
+    parallel_ranges((int)count, VERTICES_WORTH_A_THREAD, vertices_project, geometry);
     return true;
 }
 
