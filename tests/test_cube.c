@@ -3,22 +3,12 @@
 #include <string.h>
 
 #include "files/sky/environment.h"
+#include "support/maps.h"
 #include "support/sky.h"
-#include "support/support.h"
-#include "support/texels.h"
 #include "texture/prepare.h"
+#include "texture/seams.h"
 
 enum { SIDE = 24 };
-
-static void save(const char *name, Image image)
-{
-    Error error;
-    /* The product refuses to replace a file that it has read. */
-    const char *fresh = scratch(format("fresh.%s", path_extension(name)));
-    assert_ok(image_save(fresh, &image, &error));
-    assert_int_equal(rename(fresh, scratch(name)), 0);
-    image_free(&image);
-}
 
 /* `pattern` has a %s for each of the six words. */
 static void save_faces(const char *folder, const char *pattern, const char *words)
@@ -26,8 +16,9 @@ static void save_faces(const char *folder, const char *pattern, const char *word
     assert_runs("mkdir -p '%s'", folder);
     for (int face = 0; face < 6; face++) {
         int length = (int)strcspn(words, ","), before = (int)strcspn(pattern, "%");
-        save(format("%s/%.*s%.*s%s", folder, before, pattern, length, words, pattern + before + 2),
-             sky_face(face, SIDE, SAMPLE_U8));
+        scratch_save(
+            format("%s/%.*s%.*s%s", folder, before, pattern, length, words, pattern + before + 2),
+            sky_face(face, SIDE, SAMPLE_U8));
         words += length + 1;
     }
 }
@@ -72,7 +63,7 @@ static void every_grid_is_read_and_written(void **state)
     save_faces("grid", "%s.png", SHORT_WORDS);
     for (size_t i = 0; i < COUNT_OF(sky_grids); i++) {
         const char *name = sky_grids[i].name;
-        save(format("%s.png", name), sky_grid(&sky_grids[i], SIDE));
+        scratch_save(format("%s.png", name), sky_grid(&sky_grids[i], SIDE));
         assert_is_sky(format("%s.png", name), 0, 0);
         assert_runs("embm-tex cube grid -o made-%s.dds --layout %s", name, name);
         assert_file_shows(format("made-%s.dds", name), sky_grid(&sky_grids[i], SIDE), 0);
@@ -128,7 +119,7 @@ static void faces_of_mixed_kinds_are_unified(void **state)
     Image face = sky_face(2, SIDE, SAMPLE_U8), rgba;
     assert_ok(image_convert(&face, 4, SAMPLE_U8, &rgba, &error));
     image_free(&face);
-    save("mixed/py.raw", rgba);
+    scratch_save("mixed/py.raw", rgba);
     assert_runs(
         "cd mixed && rm py.png && embm-tex convert nx.png -o nx.dds --bits 16 && rm nx.png");
     assert_is_sky("mixed", 0, 0.51);
@@ -157,12 +148,56 @@ static void the_convention_whose_edges_meet_is_taken(void **state)
     save_faces("unity", "%s.png", "Left,Right,Up,Down,Front,Back");
     save_faces("quake", "%s.png", "ft,bk,up,dn,rt,lf");
     for (int turns = 0; turns < 16; turns++) {
-        save("unity/Up.png", turned_by_quarters(sky_face(2, SIDE, SAMPLE_U8), turns % 4));
-        save("unity/Down.png", turned_by_quarters(sky_face(3, SIDE, SAMPLE_U8), turns / 4));
-        save("quake/up.png", turned_by_quarters(sky_face(2, SIDE, SAMPLE_U8), turns / 4));
-        save("quake/dn.png", turned_by_quarters(sky_face(3, SIDE, SAMPLE_U8), turns % 4));
+        scratch_save("unity/Up.png", turned_by_quarters(sky_face(2, SIDE, SAMPLE_U8), turns % 4));
+        scratch_save("unity/Down.png", turned_by_quarters(sky_face(3, SIDE, SAMPLE_U8), turns / 4));
+        scratch_save("quake/up.png", turned_by_quarters(sky_face(2, SIDE, SAMPLE_U8), turns / 4));
+        scratch_save("quake/dn.png", turned_by_quarters(sky_face(3, SIDE, SAMPLE_U8), turns % 4));
         assert_is_sky("unity", 0, 0);
         assert_is_sky("quake", 0, 0);
+    }
+}
+
+static void faces_are_changed_only_with_a_notice(void **state)
+{
+    (void)state;
+    save_faces("varies", "%s.png", "right,left,top,bottom,front,back");
+    assert_says("", "embm-tex cube varies -o a.png");
+    save_faces("varies", "%s.png", "left,right,top,bottom,front,back");
+    assert_says("px and nx exchanged", "embm-tex cube varies -o b.png && cmp a.png b.png");
+    assert_says("", "embm-tex cube varies --keep-faces --layout faces -o kept.png");
+    assert_true(files_apart("kept_px.png", "varies/right.png", 3) == 0);
+
+    save_faces("caps", "%s.png", SHORT_WORDS);
+    for (int face = 2; face < 4; face++)
+        scratch_save(face == 2 ? "caps/py.png" : "caps/ny.png",
+                     turned_by_quarters(sky_face(face, SIDE, SAMPLE_U8), 2));
+    assert_says("do not meet, but would with py turned by 180",
+                "embm-tex cube caps --layout faces -o kept.png");
+    assert_true(files_apart("kept_py.png", "caps/py.png", 3) == 0);
+    assert_says("do not meet",
+                "embm-tex cube caps --keep-faces -o a.png && embm-tex cube a.png -o b.png");
+    save_faces("caps", "%s.png", "px,nx,py,ny,nz,pz");
+    assert_says("do not meet", "embm-tex cube caps -o a.png");
+}
+
+static void stars_are_left_as_they_are(void **state)
+{
+    uint64_t seed = 1;
+    (void)state;
+    for (int round = 0; round < 300; round++) {
+        Texture cube = {.faces = CUBE_FACES, .levels = 1};
+        const int side = 32 << round % 3;
+        for (int face = 0; face < CUBE_FACES; face++) {
+            cube.images[face][0] = image_filled(side, side, 1, SAMPLE_U8, 0);
+            for (int star = 0; star < 10 + round; star++)
+                texel_set(&cube.images[face][0], (int)(random_next(&seed) % side),
+                          (int)(random_next(&seed) % side), 0, random_between(&seed, 0.2, 1));
+        }
+        const SeamMending mending = seams_find_mending(&cube);
+        assert_that(!mending.exchange && !mending.turns[0] && !mending.turns[1] &&
+                        !mending.gaps_stay,
+                    "round %d", round);
+        texture_free(&cube);
     }
 }
 
@@ -170,12 +205,12 @@ static void small_faces_and_half_walls_fill_the_cube(void **state)
 {
     (void)state;
     save_faces("uneven", "%s.png", SHORT_WORDS);
-    save("uneven/ny.png", sky_face(3, SIDE / 2, SAMPLE_U8));
+    scratch_save("uneven/ny.png", sky_face(3, SIDE / 2, SAMPLE_U8));
     assert_is_sky("uneven", 0, 5);
 
     Image wall = sky_face(4, SIDE, SAMPLE_U8), wanted = sky_face(4, SIDE, SAMPLE_U8);
     wall.height /= 2;
-    save("uneven/pz.png", wall);
+    scratch_save("uneven/pz.png", wall);
     for (int y = SIDE / 2; y < SIDE; y++)
         memcpy(image_row(&wanted, y), image_row(&wanted, y - 1), image_row_size(&wanted));
     Texture cube = load("uneven", 0);
@@ -193,6 +228,8 @@ static void other_peoples_skies_are_the_same_sky(void **state)
         assert_is_sky(format("case-%s", names[i]), 0, strcmp(names[i], "small") == 0 ? 30 : 1.01);
         assert_runs("chmod -R u+w case-%s", names[i]);
     }
+    assert_says("", "embm-tex cube %s -o a.png", corpus("cases/guesses/stars"));
+    assert_says("do not meet", "embm-tex cube %s -o a.png", corpus("cases/guesses/caps-turned"));
 }
 
 static bool is_taken_for_sky(const char *name)
@@ -242,11 +279,11 @@ static void a_panorama_named_like_a_face_is_a_panorama(void **state)
 {
     (void)state;
     assert_runs("mkdir lone");
-    save("lone/sky_front.png", sky_panorama(128, SAMPLE_U8));
-    save("lone/backup.png", sky_panorama(127, SAMPLE_U8));
+    scratch_save("lone/sky_front.png", sky_panorama(128, SAMPLE_U8));
+    scratch_save("lone/backup.png", sky_panorama(127, SAMPLE_U8));
     Image cropped = sky_panorama(512, SAMPLE_U8);
     cropped.height--;
-    save("lone/cropped.png", cropped);
+    scratch_save("lone/cropped.png", cropped);
     assert_is_sky("lone/cropped.png", 0, 2.5);
     assert_is_sky("lone/sky_front.png", 0, 1.5);
     assert_is_sky("lone/backup.png", 0, 1.5);
@@ -265,7 +302,7 @@ static void wrong_faces_are_named(void **state)
     assert_is_sky("two/day_ny.dds", 0, 0);
 
     save_faces("bad", "sky_%s.png", "pos-x,neg-x,pos-y,neg-y,pos-z,neg-z");
-    save("bad/sky_neg-y.png", sky_panorama(SIDE, SAMPLE_U8));
+    scratch_save("bad/sky_neg-y.png", sky_panorama(SIDE, SAMPLE_U8));
     assert_refused("sky_neg-y.png: a cube's face must be square", "embm-tex cube bad -o no.png");
     assert_refused("sky_neg-y.png", ": > bad/sky_neg-y.png && embm-tex cube bad -o no.png");
     assert_refused("negy is missing", "rm bad/sky_neg-y.png && embm-tex cube bad -o no.png");
@@ -282,7 +319,7 @@ static void panoramas_follow_the_formula_at_any_size(void **state)
     (void)state;
     for (SampleType type = SAMPLE_U8; type <= SAMPLE_F32; type++) {
         const char *name = format("panorama%d.dds", type);
-        save(name, sky_panorama(512, type));
+        scratch_save(name, sky_panorama(512, type));
         for (size_t i = 0; i < COUNT_OF(sides); i++)
             assert_is_sky(name, sides[i], type == SAMPLE_U8 ? 1.01 : 0.5);
     }
@@ -295,7 +332,7 @@ static void no_chain_of_layouts_mirrors_the_sky(void **state)
     uint64_t seed = 1;
     (void)state;
     const char *name = "chain.png";
-    save(name, sky_panorama(256, SAMPLE_U16));
+    scratch_save(name, sky_panorama(256, SAMPLE_U16));
     for (int step = 0; step < 12; step++) {
         const char *layout = layouts[step < 6 ? (uint32_t)step : random_next(&seed) % 6];
         assert_runs("embm-tex cube %s -o chain%d.png --layout %s", name, step, layout);
@@ -310,7 +347,7 @@ static void no_chain_of_layouts_mirrors_the_sky(void **state)
 static void enlarged_faces_blend_across_their_edges(void **state)
 {
     (void)state;
-    save("small.png", sky_panorama(256, SAMPLE_U16));
+    scratch_save("small.png", sky_panorama(256, SAMPLE_U16));
     assert_runs("embm-tex cube small.png -o small.dds --size 8");
     assert_is_sky("small.dds", 64, 3.5);
 }
@@ -320,7 +357,7 @@ static void the_sphere_map_is_a_mirror_ball(void **state)
     static const float default_view[9] = {1, 0, 0, 0, 1, 0, 0, 0, -1};
     Error error;
     (void)state;
-    save("ball.png", sky_panorama(256, SAMPLE_U8));
+    scratch_save("ball.png", sky_panorama(256, SAMPLE_U8));
     Texture cube = load("ball.png", 0), maps[2];
     assert_ok(prepare_environment(&cube, (Exposure){.stops = 0}, &error) &&
               prepare_sphere_map(&cube, default_view, &maps[0], &error));
@@ -351,7 +388,7 @@ static void a_small_cube_does_not_alias(void **state)
         for (int x = 0; x < fine.width; x++)
             for (int c = 0; c < 3; c++)
                 texel_set(&fine, x, y, c, (int[]){x + y, x / 3, y / 2}[c] % 2);
-    save("fine.dds", fine);
+    scratch_save("fine.dds", fine);
     assert_runs("embm-tex cube fine.dds -o fine-cube.dds --no-mips");
     for (int round = 0; round < 4; round++) {
         int side = round < 2 ? 16 : 13;
@@ -373,6 +410,8 @@ int main(void)
         cmocka_unit_test(every_naming_is_found),
         cmocka_unit_test(faces_of_mixed_kinds_are_unified),
         cmocka_unit_test(the_convention_whose_edges_meet_is_taken),
+        cmocka_unit_test(faces_are_changed_only_with_a_notice),
+        cmocka_unit_test(stars_are_left_as_they_are),
         cmocka_unit_test(small_faces_and_half_walls_fill_the_cube),
         cmocka_unit_test(other_peoples_skies_are_the_same_sky),
         cmocka_unit_test(skies_are_told_from_other_pictures_of_their_shape),

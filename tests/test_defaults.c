@@ -205,7 +205,9 @@ static void an_option_with_no_effect_gets_a_notice(void **state)
             "%s: %s", cases[i][1], idle);
         assert_runs(RENDER "%s -o b.png && cmp a.png b.png", cases[i][0]);
         const char *active = run(RENDER "%s %s -o a.png", cases[i][2], cases[i][1]).err;
-        assert_that(!strstr(active, format("%.6s", cases[i][1])), "%s", active);
+        assert_that(
+            !strstr(active, format("%.*s has no", (int)strcspn(cases[i][1], " "), cases[i][1])),
+            "%s", active);
         assert_runs(RENDER "%s -o b.png && ! cmp -s a.png b.png", cases[i][2]);
     }
     assert_non_null(strstr(run(RENDER "--dudv dudv.dds --depth 1 -o a.png").err, "--bump-matrix"));

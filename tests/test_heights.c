@@ -6,8 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "support/support.h"
-#include "support/texels.h"
+#include "support/maps.h"
 #include "texture/heights.h"
 
 enum { SIDE = 64 };
@@ -28,39 +27,19 @@ static Image terrain_image(int channels, SampleType type, double low, double hig
     return image;
 }
 
-/* Frees the image. */
-static void save(const char *name, Image image)
-{
-    Error error;
-    remove(scratch(name));
-    assert_ok(image_save(scratch(name), &image, &error));
-    image_free(&image);
-}
-
 static int terrain_save(void **state)
 {
     (void)state;
-    save("unit.pfm", terrain_image(1, SAMPLE_F32, 0, 1));
-    save("metres.pfm", terrain_image(1, SAMPLE_F32, 400, 1900));
+    scratch_save("unit.pfm", terrain_image(1, SAMPLE_F32, 0, 1));
+    scratch_save("metres.pfm", terrain_image(1, SAMPLE_F32, 400, 1900));
     assert_string_equal(run("embm-tex normal unit.pfm --bits 16 -o unit.png").err, "");
     return 0;
-}
-
-static double files_apart(const char *first, const char *second, int channels)
-{
-    Image a = scratch_image(first), b = scratch_image(second);
-    const double apart = images_apart(&a, &b, channels);
-    image_free(&a);
-    image_free(&b);
-    return apart;
 }
 
 /* Makes out.png, and requires a notice with these words, or silence if there are none. */
 static void assert_makes(const char *command, const char *words)
 {
-    const Run result = run("embm-tex %s --bits 16 -o out.png", command);
-    assert_that(result.status == 0 && (*words ? strstr(result.err, words) != NULL : !*result.err),
-                "%s: status %d: %s", command, result.status, result.err);
+    assert_says(words, "embm-tex %s --bits 16 -o out.png", command);
 }
 
 static void assert_unit_normals(const char *arguments, const char *words, double tolerance)
@@ -78,21 +57,40 @@ static void metres_are_stretched_with_a_notice(void **state)
     assert_unit_normals("metres.pfm --range 0,3000 --depth 0.1", "", 0.01);
     assert_unit_normals("metres.pfm --range 1900,400 --depth -0.05", "", 0.01);
     assert_refused("--range", "embm-tex normal metres.pfm --range 7,7 -o out.png");
-    save("depths.pfm", terrain_image(1, SAMPLE_F32, -0.5, 0.25));
+    scratch_save("depths.pfm", terrain_image(1, SAMPLE_F32, -0.5, 0.25));
     assert_unit_normals("depths.pfm", "-0.5 to 0.25", 0.01);
     assert_makes("convert metres.pfm", "400 to 1900");
     assert_true(files_apart("out.png", "unit.pfm", 1) < 0.01);
-    save("low.pfm", terrain_image(1, SAMPLE_F32, 0.25, 0.75));
+    scratch_save("low.pfm", terrain_image(1, SAMPLE_F32, 0.25, 0.75));
     assert_unit_normals("low.pfm --depth 0.1", "", 0.01);
 }
 
 static void a_range_names_the_levels_of_integers(void **state)
 {
     (void)state;
-    save("levels.png", terrain_image(1, SAMPLE_U16, 400 / 65535.0, 1900 / 65535.0));
+    scratch_save("levels.png", terrain_image(1, SAMPLE_U16, 400 / 65535.0, 1900 / 65535.0));
     assert_unit_normals("levels.png --range 400,1900", "", 0.1);
-    save("half.png", terrain_image(1, SAMPLE_U16, 0, 0.5));
+    scratch_save("half.png", terrain_image(1, SAMPLE_U16, 0, 0.5));
     assert_unit_normals("half.png --range 0,0.5", "", 0.02);
+    assert_runs("(printf 'P5 64 64 4095\\n'; embm-tex convert levels.png -o levels.pgm; tail -c "
+                "8192 levels.pgm) >max.pgm");
+    assert_unit_normals("max.pgm --range 400,1900", "", 0.1);
+    assert_runs("convert half.png -depth 4 -define png:bit-depth=4 four.png && "
+                "embm-tex normal four.png --depth 0.25 --bits 16 -o wanted.png");
+    assert_makes("normal four.png --range 0,3", "");
+    assert_true(files_apart("out.png", "wanted.png", 3) < 0.01);
+}
+
+static void a_rounding_error_does_not_rescale_the_map(void **state)
+{
+    (void)state;
+    scratch_save("almost.pfm", terrain_image(1, SAMPLE_F32, -1e-6, 0.05));
+    assert_unit_normals("almost.pfm --depth 1", "", 0.01);
+    scratch_save("almost.pfm", terrain_image(1, SAMPLE_F32, 0.5, 1.0005));
+    assert_unit_normals("almost.pfm --depth 0.0999", "", 0.01);
+    scratch_save("small.pfm", terrain_image(1, SAMPLE_F32, -0.002, 0.003));
+    assert_unit_normals("small.pfm", "-0.002 to 0.003", 0.01);
+    assert_unit_normals("small.pfm --range full --depth 10", "", 0.01);
 }
 
 static void whole_metres_are_smoothed(void **state)
@@ -101,7 +99,7 @@ static void whole_metres_are_smoothed(void **state)
     Image image = terrain_image(1, SAMPLE_F32, 400, 430);
     for (int i = 0; i < SIDE * SIDE; i++)
         ((float *)image.data)[i] = roundf(((float *)image.data)[i]);
-    save("whole.pfm", image);
+    scratch_save("whole.pfm", image);
     assert_unit_normals("whole.pfm", "400 to 430", 2);
     assert_makes("normal whole.pfm --terraces keep", "400 to 430");
     assert_true(files_apart("out.png", "unit.png", 3) > 5);
@@ -120,7 +118,7 @@ static void holes_make_no_walls_and_leave_the_range_alone(void **state)
                      : i % 2                                ? *value
                              : 400 + 10 * roundf((*value - 400) / 10);
         }
-        save("holes.pfm", image);
+        scratch_save("holes.pfm", image);
         assert_makes("normal holes.pfm", "no data at 25 of");
         assert_makes("normal holes.pfm", "400 to 1900");
         Image normals = scratch_image("out.png");
@@ -140,14 +138,14 @@ static void holes_make_no_walls_and_leave_the_range_alone(void **state)
 static void a_sea_floor_may_reach_a_usual_no_data_value(void **state)
 {
     (void)state;
-    save("sea.pfm", terrain_image(1, SAMPLE_F32, -9999, 0));
+    scratch_save("sea.pfm", terrain_image(1, SAMPLE_F32, -9999, 0));
     assert_unit_normals("sea.pfm", "-9999 to 0", 0.01);
 }
 
 static void a_shape_in_alpha_is_used(void **state)
 {
     (void)state;
-    save("brush.png", terrain_image(4, SAMPLE_U16, 0, 1));
+    scratch_save("brush.png", terrain_image(4, SAMPLE_U16, 0, 1));
     assert_unit_normals("brush.png", "alpha", 0.02);
 
     Image white = terrain_image(4, SAMPLE_U8, 0, 1), masked = terrain_image(4, SAMPLE_U16, 1, 0.5);
@@ -156,106 +154,44 @@ static void a_shape_in_alpha_is_used(void **state)
         texel_set(&white, x, y, i % 3, texel_get(&white, x, y, 3) > 0);
         texel_set(&masked, x, y, i % 3, terrain(x, y));
     }
-    save("white.png", white);
-    save("masked.png", masked);
+    scratch_save("white.png", white);
+    scratch_save("masked.png", masked);
     assert_unit_normals("white.png", "alpha", 1);
     assert_unit_normals("masked.png", "", 0.02);
 }
 
-static void assert_order_restored(Image image)
+static void the_byte_order_is_guessed_unless_it_is_named(void **state)
 {
-    Error error;
-    Image swapped;
-    assert_ok(image_convert(&image, 1, SAMPLE_U16, &swapped, &error));
-    for (int pass = 0; pass < 2; pass++) {
-        heights_fix_byte_order(&swapped, "test");
-        assert_memory_equal(swapped.data, image.data, SIDE * image_row_size(&image));
-        uint16_t *samples = swapped.data;
-        for (int i = 0; i < SIDE * SIDE; i++)
-            samples[i] = (uint16_t)(samples[i] << 8 | samples[i] >> 8);
-    }
-    image_free(&image);
-    image_free(&swapped);
-}
-
-static void the_smoother_byte_order_is_taken(void **state)
-{
-    uint64_t seed = 1;
     (void)state;
-    save("little.raw", terrain_image(1, SAMPLE_U16, 0, 1));
+    scratch_save("little.raw", terrain_image(1, SAMPLE_U16, 0, 1));
     assert_runs("dd conv=swab status=none if=little.raw of=big.raw");
     assert_unit_normals("little.raw", "", 0.02);
-    assert_unit_normals("big.raw", "big-endian", 0.02);
-    assert_order_restored(terrain_image(1, SAMPLE_U16, 0, 1));
-    assert_order_restored(terrain_image(1, SAMPLE_U16, 400 / 65535.0, 1900 / 65535.0));
+    assert_unit_normals("big.raw", "--byte-order", 0.02);
+    assert_unit_normals("big.raw --byte-order big", "", 0.02);
+    assert_says("",
+                "embm-tex convert big.raw --byte-order little -o same.raw && cmp big.raw same.raw");
+    assert_says("",
+                "embm-tex convert little.raw --byte-order big -o same.raw && cmp big.raw same.raw");
+    assert_makes("normal unit.pfm --byte-order big", "--byte-order has no effect");
 
-    /* Noise, and 8 bits in the high byte, are as smooth one way as the other. */
-    Image images[] = {image_random(SIDE, SIDE, 1, SAMPLE_U16, &seed),
-                      terrain_image(1, SAMPLE_U16, 0, 1)};
-    for (int i = 0; i < SIDE * SIDE; i++)
-        ((uint16_t *)images[1].data)[i] &= 0xff00;
-    for (size_t i = 0; i < COUNT_OF(images); i++) {
-        const double before = texel_get(&images[i], 5, 5, 0);
-        heights_fix_byte_order(&images[i], "test");
-        assert_true(texel_get(&images[i], 5, 5, 0) == before);
-        image_free(&images[i]);
-    }
+    assert_runs("printf 'mtllib q.mtl\\nv 0 0 0\\nv 1 0 0\\nv 0 1 0\\nf 1 2 3\\n' >q.obj && "
+                "printf 'newmtl m\\nbump big.raw\\n' >q.mtl");
+    const char *render = "embm render --renderer cpu --size 32x32 --mesh q.obj";
+    assert_says("big-endian", "%s -o a.png", render);
+    assert_says("", "%s --byte-order big -o b.png && cmp a.png b.png", render);
 }
 
-/* Each channel is offset + factor * terrain. */
-static bool tint_holds_normals(const double offsets[3], const double factors[3])
+static void signed_heights_are_stretched(void **state)
 {
-    Texture texture = texture_of_image(image_filled(SIDE, SIDE, 3, SAMPLE_U8, 0));
-    for (int i = 0; i < 3 * SIDE * SIDE; i++)
-        texel_set(&texture.images[0][0], i / 3 % SIDE, i / 3 / SIDE, i % 3,
-                  offsets[i % 3] + factors[i % 3] * terrain(i / 3 % SIDE, i / 3 / SIDE));
-    const bool normals = texture_holds_normals(&texture);
-    texture_free(&texture);
-    return normals;
-}
-
-static void tinted_or_signed_heights_are_not_normals(void **state)
-{
-    static const double tints[][2][3] = {
-        {{0, 0, 0}, {1, 1, 1}},     {{0.789, 0.789, 0.789}, {0}},        {{0, 0, 1}, {1, 1, 0}},
-        {{0, 0, 0}, {0.5, 0.5, 1}}, {{0.3, 0.35, 0.8}, {0.4, 0.4, 0.2}}, {{0, 0, 0}, {1, 1, 0}},
-        {{0, 0, 0}, {0, 0, 1}},     {{0.4, 0.4, 0.7}, {0.2, 0.2, 0.3}},  {{0}, {0}},
-    };
-    (void)state;
-    for (size_t i = 0; i < COUNT_OF(tints); i++)
-        assert_that(!tint_holds_normals(tints[i][0], tints[i][1]), "tint %zu", i);
-    assert_true(tint_holds_normals((double[]){0.5, 0.5, 1}, (double[3]){0}));
-    assert_true(tint_holds_normals((double[]){0.74, 0.63, 0.92}, (double[3]){0}));
-
     Error error;
+    (void)state;
     Texture texture = texture_of_image(terrain_image(1, SAMPLE_F32, 0.1, 0.3));
     Image unit = scratch_image("unit.pfm");
     texture.is_signed = true;
-    assert_false(texture_holds_normals(&texture));
-    assert_ok(heights_prepare(&texture, &(NormalParams)NORMAL_DEFAULTS, "test", &error));
+    assert_ok(bumps_prepare(&texture, &(NormalParams)NORMAL_DEFAULTS, "test", &error));
     assert_true(!texture.is_signed && images_apart(&texture.images[0][0], &unit, 1) < 0.001);
     texture_free(&texture);
     image_free(&unit);
-}
-
-static void worn_normal_maps_are_recognised(void **state)
-{
-    static const char *const commands[] = {
-        "embm-tex normal unit.pfm --depth 1 -o worn.png",
-        "embm-tex normal unit.pfm --depth 0.3 --format bc1 -o worn.dds",
-        "embm-tex normal unit.pfm --format bc5 -o worn.dds",
-        "convert steep.png -channel B -evaluate set 100% worn.png",
-        "convert unit.png -channel B -evaluate set 0 worn.png",
-        "convert unit.png -background black -extent 200x200 worn.png",
-    };
-    (void)state;
-    assert_runs("embm-tex normal unit.pfm --depth 0.3 -o steep.png");
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        assert_runs("%s", commands[i]);
-        Texture texture = scratch_texture(strstr(commands[i], "worn."));
-        assert_that(texture_holds_normals(&texture), "%s", commands[i]);
-        texture_free(&texture);
-    }
 }
 
 static void a_normal_map_given_as_heights_is_used_as_normals(void **state)
@@ -306,6 +242,22 @@ static void the_height_maps_of_the_corpus_are_read_rightly(void **state)
         assert_makes(format("normal %s/%s", folder, cases[i][0]), cases[i][2]);
         assert_that(files_apart("out.png", "plain.png", 3) < 1, "%s", cases[i][0]);
     }
+    static const char *const same[][2] = {
+        {"tiles-metres.pfm", "tiles-metres.pfm --terraces keep"},
+        {"mask.pgm --range 0,255", "mask.pgm --range 0,255 --terraces keep"},
+        {"engraved.png", "engraved.png --terraces keep"},
+        {"almost.pfm", "low.pfm"},
+        {"nodata.tif --range 400,1900", "plain.tif --range 400,1900"},
+        {"max4095.pgm --range 400,1900", "plain.tif --range 400,1900"},
+        {"pads.r16", "pads.pgm"},
+        {"denim.png", "denim.png --from heights"}};
+    for (size_t i = 0; i < COUNT_OF(same); i++) {
+        for (int k = 0; k < 2; k++)
+            assert_runs("embm-tex normal %s/%s --bits 16 -o %d.png", corpus("cases/guesses"),
+                        same[i][k], k);
+        assert_that(files_apart("0.png", "1.png", 3) < 0.1, "%s: %g", same[i][0],
+                    files_apart("0.png", "1.png", 3));
+    }
     assert_runs("cp %s untagged.tif", corpus("cases/maps/untagged.tif"));
     Image untagged = scratch_image("untagged.tif");
     assert_memory_equal(untagged.data, ((float[]){0, 0.25f, 0.5f, 1}), 4 * sizeof(float));
@@ -321,9 +273,9 @@ int main(void)
         cmocka_unit_test(holes_make_no_walls_and_leave_the_range_alone),
         cmocka_unit_test(a_sea_floor_may_reach_a_usual_no_data_value),
         cmocka_unit_test(a_shape_in_alpha_is_used),
-        cmocka_unit_test(the_smoother_byte_order_is_taken),
-        cmocka_unit_test(tinted_or_signed_heights_are_not_normals),
-        cmocka_unit_test(worn_normal_maps_are_recognised),
+        cmocka_unit_test(the_byte_order_is_guessed_unless_it_is_named),
+        cmocka_unit_test(signed_heights_are_stretched),
+        cmocka_unit_test(a_rounding_error_does_not_rescale_the_map),
         cmocka_unit_test(a_normal_map_given_as_heights_is_used_as_normals),
         cmocka_unit_test(a_finished_map_takes_the_scale_and_the_way_of_green),
         cmocka_unit_test(the_height_maps_of_the_corpus_are_read_rightly),

@@ -50,7 +50,9 @@ static void assert_kit_stands_alone(const char *options, double psnr)
         const Run again =
             run("embm render --renderer cpu '@moved kit/scene.options' %s -o again.png",
                 pictures[i][0]);
-        assert_that(again.status == 0 && (i > 0 || !*again.err), "%s: %s", options, again.err);
+        const bool flipped = strstr(options, "--normal-y down"); /* which earns a notice */
+        assert_that(again.status == 0 && (i > 0 || flipped || !*again.err), "%s: %s", options,
+                    again.err);
         const double found = files_psnr("again.png", format("moved kit/%s.png", pictures[i][1]));
         assert_that(found >= psnr, "%s: %s: %.1f dB", options, pictures[i][1], found);
     }

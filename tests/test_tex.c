@@ -4,30 +4,14 @@
 #include <string.h>
 
 #include "files/image/file.h"
+#include "support/maps.h"
 #include "support/sky.h"
-#include "support/support.h"
 #include "support/texels.h"
 #include "texture/normals.h"
 
 #define PI 3.14159265358979323846
 
 enum { WIDTH = 48, HEIGHT = 30 };
-
-static void save(const char *name, Image image)
-{
-    Error error;
-    assert_ok(image_save(scratch(name), &image, &error));
-    image_free(&image);
-}
-
-static double files_apart(const char *a_name, const char *b_name, int channels)
-{
-    Texture a = scratch_texture(a_name), b = scratch_texture(b_name);
-    double apart = images_apart(&a.images[0][0], &b.images[0][0], channels);
-    texture_free(&a);
-    texture_free(&b);
-    return apart;
-}
 
 /* Hills with no symmetry, in steps of 1/255 so that every format holds them. */
 static int make_inputs(void **state)
@@ -39,8 +23,8 @@ static int make_inputs(void **state)
             texel_set(&hills, x, y, 0,
                       0.5 + 0.3 * sin(2 * PI * x / WIDTH + 1) +
                           0.19 * sin(2 * PI * (2.0 * y / HEIGHT + 1.0 * x / WIDTH)));
-    save("hills.png", hills);
-    save("sky.png", sky_panorama(64, SAMPLE_U8));
+    scratch_save("hills.png", hills);
+    scratch_save("sky.png", sky_panorama(64, SAMPLE_U8));
     return 0;
 }
 
@@ -134,8 +118,8 @@ static void heights_are_not_discarded_before_their_last_use(void **state)
     Image heights = image_random(2048, 2048, 1, SAMPLE_U16, &seed), wanted;
     assert_ok(normals_from_heights(&heights, &(NormalParams)NORMAL_DEFAULTS, 3, SAMPLE_U8, &wanted,
                                    &error));
-    save("large.r16", heights);
-    save("wanted.ppm", wanted);
+    scratch_save("large.r16", heights);
+    scratch_save("wanted.ppm", wanted);
     assert_runs("embm-tex normal large.r16 --terraces keep -o kept.ppm && cmp kept.ppm wanted.ppm");
     assert_runs("for n in 1 16; do OMP_NUM_THREADS=$n embm-tex normal large.r16 -o $n.ppm; done; "
                 "cmp 1.ppm 16.ppm");
@@ -148,7 +132,7 @@ static void dudv_is_signed_in_dds_and_offset_elsewhere(void **state)
     for (int y = 0; y < 4; y++)
         for (int x = 0; x < 4; x++)
             texel_set(&ramp, x, y, 0, 3 * x + 4 * y);
-    save("ramp.r32", ramp);
+    scratch_save("ramp.r32", ramp);
     /* The slopes become 3 and 4 times 0.15, so m = (-0.36, 0.48, 0.8). */
     assert_runs("for out in d.dds d.png; do "
                 "embm-tex dudv ramp.r32 --range 0,1 --depth 0.0375 -o $out || exit; done");
@@ -210,8 +194,8 @@ static void heights_in_metres_are_not_clipped_to_white(void **state)
     texel_set(&metres, 1, 0, 0, 1);
     for (int i = 0; i < WIDTH * HEIGHT; i++)
         texel_set(&floats, i, 0, 0, 400 + 1500 * texel_get(&metres, i, 0, 0));
-    save("unit.png", metres);
-    save("metres.pfm", floats);
+    scratch_save("unit.png", metres);
+    scratch_save("metres.pfm", floats);
     assert_true(says(run("embm-tex convert metres.pfm -o stretched.png"), "from 400 to 1900"));
     assert_true(files_apart("stretched.png", "unit.png", 1) < 0.01);
     assert_runs(
@@ -231,7 +215,7 @@ static void negative_values_are_not_lost_in_silence(void **state)
     (void)state;
     Image vectors = image_filled(4, 4, 3, SAMPLE_F32, 0.5);
     texel_set(&vectors, 3, 3, 2, -0.25);
-    save("vectors.pfm", vectors);
+    scratch_save("vectors.pfm", vectors);
     assert_true(says(run("embm-tex convert vectors.pfm -o vectors.png"), "down to -0.25"));
     assert_true(says(run("embm-tex convert vectors.pfm -o vectors.hdr"), "down to -0.25"));
     assert_string_equal(run("embm-tex convert vectors.pfm -o vectors.dds").err, "");
@@ -312,10 +296,10 @@ static void info_reports_in_json(void **state)
                     "embm-tex info --json sky.png 'a\"b.dds'"),
         "[{\"file\": \"sky.png\", \"width\": 64, \"height\": 32, \"channels\": 3, \"bits\": 8, "
         "\"float\": false, \"signed\": false, \"faces\": 1, \"levels\": 1, \"blocks\": null, "
-        "\"layout\": \"equirect\"}, "
+        "\"layout\": \"equirect\", \"content\": \"color\", \"green\": null}, "
         "{\"file\": \"a\\\"b.dds\", \"width\": 16, \"height\": 16, \"channels\": 4, \"bits\": 8, "
         "\"float\": false, \"signed\": false, \"faces\": 6, \"levels\": 5, \"blocks\": \"bc1\", "
-        "\"layout\": null}]\n");
+        "\"layout\": null, \"content\": \"color\", \"green\": null}]\n");
     assert_refused("absent.png", "embm-tex info sky.png absent.png");
 }
 
@@ -350,13 +334,13 @@ static void diff_sees_the_least_change(void **state)
     json_require();
     Image changed = image_filled(100, 100, 4, SAMPLE_U16, 1);
     texel_set(&changed, 99, 99, 3, 65534 / 65535.0);
-    save("changed.png", changed);
-    save("white.png", image_filled(100, 100, 3, SAMPLE_U8, 1));
+    scratch_save("changed.png", changed);
+    scratch_save("white.png", image_filled(100, 100, 3, SAMPLE_U8, 1));
     Run result = run("embm-tex diff white.png changed.png --json");
     assert_true(result.status == 1 && json_number(result.out, "p999") == 0);
 
-    save("nan.r32", image_filled(4, 4, 1, SAMPLE_F32, NAN));
-    save("one.r32", image_filled(4, 4, 1, SAMPLE_F32, 1));
+    scratch_save("nan.r32", image_filled(4, 4, 1, SAMPLE_F32, NAN));
+    scratch_save("one.r32", image_filled(4, 4, 1, SAMPLE_F32, 1));
     assert_runs("embm-tex diff nan.r32 nan.r32");
     assert_true(json_number(run("embm-tex diff nan.r32 one.r32 --json").out, "max") == 255);
 }
@@ -364,9 +348,9 @@ static void diff_sees_the_least_change(void **state)
 static void diff_draws_the_difference_times_the_gain(void **state)
 {
     (void)state;
-    save("dark.png", image_filled(4, 4, 3, SAMPLE_U8, 10 / 255.0));
-    save("light.png", image_filled(4, 4, 3, SAMPLE_U8, 30 / 255.0));
-    save("thrice.png", image_filled(4, 4, 3, SAMPLE_U8, 60 / 255.0));
+    scratch_save("dark.png", image_filled(4, 4, 3, SAMPLE_U8, 10 / 255.0));
+    scratch_save("light.png", image_filled(4, 4, 3, SAMPLE_U8, 30 / 255.0));
+    scratch_save("thrice.png", image_filled(4, 4, 3, SAMPLE_U8, 60 / 255.0));
     assert_int_equal(run("embm-tex diff dark.png light.png --gain 3 -o gained.png").status, 1);
     assert_true(files_apart("gained.png", "thrice.png", 3) == 0);
 }

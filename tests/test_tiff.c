@@ -188,6 +188,27 @@ static void no_data_becomes_nan(void **state)
                   (float[]){0, NAN, 1, NAN});
 }
 
+static void a_range_names_the_numbers_of_any_type(void **state)
+{
+    const Grey files[] = {
+        {4, 1, 16, 1, 1, (uint16_t[]){400, 900, 1400, 1900}, .size = 8},
+        {4, 1, 16, 1, 1, (uint16_t[]){400, 900, 1400, 1900}, 8, .no_data = "0"},
+        {4, 1, 16, 2, 1, (int16_t[]){400, 900, 1400, 1900}, .size = 8},
+        {4, 1, 12, 1, 1, (uint8_t[]){0x19, 0x03, 0x84, 0x57, 0x87, 0x6c}, .size = 6},
+        {4, 1, 32, 1, 1, (uint32_t[]){400, 900, 1400, 1900}, .size = 16},
+        {4, 1, 32, 3, 1, (float[]){400, 900, 1400, 1900}, .size = 16},
+    };
+    (void)state;
+    need_tiff();
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        tiff_make("ramp.tif", files[i]);
+        assert_runs("embm-tex normal ramp.tif --range 400,1900 --depth 0.75 --bits 16 -o ramp.png");
+        Image normals = scratch_image("ramp.png");
+        assert_that(fabs(texel_get(&normals, 1, 0, 0) - (1 - sqrt(0.5)) / 2) < 1e-4, "file %zu", i);
+        image_free(&normals);
+    }
+}
+
 static void untagged_floats_are_not_inverted(void **state)
 {
     (void)state;
@@ -233,6 +254,7 @@ int main(void)
         cmocka_unit_test(signed_grey_keeps_its_numbers),
         cmocka_unit_test(signed_heights_are_stretched_with_a_notice),
         cmocka_unit_test(no_data_becomes_nan),
+        cmocka_unit_test(a_range_names_the_numbers_of_any_type),
         cmocka_unit_test(untagged_floats_are_not_inverted),
         cmocka_unit_test(cut_off_tiff_is_refused),
         cmocka_unit_test(oversized_tiff_is_refused),

@@ -24,7 +24,7 @@ void play_list_examples(void (*entry)(const char *name, const char *meaning));
 
 /* For Program.version_1_defaults. */
 #define VERSION_1_DEFAULTS                                                                         \
-    (OPTION_FILE_HEADING "1\n--material classic --distance 3 --terraces keep --range 0,1 "         \
+    (OPTION_FILE_HEADING "1\n--material classic --distance 3 --terraces keep --range full "        \
                          "--normal-bits 8 --metering average --mesh-materials maps")
 
 /* Gives the options the values that come from a command's FILEs, its kit or its scene. For

@@ -9,7 +9,7 @@
 #include "files/sky/faces.h"
 #include "kit/kit.h"
 #include "system/system.h"
-#include "texture/heights.h"
+#include "texture/guess.h"
 
 typedef struct {
     const char *option, *meaning;
@@ -19,33 +19,19 @@ static const Role mesh = {"--mesh", "the object"}, sky = {"--env", "the sky"},
                   heights = {"--height", "a height map"}, normals = {"--normal", "a normal map"},
                   colors = {"--color", "a colour map"}, dudv = {"--dudv", "a du/dv map"};
 
-/* Judged on a grid of texels. A little colour is allowed, since JPEG adds some to any grey. */
-static bool image_is_grey(const Image *image)
-{
-    enum { GRID = 32 };
-    float colorfulness = 0;
-    for (int i = 0; i < GRID * GRID; i++) {
-        float rgb[3];
-        image_get_span(image, i % GRID * image->width / GRID, i / GRID * image->height / GRID, 1, 3,
-                       rgb);
-        const float spread = fabsf(rgb[0] - rgb[1]) + fabsf(rgb[2] - rgb[1]);
-        colorfulness += isfinite(spread) ? spread : 0;
-    }
-    return colorfulness / (GRID * GRID) < 0.01f;
-}
-
 static const Role *texture_role(const char *path, const Texture *texture)
 {
+    static const Role *const roles[] = {[CONTENT_HEIGHTS] = &heights,
+                                        [CONTENT_NORMALS] = &normals,
+                                        [CONTENT_DUDV] = &dudv,
+                                        [CONTENT_COLOR] = &colors};
     const Image *image = &texture->images[0][0];
-    const bool holds_light =
-        image->type == SAMPLE_F32 && image->channels >= 3 && !texture->is_signed;
-    if (texture->faces == 1 && texture_holds_normals(texture))
-        return texture->has_luminance || (texture->is_signed && image->channels == 2) ? &dudv
-                                                                                      : &normals;
-    const bool is_grey = image_is_grey(image);
-    if (texture->faces > 1 || ((holds_light || !is_grey) && environment_recognise(path, texture)))
-        return &sky;
-    return is_grey ? &heights : &colors;
+    const MapContent content = map_guess(texture).content;
+    const bool holds_light = image->type == SAMPLE_F32 && image->channels >= 3;
+    const bool may_be_sky = content == CONTENT_COLOR || (content == CONTENT_HEIGHTS && holds_light);
+    return texture->faces > 1 || (may_be_sky && environment_recognise(path, texture))
+               ? &sky
+               : roles[content];
 }
 
 static const Role *file_role(const char *path, const ReadParams *params, Error *error)
@@ -63,8 +49,9 @@ static const Role *file_role(const char *path, const ReadParams *params, Error *
     }
     Texture texture = {0};
     ReadParams read = *params;
-    read.prefer_color = faces_named_like_one(path);
-    read.ati2_order = ATI2_XY; /* it changes no role, and other files would get a notice */
+    read.prefer_color = faces_include(path);
+    read.ati2_order = ATI2_XY; /* these two change no role, and would repeat their notices */
+    read.byte_order = BYTES_LITTLE;
     const Role *role =
         texture_load(path, &read, &texture, error) ? texture_role(path, &texture) : NULL;
     texture_free(&texture);
@@ -98,6 +85,8 @@ static bool file_take(Arguments *arguments, const OptionGroup *groups, char *pat
     const Role *role = file_role(path, &arguments->settings.read, error);
     if (!role)
         return false;
+    if (arguments->settings.bump.from != FROM_AUTO && (role == &normals || role == &dudv))
+        role = &heights; /* whose option lets --from decide */
     if ((role == &mesh || role == &dudv) && parsed_was_typed(parsed, role->option + 2))
         return FAIL(error, "%s: is %s, but another file is that already", path, role->meaning);
     notice("%s: taken for %s (%s)", path, role->meaning, role->option);

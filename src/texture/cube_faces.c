@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "texture/bilinear.h"
 #include "texture/regions.h"
 #include "texture/seams.h"
@@ -29,21 +30,40 @@ bool cube_face_complete(Texture *texture, Face face, Error *error)
     return true;
 }
 
-bool cube_faces_arrange(Texture faces[CUBE_FACES], Error *error)
+bool cube_seams_review(Texture *cube, bool may_mend, const char *name, Error *error)
 {
-    Patch patches[CUBE_FACES];
-    for (int face = 0; face < CUBE_FACES; face++)
-        patches[face] = patch_of(&faces[face].images[0][0]);
-    seams_mend(patches);
-    if (patches[FACE_PX].image != &faces[FACE_PX].images[0][0]) {
-        const Texture held = faces[FACE_PX];
-        faces[FACE_PX] = faces[FACE_NX];
-        faces[FACE_NX] = held;
-    }
-    for (int face = FACE_PY; face <= FACE_NY; face++)
-        for (int level = 0; level < faces[face].levels; level++)
-            if (!image_orient(&faces[face].images[0][level], patches[face].orientation, error))
+    static const Orientation turned[] = {{0},
+                                         {.from_right = true, .transposed = true},
+                                         {.from_right = true, .from_bottom = true},
+                                         {.from_bottom = true, .transposed = true}};
+    const SeamMending mending = seams_find_mending(cube);
+    char changes[128] = "";
+    if (mending.exchange)
+        text_append(changes, sizeof changes, ", px and nx exchanged");
+    for (int cap = 0; cap < 2; cap++)
+        if (mending.turns[cap])
+            text_append(changes, sizeof changes, ", %s turned by %d degrees clockwise",
+                        cap ? "ny" : "py", 90 * mending.turns[cap]);
+    if (*changes && !may_mend)
+        notice("%s: the edges of its faces do not meet, but would with%s", name, changes + 1);
+    else if (mending.gaps_stay)
+        notice("%s: the edges of its faces do not meet", name);
+    if (!*changes || !may_mend)
+        return true;
+
+    notice("%s: is read with%s, so that its edges meet; --keep-faces prevents that", name,
+           changes + 1);
+    for (int level = 0; level < cube->levels; level++) {
+        const Image px = cube->images[FACE_PX][level];
+        if (mending.exchange) {
+            cube->images[FACE_PX][level] = cube->images[FACE_NX][level];
+            cube->images[FACE_NX][level] = px;
+        }
+        for (int cap = 0; cap < 2; cap++)
+            if (!image_orient(&cube->images[FACE_PY + cap][level], turned[mending.turns[cap]],
+                              error))
                 return false;
+    }
     return true;
 }
 

@@ -8,11 +8,12 @@
  * skies; its last row then fills the lower half. */
 bool cube_face_complete(Texture *texture, Face face, Error *error);
 
-/* Exchanges px and nx, and turns py and ny, where that makes the edges meet clearly better. */
-bool cube_faces_arrange(Texture faces[CUBE_FACES], Error *error);
-
 /* Moves square faces into a cube. The cube has the largest side and the most precise form among the
  * faces, and the levels that all of them have. */
 bool cube_faces_join(Texture faces[CUBE_FACES], Texture *cube, Error *error);
+
+/* Gives a notice if the cube's edges do not meet. With `may_mend`, exchanges px and nx, and turns
+ * py and ny, where that makes the edges meet. */
+bool cube_seams_review(Texture *cube, bool may_mend, const char *name, Error *error);
 
 #endif

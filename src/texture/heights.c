@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 #include "base/threads.h"
+#include "texture/guess.h"
+#include "texture/prepare.h"
 #include "texture/terraces.h"
 
 /* A shape in alpha */
@@ -50,10 +52,6 @@ static bool alpha_take(Texture *texture, const char *name, Error *error)
 
 /* The range */
 
-typedef struct {
-    float low, high;
-} Range;
-
 /* Over this size a float can only mean "no data", as -FLT_MAX does. */
 #define HEIGHT_LIMIT 1e20f
 
@@ -94,46 +92,62 @@ static Range floats_survey(Image *image, float no_data, int *holes)
     return survey.range;
 }
 
-/* Whether `value` is one that elevation files use for "no data", and no other height is near it. */
-static bool is_no_data(const Image *image, float value)
+/* Whether the lowest value is one that elevation files use for "no data", and no other height is
+ * near it. In a file that reaches as far above zero, such as a mask in signed integers, it is not.
+ */
+static bool lowest_is_no_data(const Image *image, Range found)
 {
     static const float usual[] = {-9999, -32767, -32768, -99999, -999999, -2147483648.0f};
-    bool is_usual = false;
+    bool is_marker = false;
     for (size_t i = 0; i < COUNT_OF(usual); i++)
-        is_usual |= value == usual[i];
+        is_marker |= found.low == usual[i] && fabsf(found.low + found.high) > 1;
     const float *values = image->data;
-    for (int i = 0; is_usual && i < image->width * image->height; i++)
-        if (values[i] > value && values[i] < 0.95f * value)
-            return false;
-    return is_usual;
+    for (int i = 0; is_marker && i < image->width * image->height; i++)
+        is_marker = !(values[i] > found.low && values[i] < 0.95f * found.low);
+    return is_marker;
 }
 
-/* Makes NaN of the no-data texels in one channel of floats, and gives the range of the others. */
-static Range holes_mark(Image *image, const char *name)
+/* Makes NaN of the no-data texels in one channel of floats, and gives the range of the others. A
+ * value that the user has named as black or white is a height. */
+static Range holes_mark(Image *image, const float given[2], const char *name)
 {
     int holes;
     Range found = floats_survey(image, NAN, &holes);
-    while (is_no_data(image, found.low))
+    while (found.low != given[0] && found.low != given[1] && lowest_is_no_data(image, found))
         found = floats_survey(image, found.low, &holes);
     if (holes > 0)
         notice("%s: has no data at %d of its %d texels", name, holes, image->width * image->height);
     return found;
 }
 
+/* The file's own numbers for the values 0 and 1. */
+static Range file_numbers(const Texture *texture)
+{
+    static const float whites[] = {
+        [SAMPLE_U8] = UINT8_MAX, [SAMPLE_U16] = UINT16_MAX, [SAMPLE_F32] = 1};
+    return texture->numbers.low != texture->numbers.high
+               ? texture->numbers
+               : (Range){0, whites[texture->images[0][0].type]};
+}
+
 /* The values that are to become 0 and 1, among those `found` in an image. */
-static bool range_choose(const Texture *texture, Range found, const float given[2],
+static bool range_choose(Range numbers, bool is_signed, Range found, const float given[2],
                          const char *name, Range *range, Error *error)
 {
-    const SampleType type = texture->images[0][0].type;
     *range = (Range){0, 1};
-    if (!isnan(given[0])) {
-        /* For an image of integers, numbers over 1 name its own levels. */
-        const bool levels = type != SAMPLE_F32 && (given[0] > 1 || given[1] > 1);
-        const float white = !levels ? 1 : (float)(type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX);
-        *range = (Range){given[0] / white, given[1] / white};
+    if (isfinite(given[0])) {
+        /* Numbers within -1..1 are fractions of white, unless the file has no larger ones. */
+        const float white = numbers.high - numbers.low;
+        const bool fractions = fabsf(given[0]) <= 1 && fabsf(given[1]) <= 1 &&
+                               (numbers.low != 0 || fmaxf(-found.low, found.high) * white > 1.5f);
+        *range = fractions
+                     ? (Range){given[0], given[1]}
+                     : (Range){(given[0] - numbers.low) / white, (given[1] - numbers.low) / white};
         return range->low != range->high || FAIL(error, "--range: LOW and HIGH must differ");
     }
-    if (found.low < found.high && (found.low < 0 || found.high > 1 || texture->is_signed)) {
+    const float slack = fmaxf(0.01f * (found.high - found.low), 1e-6f); /* for rounding errors */
+    if (isnan(given[0]) && found.low < found.high &&
+        (found.low < -slack || found.high > 1 + slack || is_signed)) {
         *range = found;
         notice("%s: its heights run from %g to %g, which count as black and white; --range "
                "LOW,HIGH names others",
@@ -164,92 +178,51 @@ bool heights_stretch(Texture *texture, const float range[2], const char *name, E
     Range chosen;
     if (image->channels != 1 || image->type != SAMPLE_F32 || texture->faces != 1)
         return true;
-    return range_choose(texture, holes_mark(image, name), range, name, &chosen, error) &&
+    return range_choose(file_numbers(texture), texture->is_signed, holes_mark(image, range, name),
+                        range, name, &chosen, error) &&
            range_apply(texture, chosen, error);
 }
 
-/* The step that the heights were rounded to */
-
-/* The smallest difference between neighbours, and the smallest that has level ground on both sides,
- * as the riser of a terrace has. */
-typedef struct {
-    float any, riser;
-} Differences;
-
-/* a, b, c and d are `count` runs of four texels in a line. */
-static void differences_add(const float *a, const float *b, const float *c, const float *d,
-                            int count, Differences *least)
+bool heights_prepare(Texture *texture, const NormalParams *params, const char *name, Error *error)
 {
-    float any = least->any, riser = least->riser;
-#pragma omp simd reduction(min : any, riser)
-    for (int i = 0; i < count; i++) {
-        const float difference = fabsf(c[i] - b[i]), size = difference > 0 ? difference : INFINITY;
-        const float between_treads = ((a[i] == b[i]) & (c[i] == d[i])) ? size : INFINITY;
-        any = size < any ? size : any;
-        riser = between_treads < riser ? between_treads : riser;
-    }
-    *least = (Differences){any, riser};
-}
-
-/* The height of the image's terraces, or 0 if it has none that are well over `finest`. */
-static float terrace_height(const Image *image, float finest)
-{
-    Differences least = {INFINITY, INFINITY};
-    for (int x = 0; x < image->width; x += SPAN_TEXELS) {
-        float rows[4][SPAN_TEXELS];
-        const int count = span_length(x, image->width);
-        for (int y = 0; y < image->height; y++) {
-            float *row = rows[y % 4];
-            image_get_span(image, x, y, count, 1, row);
-            differences_add(row, row + 1, row + 2, row + 3, count - 3, &least);
-            if (y >= 3)
-                differences_add(rows[(y + 1) % 4], rows[(y + 2) % 4], rows[(y + 3) % 4], row, count,
-                                &least);
-            if (least.any < 1.5f * finest)
-                return 0;
-        }
-    }
-    return least.riser < 1.5f * least.any ? least.riser : 0;
-}
-
-/* Files of 16 bits or of floats often hold coarser data: 8 or 12 bits, or whole metres. Stairs that
- * are taller than those are taken to be meant. Returns 0 for floats that were never rounded. */
-static float step_find(const Image *image, Range found)
-{
-    if (image->type == SAMPLE_U8)
-        return 1.0f / UINT8_MAX;
-    const float finest = fmaxf(fabsf(found.low), fabsf(found.high)) / UINT16_MAX;
-    const float height = terrace_height(image, finest), span = found.high - found.low;
-    const bool whole_units = height == 1 && span >= 16;
-    if (height > 0 && (whole_units || height < 1.01f * fmaxf(span, 1) / UINT8_MAX))
-        return height;
-    return image->type == SAMPLE_U16 ? finest : 0;
-}
-
-static bool terraces_replace(Texture *texture, float step, Edge edge, Error *error)
-{
-    Image smooth;
-    if (!terraces_smooth(&texture->images[0][0], step, edge, &smooth, error))
+    Image *image = &texture->images[0][0], smooth;
+    const Range numbers = file_numbers(texture);
+    const float unit = image->type == SAMPLE_F32 ? 0 : 1 / fabsf(numbers.high - numbers.low);
+    const bool as_floats = image->type == SAMPLE_F32 || isfinite(params->range[0]);
+    texture_drop_mipmaps(texture);
+    if (!texture_check_flat(texture, error) ||
+        (shape_is_in_alpha(image) && !alpha_take(texture, name, error)) ||
+        (as_floats && !texture_convert(texture, 1, SAMPLE_F32, error)))
+        return false;
+    const Range found = as_floats ? holes_mark(image, params->range, name) : (Range){0, 1};
+    const float step = params->terraces == TERRACES_SMOOTH
+                           ? terraces_find_step(image, unit, found.high - found.low)
+                           : 0;
+    Range range;
+    if (!range_choose(numbers, texture->is_signed, found, params->range, name, &range, error) ||
+        !range_apply(texture, range, error))
+        return false;
+    if (step == 0)
+        return image->channels == 1 || texture_convert(texture, 1, SAMPLE_F32, error);
+    if (!terraces_smooth(image, step / fabsf(range.high - range.low), params->edge, &smooth, error))
         return false;
     texture_replace_image(texture, smooth);
     return true;
 }
 
-bool heights_prepare(Texture *texture, const NormalParams *params, const char *name, Error *error)
+bool bumps_prepare(Texture *texture, const NormalParams *params, const char *name, Error *error)
 {
-    Image *image = &texture->images[0][0];
-    texture_drop_mipmaps(texture);
-    if (!texture_check_flat(texture, error) ||
-        (shape_is_in_alpha(image) && !alpha_take(texture, name, error)) ||
-        (image->type == SAMPLE_F32 && !texture_convert(texture, 1, SAMPLE_F32, error)))
-        return false;
-    const Range found = image->type == SAMPLE_F32 ? holes_mark(image, name) : (Range){0, 1};
-    const float step = params->terraces == TERRACES_SMOOTH ? step_find(image, found) : 0;
-    Range range;
-    if (!range_choose(texture, found, params->range, name, &range, error) ||
-        !range_apply(texture, range, error))
-        return false;
-    if (step > 0)
-        return terraces_replace(texture, step / fabsf(range.high - range.low), params->edge, error);
-    return image->channels == 1 || texture_convert(texture, 1, SAMPLE_F32, error);
+    if (params->from == FROM_HEIGHTS)
+        return heights_prepare(texture, params, name, error);
+    if (params->from == FROM_AUTO) {
+        const MapContent content = map_guess(texture).content;
+        if (content == CONTENT_HEIGHTS || content == CONTENT_COLOR)
+            return heights_prepare(texture, params, name, error);
+        notice(
+            "%s: is a %s map, so it is used as normals%s; --bump-scale changes its strength, and "
+            "--from heights reads it as heights",
+            name, content == CONTENT_DUDV ? "du/dv" : "normal",
+            params->y == NORMAL_Y_DOWN ? ", with green flipped" : "");
+    }
+    return normals_review(texture, params->y, name, error);
 }

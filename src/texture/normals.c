@@ -16,11 +16,14 @@ static const KernelWeights kernels[] = {
 };
 
 static const char *const edge_names[] = {[EDGE_WRAP] = "wrap", [EDGE_CLAMP] = "clamp", NULL};
-static const char *const y_names[] = {[NORMAL_Y_UP] = "up", [NORMAL_Y_DOWN] = "down", NULL};
+const char *const normal_y_names[] = {[NORMAL_Y_UP] = "up", [NORMAL_Y_DOWN] = "down", NULL};
 static const char *const terraces_names[] = {"smooth", "keep", NULL};
-static const char *const auto_word[] = {"auto", NULL};
+static const char *const from_names[] = {"auto", "heights", "normals", NULL};
+const char *const range_words[] = {"auto", "full", NULL};
 
 const Option normal_options[] = {
+    {"from", "WHAT", "what a bump map holds; auto judges by its content", OPTION_CHOICE,
+     offsetof(NormalParams, from), .choices = CHOICES(from_names)},
     {"depth", "D", "the height of white over black, as a fraction of the map's width",
      OPTION_NUMBERS, offsetof(NormalParams, depth), .min = -1000, .max = 1000},
     {"kernel", "NAME", "how slopes are measured", OPTION_CHOICE, offsetof(NormalParams, kernel),
@@ -28,14 +31,14 @@ const Option normal_options[] = {
     {"edge", "MODE", "what lies beyond the height map's edges", OPTION_CHOICE,
      offsetof(NormalParams, edge), .choices = CHOICES(edge_names)},
     {"normal-y", "WAY", "where green points in a normal map file; Direct3D's is down",
-     OPTION_CHOICE, offsetof(NormalParams, y), .choices = CHOICES(y_names)},
+     OPTION_CHOICE, offsetof(NormalParams, y), .choices = CHOICES(normal_y_names)},
     {"bump-scale", "S", "multiplies each normal's x and y, also in a finished normal map",
      OPTION_NUMBERS, offsetof(NormalParams, scale), .min = -1000, .max = 1000},
     {"terraces", "WAY", "what becomes of the steps between whole-number heights", OPTION_CHOICE,
      offsetof(NormalParams, terraces), .choices = CHOICES(terraces_names)},
-    {"range", "auto|LOW,HIGH", "the heights that count as black and as white", OPTION_NUMBERS,
-     offsetof(NormalParams, range), .min = -1e30, .max = 1e30, .count = 2,
-     .choices = CHOICES(auto_word)},
+    {"range", "auto|full|LOW,HIGH", "the file's numbers that count as black and as white",
+     OPTION_NUMBERS, offsetof(NormalParams, range), .min = -1e30, .max = 1e30, .count = 2,
+     .choices = CHOICES(range_words)},
     {0},
 };
 

@@ -11,6 +11,7 @@ typedef enum { KERNEL_CENTRAL, KERNEL_FORWARD, KERNEL_SOBEL, KERNEL_SCHARR } Ker
 typedef enum { EDGE_WRAP, EDGE_CLAMP } Edge;
 typedef enum { NORMAL_Y_UP, NORMAL_Y_DOWN } NormalY;
 
+typedef enum { FROM_AUTO, FROM_HEIGHTS, FROM_NORMALS } BumpSource;
 typedef enum { TERRACES_SMOOTH, TERRACES_KEEP } Terraces;
 typedef enum { NORMAL_BITS_16, NORMAL_BITS_8 } NormalBits;
 
@@ -21,7 +22,8 @@ typedef struct {
     NormalY y;   /* the convention of a normal map that is read or written */
     float scale; /* multiplies the x and y of each normal, from heights or from a finished map */
     Terraces terraces;
-    float range[2];  /* the heights that count as black and white; NaN: see heights_prepare() */
+    BumpSource from; /* what a bump map holds */
+    float range[2];  /* the heights that count as black and white; NaN: auto; infinity: full */
     NormalBits bits; /* of the textures that are made ready to draw */
 } NormalParams;
 
@@ -32,6 +34,7 @@ typedef struct {
 
 /* The options for all the members of a NormalParams but `bits`. */
 extern const Option normal_options[];
+extern const char *const normal_y_names[], *const range_words[];
 
 /* `heights` is any image; colour gives its luma. The result has 3 or 4 channels of `type`.
  * With 2 channels and NORMAL_Y_DOWN it is the du/dv map, since Direct3D's v runs down: floats then

@@ -6,6 +6,7 @@
 #include "base/vectorize.h"
 #include "texture/cube.h"
 #include "texture/exposure.h"
+#include "texture/guess.h"
 #include "texture/mipmaps.h"
 
 enum { SPHERE_MAP_SIDE = 512 };
@@ -87,19 +88,30 @@ static void normals_recode(float *texels, int count, int channels, const void *p
     }
 }
 
-/* Formats without a two-channel form leave blue black, which no real normal map does. */
-static bool blue_is_black(const Image *image)
+static bool normals_check(const Texture *texture, Error *error)
 {
-    for (int y = 0; y < image->height; y++) {
-        for (int x = 0; x < image->width; x += SPAN_TEXELS) {
-            float texels[SPAN_TEXELS][3];
-            int count = span_length(x, image->width);
-            image_get_span(image, x, y, count, 3, texels[0]);
-            for (int i = 0; i < count; i++)
-                if (texels[i][2] != 0)
-                    return false;
-        }
-    }
+    return texture_check_flat(texture, error) &&
+           (texture->images[0][0].channels > 1 ||
+            FAIL(error, "a grey image is not a normal map; give heights with --height"));
+}
+
+bool normals_review(const Texture *texture, NormalY y, const char *name, Error *error)
+{
+    if (!normals_check(texture, error))
+        return false;
+    const MapGuess guess = map_guess(texture);
+    if (guess.is_signed && !texture->is_signed)
+        notice("%s: its floats are read as normals from -1 to 1", name);
+    if (guess.lacks_blue && texture->images[0][0].channels > 2 && !texture->has_luminance)
+        notice("%s: its blue is black, so z is rebuilt from red and green", name);
+    if (guess.has_gamma)
+        notice("%s: seems to have been saved through a gamma curve, which tilts every normal; save "
+               "it as linear data",
+               name);
+    if (guess.green >= 0 && guess.green != (int)y)
+        notice(
+            "%s: its green seems to point %s, and is read as %s; to change that, say --normal-y %s",
+            name, normal_y_names[guess.green], normal_y_names[y], normal_y_names[guess.green]);
     return true;
 }
 
@@ -107,15 +119,14 @@ bool prepare_normals(Texture *texture, const NormalParams *params, Error *error)
 {
     const NormalY y = params->y;
     const Image *image = &texture->images[0][0];
-    if (!texture_check_flat(texture, error))
+    if (!normals_check(texture, error))
         return false;
-    if (image->channels == 1)
-        return FAIL(error, "a grey image is not a normal map; give heights with --height");
+    const MapGuess guess = map_guess(texture);
     NormalCoding coding = {
-        .scale = texture->is_signed ? 1 : 2,
-        .offset = texture->is_signed ? 0 : -1,
+        .scale = guess.is_signed ? 1 : 2,
+        .offset = guess.is_signed ? 0 : -1,
         .y_sign = y == NORMAL_Y_UP ? 1 : -1,
-        .lacks_z = image->channels == 2 || texture->has_luminance || blue_is_black(image),
+        .lacks_z = guess.lacks_blue,
         .strength = params->scale,
     };
     const bool scaled = params->scale != 1;

@@ -19,8 +19,12 @@ bool prepare_color(Texture *texture, Error *error);
  * `stops` and tone-mapped; integers are only brightened. */
 bool prepare_environment(Texture *texture, Exposure exposure, Error *error);
 
+/* Gives the notices for a file that prepare_normals() is to take: how it will be read, and what
+ * seems wrong with it. Refuses what prepare_normals() would refuse. */
+bool normals_review(const Texture *texture, NormalY y, const char *name, Error *error);
+
 /* A finished normal map, stored in the convention params->y. The result has green up, z rebuilt
- * where there were two channels, params->scale applied to every level, and unit vectors in the
+ * where the file has none, params->scale applied to every level, and unit vectors in the
  * mipmaps that are made here. */
 bool prepare_normals(Texture *texture, const NormalParams *params, Error *error);
 

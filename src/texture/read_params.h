@@ -5,6 +5,7 @@
 #include "base/options.h"
 
 typedef enum { ATI2_XY, ATI2_YX } Ati2Order;
+typedef enum { BYTES_AUTO, BYTES_LITTLE, BYTES_BIG } ByteOrder;
 
 /* All zeros is the default. */
 typedef struct {
@@ -12,6 +13,8 @@ typedef struct {
     bool prefer_color;    /* a raw file of 4 N^2 bytes is RGBA, not heights of side 2N */
     bool dxt5nm;          /* x is in alpha and y in green: give an ordinary RGB normal map */
     Ati2Order ati2_order; /* of the two halves of a block, in a DDS file with the FourCC ATI2 */
+    ByteOrder byte_order; /* of a raw file */
+    bool keep_faces;      /* a sky's faces are as their names or places say, whatever they show */
 } ReadParams;
 
 /* Over a ReadParams. */

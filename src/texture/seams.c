@@ -9,6 +9,9 @@ enum { SAMPLES = 64 }; /* along an edge */
 /* A gap is clearly smaller than another at this fraction of it. */
 #define CLEARLY 0.6f
 
+/* Along four seams, this gap is a mean of about 4 grey levels. */
+#define VISIBLE_GAP 4.0f
+
 /* Clockwise. Each edge runs clockwise too, so two edges that meet run against each other. */
 enum { TOP, RIGHT, BOTTOM, LEFT, EDGES };
 
@@ -37,27 +40,47 @@ static void color_at(const Patch *patch, float x, float y, float color[3])
         color[c] = color[c] > 0 ? 1 - 1 / (1 + sqrtf(color[c])) : 0;
 }
 
-static void edge_color(const Patch *patch, int edge, float along, float color[3])
+/* One side of a seam, or a line that lies so far inside it. */
+typedef struct {
+    const Patch *patch;
+    int edge;
+    bool backwards;
+    float inset;
+} Line;
+
+static void line_color(Line line, float along, float color[3])
 {
-    const float x[EDGES] = {along, 1, 1 - along, 0}, y[EDGES] = {0, along, 1, 1 - along};
-    color_at(patch, x[edge], y[edge], color);
+    const float at = line.backwards ? 1 - along : along, in = line.inset;
+    const float x[EDGES] = {at, 1 - in, 1 - at, in}, y[EDGES] = {in, at, 1 - in, 1 - at};
+    color_at(line.patch, x[line.edge], y[line.edge], color);
 }
 
-/* The size of the difference between two edges. Sums of four samples let fine detail cancel. */
-static float edges_gap(const Patch *a, int a_edge, const Patch *b, int b_edge)
+/* The size of the difference between two lines. Sums of four samples let fine detail cancel. */
+static float lines_gap(Line a, Line b)
 {
     float gap = 0, sums[3] = {0};
     for (int i = 0; i < SAMPLES; i++) {
-        const float along = ((float)i + 0.5f) / SAMPLES;
         float a_color[3], b_color[3];
-        edge_color(a, a_edge, along, a_color);
-        edge_color(b, b_edge, 1 - along, b_color);
+        line_color(a, ((float)i + 0.5f) / SAMPLES, a_color);
+        line_color(b, ((float)i + 0.5f) / SAMPLES, b_color);
         for (int c = 0; c < 3; c++) {
             sums[c] = (i % 4 ? sums[c] : 0) + a_color[c] - b_color[c];
             gap += i % 4 == 3 ? fabsf(sums[c]) : 0;
         }
     }
     return gap;
+}
+
+static float edges_gap(const Patch *a, int a_edge, const Patch *b, int b_edge)
+{
+    return lines_gap((Line){a, a_edge, false, 0}, (Line){b, b_edge, true, 0});
+}
+
+/* The gap that the face's own detail makes beside an edge. */
+static float edge_detail(const Patch *face, int edge)
+{
+    const float inset = fmaxf(1.5f / (float)face->width, 1 / 64.0f);
+    return lines_gap((Line){face, edge, false, 0}, (Line){face, edge, false, fminf(inset, 1)});
 }
 
 /* The gap along some seams, if the first face of each seam were turned clockwise by quarters. */
@@ -108,34 +131,45 @@ bool seams_patch_is_plain(const Patch *patch)
     return true;
 }
 
-/* Turns the upright face within four seams as suits them best. */
-static void pole_turn(Patch *faces, int first)
+/* Which of some ways to lay four seams is right, given the gap of each. The first way stands unless
+ * another closes most of its gap. Stars and other detail can meet by chance, so the gap that closes
+ * must be large for the faces' own detail, and the gap that is left must be small for it. */
+static int way_choose(const Patch *faces, int first, const float *gaps, int count, bool *gaps_stay)
 {
-    static const Orientation turned[EDGES] = {{0},
-                                              {.from_right = true, .transposed = true},
-                                              {.from_right = true, .from_bottom = true},
-                                              {.from_bottom = true, .transposed = true}};
-    float least = CLEARLY * seams_gap(faces, first, first + EDGES, 0);
+    float detail = 0;
+    for (int i = first; i < first + EDGES; i++)
+        detail += edge_detail(&faces[seams[i].face], seams[i].edge) +
+                  edge_detail(&faces[seams[i].other_face], seams[i].other_edge);
     int best = 0;
-    for (int turns = 1; turns < EDGES; turns++) {
-        const float gap = seams_gap(faces, first, first + EDGES, turns);
-        best = gap < least ? turns : best;
-        least = fminf(gap, least);
-    }
-    faces[seams[first].face].orientation = turned[best];
+    for (int way = 1; way < count; way++)
+        best = gaps[way] < gaps[best] ? way : best;
+    const float most = 1.5f * detail + VISIBLE_GAP;
+    if (gaps[best] < most && gaps[best] < 0.45f * gaps[0] &&
+        gaps[0] - gaps[best] > 0.4f * detail + VISIBLE_GAP)
+        return best;
+    /* Many skies have a plain bottom that meets nothing. */
+    *gaps_stay |= gaps[0] > most && !seams_patch_is_plain(&faces[seams[first].face]);
+    return 0;
 }
 
-void seams_mend(Patch faces[CUBE_FACES])
+SeamMending seams_find_mending(const Texture *cube)
 {
-    const Patch exchanged[CUBE_FACES] = {faces[FACE_NX], faces[FACE_PX], faces[FACE_PY],
-                                         faces[FACE_NY], faces[FACE_PZ], faces[FACE_NZ]};
-    /* Only the walls decide this: many skies have a plain bottom that meets nothing. */
-    if (seams_gap(exchanged, 0, TOP_SEAMS, 0) < CLEARLY * seams_gap(faces, 0, TOP_SEAMS, 0)) {
-        faces[FACE_PX] = exchanged[FACE_PX];
-        faces[FACE_NX] = exchanged[FACE_NX];
+    SeamMending mending = {0};
+    Patch as_named[CUBE_FACES], exchanged[CUBE_FACES];
+    for (int face = 0; face < CUBE_FACES; face++)
+        exchanged[face <= FACE_NX ? FACE_NX - face : face] = as_named[face] =
+            patch_of(&cube->images[face][0]);
+    float gaps[EDGES] = {seams_gap(as_named, 0, TOP_SEAMS, 0),
+                         seams_gap(exchanged, 0, TOP_SEAMS, 0)};
+    mending.exchange = way_choose(as_named, 0, gaps, 2, &mending.gaps_stay);
+    const Patch *faces = mending.exchange ? exchanged : as_named;
+    for (int cap = 0; cap < 2; cap++) {
+        const int first = cap ? BOTTOM_SEAMS : TOP_SEAMS;
+        for (int turns = 0; turns < EDGES; turns++)
+            gaps[turns] = seams_gap(faces, first, first + EDGES, turns);
+        mending.turns[cap] = way_choose(faces, first, gaps, EDGES, &mending.gaps_stay);
     }
-    pole_turn(faces, TOP_SEAMS);
-    pole_turn(faces, BOTTOM_SEAMS);
+    return mending;
 }
 
 /* How much a row differs from itself, shifted by a part of the width that no tiling repeats in. */

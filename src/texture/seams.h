@@ -20,7 +20,14 @@ bool seams_patch_is_plain(const Patch *patch);
  * point. */
 bool seams_panorama_closes(const Image *panorama);
 
-/* Exchanges px and nx, and turns py and ny, where that makes the edges meet clearly better. */
-void seams_mend(Patch faces[CUBE_FACES]);
+/* The changes that make a cube's edges meet far better. All zeros: they meet as they are, or the
+ * sky is too plain to tell. */
+typedef struct {
+    bool exchange;  /* px and nx */
+    int turns[2];   /* of py and of ny, in clockwise quarters */
+    bool gaps_stay; /* some edges do not meet even then */
+} SeamMending;
+
+SeamMending seams_find_mending(const Texture *cube);
 
 #endif

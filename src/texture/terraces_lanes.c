@@ -343,6 +343,8 @@ static void row_finish(const LevelPair *pair, Tile texels, int y, int count,
                        const TileMemory *memory)
 {
     float trust[TEXEL_ROW], lift[TEXEL_ROW] = {0}, heights[TEXEL_ROW];
+    if (count <= 0)
+        return;
     row_enlarge(memory->trust[0], y, texels.width, trust);
     if (pair->depth >= LIFT_LEAST_DEPTH)
         row_enlarge(memory->lift[0], y, texels.width, lift);

@@ -9,6 +9,10 @@ enum { CUBE_FACES = 6, TEXTURE_LEVEL_LIMIT = 16 };
 /* The block formats that can go to a driver as they are. */
 typedef enum { BLOCKS_NONE, BLOCKS_BC1, BLOCKS_BC2, BLOCKS_BC3, BLOCKS_BC7 } BlockFormat;
 
+typedef struct {
+    float low, high;
+} Range;
+
 /* All zeros is an empty texture. */
 typedef struct {
     int faces;  /* 1, or 6 in GL's order: px nx py ny pz nz */
@@ -17,6 +21,10 @@ typedef struct {
 
     bool is_signed;     /* the samples are SAMPLE_F32 from -1 to 1, alpha and luminance apart */
     bool has_luminance; /* a du/dv map whose third channel is a luminance from 0 to 1 */
+
+    /* The numbers that the file holds for the values 0 and 1, such as 0 and 4095. Zeros if they are
+     * those of the images' own type. */
+    Range numbers;
 
     /* The compressed form of exactly these images, if they came from one: face after face, each
      * with all its levels, as in a DDS file. Whoever changes the images drops it. */

@@ -65,13 +65,17 @@ static Survey floats_survey(const Image *image)
     return survey;
 }
 
+static bool range_is_named(const float range[2])
+{
+    return isfinite(range[0]) && (range[0] != 0 || range[1] != 1);
+}
+
 /* Integers hold only 0 to 1, so heights are stretched to that. Many programs save them as RGB. */
 static bool floats_stretch(const Arguments *args, const char *path, Texture *texture, Error *error)
 {
     const Survey found = floats_survey(&texture->images[0][0]);
     const float *range = args->normal.range;
-    const bool changes =
-        isnan(range[0]) ? found.low < 0 || found.high > 1 : range[0] != 0 || range[1] != 1;
+    const bool changes = isnan(range[0]) ? found.low < 0 || found.high > 1 : range_is_named(range);
     return (!found.is_grey || !changes || texture_convert(texture, 1, SAMPLE_F32, error)) &&
            heights_stretch(texture, range, path, error);
 }
@@ -84,9 +88,7 @@ static bool data_fit(const Arguments *args, const char *path, Texture *texture, 
     const bool to_rgbe = output_has_extension(args, "hdr") || output_has_extension(args, "rgbe");
     if (to_integers && !floats_stretch(args, path, texture, error))
         return false;
-    const float *range = args->normal.range;
-    if (!isnan(range[0]) && (range[0] != 0 || range[1] != 1) &&
-        (!to_integers || image->channels > 1))
+    if (range_is_named(args->normal.range) && (!to_integers || image->channels > 1))
         notice("%s: --range has no effect, except on grey floats that become integers", path);
     if (image->type != SAMPLE_F32 || (!to_integers && !to_rgbe))
         return true;

@@ -4,8 +4,7 @@
 #include "texture/heights.h"
 #include "texture/prepare.h"
 
-static bool dudv_replace_heights(const Arguments *args, const char *path, Texture *texture,
-                                 Error *error)
+static bool dudv_replace_heights(const Arguments *args, Texture *texture, Error *error)
 {
     if (args->normal.y != NORMAL_Y_UP)
         return FAIL(error, "holds heights, and --normal-y applies only to normal maps; dv always "
@@ -13,8 +12,7 @@ static bool dudv_replace_heights(const Arguments *args, const char *path, Textur
     SampleType type = output_type(args, SAMPLE_U8) == SAMPLE_U8 ? SAMPLE_U8 : SAMPLE_F32;
     NormalParams params = args->normal;
     params.y = NORMAL_Y_DOWN;
-    if (!heights_prepare(texture, &params, path, error) ||
-        !normals_replace_heights(texture, &params, 2, type, error))
+    if (!normals_replace_heights(texture, &params, 2, type, error))
         return false;
     texture->is_signed = type == SAMPLE_F32;
     return true;
@@ -29,11 +27,8 @@ static void x_and_minus_y(float *texels, int count, int channels, const void *pa
     }
 }
 
-static bool dudv_replace_normals(const Arguments *args, const char *path, Texture *texture,
-                                 Error *error)
+static bool dudv_replace_normals(const Arguments *args, Texture *texture, Error *error)
 {
-    notice("%s: is a normal map and not a height map, so du and dv are taken from its normals",
-           path);
     if (!prepare_normals(texture, &args->normal, error))
         return false;
     texture_drop_mipmaps(texture);
@@ -47,9 +42,9 @@ static bool dudv_make(Arguments *args, const char *path, Texture *texture, Error
         return false;
     if (output_is_dds(args) && args->format == NOT_GIVEN)
         args->format = choices_find(dds_encodings, args->bits == SAMPLE_U16 ? "v16u16" : "v8u8");
-    const bool ok = texture_holds_normals(texture)
-                        ? dudv_replace_normals(args, path, texture, error)
-                        : dudv_replace_heights(args, path, texture, error);
+    const bool ok = bumps_prepare(texture, &args->normal, path, error) &&
+                    (texture_holds_normals(texture) ? dudv_replace_normals
+                                                    : dudv_replace_heights)(args, texture, error);
     return ok ? output_save(args, texture, MEAN_OF_VALUES, error) : FAIL_IN(error, path);
 }
 

@@ -15,10 +15,14 @@ static bool path_is_raw(const char *path)
            text_same(extension, "r32");
 }
 
-static void raw_size_review(const Arguments *args, const char *path)
+static void raw_options_review(const Arguments *args, const char *path)
 {
-    if (args->read.raw_size[0] && texture_extension_is_known(path) && !path_is_raw(path))
+    if (!texture_extension_is_known(path) || path_is_raw(path))
+        return;
+    if (args->read.raw_size[0])
         notice("%s: is not a raw file, so --raw-size has no effect on it", path);
+    if (args->read.byte_order != BYTES_AUTO)
+        notice("%s: is not a raw file, so --byte-order has no effect on it", path);
 }
 
 bool picture_load(const Arguments *args, const char *path, Texture *texture, Error *error)
@@ -27,7 +31,7 @@ bool picture_load(const Arguments *args, const char *path, Texture *texture, Err
     params.prefer_color = path_is_raw(path) && faces_include(path);
     if (!texture_load(path, &params, texture, error))
         return false;
-    raw_size_review(args, path);
+    raw_options_review(args, path);
     return true;
 }
 
@@ -41,7 +45,7 @@ bool sky_load(const Arguments *args, const char *path, int side, Texture *cube, 
     if (args->read.raw_size[0] && (system_status(path).kind == FILE_FOLDER || faces_include(path)))
         notice("%s: the faces of a cube are square, so --raw-size has no effect", path);
     else
-        raw_size_review(args, path);
+        raw_options_review(args, path);
     return true;
 }
 
@@ -49,7 +53,7 @@ bool heights_load(const Arguments *args, const char *path, Texture *texture, Err
 {
     if (!texture_load(path, &args->read, texture, error))
         return false;
-    raw_size_review(args, path);
+    raw_options_review(args, path);
     texture_drop_mipmaps(texture);
     return texture_check_flat(texture, error) || FAIL_IN(error, path);
 }

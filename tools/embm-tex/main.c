@@ -31,8 +31,9 @@ static const Option exposure_options[] = {
 static const Option convert_options[] = {
     {"level", "N", "start from this mipmap level", OPTION_INT, AT(level), .min = 0,
      .max = TEXTURE_LEVEL_LIMIT - 1},
-    {"range", "LOW,HIGH", "the grey floats that become black and white in a file of integers",
-     OPTION_NUMBERS, AT(normal.range), .min = -1e30, .max = 1e30, .count = 2},
+    {"range", "auto|full|LOW,HIGH",
+     "the grey floats that become black and white in a file of integers", OPTION_NUMBERS,
+     AT(normal.range), .min = -1e30, .max = 1e30, .count = 2, .choices = CHOICES(range_words)},
     {0},
 };
 
@@ -91,7 +92,7 @@ int main(int argc, char **argv)
                              .summary = "make and convert the textures of bump mapping",
                              .commands = commands,
                              .version_1_defaults =
-                                 "--terraces keep --range 0,1 --metering average"};
+                                 "--terraces keep --range full --metering average"};
     Arguments arguments = {.bits = NOT_GIVEN,
                            .format = NOT_GIVEN,
                            .normal = NORMAL_DEFAULTS,

@@ -8,11 +8,10 @@ static bool normals_make(const Arguments *args, const char *path, Texture *textu
     /* A DDS file has four channels in any case, and those make the fastest mipmaps. */
     const int channels = output_is_dds(args) ? 4 : 3;
     const SampleType type = output_type(args, SAMPLE_U8);
+    if (!bumps_prepare(texture, &args->normal, path, error))
+        return false;
     if (!texture_holds_normals(texture))
-        return heights_prepare(texture, &args->normal, path, error) &&
-               normals_replace_heights(texture, &args->normal, channels, type, error);
-    notice("%s: is a normal map already, so it is copied%s; --bump-scale changes its strength",
-           path, args->normal.y == NORMAL_Y_DOWN ? " with green flipped" : "");
+        return normals_replace_heights(texture, &args->normal, channels, type, error);
     if (!prepare_normals(texture, &args->normal, error))
         return false;
     texture_drop_mipmaps(texture);

@@ -105,6 +105,8 @@ bool dds_read(Source *source, ReadParams *params, Texture *texture, Error *error
         .has_luminance = format->pixels.kind == PIXELS_BUMP_LUMINANCE && format->pixels.bits[2],
         .serial = serial_next(),
     };
+    if (format->pixels.kind == PIXELS_SIGNED && !format->codec)
+        texture->numbers.high = (float)(1 << format->pixels.bits[0]) / 2 - 1;
     const uint64_t start = source_position(source);
     for (int face = 0; face < contents.faces; face++) {
         source_seek(source, start + face * contents.face_size);

@@ -34,8 +34,9 @@ typedef struct {
     const char *extensions[5], *signatures[6]; /* NULL ends each list */
     ImageReader *read;                         /* NULL for raw and DDS too, which need more */
     ImageWriter *write;
-    const char *package; /* Debian's name for the optional library */
-    bool keeps_floats;   /* when it is written */
+    const char *package;        /* Debian's name for the optional library */
+    bool keeps_floats;          /* when it is written */
+    NumberReader *read_numbers; /* in place of `read` */
 } Format;
 
 enum { FORMAT_RAW, FORMAT_RAW_FLOATS, FORMAT_DDS, FORMAT_PNG, FORMAT_TGA, FORMAT_WEBP };
@@ -45,16 +46,16 @@ static const Format formats[] = {
     [FORMAT_RAW] = {"raw", {"raw", "r16"}, .write = raw_write},
     [FORMAT_RAW_FLOATS] = {"raw floats", {"r32"}, .write = raw_write, .keeps_floats = true},
     [FORMAT_DDS] = {"DDS", {"dds"}, {"DDS "}, .keeps_floats = true},
-    [FORMAT_PNG] = {"PNG", {"png"}, {"\x89PNG\r\n\x1a\n"}, png_read, .write = png_write},
+    [FORMAT_PNG] = {"PNG", {"png"}, {"\x89PNG\r\n\x1a\n"}, .read_numbers = png_read, .write = png_write},
     [FORMAT_TGA] = {"TGA", {"tga"}, {0}, tga_read, .write = tga_write},
     [FORMAT_WEBP] = {"WebP", {"webp"}, {"RIFF____WEBP"}, webp_read, webp_write, .package = "libwebp-dev"},
     {"JPEG", {"jpg", "jpeg", "jpe", "jfif"}, {"\xff\xd8\xff"}, jpeg_read, .package = "libjpeg-dev"},
     {"BMP", {"bmp", "dib"}, {"BM"}, .read = bmp_read},
-    {"PBM", {"pbm"}, {"P1", "P4"}, .read = pnm_read},
-    {"PNM", {"pnm", "pgm", "ppm"}, {"P2", "P3", "P5", "P6", "\xef\xbb\xbfP"}, pnm_read, .write = pnm_write},
-    {"PAM", {"pam"}, {"P7"}, pnm_read, .write = pnm_write},
-    {"PFM", {"pfm"}, {"Pf", "PF"}, pnm_read, pnm_write, .keeps_floats = true},
-    {"TIFF", {"tif", "tiff"}, {"II*~", "MM~*", "II+~", "MM~+"}, tiff_read, .package = "libtiff-dev"},
+    {"PBM", {"pbm"}, {"P1", "P4"}, .read_numbers = pnm_read},
+    {"PNM", {"pnm", "pgm", "ppm"}, {"P2", "P3", "P5", "P6", "\xef\xbb\xbfP"}, .read_numbers = pnm_read, .write = pnm_write},
+    {"PAM", {"pam"}, {"P7"}, .read_numbers = pnm_read, .write = pnm_write},
+    {"PFM", {"pfm"}, {"Pf", "PF"}, .read_numbers = pnm_read, .write = pnm_write, .keeps_floats = true},
+    {"TIFF", {"tif", "tiff"}, {"II*~", "MM~*", "II+~", "MM~+"}, .read_numbers = tiff_read, .package = "libtiff-dev"},
     {"Radiance HDR", {"hdr", "rgbe"}, {"#?RADIANCE", "#?"}, hdr_read, hdr_write, .keeps_floats = true},
     {"EXR", {"exr"}, {"v/1\1"}, exr_read, .package = "libopenexr-dev"},
 };
@@ -114,6 +115,11 @@ static bool format_is_raw(const Format *format)
     return format && format->write == raw_write;
 }
 
+static const char *format_missing_package(const Format *format)
+{
+    return format->read || format->read_numbers ? NULL : format->package;
+}
+
 static bool format_read(const Format *format, Source *source, const char *name, ReadParams *params,
                         Texture *texture, Error *error)
 {
@@ -121,11 +127,13 @@ static bool format_read(const Format *format, Source *source, const char *name, 
     texture_free(texture);
     if (format == &formats[FORMAT_DDS])
         return dds_read(source, params, texture, error);
-    if (format->package && !format->read)
+    if (format_missing_package(format))
         return FAIL(error, "this build cannot read %s; install %s and build again", format->name,
                     format->package);
     *texture = texture_of_image((Image){0});
     Image *image = &texture->images[0][0];
+    if (format->read_numbers)
+        return format->read_numbers(source, image, &texture->numbers, error);
     return format->read ? format->read(source, image, error)
                         : raw_read(source, name, params, image, error);
 }
@@ -280,6 +288,6 @@ bool texture_format_support(size_t index, FormatSupport *support)
     if (index >= COUNT_OF(formats))
         return false;
     const Format *format = &formats[index];
-    *support = (FormatSupport){format->name, format->read ? NULL : format->package};
+    *support = (FormatSupport){format->name, format_missing_package(format)};
     return true;
 }

@@ -6,14 +6,17 @@
 #define EMBM_FILES_IMAGE_FORMATS_H
 
 #include "files/source.h"
-#include "texture/image.h"
 #include "texture/read_params.h"
+#include "texture/texture.h"
 
 typedef bool ImageReader(Source *source, Image *image, Error *error);
 typedef bool ImageWriter(FILE *stream, const char *extension, const Image *image, Error *error);
 
-ImageReader bmp_read, exr_read, hdr_read, jpeg_read, png_read, pnm_read, tga_read, tiff_read,
-    webp_read;
+/* For the formats in which white can be any number. It also sets Texture.numbers. */
+typedef bool NumberReader(Source *source, Image *image, Range *numbers, Error *error);
+
+ImageReader bmp_read, exr_read, hdr_read, jpeg_read, tga_read, webp_read;
+NumberReader png_read, pnm_read, tiff_read;
 ImageWriter hdr_write, png_write, pnm_write, raw_write, tga_write, webp_write;
 
 /* TGA has no signature. This says whether the header is one that tga_read() accepts. */

@@ -41,7 +41,7 @@ static bool rows_expand(png_struct *png, png_info *info, Image *image, Error *er
 }
 
 static bool picture_read(png_struct *png, png_info *info, Source *source, Image *image,
-                         Error *error)
+                         Range *numbers, Error *error)
 {
     png_set_read_fn(png, source, on_read);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);         /* ours are checked below */
@@ -53,23 +53,26 @@ static bool picture_read(png_struct *png, png_info *info, Source *source, Image 
     png_read_info(png, info);
     const uint32_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
     const double bits = png_get_bit_depth(png, info) * png_get_channels(png, info);
+    if (png_get_color_type(png, info) == PNG_COLOR_TYPE_GRAY)
+        numbers->high = (float)(1 << png_get_bit_depth(png, info)) - 1;
     return source_check_promise(source, width, height, bits / DEFLATE_BEST_RATIO, error) &&
            rows_expand(png, info, image, error);
 }
 
-static bool picture_try(png_struct *png, png_info *info, Source *source, Image *image, Error *error)
+static bool picture_try(png_struct *png, png_info *info, Source *source, Image *image,
+                        Range *numbers, Error *error)
 {
     if (setjmp(png_jmpbuf(png)))
         return false;
-    return picture_read(png, info, source, image, error);
+    return picture_read(png, info, source, image, numbers, error);
 }
 
-bool png_read(Source *source, Image *image, Error *error)
+bool png_read(Source *source, Image *image, Range *numbers, Error *error)
 {
     png_struct *png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
     png_info *info = png_create_info_struct(png);
     const bool ok =
-        info ? picture_try(png, info, source, image, error) : FAIL(error, "out of memory");
+        info ? picture_try(png, info, source, image, numbers, error) : FAIL(error, "out of memory");
     png_destroy_read_struct(&png, &info, NULL);
     return ok;
 }

@@ -229,7 +229,7 @@ static bool texels_read(Source *source, const Pnm *pnm, Image *image, Error *err
                                  error);
 }
 
-bool pnm_read(Source *source, Image *image, Error *error)
+bool pnm_read(Source *source, Image *image, Range *numbers, Error *error)
 {
     Pnm pnm;
     if (!header_read(source, &pnm, error) || !image_check_size(pnm.width, pnm.height, error))
@@ -238,6 +238,7 @@ bool pnm_read(Source *source, Image *image, Error *error)
         return FAIL(error, DAMAGED("its maximum value is not from 1 to 65535"));
     if (pnm.channels < 1 || pnm.channels > 4)
         return FAIL(error, "has %d channels; from 1 to 4 can be read", pnm.channels);
+    *numbers = (Range){0, (float)pnm.max};
     return texels_read(source, &pnm, image, error) &&
            (pnm.is_cmyk && pnm.channels == 4 ? image_print_inks(image, false, error)
                                              : image_spread_grey_alpha(image, error));

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "files/image/formats.h"
 #include "files/image/rows.h"
-#include "texture/heights.h"
+#include "texture/guess.h"
 
 typedef struct {
     const char *extension;
@@ -51,14 +51,23 @@ bool raw_read(Source *source, const char *name, const ReadParams *params, Image 
     const size_t count = COUNT_OF(kind->layouts);
     for (size_t i = 0; i < count; i++) {
         /* Only the first and the last can both fit: (2N)^2 is 4N^2. */
-        const RowLayout layout = kind->layouts[params->prefer_color ? count - 1 - i : i];
+        RowLayout layout = kind->layouts[params->prefer_color ? count - 1 - i : i];
         int64_t width = 0, height = 0;
         if (!layout_fits(source, named, layout, &width, &height))
             continue;
+        layout.big_endian = params->byte_order == BYTES_BIG;
         if (!rows_read(source, width, height, layout, image, error))
             return false;
-        heights_fix_byte_order(image, name);
-        return true;
+        if (params->byte_order != BYTES_AUTO || layout.type != SAMPLE_U16 ||
+            !bytes_look_swapped(image))
+            return true;
+        notice("%s: is noise as little-endian, so it is read as big-endian; --byte-order names the "
+               "order",
+               name);
+        layout.big_endian = true;
+        image_free(image);
+        source_seek(source, 0);
+        return rows_read(source, width, height, layout, image, error);
     }
     const unsigned long long length = source->size;
     if (named[0])

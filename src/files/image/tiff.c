@@ -142,6 +142,21 @@ static bool picture_render(Reader *reader, const Layout *layout, Image *image, E
     return ok;
 }
 
+/* Grey signed integers are elevations, and so keep their own numbers, as floats do. */
+static bool keeps_numbers(const Layout *layout)
+{
+    return layout->kind == SAMPLEFORMAT_IEEEFP ||
+           (layout->kind == SAMPLEFORMAT_INT && layout->colors + layout->alpha == 1);
+}
+
+/* Other integers run from 0 at their type's lowest value to 1 at its highest. */
+static Range numbers_of(const Layout *layout)
+{
+    const float levels = ldexpf(1, layout->bits);
+    const float lowest = layout->kind == SAMPLEFORMAT_INT ? -levels / 2 : 0;
+    return keeps_numbers(layout) ? (Range){0, 1} : (Range){lowest, lowest + levels - 1};
+}
+
 static bool samples_describe(TIFF *tiff, int meaning, Layout *layout, Error *error)
 {
     const int count = tag_short(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
@@ -169,13 +184,6 @@ static bool samples_describe(TIFF *tiff, int meaning, Layout *layout, Error *err
            FAIL(error, "has %d-bit samples of a rare kind; save it with 8, 16 or 32 bits", bits);
 }
 
-/* Grey signed integers are elevations, and so keep their own numbers, as floats do. */
-static bool keeps_numbers(const Layout *layout)
-{
-    return layout->kind == SAMPLEFORMAT_IEEEFP ||
-           (layout->kind == SAMPLEFORMAT_INT && layout->colors + layout->alpha == 1);
-}
-
 /* libtiff gives whole bytes in the machine's order, and other sizes packed from the high bit. */
 static double stored_number(const Layout *layout, const uint8_t *row, size_t index)
 {
@@ -192,16 +200,12 @@ static double stored_number(const Layout *layout, const uint8_t *row, size_t ind
     return (double)(word ^ sign) - sign;
 }
 
-/* Fills those channels of `count` texels, from (x, y) on, that a stored row of this plane holds.
- * Integers run from 0 at their type's lowest value to 1 at its highest, unless keeps_numbers(). */
+/* Fills those channels of `count` texels, from (x, y) on, that a stored row of this plane holds. */
 static void row_convert(const Layout *layout, const uint8_t *row, int plane, int x, int y,
                         int count, Image *image)
 {
     const int channels = image->channels, step = layout->interleaved;
-    const double levels = ldexp(1, layout->bits),
-                 unit = keeps_numbers(layout) ? 1 : 1 / (levels - 1);
-    const double lowest =
-        keeps_numbers(layout) || layout->kind != SAMPLEFORMAT_INT ? 0 : -levels / 2;
+    const double lowest = numbers_of(layout).low, unit = 1 / (numbers_of(layout).high - lowest);
     for (int done = 0; done < count; done += SPAN_TEXELS) {
         const int length = span_length(done, count);
         float texels[4 * SPAN_TEXELS] = {0};
@@ -247,10 +251,12 @@ static bool block_read(TIFF *tiff, const Layout *layout, int plane, int x, int y
     return true;
 }
 
-static bool samples_read(Reader *reader, Layout *layout, Image *image, Error *error)
+static bool samples_read(Reader *reader, Layout *layout, Image *image, Range *numbers, Error *error)
 {
     TIFF *tiff = reader->tiff;
     const bool floats = keeps_numbers(layout) || layout->bits > 16 || !isnan(layout->no_data);
+    const Range stored = numbers_of(layout);
+    *numbers = layout->min_is_white ? (Range){stored.high, stored.low} : stored;
     if (!image_alloc(image, (int)layout->width, (int)layout->height,
                      layout->alpha ? 4 : layout->colors,
                      floats             ? SAMPLE_F32
@@ -272,7 +278,7 @@ static bool samples_read(Reader *reader, Layout *layout, Image *image, Error *er
     return ok && (!layout->premultiplied || image_unpremultiply(image, error));
 }
 
-static bool picture_read(Reader *reader, Image *image, Error *error)
+static bool picture_read(Reader *reader, Image *image, Range *numbers, Error *error)
 {
     TIFF *tiff = reader->tiff;
     Layout layout = {.block_height = 1};
@@ -287,14 +293,15 @@ static bool picture_read(Reader *reader, Image *image, Error *error)
 
     /* Without the tag, black is zero, and three samples are RGB. */
     const int meaning = tag_short(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB);
-    const bool ok = meaning > PHOTOMETRIC_RGB ? picture_render(reader, &layout, image, error)
-                                              : samples_describe(tiff, meaning, &layout, error) &&
-                                                    samples_read(reader, &layout, image, error);
+    const bool ok = meaning > PHOTOMETRIC_RGB
+                        ? picture_render(reader, &layout, image, error)
+                        : samples_describe(tiff, meaning, &layout, error) &&
+                              samples_read(reader, &layout, image, numbers, error);
     const int orientation = tag_short(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
     return ok && image_orient(image, orientation_of_tag((uint32_t)orientation), error);
 }
 
-bool tiff_read(Source *source, Image *image, Error *error)
+bool tiff_read(Source *source, Image *image, Range *numbers, Error *error)
 {
     Reader reader = {.source = source};
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
@@ -307,8 +314,8 @@ bool tiff_read(Source *source, Image *image, Error *error)
                                     on_size, NULL, NULL, options);
     TIFFOpenOptionsFree(options);
     reader.failed = reader.failed && !reader.tiff; /* a bad tag that libtiff can do without */
-    const bool ok =
-        reader_check(&reader, reader.tiff != NULL, error) && picture_read(&reader, image, error);
+    const bool ok = reader_check(&reader, reader.tiff != NULL, error) &&
+                    picture_read(&reader, image, numbers, error);
     if (reader.tiff)
         TIFFClose(reader.tiff);
     return ok;

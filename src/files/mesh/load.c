@@ -123,13 +123,3 @@ bool mesh_extension_is_known(const char *path)
 {
     return extension_find(path) >= 0;
 }
-
-bool mesh_content_is_gltf(const char *path)
-{
-    Source source;
-    if (!source_open(&source, path, &(Error){0}))
-        return false;
-    const bool is_gltf = source_holds_gltf(&source);
-    source_close(&source);
-    return is_gltf;
-}

@@ -4,11 +4,13 @@
 
 #include "mesh/mesh.h"
 #include "texture/normals.h"
+#include "texture/read_params.h"
 
 typedef struct {
     bool skip_normal_maps, skip_color_maps; /* the user has named others */
     bool maps_only; /* ignore the materials' strengths, wrap modes and sides, as embm 1.0.0 did */
     NormalParams normals; /* for the mesh's own bump and normal maps */
+    ByteOrder byte_order; /* of those that are raw files */
 } MeshParams;
 
 /* Reads a mesh file, centred and scaled to radius 1. */
@@ -16,8 +18,5 @@ bool mesh_load(const char *path, const MeshParams *params, Mesh *mesh, Error *er
 
 /* Whether the path's extension is that of a mesh format, even one that this build cannot read. */
 bool mesh_extension_is_known(const char *path);
-
-/* Whether a file of any name begins as a GLB or .gltf file does. mesh_load() reads those too. */
-bool mesh_content_is_gltf(const char *path);
 
 #endif

@@ -32,21 +32,23 @@ static bool use_prepare(const Use *use, NormalParams params, Mesh *mesh, Texture
         return false;
     if (use->key.kind == 0)
         return prepare_color(texture, error);
-    if (!use->source->maybe_heights || texture_holds_normals(texture))
+    params.from = use->source->maybe_heights ? params.from : FROM_NORMALS;
+    if (!bumps_prepare(texture, &params, use->source->name, error))
+        return false;
+    if (texture_holds_normals(texture))
         return prepare_normals(texture, &params, error);
     mesh->has_heights = true;
     Texture heights = *texture;
     *texture = (Texture){0};
-    const bool ok = heights_prepare(&heights, &params, use->source->name, error) &&
-                    prepare_normals_from_heights(&heights.images[0][0], &params, texture, error);
+    const bool ok = prepare_normals_from_heights(&heights.images[0][0], &params, texture, error);
     texture_free(&heights);
     return ok;
 }
 
-static bool use_read(const Use *use, Texture *texture, Error *error)
+static bool use_read(const Use *use, ByteOrder order, Texture *texture, Error *error)
 {
     const MapSource *source = use->source;
-    const ReadParams params = {.prefer_color = !source->maybe_heights};
+    const ReadParams params = {.prefer_color = !source->maybe_heights, .byte_order = order};
     return use->path ? texture_load(use->path, &params, texture, error)
                      : texture_decode(source->name, source->embedded.data, source->embedded.size,
                                       &params, texture, error);
@@ -116,7 +118,7 @@ static size_t uses_match(Use *uses, size_t count, Use **sorted)
     return keys;
 }
 
-static void uses_load(const char *path, const NormalParams *params, const Use *uses, size_t count,
+static void uses_load(const char *path, const MeshParams *params, const Use *uses, size_t count,
                       Mesh *mesh)
 {
     size_t failures = 0;
@@ -125,8 +127,8 @@ static void uses_load(const char *path, const NormalParams *params, const Use *u
         Error error;
         if (use->first != use) {
             use->source->texture = use->first->source->texture;
-        } else if (use_read(use, texture, &error) &&
-                   (use_prepare(use, *params, mesh, texture, &error) ||
+        } else if (use_read(use, params->byte_order, texture, &error) &&
+                   (use_prepare(use, params->normals, mesh, texture, &error) ||
                     FAIL_IN(&error, use->source->name))) {
             use->source->texture = texture;
             mesh->texture_count++;
@@ -152,7 +154,7 @@ bool import_load_maps(Import *import, const char *path, const MeshParams *params
         uses && sorted && uses_find(path, params, import, uses, &count, error) &&
         (mesh->textures = memory_zeroed(uses_match(uses, count, sorted), sizeof(Texture), error));
     if (ok)
-        uses_load(path, &params->normals, uses, count, mesh);
+        uses_load(path, params, uses, count, mesh);
     for (size_t i = 0; i < count; i++)
         free(uses[i].path);
     return ok;

@@ -8,6 +8,7 @@
 #include "scene/backdrop.h"
 #include "scene/camera.h"
 #include "texture/cube_faces.h"
+#include "texture/guess.h"
 #include "texture/heights.h"
 
 static const char *first_or(const PathList *list, const char *otherwise)
@@ -57,6 +58,8 @@ void map_recipe(Map map, const char *path, const Settings *settings, const Textu
     if (map == MAP_NORMALS)
         recipe->bump = settings->bump;
     if (map == MAP_HEIGHTS) { /* only these, so that a new depth does not smooth terraces again */
+        recipe->bump.from = settings->bump.from;
+        recipe->bump.y = settings->bump.y;
         recipe->bump.edge = settings->bump.edge;
         recipe->bump.terraces = settings->bump.terraces;
         memcpy(recipe->bump.range, settings->bump.range, sizeof recipe->bump.range);
@@ -146,16 +149,20 @@ static bool map_prepare(Map map, const char *path, const Recipe *recipe, Texture
 {
     switch (map) {
     case MAP_HEIGHTS:
-        if (!texture_holds_normals(texture))
-            return heights_prepare(texture, &recipe->bump, path, error);
-        notice("%s: is a normal map and not a height map, so it is used as normals", path);
-        return true;
+        return (built_in_name(map, path) ? heights_prepare : bumps_prepare)(texture, &recipe->bump,
+                                                                            path, error);
     case MAP_NORMALS:
-        return prepare_normals(texture, &recipe->bump, error);
+        return normals_review(texture, recipe->bump.y, path, error) &&
+               prepare_normals(texture, &recipe->bump, error);
     case MAP_ENVIRONMENT:
     case MAP_ENV2D:
         return prepare_environment(texture, recipe->exposure, error);
     case MAP_DUDV:
+        if (!texture->is_signed && recipe->encoding == DUDV_BIASED &&
+            map_guess(texture).is_signed) {
+            notice("%s: its floats are read as du and dv from -1 to 1", path);
+            texture->is_signed = true;
+        }
         return prepare_dudv(texture, recipe->encoding, recipe->bump.bits, error);
     default:
         return prepare_color(texture, error);

@@ -75,7 +75,7 @@ static bool mesh_maps_are_stale(const Scene *scene, const MeshParams *wanted)
     const MeshParams *had = &scene->mesh_params;
     const bool bumpy = mesh_has_bumps(&scene->mesh);
     const bool same_bumps = bytes_same(&had->normals, &wanted->normals, sizeof had->normals);
-    return had->maps_only != wanted->maps_only ||
+    return had->maps_only != wanted->maps_only || had->byte_order != wanted->byte_order ||
            (had->skip_color_maps && !wanted->skip_color_maps) ||
            (!wanted->skip_normal_maps && (had->skip_normal_maps || (bumpy && !same_bumps)));
 }
@@ -88,6 +88,7 @@ static bool mesh_update(Scene *scene, const Settings *settings, Error *error)
         .skip_color_maps = settings->colors.count > 0,
         .maps_only = settings->mesh_materials == MESH_MATERIALS_MAPS,
         .normals = settings->bump,
+        .byte_order = settings->read.byte_order,
     };
     Origin *origin = &scene->mesh_origin;
     const char *path = settings->mesh ? settings->mesh : shape_names[settings->shape];

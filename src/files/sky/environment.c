@@ -36,7 +36,8 @@ static void face_load(void *job, int face)
 }
 
 /* A face is square, so --raw-size is meant for another file. */
-static bool cube_of_faces(const FaceFiles *files, ReadParams params, Texture *cube, Error *error)
+static bool cube_of_faces(const char *path, const FaceFiles *files, ReadParams params,
+                          Texture *cube, Error *error)
 {
     const TextList *paths = &files->paths;
     params.raw_size[0] = params.raw_size[1] = 0;
@@ -47,9 +48,10 @@ static bool cube_of_faces(const FaceFiles *files, ReadParams params, Texture *cu
     for (int face = 0; ok && face < CUBE_FACES; face++)
         if (!(ok = loads.loaded[face]))
             *error = loads.errors[face];
-    ok = ok && (((!files->naming_varies || cube_faces_arrange(faces, error)) &&
-                 cube_faces_join(faces, cube, error)) ||
-                FAIL_IN(error, paths->items[0]));
+    ok = ok &&
+         ((cube_faces_join(faces, cube, error) &&
+           (params.keep_faces || cube_seams_review(cube, files->naming_varies, path, error))) ||
+          FAIL_IN(error, path));
     for (int face = 0; face < CUBE_FACES; face++)
         texture_free(&faces[face]);
     return ok;
@@ -71,10 +73,11 @@ static bool panorama_reduce(Image *panorama, int side, Error *error)
 }
 
 /* Only a grid is refused for its content, since 3:2 is the shape of most photographs. */
-static bool cube_of_image(const char *path, Image *image, int side, Texture *cube, Error *error)
+static bool cube_of_image(const char *path, Image *image, bool keep_faces, int side, Texture *cube,
+                          Error *error)
 {
     const Layout layout = layout_of(image);
-    const bool is_one_picture = layout_is_one_picture(image);
+    const bool is_one_picture = !keep_faces && layout_is_one_picture(image);
     if (layout == LAYOUT_NONE || (layout == LAYOUT_GRID && is_one_picture))
         return FAIL(error,
                     "a flat image of %d x %d is not an environment; give a panorama (2:1), six "
@@ -84,11 +87,11 @@ static bool cube_of_image(const char *path, Image *image, int side, Texture *cub
     if (is_one_picture)
         notice("%s: is cut into six faces because of its shape, but looks like one flat picture",
                path);
-    else if (layout == LAYOUT_GRID && !layout_looks_like_sky(image))
-        notice("%s: read as px nx py above ny pz nz, but the edges of those faces do not meet",
-               path);
-    return (layout != LAYOUT_EQUIRECT || panorama_reduce(image, side, error)) &&
-           layout_to_cube(image, layout, side, cube, error);
+    if (layout == LAYOUT_EQUIRECT)
+        return panorama_reduce(image, side, error) &&
+               layout_to_cube(image, layout, side, cube, error);
+    return layout_to_cube(image, layout, side, cube, error) &&
+           (keep_faces || is_one_picture || cube_seams_review(cube, false, path, error));
 }
 
 /* `lone_face`, if not NULL, is the error for a square image: its name is a face's. */
@@ -106,7 +109,8 @@ static bool cube_of_file(const char *path, const ReadParams *params, int side,
         *error = *lone_face;
         ok = false;
     }
-    ok = ok && (cube_of_image(path, image, side, cube, error) || FAIL_IN(error, path));
+    ok = ok && (cube_of_image(path, image, params->keep_faces, side, cube, error) ||
+                FAIL_IN(error, path));
     texture_free(&file);
     return ok;
 }
@@ -114,7 +118,10 @@ static bool cube_of_file(const char *path, const ReadParams *params, int side,
 bool environment_load(const char *path, const ReadParams *params, int side, Texture *cube,
                       Error *error)
 {
-    const ReadParams as_color = {{params->raw_size[0], params->raw_size[1]}, .prefer_color = true};
+    const ReadParams as_color = {{params->raw_size[0], params->raw_size[1]},
+                                 .prefer_color = true,
+                                 .byte_order = params->byte_order,
+                                 .keep_faces = params->keep_faces};
     *cube = (Texture){0};
 
     /* A name alone does not make a face: "backup.png" ends in "up". */
@@ -123,7 +130,7 @@ bool environment_load(const char *path, const ReadParams *params, int side, Text
     FaceFiles files = {0};
     Error no_faces;
     if (may_be_faces && faces_find(path, &files, &no_faces))
-        ok = cube_of_faces(&files, as_color, cube, error);
+        ok = cube_of_faces(path, &files, as_color, cube, error);
     else if (is_folder)
         *error = no_faces;
     else
@@ -138,6 +145,5 @@ bool environment_load(const char *path, const ReadParams *params, int side, Text
 
 bool environment_recognise(const char *path, const Texture *loaded)
 {
-    return !loaded || faces_include(path) || loaded->faces == CUBE_FACES ||
-           (!loaded->is_signed && layout_looks_like_sky(&loaded->images[0][0]));
+    return faces_include(path) || layout_looks_like_sky(&loaded->images[0][0]);
 }

@@ -9,9 +9,8 @@
 bool environment_load(const char *path, const ReadParams *params, int side, Texture *cube,
                       Error *error);
 
-/* Whether a path that came with no option is meant as an environment: a folder, one face of six, a
- * cube map, or a picture whose content is that of a sky. `loaded` is the file's texture, or NULL
- * for a folder. */
+/* Whether a flat picture that came with no option is meant as an environment: it is one face of
+ * six, or its content is that of a sky. */
 bool environment_recognise(const char *path, const Texture *loaded);
 
 #endif
