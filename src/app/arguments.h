@@ -62,8 +62,7 @@ extern const OptionGroup scene_groups[];
 bool arguments_default_to_scene(Arguments *arguments, const OptionGroup *groups, const char *name,
                                 Parsed *parsed, Error *error);
 
-/* Only the first file of each list is loaded. This fails if any is missing, and makes them all
- * count as inputs, which no output replaces. */
+/* Only the first file of each list is loaded. This fails if any other is missing. */
 bool arguments_check_files(const OptionGroup *groups, const Arguments *arguments, Error *error);
 
 #endif

@@ -1,11 +1,13 @@
 #include "cli/command_line.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/words.h"
 #include "files/input.h"
+#include "files/sky/faces.h"
 
 enum { FILE_LIMIT = 64 }; /* on one command line, so that a file that names itself ends */
 
@@ -114,10 +116,30 @@ static char *path_of(const Option *option, const char *file, const char *text, E
     return name;
 }
 
+/* Every path but the output's is an input, even if another value is drawn in its place. */
+static const char *path_take(const Parser *parser, const Words *words, const Option *option,
+                             const char *text, Error *error)
+{
+    if (!*text) {
+        error_set(error, "the name is empty");
+        return NULL;
+    }
+    char *path = parser->built_in ? text_format(error, "%s", text)
+                                  : path_of(option, words->file, text, error);
+    const bool ok =
+        text_list_add(&parser->parsed->strings, path, error) &&
+        (strcmp(option->name, "output") == 0 ||
+         (input_protect(path, error) && (!option->folders_first || faces_protect(path, error))));
+    return ok ? path : NULL;
+}
+
 static bool value_store(Parser *parser, const Words *words, const Option *option, const char *text,
                         void *values, Error *error)
 {
     Parsed *parsed = parser->parsed;
+    if ((option->kind == OPTION_PATH || option->kind == OPTION_PATHS) &&
+        !(text = path_take(parser, words, option, text, error)))
+        return false;
     if (any_is_set(parsed, parser->protected_count, option->name) ||
         (!parser->in_version_1 && any_is_set(parsed, parser->protected_count, option->yields_to)))
         return true;
@@ -128,15 +150,6 @@ static bool value_store(Parser *parser, const Words *words, const Option *option
     parsed->set_count += index == parsed->set_count;
     parsed->set[index] = option;
     parsed->typed[index] = !parser->as_defaults && !parser->in_version_1;
-    if (option->kind == OPTION_PATH || option->kind == OPTION_PATHS) {
-        if (!*text)
-            return FAIL(error, "the name is empty");
-        char *path = parser->built_in ? text_format(error, "%s", text)
-                                      : path_of(option, words->file, text, error);
-        if (!text_list_add(&parsed->strings, path, error))
-            return false;
-        text = path;
-    }
     return option_parse(option, text, values, error);
 }
 
@@ -178,11 +191,16 @@ static bool text_parse(Parser *parser, const char *text, const char *file, Error
     return ok;
 }
 
-/* What the first line says, or 0. */
+/* What the first line says, or 0. Its letter case and spacing do not matter. */
 static long file_version(const char *text)
 {
-    const size_t length = strlen(OPTION_FILE_HEADING);
-    return strncmp(text, OPTION_FILE_HEADING, length) == 0 ? strtol(text + length, NULL, 10) : 0;
+    text += strspn(text, " \t\r\n");
+    for (const char *letter = OPTION_FILE_HEADING; *letter; letter++) {
+        text += strspn(text, " \t");
+        if (*letter != ' ' && tolower((unsigned char)*text++) != *letter)
+            return 0;
+    }
+    return strtol(text, NULL, 10);
 }
 
 static bool file_parse(Parser *parser, const char *path, Error *error)
@@ -192,6 +210,7 @@ static bool file_parse(Parser *parser, const char *path, Error *error)
     char *text = input_read_text(path, error);
     if (!text)
         return false;
+    words_unify_spaces(text);
     const long version = file_version(text);
     const bool was_in_version_1 = parser->in_version_1;
     parser->in_version_1 = version == 1;

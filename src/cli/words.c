@@ -92,6 +92,19 @@ bool words_split(const char *text, TextList *words, Error *error)
     return ok;
 }
 
+void words_unify_spaces(char *text)
+{
+    bool quoted = false;
+    char *out = text;
+    for (const char *at = text; *at; at++) {
+        quoted = !is_line_end(at) && (quoted || is_quote(*at));
+        const bool no_break = !quoted && strncmp(at, "\xC2\xA0", 2) == 0;
+        *out++ = (char)(no_break ? ' ' : *at);
+        at += no_break;
+    }
+    *out = '\0';
+}
+
 void word_write(FILE *stream, const char *word)
 {
     bool plain = *word && !is_option(word);

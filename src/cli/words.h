@@ -11,6 +11,10 @@
  * hold spaces, apostrophes and backslashes. */
 bool words_split(const char *text, TextList *words, Error *error);
 
+/* Text from a web page or a word processor has no-break spaces. This makes plain spaces of them,
+ * except after a quote on the same line. */
+void words_unify_spaces(char *text);
+
 void word_write(FILE *stream, const char *word);
 
 /* Whether a list of words between spaces holds this one, in any letter case. */

@@ -8,7 +8,7 @@
 
 enum { TEXT_LIMIT = 16 << 20 };
 
-/* The files that this process has opened. */
+/* The files that this process has opened or protected. */
 static struct {
     TextList paths;
     FileStatus *statuses; /* of each path, when it was opened */
@@ -32,26 +32,38 @@ static bool watch_add(const char *path, FileStatus status, Error *error)
     return true;
 }
 
+static FileStatus status_of(const char *path)
+{
+    return strcmp(path, "-") == 0 ? system_stream_status(stdin) : system_status(path);
+}
+
 static bool journal_add(const char *path, FileStatus status, Error *error)
 {
-    if (status.kind != FILE_MISSING) {
-        FileStatus *statuses =
-            memory_resize(journal.statuses, journal.paths.count + 1, sizeof *statuses, error);
-        if (!statuses)
-            return false;
-        journal.statuses = statuses;
-        statuses[journal.paths.count] = status;
-        if (!text_list_add(&journal.paths, text_format(error, "%s", path), error))
-            return false;
-    }
-    return watch_add(path, status, error);
+    if (status.kind != FILE_REGULAR)
+        return true;
+    FileStatus *statuses =
+        memory_resize(journal.statuses, journal.paths.count + 1, sizeof *statuses, error);
+    if (!statuses)
+        return false;
+    journal.statuses = statuses;
+    statuses[journal.paths.count] = status;
+    return text_list_add(&journal.paths, text_format(error, "%s", path), error);
+}
+
+bool input_protect(const char *path, Error *error)
+{
+    const FileStatus status = status_of(path);
+    critical_begin();
+    const bool noted = journal_add(path, status, error);
+    critical_end();
+    return noted;
 }
 
 FILE *input_open(const char *path, uint64_t *size, Error *error)
 {
     const FileStatus status = system_status(path);
     critical_begin();
-    const bool noted = journal_add(path, status, error);
+    const bool noted = journal_add(path, status, error) && watch_add(path, status, error);
     critical_end();
     if (!noted)
         return NULL;
@@ -117,7 +129,7 @@ bool input_was_read(const char *path)
     const FileStatus status = system_status(path);
     for (size_t i = 0; i < journal.paths.count; i++)
         if (file_is_same(status, journal.statuses[i]) &&
-            file_is_same(status, system_status(journal.paths.items[i])))
+            file_is_same(status, status_of(journal.paths.items[i])))
             return true;
     return false;
 }

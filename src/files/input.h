@@ -18,7 +18,11 @@ bool input_read(const char *path, Bytes *bytes, Error *error);
 /* The same for a UTF-8 text file of up to 16 MiB, less its byte order mark. */
 char *input_read_text(const char *path, Error *error);
 
-/* Whether this file was opened as an input, under any name. */
+/* Counts a file as an input although it is not read, because an input names it. "-" is the file
+ * behind standard input. */
+bool input_protect(const char *path, Error *error);
+
+/* Whether this file was opened or protected, under any name. */
 bool input_was_read(const char *path);
 
 /* The files that one load asked for. All zeros is an empty watch. */

@@ -87,7 +87,9 @@ static bool stream_close(OutputFile *file, Error *error)
 FILE *outputs_open(Outputs *outputs, const char *path, Error *error)
 {
     if (strcmp(path, "-") != 0 && input_was_read(path)) {
-        error_set(error, "%s: is also an input; choose another name for the output", path);
+        error_set(error,
+                  "%s: is also an input, or an input names it; choose another name for the output",
+                  path);
         return NULL;
     }
     OutputFile *files = memory_resize(outputs->files, outputs->count + 1, sizeof *files, error);

@@ -11,12 +11,13 @@ typedef struct {
     int digits;
 } Slot;
 
+/* Only %d, or %0 and one digit and d, in the file's own name: My%20docs holds no number. */
 static Slot slot_find(const char *path)
 {
-    for (const char *at = path; (at = strchr(at, '%')); at++) {
-        const size_t length = strspn(at + 1, "0123456789");
-        if (length <= 2 && at[1 + length] == 'd')
-            return (Slot){at, at + length + 2, (int)strtol(at + 1, NULL, 10)};
+    for (const char *at = path_name(path); (at = strchr(at, '%')); at++) {
+        const bool padded = at[1] == '0' && at[2] >= '1' && at[2] <= '9';
+        if (at[padded ? 3 : 1] == 'd')
+            return (Slot){at, at + (padded ? 4 : 2), padded ? at[2] - '0' : 0};
     }
     return (Slot){0};
 }

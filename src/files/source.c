@@ -38,7 +38,8 @@ static bool standard_input_open(Source *source, Error *error)
 bool source_open(Source *source, const char *path, Error *error)
 {
     if (strcmp(path, "-") == 0)
-        return standard_input_open(source, error) || FAIL_IN(error, "standard input");
+        return (input_protect(path, error) && standard_input_open(source, error)) ||
+               FAIL_IN(error, "standard input");
     *source = (Source){.path = path};
     source->stream = input_open(path, &source->size, error);
     if (!source->stream)

@@ -24,11 +24,8 @@ bool system_path_is_absolute(const char *path)
     return path[0] == '/';
 }
 
-FileStatus system_status(const char *path)
+static FileStatus status_convert(struct stat status)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return (FileStatus){0};
     return (FileStatus){
         .kind = S_ISREG(status.st_mode)   ? FILE_REGULAR
                 : S_ISDIR(status.st_mode) ? FILE_FOLDER
@@ -39,6 +36,18 @@ FileStatus system_status(const char *path)
         .changed_ns =
             (uint64_t)status.st_ctim.tv_sec * 1000000000 + (uint64_t)status.st_ctim.tv_nsec,
     };
+}
+
+FileStatus system_status(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? status_convert(status) : (FileStatus){0};
+}
+
+FileStatus system_stream_status(FILE *stream)
+{
+    struct stat status;
+    return fstat(fileno(stream), &status) == 0 ? status_convert(status) : (FileStatus){0};
 }
 
 FILE *system_open(const char *path, const char *mode)

@@ -45,6 +45,7 @@ typedef struct {
 
 /* Follows links. All zeros if there is no such file. */
 FileStatus system_status(const char *path);
+FileStatus system_stream_status(FILE *stream);
 
 /* In place of C's fopen(), rename() and remove(), which fail on Windows for most scripts and on 32
  * bits for large files. The modes are "rb", "wb" and "ab". Renaming replaces `to` in one step.

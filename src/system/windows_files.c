@@ -24,14 +24,8 @@ static uint64_t halves_join(DWORD high, DWORD low)
     return (uint64_t)high << 32 | low;
 }
 
-FileStatus system_status(const char *path)
+static FileStatus handle_status(HANDLE file)
 {
-    if (strncmp(path, "\\\\.\\", 4) == 0) /* to open a named pipe would use it up */
-        return (FileStatus){.kind = FILE_STREAM};
-    HANDLE file =
-        handle_open(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
-    if (file == INVALID_HANDLE_VALUE)
-        return (FileStatus){0};
     FileStatus status = {.kind = FILE_STREAM};
     BY_HANDLE_FILE_INFORMATION facts;
     FILE_BASIC_INFO times = {0};
@@ -46,8 +40,25 @@ FileStatus system_status(const char *path)
             100 * (uint64_t)max(times.ChangeTime.QuadPart, times.LastWriteTime.QuadPart),
         };
     }
+    return status;
+}
+
+FileStatus system_status(const char *path)
+{
+    if (strncmp(path, "\\\\.\\", 4) == 0) /* to open a named pipe would use it up */
+        return (FileStatus){.kind = FILE_STREAM};
+    HANDLE file =
+        handle_open(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
+    if (file == INVALID_HANDLE_VALUE)
+        return (FileStatus){0};
+    const FileStatus status = handle_status(file);
     CloseHandle(file);
     return status;
+}
+
+FileStatus system_stream_status(FILE *stream)
+{
+    return handle_status(handle_of_stream(stream));
 }
 
 FILE *system_open(const char *path, const char *mode)

@@ -272,12 +272,25 @@ static bool scene_read(Gltf *gltf)
     return ok;
 }
 
+static bool files_protect(Gltf *gltf, const char *list)
+{
+    const json_t *items = member(gltf->root, list);
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const char *uri = json_string_value(member(json_array_get(items, i), "uri"));
+        if (uri && strncmp(uri, "data:", 5) != 0 &&
+            !import_protect(&gltf->finder, uri, gltf->error))
+            return false;
+    }
+    return true;
+}
+
 bool gltf_read(const Source *source, Import *import, Error *error)
 {
     Gltf gltf = {source, import, error, .finder = {source->path, .uris = true}};
     import->file = (Conventions){.v_down = true, .linear_colors = true, .flat = true, .uris = true};
-    const bool ok =
-        gltf_parse(&gltf) && version_check(&gltf) && extensions_check(&gltf) && scene_read(&gltf);
+    const bool ok = gltf_parse(&gltf) && files_protect(&gltf, "images") &&
+                    files_protect(&gltf, "buffers") && version_check(&gltf) &&
+                    extensions_check(&gltf) && scene_read(&gltf);
     if (import->needs_assimp && json_is_array(member(gltf.root, "meshes")))
         draco_omissions_note(&gltf);
     json_decref(gltf.root);

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "files/input.h"
+
 const mat4s transform_none = {GLM_MAT4_IDENTITY_INIT};
 
 void *import_keep(Import *import, void *block, Error *error)
@@ -44,6 +46,14 @@ void import_omit(Import *import, const char *what)
     char *list = import->file.omitted;
     if (!strstr(list, what))
         text_append(list, sizeof import->file.omitted, "%s%s", *list ? ", " : "", what);
+}
+
+bool import_protect(Finder *finder, const char *name, Error *error)
+{
+    char *path = finder->mesh_path ? finder_find(finder, name, error) : NULL;
+    const bool ok = path ? input_protect(path, error) : !finder->mesh_path;
+    free(path);
+    return ok;
 }
 
 void import_free(Import *import)

@@ -3,6 +3,7 @@
 #define EMBM_FILES_MESH_IMPORT_H
 
 #include "files/mesh/load.h"
+#include "files/mesh/paths.h"
 #include "files/source.h"
 #include "mesh/draft.h"
 
@@ -81,6 +82,9 @@ bool import_alloc_materials(Import *import, size_t count, Error *error);
 
 /* Adds to the list of what is not drawn, unless it is there already. */
 void import_omit(Import *import, const char *what);
+
+/* Keeps any output from replacing a file that the mesh names, whether or not it is drawn. */
+bool import_protect(Finder *finder, const char *name, Error *error);
 
 void import_free(Import *import);
 

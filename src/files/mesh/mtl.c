@@ -12,6 +12,8 @@ typedef struct {
     Finder finder;
     const char **names;
     size_t count;
+    bool *is_defined; /* for each of import->materials */
+    bool lacks_library;
     Import *import;
     int defined, last; /* how many the libraries have, used or not, and the index of the last */
 } Wanted;
@@ -51,7 +53,9 @@ static const struct {
 
 static void word_skip(char **at)
 {
-    *at = obj_skip_spaces(*at + strcspn(*at, " \n"));
+    while (!obj_word_ends(*at))
+        ++*at;
+    *at = obj_skip_spaces(*at);
 }
 
 static bool option_take(char **at, float values[][3])
@@ -71,7 +75,7 @@ static bool option_take(char **at, float values[][3])
 }
 
 /* The name is the words up to the next option or comment. */
-static void map_read(char *at, bool maybe_heights, MapSource *map)
+static void map_read(char *at, MapSource *map)
 {
     float values[COUNT_OF(map_options)][3] = {[OPTION_SCALE] = {1, 1, 1}, [OPTION_STRENGTH] = {1}};
     char *name = NULL, *name_end = NULL;
@@ -91,7 +95,7 @@ static void map_read(char *at, bool maybe_heights, MapSource *map)
     const float strength = values[OPTION_STRENGTH][0];
     const Wrap wrap = values[OPTION_CLAMP][0] != 0 ? WRAP_CLAMP : WRAP_REPEAT;
     *map =
-        (MapSource){obj_take_rest(name), maybe_heights, fabsf(strength) < 1e6f ? strength : 1,
+        (MapSource){obj_take_rest(name), .strength = fabsf(strength) < 1e6f ? strength : 1,
                     .wrap = {wrap, wrap},
                     .transform = {{{scale[0], 0, 0}, {0, scale[1], 0}, {offset[0], offset[1], 1}}}};
 }
@@ -128,32 +132,63 @@ static void omission_note(char *at, Import *import)
     }
 }
 
+/* Takes the keyword of any statement that names a picture. */
+static bool map_keyword_take(char **at)
+{
+    static const char *const others[] = {"bump", "norm", "normal", "disp", "decal", "refl"};
+    char start[5] = "";
+    for (int i = 0; i < 4 && (*at)[i] != '\n'; i++)
+        start[i] = (*at)[i];
+    if (text_same(start, "map_")) {
+        word_skip(at);
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (obj_take_word(at, others[i]))
+            return true;
+    return false;
+}
+
+static bool map_line_read(Wanted *wanted, char *keyword, char *rest, Error *error)
+{
+    MeshMaterial *material = &wanted->import->materials[wanted->last];
+    MapSource map = {0};
+    map_read(rest, &map);
+    if (!map.name)
+        return true;
+    if (obj_take_word(&keyword, "map_kd")) {
+        material->color = map;
+    } else if (obj_take_word(&keyword, "norm") || obj_take_word(&keyword, "normal") ||
+               obj_take_word(&keyword, "map_kn")) {
+        material->normal = map;
+    } else if ((obj_take_word(&keyword, "bump") || obj_take_word(&keyword, "map_bump")) &&
+               (!material->normal.name || material->normal.maybe_heights)) {
+        material->normal = map;
+        material->normal.maybe_heights = true;
+    }
+    return import_protect(&wanted->finder, map.name, error);
+}
+
 /* The maps' names point into the text. */
-static void text_read(Wanted *wanted, char *text, size_t size)
+static bool text_read(Wanted *wanted, char *text, size_t size, Error *error)
 {
     obj_text_tidy(text, size);
-    MeshMaterial *maps = wanted->import->materials;
     for (char *at = text, *end = NULL; at < text + size; at = end + 1) {
         end = memchr(at, '\n', (size_t)(text + size + 1 - at));
-        at = obj_skip_spaces(at);
+        char *keyword = at = obj_skip_spaces(at);
+        if (wanted->last > 0)
+            omission_note(at, wanted->import);
         if (obj_take_word(&at, "newmtl")) {
             wanted->defined++;
             wanted->last = material_find(wanted, obj_take_rest(at));
-            maps = &wanted->import->materials[wanted->last];
+            wanted->is_defined[wanted->last] = true;
         } else if (obj_take_word(&at, "kd")) {
-            color_read(at, &maps->tint);
-        } else if (obj_take_word(&at, "map_kd")) {
-            map_read(at, false, &maps->color);
-        } else if (obj_take_word(&at, "norm") || obj_take_word(&at, "normal") ||
-                   obj_take_word(&at, "map_kn")) {
-            map_read(at, false, &maps->normal);
-        } else if (obj_take_word(&at, "bump") || obj_take_word(&at, "map_bump")) {
-            if (!maps->normal.name || maps->normal.maybe_heights)
-                map_read(at, true, &maps->normal);
-        } else if (wanted->last > 0) {
-            omission_note(at, wanted->import);
+            color_read(at, &wanted->import->materials[wanted->last].tint);
+        } else if (map_keyword_take(&at) && !map_line_read(wanted, keyword, at, error)) {
+            return false;
         }
     }
+    return true;
 }
 
 /* Sets `found` if the file is there. Asking for one that is not has the window watch for it. */
@@ -162,12 +197,14 @@ static bool library_try(Wanted *wanted, const char *name, int length, bool *foun
     char *own = text_format(error, "%.*s", length, name);
     char *path = own ? finder_find(&wanted->finder, own, error) : NULL;
     Bytes bytes = {0};
-    const bool ok = path && (input_read(path, &bytes, error)
-                                 ? import_keep(wanted->import, bytes.data, error) != NULL
-                                 : system_status(path).kind != FILE_REGULAR);
+    bool ok = path && (input_read(path, &bytes, error)
+                           ? import_keep(wanted->import, bytes.data, error) != NULL
+                           : system_status(path).kind != FILE_REGULAR);
     if (ok && bytes.data) {
         const size_t mark = text_bom_size((char *)bytes.data);
-        text_read(wanted, (char *)bytes.data + mark, bytes.size - mark);
+        ok = (bytes.size < 2 || import_check_encoding((char *)bytes.data, error) ||
+              FAIL_IN(error, path)) &&
+             text_read(wanted, (char *)bytes.data + mark, bytes.size - mark, error);
         *found = true;
     }
     free(own);
@@ -204,11 +241,30 @@ static bool libraries_read(Wanted *wanted, const TextList *libraries, Error *err
     if (missing && !wanted->defined &&
         !library_try(wanted, text, (int)strlen(text), &twin_found, error))
         return false;
-    if (missing && !twin_found) {
+    if (twin_found)
+        notice("%s: %s is missing, so %s is read in its place", wanted->finder.mesh_path, missing,
+               text);
+    wanted->lacks_library = missing && !twin_found;
+    if (wanted->lacks_library) {
         snprintf(text, sizeof text, "the materials of %.100s, which is missing", missing);
         import_omit(wanted->import, text);
     }
     return true;
+}
+
+/* Blender writes "None" or "(null)" for faces without a material. */
+static void undefined_note(const Wanted *wanted)
+{
+    for (size_t i = 0; !wanted->lacks_library && i < wanted->count; i++) {
+        const char *name = wanted->names[i];
+        if (wanted->is_defined[i + 1] || !*name || text_same(name, "None") ||
+            text_same(name, "(null)"))
+            continue;
+        char text[200];
+        snprintf(text, sizeof text, "the material '%.100s', which no library defines", name);
+        import_omit(wanted->import, text);
+        return;
+    }
 }
 
 bool mtl_read(const char *obj_path, const TextList *libraries, const char *const *names,
@@ -222,10 +278,12 @@ bool mtl_read(const char *obj_path, const TextList *libraries, const char *const
     for (size_t i = 0; i < count; i++)
         if (wanted.count == 0 || strcmp(sorted[wanted.count - 1], sorted[i]) != 0)
             sorted[wanted.count++] = sorted[i];
-    if (!import_alloc_materials(import, wanted.count + 1, error))
+    if (!import_alloc_materials(import, wanted.count + 1, error) ||
+        !(wanted.is_defined = import_zeroed(import, wanted.count + 1, sizeof(bool), error)))
         return false;
     const bool ok = !obj_path || libraries_read(&wanted, libraries, error);
     finder_free(&wanted.finder);
+    undefined_note(&wanted);
 
     for (size_t i = 0; i < count; i++) {
         /* Faces that name no material get the library's only one. */

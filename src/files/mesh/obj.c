@@ -10,6 +10,7 @@ enum {
     LINE_LIMIT = 16 << 20,
     COUNTED_FROM = 200 << 20, /* a larger file is held to the triangle limit before it is parsed */
     TWINS_SEARCHED = 16,      /* at one position; the welder joins any beyond these */
+    BYTE_COLORS_FROM = 2,     /* some scanners write vertex colours from 0 to 255 */
 };
 
 enum { POSITION, UV, NORMAL, KINDS };
@@ -105,7 +106,7 @@ static bool corner_read(Obj *obj, char **at, Piece *piece, PolygonCorner *corner
     uint32_t trio[KINDS];
     for (int i = 0; i < KINDS; i++)
         *at = index_read(*at + (i > 0 && **at == '/'), obj->values[i].count, &trio[i]);
-    if (**at != ' ' && **at != '\n' && **at != '#')
+    if (!obj_word_ends(*at) && **at != '#')
         return FAIL(obj->error, "a face has something other than v/vt/vn");
     if (trio[POSITION] >= obj->values[POSITION].count)
         return FAIL(obj->error, "a face names a vertex that no earlier line has");
@@ -301,8 +302,7 @@ static void tail_judge(const Obj *obj)
                  worst_length);
 }
 
-/* A missing uv is NaN, a missing normal zero, and a missing colour white. Colours run from 0 to 1
- * or, in some scanners' files, to 255. */
+/* A missing uv is NaN, a missing normal zero, and a missing colour white. */
 static void vertex_fill(const Obj *obj, ObjVertex *vertex)
 {
     const Position *position = (Position *)obj->values[POSITION].items + vertex->trio[POSITION];
@@ -311,9 +311,10 @@ static void vertex_fill(const Obj *obj, ObjVertex *vertex)
     for (int kind = UV; kind <= NORMAL; kind++)
         if (vertex->trio[kind] < obj->values[kind].count)
             vertex->values[kind] = ((vec3s *)obj->values[kind].items)[vertex->trio[kind]];
-    vertex->color = isnan(position->color.x)
-                        ? GLMS_VEC3_ONE
-                        : glms_vec3_divs(position->color, obj->brightest >= 2 ? 255 : 1);
+    vertex->color =
+        isnan(position->color.x)
+            ? GLMS_VEC3_ONE
+            : glms_vec3_divs(position->color, obj->brightest >= BYTE_COLORS_FROM ? 255 : 1);
 }
 
 /* Points the pieces at their shares of the lists, and drops those without a triangle. */
@@ -360,6 +361,10 @@ bool obj_read(const Source *source, Import *import, Error *error)
     if (ok) {
         pieces_finish(&obj);
         tail_judge(&obj);
+    }
+    if (ok && obj.brightest >= BYTE_COLORS_FROM) {
+        notice("%s: its vertex colours reach %g, so they are read as 0 to 255",
+               source->path ? source->path : "-", obj.brightest);
     }
     if (obj.loose > 0)
         import_omit(import, "points and lines");

@@ -47,9 +47,9 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
-static bool number_ends(char c)
+static bool number_ends(const char *at)
 {
-    return c == ' ' || c == '\n' || c == '#';
+    return obj_word_ends(at) || *at == '#';
 }
 
 /* Up to 18 digits with no exponent, which is nearly every number. Returns its end, or NULL. */
@@ -76,16 +76,16 @@ static char *any_number_read(char *at, float *value)
 {
     char word[400], *end = NULL;
     size_t length = 0;
-    for (; length + 1 < sizeof word && !number_ends(at[length]); length++)
+    for (; length + 1 < sizeof word && !number_ends(at + length); length++)
         word[length] = (char)(at[length] == ',' ? '.' : at[length]);
     word[length] = '\0';
     *value = strtof(word, &end);
     const bool whole = !*end || (!end[1] && strchr(",;f", at[end - word]));
-    if (end == word || !whole || !number_ends(at[length]))
+    if (end == word || !whole || !number_ends(at + length))
         return NULL;
     if (at[length] == '#' && at[length - 1] == '.') { /* 1.#INF, -1.#IND, 1.#QNAN */
         *value = NAN;
-        while (at[length] != ' ' && at[length] != '\n')
+        while (!obj_word_ends(at + length))
             length++;
     }
     return at + length;
@@ -104,9 +104,9 @@ bool obj_take_number(char **at, float *value)
 
 const char *obj_take_rest(char *at)
 {
-    size_t length = 0;
-    for (size_t i = 0; at[i] != '\n'; i++)
-        length = at[i] == ' ' ? length : i + 1;
-    at[length] = '\0';
+    char *end = at;
+    for (char *next = at; *(next = obj_skip_spaces(next)) != '\n';)
+        end = ++next;
+    *end = '\0';
     return at;
 }

@@ -15,10 +15,22 @@ void obj_text_tidy(char *text, size_t size);
 /* The rest read a tidy line. Those that take `at` move it past what they read and the spaces after,
  * and leave it as it is if they return false. */
 
+/* The bytes of the space that stands here, or 0. A no-break space is a space between words, but
+ * stays what it is within a name. */
+static inline int obj_space_size(const char *at)
+{
+    return *at == ' ' ? 1 : at[0] == '\xC2' && at[1] == '\xA0' ? 2 : 0;
+}
+
+static inline bool obj_word_ends(const char *at)
+{
+    return *at == '\n' || obj_space_size(at) > 0;
+}
+
 static inline char *obj_skip_spaces(char *at)
 {
-    while (*at == ' ')
-        at++;
+    while (obj_space_size(at) > 0)
+        at += obj_space_size(at);
     return at;
 }
 
@@ -28,7 +40,7 @@ static inline bool obj_take_word(char **at, const char *word)
     size_t i = 0;
     while (word[i] && ((*at)[i] >= 'A' && (*at)[i] <= 'Z' ? (*at)[i] + 32 : (*at)[i]) == word[i])
         i++;
-    if (word[i] || ((*at)[i] != ' ' && (*at)[i] != '\n'))
+    if (word[i] || !obj_word_ends(*at + i))
         return false;
     *at = obj_skip_spaces(*at + i);
     return true;

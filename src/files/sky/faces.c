@@ -244,3 +244,15 @@ bool faces_include(const char *path)
     text_list_free(&found.paths);
     return ok;
 }
+
+bool faces_protect(const char *path, Error *error)
+{
+    FaceFiles found = {0};
+    bool ok = true;
+    if (system_status(path).kind == FILE_FOLDER || faces_named_like_one(path))
+        faces_find(path, &found, &(Error){0});
+    for (size_t i = 0; ok && i < found.paths.count; i++)
+        ok = input_protect(found.paths.items[i], error);
+    text_list_free(&found.paths);
+    return ok;
+}

@@ -23,4 +23,7 @@ typedef struct {
 /* `path` is the faces' folder, or one of them. The caller frees the paths, after a failure too. */
 bool faces_find(const char *path, FaceFiles *found, Error *error);
 
+/* Calls input_protect() for any faces that faces_find() finds. */
+bool faces_protect(const char *path, Error *error);
+
 #endif
