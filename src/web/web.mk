@@ -50,12 +50,12 @@ $(WEB)/libraries/%.o: $(SOURCES)/% | $(WEB)/include
 
 # Our own code, less the windows, the other systems and the libraries that the page lacks. The
 # linker takes from the archive only what the front end calls.
-LEFT_OUT = src/web/% src/base/embedded.c src/app/main.c src/app/window/% src/app/play% \
+NOT_IN_PAGE = src/web/% src/base/embedded.c src/app/main.c src/app/window/% src/app/play% \
 	src/app/info.c src/app/without_gl.c src/render/gl/context% src/render/gl/player% \
 	src/system/windows% src/system/posix_child.c \
 	$(filter-out %/motion.c %/refine.c,$(wildcard src/app/viewer/*.c)) \
-	$(foreach o,$(filter-out $(WEB_WITH),$(KNOWN)),$($o_FILES))
-SHARED := $(filter-out $(LEFT_OUT),$(shell find src -name '*.c' | sort))
+	$(foreach o,$(filter-out $(WEB_WITH),$(ALL_OPTIONAL)),$($o_FILES))
+SHARED := $(filter-out $(NOT_IN_PAGE),$(shell find src -name '*.c' | sort))
 FRONT_END := $(wildcard src/web/*.c tools/embm-tex/*.c)
 WEB_FLAGS = $(WARNINGS) $(FEATURES) -fopenmp-simd -fno-math-errno \
 	-fno-trapping-math -Isrc $(INCLUDES) -DCGLM_ALL_UNALIGNED -DLANES=4 \

@@ -1,0 +1,2 @@
+/* For `make darwin-lint`. */
+#include <GL/gl.h>
