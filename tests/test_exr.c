@@ -199,6 +199,11 @@ static void exr_loads_in_every_compression(void **state)
         assert_glows(compression, IMF_WRITE_RGBA, true, 4, tolerance);
         assert_cuts_refused("glow.exr", (uint64_t)compression);
     }
+#ifdef IMF_HTJ2K256_COMPRESSION /* from OpenEXR 3.4 on */
+    assert_glows(IMF_HTJ2K256_COMPRESSION, IMF_WRITE_RGB, false, 3, 0.001);
+    assert_glows(IMF_HTJ2K32_COMPRESSION, IMF_WRITE_RGBA, true, 4, 0.001);
+    assert_cuts_refused("glow.exr", 1);
+#endif
     assert_glows(IMF_PIZ_COMPRESSION, IMF_WRITE_YC, false, 3, 0.06);
 #endif
 }

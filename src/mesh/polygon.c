@@ -13,10 +13,14 @@ typedef struct {
     vec2s a, b, c;
 } Triangle;
 
-/* Positive if a, b, c turn left. Floats would misjudge a point that lies nearly on a line. */
-static double turn_of(vec2s a, vec2s b, vec2s c)
+/* 1 if a, b, c turn left, -1 if right, and 0 on a line. Floats would misjudge a point that lies
+ * nearly on the line. The two products are compared, not subtracted, since a fused multiply-add
+ * would round only one of them, and make equal ones differ. */
+static int turn_of(vec2s a, vec2s b, vec2s c)
 {
-    return ((double)b.x - a.x) * ((double)c.y - a.y) - ((double)b.y - a.y) * ((double)c.x - a.x);
+    const double left = ((double)b.x - a.x) * ((double)c.y - a.y);
+    const double right = ((double)b.y - a.y) * ((double)c.x - a.x);
+    return (left > right) - (left < right);
 }
 
 /* Corner i between its neighbours. */
@@ -61,7 +65,7 @@ static bool edge_enters(const Triangle *t, vec2s p, vec2s q)
 static bool dent_spoils(Triangle dent, const Triangle *ear, bool wary)
 {
     const vec2s p = dent.b;
-    const double from_cut = turn_of(ear->c, ear->a, p);
+    const int from_cut = turn_of(ear->c, ear->a, p);
     if (from_cut < 0 || turn_of(ear->a, ear->b, p) < 0 || turn_of(ear->b, ear->c, p) < 0)
         return false;
     const bool on_cut = from_cut == 0 && !glms_vec2_eqv(p, ear->a) && !glms_vec2_eqv(p, ear->c);

@@ -12,6 +12,9 @@
 #include "files/image/unpack.h"
 #include "texture/blocks/bits.h"
 
+/* OpenEXR 3.4's own EXR_DECODE_PIPELINE_INITIALIZER would raise this warning. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
 #define EXR_DAMAGED "is cut off or damaged (%s)"
 
 enum { PART = 0, NO_CHANNEL = -1, LONGEST_NAME = 255 };
@@ -163,7 +166,8 @@ static exr_result_t chunk_find(const Reader *reader, int index, exr_chunk_info_t
 /* Requires each chunk to lie in the file, and to be long enough for its texels. */
 static bool chunks_check(const Reader *reader, Error *error)
 {
-    /* The most bytes that one byte can decompress to. */
+    /* The most bytes that one byte can decompress to. Later methods, as HTJ2K, have no such bound.
+     */
     static const int best_ratios[EXR_COMPRESSION_LAST_TYPE] = {
         [EXR_COMPRESSION_NONE] = 1,
         [EXR_COMPRESSION_RLE] = 128 / 2,
@@ -186,8 +190,9 @@ static bool chunks_check(const Reader *reader, Error *error)
         exr_chunk_info_t chunk;
         if (chunk_find(reader, i, &chunk) != EXR_ERR_SUCCESS)
             return FAIL(error, EXR_DAMAGED, "a part of its picture is missing");
+        const uint64_t ratio = (uint64_t)best_ratios[reader->compression];
         if (chunk.data_offset + chunk.packed_size > size ||
-            chunk.unpacked_size > chunk.packed_size * (uint64_t)best_ratios[reader->compression])
+            (ratio && chunk.unpacked_size > chunk.packed_size * ratio))
             return FAIL(error, CUT_OFF);
     }
     return true;
@@ -268,7 +273,8 @@ static bool chunks_read(const Reader *reader, Image *image, Error *error)
  * gives only halves, but that is all that those two hold. */
 static bool needs_rgba_interface(const Reader *reader)
 {
-    bool needed = reader->compression >= EXR_COMPRESSION_DWAA;
+    bool needed =
+        reader->compression == EXR_COMPRESSION_DWAA || reader->compression == EXR_COMPRESSION_DWAB;
     for (int i = 0; i < reader->stored->num_channels; i++)
         needed |= reader->stored->entries[i].x_sampling != 1 ||
                   reader->stored->entries[i].y_sampling != 1;

@@ -16,7 +16,8 @@ enum { SECONDS_AT_LEAST = 1, BYTES_A_SECOND = 100000, MEMORY_AT_LEAST = 640 << 2
 /* The part of a file that Assimp sees. */
 typedef struct {
     uint64_t start, size;
-    uint64_t feed_at; /* unless 0, Assimp gets an extra line feed here */
+    char extra;        /* unless 0, Assimp gets this byte too, */
+    uint64_t extra_at; /* at this place */
 } Window;
 
 typedef struct {
@@ -41,7 +42,7 @@ static size_t file_tell(struct aiFile *handle)
 
 static size_t file_size(struct aiFile *handle)
 {
-    return ((File *)handle)->window.size + (((File *)handle)->window.feed_at != 0);
+    return ((File *)handle)->window.size + (((File *)handle)->window.extra != 0);
 }
 
 /* A step backwards arrives as a huge offset, and wraps round to its place. */
@@ -57,13 +58,14 @@ static enum aiReturn file_seek(struct aiFile *handle, size_t offset, enum aiOrig
 static size_t file_read(struct aiFile *handle, char *bytes, size_t size, size_t count)
 {
     File *file = (File *)handle;
-    const uint64_t at = file->position, left = file_size(handle) - at, feed = file->window.feed_at;
+    const uint64_t at = file->position, left = file_size(handle) - at;
+    const uint64_t extra_at = file->window.extra ? file->window.extra_at : UINT64_MAX;
     const size_t wanted = size && count > left / size ? left : size * count;
-    source_seek(&file->source, file->window.start + at - (feed && at > feed));
+    source_seek(&file->source, file->window.start + at - (at > extra_at));
     size_t read = 0;
-    if (feed && feed >= at && feed - at < wanted) {
-        read = source_read(&file->source, bytes, feed - at);
-        bytes[read++] = '\n';
+    if (extra_at >= at && extra_at - at < wanted) {
+        read = source_read(&file->source, bytes, extra_at - at);
+        bytes[read++] = file->window.extra;
     }
     read += source_read(&file->source, bytes + read, wanted - read);
     file->position += read;
@@ -117,7 +119,8 @@ static bool line_read(Source *source, char *line, size_t size)
 }
 
 /* Assimp 5.2 reads a cut-off text PLY as if it were whole, and needs its last line ended. It also
- * drops the first byte of binary data if that is a line feed, as the first of 0.01f is. */
+ * takes a line feed at the start of binary data, as in 0.01f, for the rest of a CR LF. So such a
+ * header gets a CR LF of its own, which later versions read in the same way. */
 static bool ply_measure(Source *source, Window *window, Error *error)
 {
     char line[80], name[16];
@@ -136,8 +139,11 @@ static bool ply_measure(Source *source, Window *window, Error *error)
         return FAIL(error, MESH_CUT_OFF);
     source_seek(source, source_position(source) - 1);
     const bool fed = source_byte(source) == '\n';
-    if (is_text || (fed && source_peek(source) == '\n'))
-        window->feed_at = is_text ? window->size : source_position(source) - window->start;
+    const uint64_t header_size = source_position(source) - window->start;
+    if (is_text)
+        *window = (Window){window->start, window->size, '\n', window->size};
+    else if (fed && source_peek(source) == '\n')
+        *window = (Window){window->start, window->size, '\r', header_size - 1};
     while (is_text && elements > 0 && line_read(source, line, sizeof line))
         elements--;
     return !is_text || elements <= 0 || FAIL(error, MESH_CUT_OFF);
@@ -186,12 +192,13 @@ static void log_read(const char *message, char *user)
 
 const struct aiScene *assimp_parse(const char *path, FILE *stream, Error *error)
 {
-    static Files files; /* the log keeps its address */
+    static Files files; /* Assimp keeps the addresses of these three statics */
     files = (Files){{.mesh_path = path}, .opened = stream};
     Source source;
     if (!source_open(&source, path, error) || !window_find(&source, &files.main_window, error))
         return NULL;
-    aiAttachLogStream(&(struct aiLogStream){log_read, (char *)&files});
+    static struct aiLogStream log = {log_read, (char *)&files};
+    aiAttachLogStream(&log);
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
