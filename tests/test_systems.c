@@ -147,6 +147,23 @@ static void paths_take_backslashes_drives_and_wildcards(void **state)
     assert_non_null(strstr(assert_runs("%s info '" NAME "\\sky\\*.png'", tex), "nz.png"));
 }
 
+/* Paths of over 259 characters, after the prefix that Windows wants for those. */
+static void long_paths_serve_for_kits_and_skies(void **state)
+{
+    target_require(state);
+    needs_gltf();
+    const char *deep = format("%0140d/%0140d", 1, 2);
+    const char *folder =
+        assert_runs("mkdir -p %s && printf '//?/Z:%%s' \"$PWD/%s\" | tr / '\\\\'", deep, deep);
+    assert_runs("%s kit '%s\\kit' --size 48x36 && %s kit '%s\\kit\\' --size 48x36", embm, folder,
+                embm, folder);
+    assert_runs("%s check '%s\\kit\\expected.png' '%s\\kit'", embm, folder, folder);
+    assert_runs("%s render --size 48x36 --env '%s\\kit\\environment_px.png' -o '%s\\sky.png'", embm,
+                folder, folder);
+    assert_runs("embm render --size 48x36 --renderer cpu -o ours.png");
+    assert_alike(format("%s/sky.png", deep), "ours.png");
+}
+
 /* Microsoft's compiler built these libraries, and our handlers of their errors jump across them. */
 static void the_image_libraries_read_and_refuse(void **state)
 {
@@ -184,6 +201,7 @@ int main(void)
         ON_BOTH(without_gl_the_cpu_draws_and_the_rest_say_why_not),
         ON_BOTH(large_files_and_child_processes_work),
         ON(windows, paths_take_backslashes_drives_and_wildcards),
+        ON(windows, long_paths_serve_for_kits_and_skies),
         ON(windows, the_image_libraries_read_and_refuse),
     };
     return cmocka_run_group_tests(tests, NULL, group_end);

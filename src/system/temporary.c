@@ -12,6 +12,9 @@ struct Temporary {
 /* A signal handler can reach nothing but static storage. */
 static _Atomic(Temporary *) temporaries;
 
+/* The handler may run on another thread, so nothing is freed once it has begun to walk the list. */
+static atomic_bool ending;
+
 /* The file is listed first, so that at no moment does it exist unlisted. */
 Temporary *system_temporary_create(const char *path, const char *target, FILE **stream)
 {
@@ -34,11 +37,13 @@ void system_temporary_forget(Temporary *temporary)
     while (*link != temporary)
         link = &(*link)->older;
     *link = temporary->older;
-    free(temporary);
+    if (!ending)
+        free(temporary);
 }
 
 void temporaries_remove(void)
 {
+    ending = true;
     for (const Temporary *file = temporaries; file; file = file->older)
         system_remove(file->path);
 }

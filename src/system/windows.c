@@ -15,6 +15,18 @@ Wide wide(const char *text)
     return result;
 }
 
+/* Windows takes a path that begins with its prefix for long paths as it is written. So "/", "." and
+ * "..", with which we join paths, must be resolved first. */
+Wide wide_path(const char *path)
+{
+    const Wide given = wide(path);
+    Wide full = {0};
+    if (wcsncmp(given.text, L"\\\\?\\", 4) != 0)
+        return given;
+    GetFullPathNameW(given.text, ARRAYSIZE(full.text), full.text, NULL);
+    return full;
+}
+
 char *narrow(const wchar_t *text)
 {
     const int size = WideCharToMultiByte(CP_UTF8, 0, text, -1, NULL, 0, NULL, NULL);
@@ -90,7 +102,7 @@ static SRWLOCK creating = SRWLOCK_INIT;
 /* The new file takes its permissions from the folder. */
 FILE *temporary_open_new(const char *path, const char *target)
 {
-    const DWORD earlier = GetFileAttributesW(wide(target).text);
+    const DWORD earlier = GetFileAttributesW(wide_path(target).text);
     if (earlier != INVALID_FILE_ATTRIBUTES && (earlier & FILE_ATTRIBUTE_READONLY)) {
         errno = EACCES;
         return NULL;

@@ -7,13 +7,14 @@
 
 #include "system/system.h"
 
-/* In a struct, so that `wide(path).text` lasts for the call that it is written in. */
+/* In a struct, so that `wide_path(path).text` lasts for the call that it is written in. */
 typedef struct {
     wchar_t text[4096];
 } Wide;
 
 /* Empty if the text is too long. */
 Wide wide(const char *text);
+Wide wide_path(const char *path);
 
 /* A new string, which the caller frees. */
 char *narrow(const wchar_t *text);

@@ -14,7 +14,7 @@ bool system_path_is_absolute(const char *path)
 
 HANDLE handle_open(const char *path, DWORD access, DWORD creation, DWORD flags)
 {
-    return CreateFileW(wide(path).text, access,
+    return CreateFileW(wide_path(path).text, access,
                        FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, creation,
                        flags, NULL);
 }
@@ -72,12 +72,13 @@ FILE *system_open(const char *path, const char *mode)
 
 bool system_rename(const char *from, const char *to)
 {
-    return succeeded(MoveFileExW(wide(from).text, wide(to).text, MOVEFILE_REPLACE_EXISTING));
+    return succeeded(
+        MoveFileExW(wide_path(from).text, wide_path(to).text, MOVEFILE_REPLACE_EXISTING));
 }
 
 bool system_remove(const char *path)
 {
-    return DeleteFileW(wide(path).text) || succeeded(RemoveDirectoryW(wide(path).text));
+    return DeleteFileW(wide_path(path).text) || succeeded(RemoveDirectoryW(wide_path(path).text));
 }
 
 size_t system_read_at(FILE *stream, uint64_t position, void *bytes, size_t size)
@@ -99,7 +100,7 @@ bool system_visit_folder(const char *path, void (*visit)(void *context, const ch
     char pattern[sizeof(Wide)];
     snprintf(pattern, sizeof pattern, "%s/*", path);
     WIN32_FIND_DATAW entry;
-    HANDLE search = FindFirstFileW(wide(pattern).text, &entry);
+    HANDLE search = FindFirstFileW(wide_path(pattern).text, &entry);
     if (!succeeded(search != INVALID_HANDLE_VALUE))
         return false;
     bool ok = true;
@@ -116,7 +117,7 @@ bool system_visit_folder(const char *path, void (*visit)(void *context, const ch
 
 bool system_make_folder(const char *path)
 {
-    return succeeded(CreateDirectoryW(wide(path).text, NULL));
+    return succeeded(CreateDirectoryW(wide_path(path).text, NULL));
 }
 
 /* A symbolic link's REPARSE_DATA_BUFFER, which only the headers for drivers declare. Offsets and
