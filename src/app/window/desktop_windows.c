@@ -19,7 +19,7 @@ const char *desktop_explain(const char *message)
     return message;
 }
 
-/* No other program can. */
+/* Windows lets no program destroy the window of another. */
 bool desktop_window_is_gone(void)
 {
     return false;

@@ -19,12 +19,13 @@ float desktop_connect(void)
 {
     /* Xlib would print a page and exit with status 1. What fails is found out by its result. */
     XSetErrorHandler(error_ignore);
-    Display *display = XOpenDisplay(NULL);
+
+    /* This connection stays open. A server whose last client leaves starts again, as under
+     * xvfb-run, and would meanwhile refuse GLUT. */
+    static Display *display;
+    display = XOpenDisplay(NULL);
     const char *dots_an_inch = display ? XGetDefault(display, "Xft", "dpi") : NULL;
-    const float scale = dots_an_inch ? strtof(dots_an_inch, NULL) / 96 : 0;
-    if (display)
-        XCloseDisplay(display);
-    return scale;
+    return dots_an_inch ? strtof(dots_an_inch, NULL) / 96 : 0;
 }
 
 const char *desktop_explain(const char *message)

@@ -88,8 +88,10 @@ static void glut_start(void)
     glutInit(&(int){2}, (char *[]){"embm", "-useWorkingDir", NULL});
 }
 
+/* Without this function the window's close button is disabled. */
 static void glut_opened(void)
 {
+    glutWMCloseFunc(window_quit);
 }
 
 void window_quit(void)
