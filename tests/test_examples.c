@@ -78,7 +78,22 @@ static void a_bad_file_gets_a_message(void **state)
 static void an_old_driver_gets_a_message(void **state)
 {
     need_mesa();
-    assert_complains(*state, "export MESA_GL_VERSION_OVERRIDE=1.5", "needs OpenGL 2.1");
+    if (*state == &gl21)
+        assert_complains(*state, "export MESA_GL_VERSION_OVERRIDE=1.5", "needs OpenGL 2.1");
+    else
+        assert_complains(*state, "export " DRIVER_2004, "needs OpenGL 3.3; the driver has: 2.1");
+}
+
+static void the_port_reports_gl_errors(void **state)
+{
+    (void)state;
+    assert_runs(
+        "sed '/glBindVertexArray(/d; s/glutSwapBuffers();/if (aspect < 0) exit(0);/; "
+        "s/^    GLenum error = .*/&\\naspect = -1; glutPostRedisplay();/' gl33.c >wrong.c && "
+        "cc wrong.c -lglut -lGLEW -lGL -lm -o wrong");
+    const Run result = run("timeout 60 ./wrong");
+    assert_that(strstr(result.err, "GL_INVALID_OPERATION") && strstr(result.err, "GL error 0x0502"),
+                "%s", result.err);
 }
 
 /* Each function of the original is in the port, in the same order. */
@@ -103,6 +118,8 @@ int main(void)
         TEST_OF(gl21, a_bad_file_gets_a_message),
         TEST_OF(gl33, a_bad_file_gets_a_message),
         TEST_OF(gl21, an_old_driver_gets_a_message),
+        TEST_OF(gl33, an_old_driver_gets_a_message),
+        cmocka_unit_test(the_port_reports_gl_errors),
         cmocka_unit_test(the_port_goes_function_for_function),
     };
     return cmocka_run_group_tests(tests, examples_build, desktop_stop);

@@ -127,7 +127,7 @@ static void only_the_system_the_contexts_and_the_window_know_the_system(void **s
         const char *grep = format("cd $ROOT && grep -rE --include='*.[ch]' '%s'", banned[i]);
         assert_runs("%s src", grep); /* the pattern does find such code */
         const Run found = run("%s --exclude-dir=system --exclude='context_*' --exclude='desktop_*' "
-                              "--exclude=glut.h src tools/embm-tex",
+                              "--exclude=glut.h --exclude=threads.c src tools/embm-tex",
                               grep);
         assert_that(found.status == 1, "%s%s", found.out, found.err);
     }

@@ -211,6 +211,33 @@ static void eye_inside_the_object_sees_its_inside(void **state)
     }
 }
 
+/* The CPU renderer negates the basis triangle by triangle, and GL in a second pass. The stored
+ * kit's shaders negate N themselves, with gl_FrontFacing. */
+static void backs_look_alike_with_any_renderer_and_shaders(void **state)
+{
+    (void)state;
+    static const char *const looks[] = {"", "--technique dudv", "--view normal", "--view tangent"};
+    assert_runs("cp -r $ROOT/shaders new && cp -r new remarked && "
+                "sed -i '2i /* No gl_FrontFacing */ // nor gl_FrontFacing' remarked/*/*.frag");
+    static const char *const shaders[] = {"", "--shaders new", "--shaders remarked",
+                                          "--shaders $ROOT/tests/stored/kit-mesh"};
+    for (size_t i = 0; i < COUNT_OF(looks); i++) {
+        const char *scene =
+            format("--shape plane --rotate 20,150,10 --height hammered --size 96x96 "
+                   "--samples 1 --filter linear %s",
+                   looks[i]);
+        for (int driver = ON_2004; driver < ON_CPU; driver++) {
+            for (size_t k = 0; k < (i < 2 ? COUNT_OF(shaders) : 1); k++) {
+                const char *options = format("%s %s", scene, shaders[k]);
+                const double found =
+                    psnr(driver_render(driver, options), driver_render(ON_CPU, scene));
+                assert_that(found >= 42, "%s, %s: %.1f dB", test_drivers[driver].name, options,
+                            found);
+            }
+        }
+    }
+}
+
 static void texture_over_the_drivers_limit_is_scaled_down(void **state)
 {
     (void)state;
@@ -336,6 +363,7 @@ int main(void)
         cmocka_unit_test(short_normals_are_shaded_as_unit_vectors),
         cmocka_unit_test(zero_dudv_moves_nothing_at_any_level),
         cmocka_unit_test(eye_inside_the_object_sees_its_inside),
+        cmocka_unit_test(backs_look_alike_with_any_renderer_and_shaders),
         cmocka_unit_test(texture_over_the_drivers_limit_is_scaled_down),
         cmocka_unit_test(lacking_contexts_are_named),
         cmocka_unit_test(cpu_steps_in_when_no_renderer_was_named),

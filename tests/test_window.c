@@ -209,8 +209,8 @@ static void broken_files_leave_the_old_picture_and_mended_ones_arrive(void **sta
     } steps[] = {
         {"head -c 300 next.png >h.png", "", "h.png"},
         {"cp next.png h.png", "--height ripples", NULL},
-        {"sed -i '22s/^/oops/' mine/embm.frag", "--height ripples", "mine/embm.frag:22"},
-        {"sed -i '22s/oops//; s/lit + //' mine/embm.frag",
+        {"sed -i '21s/^/oops/' mine/embm.frag", "--height ripples", "mine/embm.frag:21"},
+        {"sed -i '21s/oops//; s/lit + //' mine/embm.frag",
          "--height ripples --material mirror --specular .3,.3,.3", NULL},
     };
     Image picture = {0};
@@ -319,6 +319,33 @@ static void digits_pick_maps_and_resizing_keeps_the_aspect(void **state)
 
 /* --gl-debug reports GL objects that were left behind, and the sanitizer build does so for memory.
  */
+/* GL 2.1 without shader model 4, and a cube map of 128 MB. */
+static void cpu_takes_over_what_is_too_much_for_the_card(void **state)
+{
+    (void)state;
+    need_mesa();
+    assert_runs("embm-tex cube $ROOT/data/room_px.raw --layout strip --size 2048 -o huge.tga");
+    desktop_launch(DRIVER_2004 "embm --size 640x480 --env huge.tga");
+    Image picture = {0};
+    change_after("", &picture);
+    assert_true(distance_from_render(&picture, "--renderer cpu --env huge.tga") < 0.5);
+    assert_non_null(strstr(desktop_printed("--renderer"), "cpu"));
+    image_free(&picture);
+    assert_int_equal(desktop_quit(), 0);
+}
+
+/* Without -noreset, a server starts again when its last client leaves, and meanwhile refuses new
+ * ones. */
+static void display_stays_open_until_glut_has_it(void **state)
+{
+    (void)state;
+    assert_runs("xvfb-run -a -e server.log -s '-audit 2' timeout 1 embm --size 64x48; "
+                "test $? = 124");
+    assert_string_equal(
+        assert_runs("grep -oE 'client [0-9]+ (dis)?connected' server.log | head -n 2"),
+        "client 1 connected\nclient 2 connected\n");
+}
+
 static void random_input_breaks_nothing(void **state)
 {
     (void)state;
@@ -368,6 +395,8 @@ int main(void)
         cmocka_unit_test(a_held_key_on_the_keypad_acts_once_too),
         cmocka_unit_test(an_arrow_that_is_let_go_over_another_window_stops),
         cmocka_unit_test(digits_pick_maps_and_resizing_keeps_the_aspect),
+        cmocka_unit_test(cpu_takes_over_what_is_too_much_for_the_card),
+        cmocka_unit_test(display_stays_open_until_glut_has_it),
         cmocka_unit_test(random_input_breaks_nothing),
     };
     return cmocka_run_group_tests(tests, desktop_start, desktop_stop);

@@ -51,7 +51,7 @@ vec3 surfaceNormal(vec2 uv)
     vec3 bump = lookUp(normalMap, onMap(uvToBumps, uv)) * 2.0 - 1.0;
     vec3 N = mat3(normalize(t), normalize(b), normalize(n)) * bump;
 #endif
-    return normalize(gl_FrontFacing ? N : -N);
+    return normalize(N);
 }
 
 // Direct3D's bump mapping: du and dv shift the look-up into a flat picture.

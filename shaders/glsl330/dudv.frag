@@ -23,7 +23,7 @@ out vec4 fragColor;
 void main()
 {
     // 1. Find the unbumped reflection in the sphere map.
-    vec3 N = normalize(gl_FrontFacing ? n : -n);
+    vec3 N = normalize(n);
     vec3 R = reflect(normalize(position), N);
     vec2 sphere = 0.5 + vec2(R.x, -R.y) / (2.0 * length(R + vec3(0.0, 0.0, 1.0)));
 

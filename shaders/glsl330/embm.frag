@@ -23,7 +23,6 @@ void main()
 
     // 2. Turn it into eye space. Interpolation and filtering shorten vectors, so normalise.
     vec3 N = normalize(mat3(normalize(t), normalize(b), normalize(n)) * bump);
-    N = gl_FrontFacing ? N : -N;
 
     // 3. Reflect the view vector about it. reflect() takes the incoming ray first.
     vec3 R = reflect(normalize(position), N);

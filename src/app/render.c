@@ -26,20 +26,39 @@ const OptionGroup render_groups[] = {
 };
 /* clang-format on */
 
-static bool still_write(Renderer *renderer, const Scene *scene, const Arguments *given,
-                        Error *error)
+typedef struct {
+    const Arguments *given;
+    Scene scene;
+    Renderer *renderer;
+    bool may_change; /* to the CPU renderer */
+} Rendering;
+
+static bool picture_draw(Rendering *job, const Settings *settings, Image *picture, Error *error)
+{
+    if (picture_of_scene(job->renderer, &job->scene, settings, picture, error))
+        return true;
+    if (!job->may_change)
+        return false;
+    notice(CPU_TAKES_OVER(error));
+    renderer_close(job->renderer);
+    job->may_change = false;
+    job->renderer = renderer_open(RENDERER_CPU, false, NULL, error);
+    return job->renderer && picture_draw(job, settings, picture, error);
+}
+
+static bool still_write(Rendering *job, Error *error)
 {
     Image picture = {0};
-    const bool ok = picture_of_scene(renderer, scene, &given->settings, &picture, error) &&
-                    image_save(given->output, &picture, error);
+    const bool ok = picture_draw(job, &job->given->settings, &picture, error) &&
+                    image_save(job->given->output, &picture, error);
     image_free(&picture);
     return ok;
 }
 
 /* The last frame stops one step short of the whole turn, so that a loop has no doubled frame. */
-static bool movie_write(Renderer *renderer, const Scene *scene, const Arguments *given,
-                        Error *error)
+static bool movie_write(Rendering *job, Error *error)
 {
+    const Arguments *given = job->given;
     Sequence sequence;
     bool ok = sequence_begin(&sequence, given->output, given->settings.size, given->fps, error);
     Progress progress = progress_begin("drawing frames", (size_t)given->movie_frames);
@@ -48,7 +67,7 @@ static bool movie_write(Renderer *renderer, const Scene *scene, const Arguments 
         settings.time += (float)i / given->fps;
         camera_spin_object(&settings, given->turn * (float)i / (float)given->movie_frames);
         Image picture = {0};
-        ok = picture_of_scene(renderer, scene, &settings, &picture, error) &&
+        ok = picture_draw(job, &settings, &picture, error) &&
              sequence_add(&sequence, &picture, error);
         image_free(&picture);
         progress_add(&progress, 1);
@@ -73,16 +92,16 @@ Status render_run(void *arguments, const TextList *operands, Error *error)
 {
     (void)operands;
     Arguments *given = arguments;
-    Scene scene = {0};
-    Renderer *renderer = NULL;
+    Rendering job = {given, .may_change = renderer_may_change(&given->renderer)};
     if (output_check(given, error) && catalogue_accept(given->mistakes, &given->settings, error) &&
-        command_begin(given, DEFAULT_SAMPLES, &scene, error))
-        renderer = given->mistakes
-                       ? renderer_open_mistaken(given->mistakes, &given->renderer, error)
-                       : renderer_open_chosen(&given->renderer, context_create_off_screen, error);
-    const bool ok = renderer && (given->movie_frames ? movie_write : still_write)(renderer, &scene,
-                                                                                  given, error);
-    renderer_close(renderer);
-    scene_free(&scene);
+        command_begin(given, DEFAULT_SAMPLES, &job.scene, error))
+        job.renderer =
+            given->mistakes
+                ? renderer_open_mistaken(given->mistakes, &given->renderer, error)
+                : renderer_open_chosen(&given->renderer, context_create_off_screen, error);
+    job.may_change = job.may_change && given->renderer.kind != RENDERER_CPU;
+    const bool ok = job.renderer && (given->movie_frames ? movie_write : still_write)(&job, error);
+    renderer_close(job.renderer);
+    scene_free(&job.scene);
     return ok ? STATUS_OK : STATUS_ERROR;
 }

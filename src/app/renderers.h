@@ -2,6 +2,8 @@
 #ifndef EMBM_APP_RENDERERS_H
 #define EMBM_APP_RENDERERS_H
 
+#include <string.h>
+
 #include "render/gl/context.h"
 #include "render/renderer.h"
 
@@ -19,6 +21,17 @@ typedef struct {
     const char *shaders;
     bool debug;
 } RendererSettings;
+
+/* Whether the CPU may take over from a driver that fails at a frame. Ask before
+ * renderer_open_chosen(), which names the renderer. */
+static inline bool renderer_may_change(const RendererSettings *settings)
+{
+    return settings->kind < 0 && !settings->shaders && !settings->debug;
+}
+
+/* For printf: why a frame failed, without the remedy, and that the CPU takes over. */
+#define CPU_TAKES_OVER(error)                                                                      \
+    "%.*s; using renderer cpu", (int)strcspn((error)->message, ";"), (error)->message
 
 /* With the built-in shaders. */
 Renderer *renderer_open(int kind, bool debug, ContextSource *source, Error *error);

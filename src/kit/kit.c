@@ -232,6 +232,11 @@ static bool readme_add(KitFolder *folder, const Kit *kit, Error *error)
             "- Look the cube map up through `eye_to_cube`, which negates z.\n"
             "- `glReadPixels` gives the bottom row first; a screenshot has the top row first.\n",
             shaders.vertex, shaders.fragment);
+    if (!frame->cull)
+        fputs(
+            "\nThis scene shows back faces, on which N is negated. The shaders do not do that: see "
+            "`conventions.back_faces` in " KIT_MANIFEST ".\n",
+            readme);
     return kit_folder_close(folder, error);
 }
 

@@ -13,6 +13,9 @@ static const char *const conventions[][2] = {
     {"matrices", "Column-major, as glUniformMatrix takes them untransposed. They multiply column "
                  "vectors from the left."},
     {"eye_space", "Right-handed: x right, y up, looking down -z. The light is given in it."},
+    {"world_space",
+     "The room's: right-handed, with y up and the object's centre at the origin. model_view is "
+     "view * model, and a direction (x, y, z) is looked up in the cube map as (x, y, -z)."},
     {"clip_space", "OpenGL's: x, y and z run from -1 to 1, and y runs up. Front faces are "
                    "anticlockwise."},
     {"images", "Every file has its top row first, and is uploaded in that order, cube faces too. "
@@ -31,7 +34,11 @@ static const char *const conventions[][2] = {
     {"color", "No sRGB or gamma conversion anywhere, in textures or in the framebuffer. Alpha is "
               "ignored. Only mesh.gltf has its tints and COLOR_0 as linear light, as glTF demands; "
               "shade with the tints here and with its attribute _STORED_COLOR."},
-    {"back_faces", "Where they are drawn, N is negated."},
+    {"back_faces", "Where cull_back_faces is false they are drawn, with N negated. The shaders do "
+                   "not do that. Either "
+                   "draw the mesh a second time with clockwise fronts and with the normal and all "
+                   "four numbers of the "
+                   "tangent negated, or add N = gl_FrontFacing ? N : -N to the fragment shader."},
 };
 
 static const char *const technique_formulas[] = {
@@ -126,14 +133,17 @@ static void camera_add(Json **root, const Kit *kit)
     const Frame *frame = &kit->frame;
     const mat4s projection = frame->projection, model_view = frame->model_view;
     const mat4s product = glms_mat4_mul(projection, model_view), uv = uv_matrix_of(frame);
+    const mat4s view = camera_view_matrix(kit->settings);
+    const mat4s model = glms_mat4_mul(glms_mat4_inv(view), model_view);
     const mat3s normal = glms_mat4_pick3(model_view), screen = frame_screen_to_cube(frame);
     json_add(root, "camera",
              json_make("{s:f, s:f, s:f}", "vertical_fov_degrees", kit->settings->fov, "near",
                        projection.m32 / (projection.m22 - 1), "far",
                        projection.m32 / (projection.m22 + 1)));
     json_add(root, "matrices",
-             json_make("{s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "model_view", FLOATS(model_view),
-                       "projection", FLOATS(projection), "model_view_projection", FLOATS(product),
+             json_make("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "model", FLOATS(model),
+                       "view", FLOATS(view), "model_view", FLOATS(model_view), "projection",
+                       FLOATS(projection), "model_view_projection", FLOATS(product),
                        "normal_matrix", FLOATS(normal), "uv_matrix", FLOATS(uv), "eye_to_cube",
                        FLOATS(frame->reflection_to_cube), "screen_to_cube", FLOATS(screen)));
 }
@@ -144,9 +154,14 @@ static Json *material_json(Material material)
                      FLOATS(material.diffuse), "specular", FLOATS(material.specular));
 }
 
-static void shading_add(Json **root, const Frame *frame)
+static void shading_add(Json **root, const Kit *kit)
 {
-    json_add(root, "light", json_make("{s:o}", "position", FLOATS(frame->light)));
+    const Frame *frame = &kit->frame;
+    const vec3s in_world =
+        glms_mat4_mulv3(glms_mat4_inv(camera_view_matrix(kit->settings)), frame->light, 1);
+    json_add(root, "light",
+             json_make("{s:o, s:o}", "position", FLOATS(frame->light), "world_position",
+                       FLOATS(in_world)));
     json_add(root, "material", material_json(frame->material));
     json_add(root, "background",
              frame->plain_background
@@ -296,7 +311,7 @@ bool kit_json_write(KitFolder *folder, const Kit *kit, const KitMaps *maps, Erro
     Json *root = heading_json(frame);
     pictures_add(&root, kit->settings);
     camera_add(&root, kit);
-    shading_add(&root, frame);
+    shading_add(&root, kit);
     json_add(&root, "sampler", sampler_json(frame->sampler));
     json_add(&root, "mesh", mesh_json(frame, maps));
     json_add(&root, "environment",

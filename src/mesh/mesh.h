@@ -19,6 +19,9 @@ typedef struct {
     uint8_t color[4]; /* red, green and blue from 0 to 255, for a part with vertex_colors */
 } Vertex;
 
+_Static_assert(sizeof(Vertex) == 15 * sizeof(float),
+               "GL reads a tangent and its handedness as one");
+
 typedef enum { WRAP_REPEAT, WRAP_MIRROR, WRAP_CLAMP, WRAP_BORDER /* magenta */ } Wrap;
 
 /* A run of indices that is drawn with one material. Make one with part_plain(). */

@@ -85,6 +85,11 @@ void camera_orbit(Settings *settings, float yaw_degrees, float pitch_degrees)
     object_turn(settings, glms_mat4_mul(room_to_eye(settings), old_eye_to_room));
 }
 
+mat4s camera_view_matrix(const Settings *settings)
+{
+    return glms_mat4_mul(glms_translate_make(object_centre(settings)), room_to_eye(settings));
+}
+
 mat3s camera_eye_to_cube(const Settings *settings)
 {
     /* A cube map's space is left-handed, so z changes sign on the way in. */

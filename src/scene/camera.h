@@ -24,6 +24,10 @@ void camera_move_light(const Settings *settings, vec2s degrees, float light[3]);
 /* Walks around the object: it and the room turn together. */
 void camera_orbit(Settings *settings, float yaw_degrees, float pitch_degrees);
 
+/* From the room's space, with the object's centre at its origin, to eye space. The settings must
+ * have a distance. */
+mat4s camera_view_matrix(const Settings *settings);
+
 mat3s camera_eye_to_cube(const Settings *settings);
 
 /* From (x, y, 1), a place on the screen from -1 to 1, to a direction in the cube map. */

@@ -96,6 +96,7 @@ typedef struct {
 
 /* cglm aligns a mat4s to 32 bytes in files compiled for AVX. All files must see the same Frame. */
 typedef mat4s FrameMatrix __attribute__((aligned(16)));
+_Static_assert(_Alignof(FrameMatrix) == 16, "a typedef can lower an alignment");
 
 typedef struct {
     int width, height;

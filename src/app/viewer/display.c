@@ -104,6 +104,8 @@ void viewer_draw(void *state, int window_width, int height)
     }
     if (!ok)
         display->shown = display->refining.count = 0;
+    if (!ok && viewer_hand_over(viewer, &error))
+        return;
     overlay_complain(&viewer->overlay, PROBLEM_FRAME, ok ? NULL : &error);
     if (display->refining.count == 0)
         overlay_show(viewer, width, height);

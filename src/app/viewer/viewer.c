@@ -130,6 +130,19 @@ int viewer_next_renderer(Viewer *viewer, int kind, int step)
     return kind;
 }
 
+bool viewer_hand_over(Viewer *viewer, const Error *error)
+{
+    int *kind = &viewer->now.renderer.kind;
+    if (!renderer_may_change(&viewer->given->renderer) || *kind == RENDERER_CPU ||
+        !renderer_ready(viewer, RENDERER_CPU))
+        return false;
+    overlay_say(&viewer->overlay, CPU_TAKES_OVER(error));
+    *kind = RENDERER_CPU;
+    viewer->stale = true; /* for the title */
+    viewer_change(viewer);
+    return true;
+}
+
 static void on_poll(void *state)
 {
     Viewer *viewer = state;

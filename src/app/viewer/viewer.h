@@ -59,6 +59,9 @@ void viewer_change(Viewer *viewer);
 /* The next renderer after `kind` that works, opened; `kind` again if there is no other. */
 int viewer_next_renderer(Viewer *viewer, int kind, int step);
 
+/* After a frame has failed: changes to the CPU renderer, unless the user has named another. */
+bool viewer_hand_over(Viewer *viewer, const Error *error);
+
 /* Loads the user's shaders again if a file has changed, or `always`. */
 void viewer_load_shaders(Viewer *viewer, bool always);
 

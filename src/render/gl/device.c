@@ -21,6 +21,8 @@ bool device_open(Device *device, Context *context, Profile profile, Error *error
         driver_check(&device->driver, true, &(Error){0}); /* empties the log of GLEW's doings */
     }
     glDisable(GL_DITHER);
+    if (device->driver.srgb_switch) /* ES converts by default, if the window is capable of sRGB */
+        glDisable(GL_FRAMEBUFFER_SRGB);
     if (profile.api != API_ES && device->driver.seamless_cubes)
         glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS); /* ES always filters across a cube's edges */
     if (profile.api != API_COMPATIBILITY) {

@@ -1,12 +1,31 @@
 #include "render/gl/draw.h"
 
+#include <stdlib.h>
+
+#include <cglm/struct.h>
+
+#include "base/memory.h"
 #include "scene/camera.h"
 #include "scene/stage.h"
+
+/* Cards from before shader model 4 have no virtual memory, and seldom over 128 MB of their own. GL
+ * does not tell how much, and their drivers skip a draw call that does not fit, with no error. */
+enum { OLD_CARD_MEGABYTES = 96 };
+
+/* The shaders know only fronts, because gl_FrontFacing does not work on the oldest cards. So the
+ * back of an open surface is drawn in a second pass, as a front with this basis, the vertex's own
+ * negated. */
+typedef struct {
+    vec3s normal;
+    vec3s tangent;
+    float handedness;
+} BackBasis;
 
 void drawer_create(Drawer *drawer)
 {
     drawer->programs = (Programs){.api = drawer->device.driver.api};
     glGenBuffers(1, &drawer->vertex_buffer);
+    glGenBuffers(1, &drawer->back_buffer);
     glGenBuffers(1, &drawer->index_buffer);
     glGenBuffers(BLOCK_COUNT, drawer->blocks);
     glDepthFunc(GL_LEQUAL); /* the background lies on the far plane */
@@ -16,6 +35,7 @@ void drawer_destroy(Drawer *drawer)
 {
     programs_free(&drawer->programs);
     glDeleteBuffers(1, &drawer->vertex_buffer);
+    glDeleteBuffers(1, &drawer->back_buffer);
     glDeleteBuffers(1, &drawer->index_buffer);
     glDeleteBuffers(BLOCK_COUNT, drawer->blocks);
 }
@@ -26,21 +46,49 @@ static const void *buffer_offset(size_t offset)
     return (const void *)offset; /* NOLINT(performance-no-int-to-ptr) */
 }
 
+static bool backs_upload(Drawer *drawer, const Mesh *mesh, Error *error)
+{
+    BackBasis *backs = memory_alloc(mesh->vertex_count, sizeof *backs, error);
+    if (!backs)
+        return false;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        const Vertex *front = &mesh->vertices[i];
+        backs[i] = (BackBasis){glms_vec3_negate(front->normal), glms_vec3_negate(front->tangent),
+                               -front->handedness};
+    }
+    glBindBuffer(GL_ARRAY_BUFFER, drawer->back_buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->vertex_count * sizeof *backs), backs,
+                 GL_STATIC_DRAW);
+    free(backs);
+    drawer->backs_serial = mesh->serial;
+    return true;
+}
+
+static void attribute_point(GLuint attribute, GLint floats, GLsizei stride, size_t offset)
+{
+    glVertexAttribPointer(attribute, floats, GL_FLOAT, GL_FALSE, stride, buffer_offset(offset));
+    glEnableVertexAttribArray(attribute);
+}
+
+/* Chooses which side of the triangles counts as their front, and gives that side its basis. */
+static void side_bind(const Drawer *drawer, bool back)
+{
+    const GLsizei stride = back ? sizeof(BackBasis) : sizeof(Vertex);
+    const size_t normal = back ? offsetof(BackBasis, normal) : offsetof(Vertex, normal);
+    const size_t tangent = back ? offsetof(BackBasis, tangent) : offsetof(Vertex, tangent);
+    glFrontFace(back ? GL_CW : GL_CCW);
+    glBindBuffer(GL_ARRAY_BUFFER, back ? drawer->back_buffer : drawer->vertex_buffer);
+    attribute_point(ATTRIBUTE_NORMAL, 3, stride, normal);
+    attribute_point(ATTRIBUTE_TANGENT, 4, stride, tangent);
+    if (drawer->device.driver.api == API_COMPATIBILITY) { /* gl_Normal has an array of its own */
+        glNormalPointer(GL_FLOAT, stride, buffer_offset(normal));
+        glEnableClientState(GL_NORMAL_ARRAY);
+    }
+}
+
 static void mesh_bind(Drawer *drawer, const Mesh *mesh)
 {
-    static const struct {
-        GLint size;
-        GLenum type;
-        size_t offset;
-    } attributes[ATTRIBUTE_COUNT] = {
-        [ATTRIBUTE_POSITION] = {3, GL_FLOAT, offsetof(Vertex, position)},
-        [ATTRIBUTE_TANGENT] = {4, GL_FLOAT, offsetof(Vertex, tangent)}, /* and the handedness */
-        [ATTRIBUTE_NORMAL] = {3, GL_FLOAT, offsetof(Vertex, normal)},
-        [ATTRIBUTE_UV] = {2, GL_FLOAT, offsetof(Vertex, uv)},
-        [ATTRIBUTE_UV2] = {2, GL_FLOAT, offsetof(Vertex, uv2)},
-        [ATTRIBUTE_COLOR] = {4, GL_UNSIGNED_BYTE, offsetof(Vertex, color)},
-    };
-    glBindBuffer(GL_ARRAY_BUFFER, drawer->vertex_buffer);
+    side_bind(drawer, false);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, drawer->index_buffer);
     if (drawer->mesh_serial != mesh->serial) {
         drawer->mesh_serial = mesh->serial;
@@ -49,19 +97,18 @@ static void mesh_bind(Drawer *drawer, const Mesh *mesh)
         glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(mesh->index_count * sizeof(uint32_t)),
                      mesh->indices, GL_STATIC_DRAW);
     }
-    for (GLuint i = 0; i < ATTRIBUTE_COUNT; i++) {
-        glVertexAttribPointer(i, attributes[i].size, attributes[i].type, i == ATTRIBUTE_COLOR,
-                              sizeof(Vertex), buffer_offset(attributes[i].offset));
-        glEnableVertexAttribArray(i);
-    }
-    if (drawer->device.driver.api != API_COMPATIBILITY)
-        return;
+    attribute_point(ATTRIBUTE_POSITION, 3, sizeof(Vertex), offsetof(Vertex, position));
+    attribute_point(ATTRIBUTE_UV, 2, sizeof(Vertex), offsetof(Vertex, uv));
+    attribute_point(ATTRIBUTE_UV2, 2, sizeof(Vertex), offsetof(Vertex, uv2));
+    glVertexAttribPointer(ATTRIBUTE_COLOR, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(Vertex),
+                          buffer_offset(offsetof(Vertex, color)));
+    glEnableVertexAttribArray(ATTRIBUTE_COLOR);
 
-    /* gl_Vertex is attribute 0. gl_Normal and gl_MultiTexCoord0 have arrays of their own. */
-    glNormalPointer(GL_FLOAT, sizeof(Vertex), buffer_offset(offsetof(Vertex, normal)));
-    glTexCoordPointer(2, GL_FLOAT, sizeof(Vertex), buffer_offset(offsetof(Vertex, uv)));
-    glEnableClientState(GL_NORMAL_ARRAY);
-    glEnableClientState(GL_TEXTURE_COORD_ARRAY);
+    /* gl_Vertex is attribute 0, but gl_MultiTexCoord0 has an array of its own. */
+    if (drawer->device.driver.api == API_COMPATIBILITY) {
+        glTexCoordPointer(2, GL_FLOAT, sizeof(Vertex), buffer_offset(offsetof(Vertex, uv)));
+        glEnableClientState(GL_TEXTURE_COORD_ARRAY);
+    }
 }
 
 static bool stages_bind(Device *device, const Frame *frame, const Part *part, Error *error)
@@ -87,17 +134,48 @@ static bool environment_bind(Device *device, const Frame *frame, Error *error)
                               frame->environment, frame->sampler, NULL, error);
 }
 
+/* Counts the mesh, and the textures that the frame has bound so far. */
+static bool memory_check(const Drawer *drawer, const Frame *frame, Error *error)
+{
+    const size_t vertex_size = sizeof(Vertex) + (frame->cull ? 0 : sizeof(BackBasis));
+    const uint64_t bytes = (uint64_t)frame->mesh->vertex_count * vertex_size +
+                           (uint64_t)frame->mesh->index_count * sizeof(uint32_t) +
+                           drawer->device.textures.bytes_used;
+    return drawer->device.driver.shader_model_4 || bytes >> 20 < OLD_CARD_MEGABYTES ||
+           FAIL(error,
+                "the mesh and its textures take over %d MB, which may be more than a card of this "
+                "age holds; try --renderer cpu",
+                OLD_CARD_MEGABYTES);
+}
+
+static void triangles_draw(const Part *part)
+{
+    glDrawElements(GL_TRIANGLES, (GLsizei)part->count, GL_UNSIGNED_INT,
+                   buffer_offset(part->first * sizeof(uint32_t)));
+}
+
 static bool part_draw(Drawer *drawer, const Frame *frame, const Part *part, Error *error)
 {
-    if (!stages_bind(&drawer->device, frame, part, error) ||
+    if (!stages_bind(&drawer->device, frame, part, error) || !memory_check(drawer, frame, error) ||
         !programs_use_for_part(&drawer->programs, frame, part, error))
         return false;
     if (drawer->device.driver.api == API_COMPATIBILITY)
         state_set_built_in(frame, part);
     else
         state_set_blocks(frame, part, drawer->blocks);
-    glDrawElements(GL_TRIANGLES, (GLsizei)part->count, GL_UNSIGNED_INT,
-                   buffer_offset(part->first * sizeof(uint32_t)));
+
+    /* The view of the tangents shows the mesh's own on both sides. */
+    const bool one_pass =
+        frame->cull || frame->view == VIEW_TANGENT || drawer->programs.current_tells_sides;
+    (one_pass && !frame->cull ? glDisable : glEnable)(GL_CULL_FACE);
+    triangles_draw(part);
+    if (one_pass)
+        return true;
+    if (drawer->backs_serial != frame->mesh->serial && !backs_upload(drawer, frame->mesh, error))
+        return false;
+    side_bind(drawer, true);
+    triangles_draw(part);
+    side_bind(drawer, false);
     return true;
 }
 
@@ -120,8 +198,6 @@ bool drawer_draw(Drawer *drawer, const Frame *frame, const Frame *sample, Error 
     glClearColor(color.x, color.y, color.z, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glEnable(GL_DEPTH_TEST);
-    if (frame->cull)
-        glEnable(GL_CULL_FACE);
 
     mesh_bind(drawer, frame->mesh);
     bool ok = environment_bind(&drawer->device, sample, error);

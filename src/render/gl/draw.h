@@ -11,6 +11,8 @@ typedef struct {
     Programs programs;
     GLuint vertex_buffer, index_buffer;
     uint64_t mesh_serial; /* of the mesh in those buffers */
+    GLuint back_buffer;   /* the normals and tangents of an open mesh's back */
+    uint64_t backs_serial;
     GLuint blocks[BLOCK_COUNT];
 } Drawer;
 

@@ -79,6 +79,8 @@ static void extensions_read(Driver *driver)
                           has_extension(driver, "GL_OES_texture_border_clamp");
     driver->norm16 = !es || has_extension(driver, "GL_EXT_texture_norm16");
     driver->float_filters = has_extension(driver, "GL_OES_texture_float_linear");
+    driver->shader_model_4 = driver->version >= 30 || has_extension(driver, "GL_EXT_gpu_shader4");
+    driver->srgb_switch = has_extension(driver, "GL_EXT_sRGB_write_control");
     driver->s3tc = has_extension(driver, "GL_EXT_texture_compression_s3tc");
     driver->bptc = has_extension(driver, "GL_ARB_texture_compression_bptc") ||
                    has_extension(driver, "GL_EXT_texture_compression_bptc");

@@ -18,6 +18,8 @@ typedef struct {
     float anisotropy_limit; /* 0 without the extension */
     bool framebuffers, seamless_cubes, border_wrap, s3tc, bptc, debug_output;
     bool norm16, float_filters; /* textures of 16-bit integers; of floats, with linear filters */
+    bool srgb_switch;           /* ES lets its conversion to sRGB be switched off */
+    bool shader_model_4;        /* a card of 2006 or later, which can blend colours of 16 bits */
 } Driver;
 
 /* Loads GL's entry points and asks the current context about itself. */

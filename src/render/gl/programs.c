@@ -150,6 +150,7 @@ bool programs_use_for_part(Programs *programs, const Frame *frame, const Part *p
         return false;
 
     glUseProgram(program);
+    programs->current_tells_sides = users && programs->users_tell_sides[dudv];
     Uniform uniforms[UNIFORM_LIMIT];
     const int count = variant_uniforms(frame, part, variant.general, uniforms);
     for (int i = 0; i < count; i++)
@@ -189,6 +190,9 @@ bool programs_replace(Programs *programs, const ShaderText shaders[SHADER_COUNT]
     }
     users_delete(programs->users);
     memcpy(programs->users, made, sizeof made);
+    for (int dudv = 0; dudv < 2; dudv++)
+        programs->users_tell_sides[dudv] =
+            made[dudv][0] && shader_has_word(shaders[SHADER_REFLECT + dudv].text, "gl_FrontFacing");
     return true;
 }
 

@@ -22,6 +22,10 @@ typedef struct {
     size_t built_in_count;
     GLuint users[2][2];      /* indexed by whether the technique is dudv, and then by COLOR_MAP */
     unsigned extras_noticed; /* what the user has been told that those shaders lack */
+
+    /* Whether a user's fragment shader reads gl_FrontFacing, and so wants both sides in one pass:
+     * for each of the two techniques, and for the program that is current. */
+    bool users_tell_sides[2], current_tells_sides;
 } Programs;
 
 /* Makes the part's program current and sets its plain uniforms. A user's shaders draw all but

@@ -24,6 +24,14 @@ static const char *skip_comments(const char *at)
     }
 }
 
+bool shader_has_word(const char *text, const char *word)
+{
+    for (const char *at = skip_comments(text); *at; at = skip_comments(at + 1))
+        if (strncmp(at, word, strlen(word)) == 0)
+            return true;
+    return false;
+}
+
 ShaderVersion shader_version(const char *text)
 {
     const char *line = skip_comments(text);

@@ -30,6 +30,9 @@ typedef struct {
 
 ShaderVersion shader_version(const char *text);
 
+/* Outside the comments. */
+bool shader_has_word(const char *text, const char *word);
+
 /* A file with lines to add. Each addition is NULL, or ends with a line end. */
 typedef struct {
     ShaderText file;

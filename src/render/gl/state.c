@@ -54,13 +54,24 @@ static PaddedMat3 mat3_padded(mat3s m)
     return (PaddedMat3){{glms_vec4(m.col[0], 0), glms_vec4(m.col[1], 0), glms_vec4(m.col[2], 0)}};
 }
 
+typedef struct {
+    FrameMatrix model_view, model_view_projection;
+    PaddedMat3 normal_matrix;
+    FrameMatrix uv_matrix;
+} MatricesBlock;
+
+typedef struct {
+    vec4s light_position, ambient, diffuse, specular;
+    PaddedMat3 eye_to_cube;
+} ShadingBlock;
+
+_Static_assert(sizeof(MatricesBlock) == 15 * sizeof(float[4]) &&
+                   sizeof(ShadingBlock) == 7 * sizeof(float[4]),
+               "the compiler has added no padding of its own to the blocks");
+
 void state_set_blocks(const Frame *frame, const Part *part, const GLuint buffers[BLOCK_COUNT])
 {
-    const struct {
-        mat4s model_view, model_view_projection;
-        PaddedMat3 normal_matrix;
-        mat4s uv_matrix;
-    } matrices = {
+    const MatricesBlock matrices = {
         frame->model_view,
         glms_mat4_mul(frame->projection, frame->model_view),
         mat3_padded(glms_mat4_pick3(frame->model_view)), /* a rotation is its own normal matrix */
@@ -70,10 +81,7 @@ void state_set_blocks(const Frame *frame, const Part *part, const GLuint buffers
     glBufferData(GL_UNIFORM_BUFFER, sizeof matrices, &matrices, GL_STREAM_DRAW);
 
     const Material material = variant_tinted_material(frame, part);
-    const struct {
-        vec4s light_position, ambient, diffuse, specular;
-        PaddedMat3 eye_to_cube;
-    } shading = {
+    const ShadingBlock shading = {
         glms_vec4(frame->light, 0),
         glms_vec4(material.ambient, 0),
         glms_vec4(material.diffuse, 0),

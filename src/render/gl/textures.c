@@ -9,6 +9,7 @@
 struct TextureCopy {
     uint64_t key; /* from the texture's serial and the unit; 0 in a free slot */
     GLuint name;  /* 0: not uploaded */
+    uint64_t bytes;
     bool used;
 };
 
@@ -162,6 +163,8 @@ static bool copy_make(TextureCache *cache, const Driver *driver, int unit, const
         return false;
     }
     copy->name = name;
+    const uint64_t texels = (uint64_t)storage.width * storage.height * storage.faces;
+    copy->bytes = (storage.format == GL_RGB16 ? 8 : 4) * texels * 4 / 3; /* with the mipmaps */
     cache->newest[unit].key = copy->key;
     cache->newest[unit].storage = storage;
     return true;
@@ -215,10 +218,12 @@ bool texture_cache_bind(TextureCache *cache, const Driver *driver, int unit, con
     TextureCopy *copy = slot_find(cache, key);
     cache->count += !copy->key;
     copy->key = key;
+    const bool first_use = !copy->used;
     copy->used = true;
     glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
     if (!copy->name && !copy_make(cache, driver, unit, texture, copy, error))
         return false;
+    cache->bytes_used += first_use ? copy->bytes : 0;
     glBindTexture(texture_target(texture), copy->name);
     return sampler_apply(driver, texture, sampler, wrap, error);
 }
@@ -233,6 +238,7 @@ void texture_cache_sweep(TextureCache *cache)
         }
         copy->used = false;
     }
+    cache->bytes_used = 0;
 }
 
 void texture_cache_free(TextureCache *cache)

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     TextureCopy *slots; /* a hash table, at most half full */
     size_t capacity, count;
+    uint64_t bytes_used; /* at most, by the copies that were bound since the last sweep */
     struct {
         uint64_t key;
         Storage storage;
