@@ -2,7 +2,10 @@
  *
  * Build it and run it in the folder that holds data/ and shaders/:
  *
- *     cc examples/gl21.c -lglut -lGLEW -lGLU -lGL -lm && ./a.out
+ *     Linux: cc examples/gl21.c -lglut -lGLEW -lGLU -lGL -lm && ./a.out
+ *     MSYS2: cc examples/gl21.c -lfreeglut -lglew32 -lglu32 -lopengl32 && ./a.exe
+ *     macOS: cc examples/gl21.c $(pkg-config --cflags --libs glew) \
+ *                -framework GLUT -framework OpenGL && ./a.out
  *
  * The arrow keys or a drag turn the ball, and Esc quits. The effect itself is in
  * shaders/glsl120/embm.vert and embm.frag. This file gives them all that they need, in the order

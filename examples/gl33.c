@@ -2,7 +2,10 @@
  *
  * Build it and run it in the folder that holds data/ and shaders/:
  *
- *     cc examples/gl33.c -lglut -lGLEW -lGL -lm && ./a.out
+ *     Linux: cc examples/gl33.c -lglut -lGLEW -lGL -lm && ./a.out
+ *     MSYS2: cc examples/gl33.c -lfreeglut -lglew32 -lopengl32 && ./a.exe
+ *     macOS: cc examples/gl33.c $(pkg-config --cflags --libs glew) \
+ *                -framework GLUT -framework OpenGL && ./a.out
  *
  * The arrow keys or a drag turn the ball, and Esc quits. The effect itself is in
  * shaders/glsl330/embm.vert and embm.frag. This file gives them all that they need, in the order
@@ -42,6 +45,15 @@ static void fail(const char *subject, const char *problem)
 {
     fprintf(stderr, "%s: %s\n", subject, problem);
     exit(EXIT_FAILURE);
+}
+
+/* GL goes on in silence after a mistake, and most end in a black window. So we ask to be told. */
+static void GLAPIENTRY print_gl_error(GLenum source, GLenum type, GLuint id, GLenum severity,
+                                      GLsizei length, const GLchar *message, const void *user)
+{
+    (void)id, (void)severity, (void)length, (void)user;
+    if (source == GL_DEBUG_SOURCE_API && type == GL_DEBUG_TYPE_ERROR)
+        fprintf(stderr, "%s\n", message);
 }
 
 /* Reads a file of at most `capacity` bytes, and returns its length. */
@@ -375,6 +387,10 @@ static void display(void)
     draw_ball();
     draw_room(); /* last, so that the depth test skips the pixels that the ball covers */
     glutSwapBuffers();
+
+    GLenum error = glGetError(); /* all that a driver without debug output tells */
+    if (error != GL_NO_ERROR)
+        fprintf(stderr, "GL error 0x%04x\n", error);
 }
 
 /* ---- 7. The window, the keys and the mouse ---- */
@@ -426,7 +442,16 @@ int main(int argc, char **argv)
     glutInitDisplayMode(GLUT_RGB | GLUT_DOUBLE | GLUT_DEPTH | GLUT_3_2_CORE_PROFILE);
 #else
     glutInitDisplayMode(GLUT_RGB | GLUT_DOUBLE | GLUT_DEPTH);
+
+    /* freeglut dies in an X error if the driver lacks a version, so look with a plain window first.
+     * Some drivers that have 3.3 core give such a window only 3.0. */
+    int trial = glutCreateWindow("");
+    if (glGetString(GL_VERSION)[0] < '3')
+        fail("this program needs OpenGL 3.3; the driver has", (char *)glGetString(GL_VERSION));
+    glutDestroyWindow(trial);
+
     glutInitContextVersion(3, 3);
+    glutInitContextFlags(GLUT_DEBUG);
     glutInitContextProfile(GLUT_CORE_PROFILE);
 #endif
     glutCreateWindow("embm on OpenGL 3.3 core");
@@ -435,6 +460,11 @@ int main(int argc, char **argv)
     glewInit();
     if (!GLEW_VERSION_3_3)
         fail("this program needs OpenGL 3.3; the driver has", (char *)glGetString(GL_VERSION));
+    if (GLEW_KHR_debug) {
+        glEnable(GL_DEBUG_OUTPUT);
+        glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS); /* so that a breakpoint shows the guilty call */
+        glDebugMessageCallback(print_gl_error, NULL);
+    }
     set_up();
 
     glutDisplayFunc(display);

@@ -42,7 +42,8 @@ static VkPipelineLayout pipeline_layout;
 /* ---- 1. The shaders ---- */
 
 /* These are the kit's glsl330 shaders, but Vulkan wants a number on every input, output and
- * resource. Each stage begins with this block. */
+ * resource. They also negate N on back faces, as the kit asks. Each stage begins with this block.
+ */
 static const char shader_header[] = "#version 450\n"
                                     "layout(binding = 0, std140) uniform Scene {\n"
                                     "    mat4 modelView, projection, uvMatrix;\n"
@@ -167,12 +168,22 @@ static void read_scene(void)
 
 /* ---- 3. The device ---- */
 
+/* macOS has Vulkan through MoltenVK, a portability driver, which is listed only on request. */
+#ifdef __APPLE__
+#define PORTABILITY 1
+#else
+#define PORTABILITY 0
+#endif
+
 static void open_device(void)
 {
     const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                            .apiVersion = VK_API_VERSION_1_3};
-    const VkInstanceCreateInfo instance_info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                                .pApplicationInfo = &application};
+    const VkInstanceCreateInfo instance_info = {
+        VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application,
+        .flags = PORTABILITY, /* 1 is VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR */
+        .enabledExtensionCount = PORTABILITY,
+        .ppEnabledExtensionNames = &(const char *){"VK_KHR_portability_enumeration"}};
     VkInstance instance;
     uint32_t count = 1; /* the first device will do */
     if (vkCreateInstance(&instance_info, NULL, &instance) < VK_SUCCESS ||
@@ -193,8 +204,12 @@ static void open_device(void)
                                                 .queueFamilyIndex = family, .queueCount = 1,
                                                 .pQueuePriorities = &(float){1}};
     const VkDeviceCreateInfo device_info = {
-        VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features, .queueCreateInfoCount = 1,
+        VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        &features,
+        .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue_info,
+        .enabledExtensionCount = PORTABILITY,
+        .ppEnabledExtensionNames = &(const char *){"VK_KHR_portability_subset"},
         .pEnabledFeatures = &(VkPhysicalDeviceFeatures){.samplerAnisotropy = VK_TRUE}};
     CHECK(vkCreateDevice(gpu, &device_info, NULL, &device));
     vkGetDeviceQueue(device, family, 0, &queue);
