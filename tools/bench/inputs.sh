@@ -3,14 +3,6 @@
 # programs write them wherever they can, so that we do not only read our own files.
 
 ffmpeg='ffmpeg -v error -y -i'
-old=release-1.0.0/build/embm
-
-# Release 1.0.0, from the project's history.
-old_make() {
-    mkdir -p release-1.0.0
-    git -C "$root" archive 90dfb7c | tar -x -C release-1.0.0
-    MAKEFLAGS='' make -s -j "$(nproc)" -C release-1.0.0 BUILD=build build/embm >&2
-}
 
 # A 2:1 panorama of the room, with a photograph's grain.
 panorama_make() {
@@ -75,7 +67,6 @@ input_make() {
 # Makes every input that a command names.
 inputs_make() {
     local name
-    [[ $* != *"$old"* || -x $old ]] || old_make
     for name in $(grep -oE '\b[a-z0-9]+_[0-9]+\.[a-z]+' <<<"$*" | sort -u); do
         input_make "$name"
     done
