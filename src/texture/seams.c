@@ -4,13 +4,10 @@
 
 #include "texture/cube.h"
 
-enum { SAMPLES = 64 }; /* along an edge */
+enum { SAMPLES = 64, STRETCHES = SAMPLES / 4 }; /* along an edge */
 
 /* A gap is clearly smaller than another at this fraction of it. */
 #define CLEARLY 0.6f
-
-/* Along four seams, this gap is a mean of about 4 grey levels. */
-#define VISIBLE_GAP 4.0f
 
 /* Clockwise. Each edge runs clockwise too, so two edges that meet run against each other. */
 enum { TOP, RIGHT, BOTTOM, LEFT, EDGES };
@@ -40,56 +37,59 @@ static void color_at(const Patch *patch, float x, float y, float color[3])
         color[c] = color[c] > 0 ? 1 - 1 / (1 + sqrtf(color[c])) : 0;
 }
 
-/* One side of a seam, or a line that lies so far inside it. */
+/* An edge, or with an inset the line that lies so far inside it. */
 typedef struct {
     const Patch *patch;
     int edge;
-    bool backwards;
     float inset;
 } Line;
 
-static void line_color(Line line, float along, float color[3])
+static void line_color(Line line, float at, float color[3])
 {
-    const float at = line.backwards ? 1 - along : along, in = line.inset;
+    const float in = line.inset;
     const float x[EDGES] = {at, 1 - in, 1 - at, in}, y[EDGES] = {in, at, 1 - in, 1 - at};
     color_at(line.patch, x[line.edge], y[line.edge], color);
 }
 
-/* The size of the difference between two lines. Sums of four samples let fine detail cancel. */
+/* The size of the difference between two edges that meet, or an edge and a line inside it, along
+ * one stretch. The sum of four samples lets fine detail cancel. */
+static float stretch_gap(Line a, Line b, int stretch)
+{
+    float sums[3] = {0};
+    for (int i = 4 * stretch; i < 4 * stretch + 4; i++) {
+        const float along = ((float)i + 0.5f) / SAMPLES;
+        float a_color[3], b_color[3];
+        line_color(a, along, a_color);
+        line_color(b, b.inset > 0 ? along : 1 - along, b_color);
+        for (int c = 0; c < 3; c++)
+            sums[c] += a_color[c] - b_color[c];
+    }
+    return fabsf(sums[0]) + fabsf(sums[1]) + fabsf(sums[2]);
+}
+
 static float lines_gap(Line a, Line b)
 {
-    float gap = 0, sums[3] = {0};
-    for (int i = 0; i < SAMPLES; i++) {
-        float a_color[3], b_color[3];
-        line_color(a, ((float)i + 0.5f) / SAMPLES, a_color);
-        line_color(b, ((float)i + 0.5f) / SAMPLES, b_color);
-        for (int c = 0; c < 3; c++) {
-            sums[c] = (i % 4 ? sums[c] : 0) + a_color[c] - b_color[c];
-            gap += i % 4 == 3 ? fabsf(sums[c]) : 0;
-        }
-    }
+    float gap = 0;
+    for (int i = 0; i < STRETCHES; i++)
+        gap += stretch_gap(a, b, i);
     return gap;
 }
 
-static float edges_gap(const Patch *a, int a_edge, const Patch *b, int b_edge)
+/* The same along a stretch of the seams, which are counted through. The first face of each seam is
+ * turned clockwise by quarters. */
+static float seam_stretch_gap(const Patch *faces, int stretch, int turns)
 {
-    return lines_gap((Line){a, a_edge, false, 0}, (Line){b, b_edge, true, 0});
+    const int i = stretch / STRETCHES;
+    return stretch_gap((Line){&faces[seams[i].face], (seams[i].edge + EDGES - turns) % EDGES, 0},
+                       (Line){&faces[seams[i].other_face], seams[i].other_edge, 0},
+                       stretch % STRETCHES);
 }
 
-/* The gap that the face's own detail makes beside an edge. */
-static float edge_detail(const Patch *face, int edge)
-{
-    const float inset = fmaxf(1.5f / (float)face->width, 1 / 64.0f);
-    return lines_gap((Line){face, edge, false, 0}, (Line){face, edge, false, fminf(inset, 1)});
-}
-
-/* The gap along some seams, if the first face of each seam were turned clockwise by quarters. */
 static float seams_gap(const Patch *faces, int first, int end, int turns)
 {
     float gap = 0;
-    for (int i = first; i < end; i++)
-        gap += edges_gap(&faces[seams[i].face], (seams[i].edge + EDGES - turns) % EDGES,
-                         &faces[seams[i].other_face], seams[i].other_edge);
+    for (int i = first * STRETCHES; i < end * STRETCHES; i++)
+        gap += seam_stretch_gap(faces, i, turns);
     return gap;
 }
 
@@ -106,12 +106,10 @@ bool seams_image_runs_on(const Image *image, const Patch faces[CUBE_FACES])
     for (int top = 0; top < image->height; top += side) {
         for (int left = 0; left < image->width; left += side) {
             const Patch cell = {image, left, top, side, side, {0}};
-            if (left > 0)
-                gap += edges_gap(&cell, LEFT, &(Patch){image, left - side, top, side, side, {0}},
-                                 RIGHT);
-            if (top > 0)
-                gap += edges_gap(&cell, TOP, &(Patch){image, left, top - side, side, side, {0}},
-                                 BOTTOM);
+            const Patch before = {image, left - side, top, side, side, {0}};
+            const Patch above = {image, left, top - side, side, side, {0}};
+            gap += left > 0 ? lines_gap((Line){&cell, LEFT, 0}, (Line){&before, RIGHT, 0}) : 0;
+            gap += top > 0 ? lines_gap((Line){&cell, TOP, 0}, (Line){&above, BOTTOM, 0}) : 0;
             borders += (float)((left > 0) + (top > 0));
         }
     }
@@ -131,43 +129,59 @@ bool seams_patch_is_plain(const Patch *patch)
     return true;
 }
 
-/* Which of some ways to lay four seams is right, given the gap of each. The first way stands unless
- * another closes most of its gap. Stars and other detail can meet by chance, so the gap that closes
- * must be large for the faces' own detail, and the gap that is left must be small for it. */
-static int way_choose(const Patch *faces, int first, const float *gaps, int count, bool *gaps_stay)
+/* The gap that the face's own detail makes beside an edge. */
+static float edge_detail(const Patch *face, int edge)
 {
-    float detail = 0;
+    const float inset = fminf(fmaxf(1.5f / (float)face->width, 1 / 64.0f), 1);
+    return lines_gap((Line){face, edge, 0}, (Line){face, edge, inset});
+}
+
+/* Whether four seams meet about as well as the faces' own detail allows. */
+static bool ring_meets(const Patch *faces, int first, int turns)
+{
+    float most = 4; /* a mean of about 4 grey levels */
     for (int i = first; i < first + EDGES; i++)
-        detail += edge_detail(&faces[seams[i].face], seams[i].edge) +
-                  edge_detail(&faces[seams[i].other_face], seams[i].other_edge);
-    int best = 0;
-    for (int way = 1; way < count; way++)
-        best = gaps[way] < gaps[best] ? way : best;
-    const float most = 1.5f * detail + VISIBLE_GAP;
-    if (gaps[best] < most && gaps[best] < 0.45f * gaps[0] &&
-        gaps[0] - gaps[best] > 0.4f * detail + VISIBLE_GAP)
-        return best;
-    /* Many skies have a plain bottom that meets nothing. */
-    *gaps_stay |= gaps[0] > most && !seams_patch_is_plain(&faces[seams[first].face]);
-    return 0;
+        most += 1.5f * (edge_detail(&faces[seams[i].face], seams[i].edge) +
+                        edge_detail(&faces[seams[i].other_face], seams[i].other_edge));
+    return seams_gap(faces, first, first + EDGES, turns) < most;
+}
+
+/* Whether another way to lay four seams meets, and is clearly better than the way that they lie. A
+ * few stars can meet by chance, so it must also win along many more stretches than it loses. */
+static bool ring_improves(const Patch *faces, int first, const Patch *other, int turns)
+{
+    float gap = 0, other_gap = 0;
+    int lead = 0;
+    for (int i = first * STRETCHES; i < (first + EDGES) * STRETCHES; i++) {
+        const float here = seam_stretch_gap(faces, i, 0), there = seam_stretch_gap(other, i, turns);
+        gap += here;
+        other_gap += there;
+        lead += (there < CLEARLY * here) - (here < CLEARLY * there);
+    }
+    return other_gap < CLEARLY * gap && lead >= STRETCHES && ring_meets(other, first, turns);
 }
 
 SeamMending seams_find_mending(const Texture *cube)
 {
-    SeamMending mending = {0};
-    Patch as_named[CUBE_FACES], exchanged[CUBE_FACES];
-    for (int face = 0; face < CUBE_FACES; face++)
-        exchanged[face <= FACE_NX ? FACE_NX - face : face] = as_named[face] =
-            patch_of(&cube->images[face][0]);
-    float gaps[EDGES] = {seams_gap(as_named, 0, TOP_SEAMS, 0),
-                         seams_gap(exchanged, 0, TOP_SEAMS, 0)};
-    mending.exchange = way_choose(as_named, 0, gaps, 2, &mending.gaps_stay);
-    const Patch *faces = mending.exchange ? exchanged : as_named;
+    Patch named[CUBE_FACES], exchanged[CUBE_FACES];
+    for (int face = 0; face < CUBE_FACES; face++) {
+        named[face] = patch_of(&cube->images[face][0]);
+        exchanged[face <= FACE_NX ? FACE_NX - face : face] = named[face];
+    }
+    SeamMending mending = {.exchange = ring_improves(named, 0, exchanged, 0)};
+    const Patch *faces = mending.exchange ? exchanged : named;
+    mending.gaps_stay = !ring_meets(faces, 0, 0) && !seams_patch_is_plain(&faces[FACE_PZ]);
     for (int cap = 0; cap < 2; cap++) {
-        const int first = cap ? BOTTOM_SEAMS : TOP_SEAMS;
-        for (int turns = 0; turns < EDGES; turns++)
-            gaps[turns] = seams_gap(faces, first, first + EDGES, turns);
-        mending.turns[cap] = way_choose(faces, first, gaps, EDGES, &mending.gaps_stay);
+        const int first = cap ? BOTTOM_SEAMS : TOP_SEAMS, end = first + EDGES;
+        int best = 1;
+        for (int turns = 2; turns < EDGES; turns++)
+            best = seams_gap(faces, first, end, turns) < seams_gap(faces, first, end, best) ? turns
+                                                                                            : best;
+        mending.turns[cap] = ring_improves(faces, first, faces, best) ? best : 0;
+
+        /* Many skies have a plain bottom that meets nothing. */
+        mending.gaps_stay |= !ring_meets(faces, first, mending.turns[cap]) &&
+                             !seams_patch_is_plain(&faces[FACE_PY + cap]);
     }
     return mending;
 }
