@@ -40,6 +40,14 @@ static void a_texture_that_is_not_drawn_is_kept(void **state)
         text_save("quad.mtl", materials[i]);
         assert_paint_is_kept(RENDER "quad.obj --color test --height none");
     }
+#ifdef HAVE_ASSIMP
+    text_save(
+        "a.ply",
+        "ply\nformat ascii 1.0\ncomment TextureFile paint.png\nelement vertex 3\nproperty float x\n"
+        "property float y\nproperty float z\nelement face 1\nproperty list uchar int "
+        "vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
+    assert_paint_is_kept(RENDER "a.ply --color test");
+#endif
 #ifdef HAVE_JSON
     text_save("a.gltf",
               "{\"asset\": {\"version\": \"2.0\"}, \"images\": [{\"uri\": \"paint.png\"}], "

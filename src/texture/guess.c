@@ -34,21 +34,15 @@ static float correlation(Products sums)
     return sums.ab / (sqrtf(sums.aa * sums.bb) + 1e-9f);
 }
 
-/* Sums over samples of 2 x 2 texels. */
+/* Sums over samples of 2 x 2 texels. Level grey and black are left out, since bakers fill unused
+ * texels with those. */
 typedef struct {
-    float colorfulness; /* the mean over all the samples */
-    float count;        /* of those that are not an unused background; the rest sum over these */
-    float units, sloped, negatives; /* counts */
+    float count, units, sloped, negatives; /* how many samples there are, and are so */
     vec3s sum;
-    float blue;                    /* as stored, without its sign */
+    float color, blue;             /* the distance from grey, and the size of blue as stored */
     Products curl;                 /* red's change down the rows, and green's change along them */
     Products red_green, blue_rest; /* their changes in the same direction */
 } Survey;
-
-static bool is_unit(vec3s vector)
-{
-    return fabsf(glms_vec3_norm(vector) - 1) < 0.04f;
-}
 
 /* Each sample gets about the same weight, so that a few sharp edges cannot outvote the rest. */
 static void changes_add(Survey *survey, vec3s along, vec3s down)
@@ -77,17 +71,15 @@ static Survey map_survey(const Image *image, bool is_signed)
                     rising = glms_vec3_sub(m[1], m[2]);
         const float change = glms_vec3_norm(falling) + glms_vec3_norm(rising);
         const vec3s vector = is_signed ? stored : glms_vec3_subs(glms_vec3_scale(stored, 2), 1);
-        if (!isfinite(change))
+        const bool is_unused = change == 0 && glms_vec3_max(stored) == glms_vec3_min(stored);
+        if (is_unused || !isfinite(change))
             continue;
-        survey.colorfulness +=
-            (fabsf(stored.x - stored.y) + fabsf(stored.z - stored.y)) / (float)count;
-        if (change == 0 && glms_vec3_max(stored) == glms_vec3_min(stored))
-            continue; /* bakers leave unused texels black or grey */
         survey.count++;
-        survey.units += (float)is_unit(vector);
+        survey.units += (float)(fabsf(glms_vec3_norm(vector) - 1) < 0.04f);
         survey.sloped += (float)(change > 0);
         survey.negatives += (float)(fminf(stored.x, stored.y) < -0.01f);
         survey.sum = glms_vec3_add(survey.sum, vector);
+        survey.color += fabsf(stored.x - stored.y) + fabsf(stored.z - stored.y);
         survey.blue += fabsf(stored.z);
         changes_add(&survey, glms_vec3_add(falling, rising), glms_vec3_sub(falling, rising));
     }
@@ -122,7 +114,7 @@ MapGuess map_guess(const Texture *texture)
     const Survey survey = map_survey(image, guess.is_signed);
     const vec3s mean = glms_vec3_divs(survey.sum, survey.count); /* NaN fails every test below */
     const float units = survey.units / survey.count, lean = hypotf(mean.x, mean.y);
-    const bool is_grey = survey.colorfulness < 0.01f; /* JPEG adds a little colour to any grey */
+    const bool is_grey = survey.color <= 0.01f * survey.count; /* JPEG adds a little colour */
 
     /* A gamma of 2.2 takes a component of 0 to 0.46, and its inverse takes it to -0.56. */
     guess.has_gamma = units < 0.5f && mean.z > 0.5f && fabsf(mean.x - mean.y) < 0.1f &&

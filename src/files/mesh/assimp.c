@@ -12,17 +12,36 @@ typedef struct {
     Error *error;
 } Pipe;
 
+/* Lists every texture, so that no output replaces one that is not drawn. */
+static void textures_list(const struct aiScene *scene, const char *path, FILE *stream)
+{
+    Finder finder = {.mesh_path = path};
+    struct aiString name;
+    for (unsigned i = 0; i < scene->mNumMaterials; i++)
+        for (enum aiTextureType type = aiTextureType_DIFFUSE; type <= AI_TEXTURE_TYPE_MAX; type++)
+            for (unsigned k = 0;
+                 aiGetMaterialString(scene->mMaterials[i], AI_MATKEY_TEXTURE(type, k), &name) ==
+                 aiReturn_SUCCESS;
+                 k++) {
+                const char *found = finder_find(&finder, name.data, &(Error){0});
+                if (found && system_status(found).kind == FILE_REGULAR)
+                    fwrite(found, strlen(found) + 1, 1, stream);
+            }
+}
+
 static void assimp_work(const char *path, FILE *stream)
 {
     Error error = {""};
     const struct aiScene *scene = assimp_parse(path, stream, &error);
+    if (scene)
+        textures_list(scene, path, stream);
     fputc('\0', stream);
     if (!scene || !assimp_send(scene, path, stream, &error))
         fwrite(&error, sizeof error, 1, stream);
 }
 SYSTEM_CHILD(assimp_work)
 
-/* Opens what the child opened, so that those files are guarded and watched as inputs too. */
+/* Opens what the child listed, so that those files are guarded and watched as inputs too. */
 static void paths_note(FILE *stream)
 {
     char path[4096];

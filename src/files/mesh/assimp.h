@@ -1,11 +1,10 @@
 /* Assimp can crash or spin on a damaged file, so it runs in a child process under limits of time
  * and memory. The child is given only a path. It writes, in this order:
  *
- *   the path of each other file that it opens, ending with a NUL; then one more NUL
- *   an Error, whose message is empty if all went well; then a SentScene
- *   for each picture, its size as a uint64_t, and then an image file
- *   for each material, a SentMaterial
- *   for each piece, a SentPiece, its transforms, its indices and each attribute that it has */
+ *   the path of each other file that it opens and of each texture, ending with a NUL; then one more
+ * NUL an Error, whose message is empty if all went well; then a SentScene for each picture, its
+ * size as a uint64_t, and then an image file for each material, a SentMaterial for each piece, a
+ * SentPiece, its transforms, its indices and each attribute that it has */
 #ifndef EMBM_FILES_MESH_ASSIMP_H
 #define EMBM_FILES_MESH_ASSIMP_H
 
