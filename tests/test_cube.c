@@ -261,6 +261,7 @@ static void a_photograph_is_not_cut_into_faces_in_silence(void **state)
     (void)state;
     assert_refused("300 x 200 is not an environment",
                    "convert rose: -resize 300x200! 3x2.png && embm-tex cube 3x2.png -o no.png");
+    assert_says("", "embm-tex cube 3x2.png --keep-faces -o cut.png");
     Run result = run("convert rose: -resize 400x300! 4x3.png && embm-tex cube 4x3.png -o cut.png");
     assert_true(result.status == 0 && strstr(result.err, "looks like one flat picture"));
 

@@ -82,8 +82,9 @@ static bool cube_of_image(const char *path, Image *image, bool keep_faces, int s
         return FAIL(error,
                     "a flat image of %d x %d is not an environment; give a panorama (2:1), six "
                     "faces in a cross (4:3 or 3:4), a strip (6:1 or 1:6) or a grid (3:2), six "
-                    "square files or a DDS cube map",
-                    image->width, image->height);
+                    "square files or a DDS cube map%s",
+                    image->width, image->height,
+                    is_one_picture ? "; if this one is a grid, say --keep-faces" : "");
     if (is_one_picture)
         notice("%s: is cut into six faces because of its shape, but looks like one flat picture",
                path);
