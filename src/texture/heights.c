@@ -130,6 +130,11 @@ static Range file_numbers(const Texture *texture)
                : (Range){0, whites[texture->images[0][0].type]};
 }
 
+static bool may_be_fractions(const float given[2])
+{
+    return fabsf(given[0]) <= 1 && fabsf(given[1]) <= 1;
+}
+
 /* The values that are to become 0 and 1, among those `found` in an image. */
 static bool range_choose(Range numbers, bool is_signed, Range found, const float given[2],
                          const char *name, Range *range, Error *error)
@@ -138,7 +143,7 @@ static bool range_choose(Range numbers, bool is_signed, Range found, const float
     if (isfinite(given[0])) {
         /* Numbers within -1..1 are fractions of white, unless the file has no larger ones. */
         const float white = numbers.high - numbers.low;
-        const bool fractions = fabsf(given[0]) <= 1 && fabsf(given[1]) <= 1 &&
+        const bool fractions = may_be_fractions(given) &&
                                (numbers.low != 0 || fmaxf(-found.low, found.high) * white > 1.5f);
         *range = fractions
                      ? (Range){given[0], given[1]}
@@ -188,7 +193,7 @@ bool heights_prepare(Texture *texture, const NormalParams *params, const char *n
     Image *image = &texture->images[0][0], smooth;
     const Range numbers = file_numbers(texture);
     const float unit = image->type == SAMPLE_F32 ? 0 : 1 / fabsf(numbers.high - numbers.low);
-    const bool as_floats = image->type == SAMPLE_F32 || isfinite(params->range[0]);
+    const bool as_floats = image->type == SAMPLE_F32 || may_be_fractions(params->range);
     texture_drop_mipmaps(texture);
     if (!texture_check_flat(texture, error) ||
         (shape_is_in_alpha(image) && !alpha_take(texture, name, error)) ||
