@@ -7,7 +7,10 @@
 
 #include "files/image/file.h"
 #include "texture/exposure.h"
+#include "texture/guess.h"
 #include "texture/layout.h"
+#include "texture/seams.h"
+#include "texture/terraces.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -24,6 +27,7 @@ static inline void fuzz_sky(Texture *texture)
     if (!exposure_clean(texture, &error) || !layout_to_cube(image, layout, 0, &cube, &error) ||
         !exposure_develop(&cube, (Exposure){0}, 4, SAMPLE_U8, &error))
         abort();
+    seams_find_mending(&cube);
     texture_free(&cube);
 }
 
@@ -37,8 +41,11 @@ static inline int fuzz_decode(const char *name, const uint8_t *data, size_t size
     const bool ok = texture_decode(name, data, size, params, &texture, &error);
     if (ok ? !texture.images[0][0].data : strncmp(error.message, name, strlen(name)) != 0)
         abort();
-    if (ok)
+    if (ok) {
+        map_guess(&texture);
+        terraces_find_step(&texture.images[0][0], 0, 1);
         fuzz_sky(&texture);
+    }
     texture_free(&texture);
     return 0;
 }

@@ -10,6 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const bool size_is_named = choices[0] & 8;
     const ReadParams params = {
         .prefer_color = choices[0] & 4,
+        .byte_order = (choices[0] >> 4) % 3,
         .raw_size = {size_is_named ? choices[1] + 1 : 0, size_is_named ? choices[2] + 1 : 0},
     };
     return fuzz_decode(names[choices[0] & 3], data, size, &params);
