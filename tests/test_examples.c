@@ -54,6 +54,22 @@ static void the_window_passes_the_check_and_turns(void **state)
     assert_string_equal(assert_runs("cat stdout stderr"), "");
 }
 
+static void the_two_examples_pass_as_old_and_new(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"gl21", "gl33"};
+    for (int i = 0; i < 2; i++) {
+        desktop_launch(format("./%s", names[i]));
+        assert_window_shows("0,0,0");
+        assert_runs("cp screenshot.png %s.png", names[i]);
+        assert_int_equal(desktop_quit(), 0);
+    }
+    print_message("%s", assert_runs("embm-tex diff gl21.png gl33.png --min-psnr 40"));
+    assert_int_equal(run("embm-tex diff gl21.png gl33.png").status, 1);
+    assert_int_equal(run("embm-tex diff gl21.png gl33.png --min-psnr 90").status, 1);
+    assert_runs("embm-tex diff gl21.png gl21.png --min-psnr 1000");
+}
+
 static void assert_complains(const Example *example, const char *damage, const char *words)
 {
     const Run result = run("rm -rf broken && mkdir broken && cp -r data shaders broken && "
@@ -119,6 +135,7 @@ int main(void)
         TEST_OF(gl33, a_bad_file_gets_a_message),
         TEST_OF(gl21, an_old_driver_gets_a_message),
         TEST_OF(gl33, an_old_driver_gets_a_message),
+        cmocka_unit_test(the_two_examples_pass_as_old_and_new),
         cmocka_unit_test(the_port_reports_gl_errors),
         cmocka_unit_test(the_port_goes_function_for_function),
     };

@@ -28,6 +28,7 @@ typedef struct {
     float exposure; /* or NaN */
     Exposure light; /* for its metering */
     float gain;
+    float min_psnr; /* or NaN */
     bool json;
 } Arguments;
 

@@ -60,7 +60,8 @@ Status diff_run(void *arguments, const TextList *operands, Error *error)
     if (!args->output && args->gain != DEFAULT_GAIN)
         notice("--gain has no effect without -o FILE");
     if (report_write(args, &difference, error))
-        status = difference.max > 0 ? STATUS_DIFFERENT : STATUS_OK;
+        status =
+            difference.max == 0 || difference.psnr >= args->min_psnr ? STATUS_OK : STATUS_DIFFERENT;
 done:
     texture_free(&textures[0]);
     texture_free(&textures[1]);

@@ -41,6 +41,9 @@ static const Option diff_options[] = {
     {"output", "FILE", "also write a picture of the difference, amplified", OPTION_PATH, AT(output),
      .letter = 'o'},
     {"gain", "N", "by how much", OPTION_NUMBERS, AT(gain), .min = 0, .max = 65535},
+    {"min-psnr", "DB",
+     "exit with 0 if the pictures are at least this near, and not only if they are equal",
+     OPTION_NUMBERS, AT(min_psnr), .min = 0, .max = 1000},
     {0},
 };
 
@@ -70,7 +73,7 @@ int main(int argc, char **argv)
     const OptionGroup light = {"Light (cube, convert)", exposure_options, 0};
     const OptionGroup metering = {"Metering (cube, convert)", metering_options, AT(light)};
     const OptionGroup part = {"What to keep (convert)", convert_options, 0};
-    const OptionGroup picture = {"Picture (diff)", diff_options, 0};
+    const OptionGroup picture = {"Comparing (diff)", diff_options, 0};
     const OptionGroup report = {"Report (info, diff)", report_options, 0};
 
     const Command commands[] = {
@@ -99,6 +102,7 @@ int main(int argc, char **argv)
                            .layout = NOT_GIVEN,
                            .level = NOT_GIVEN,
                            .exposure = NAN,
-                           .gain = DEFAULT_GAIN};
+                           .gain = DEFAULT_GAIN,
+                           .min_psnr = NAN};
     return (int)program_run(&program, &arguments, argc, argv);
 }
