@@ -174,6 +174,32 @@ static void the_gltf_says_what_its_source_said(void **state)
         "[20,-30,50,200,150]\n");
 }
 
+/* Numbers by jq, from the two files alone. The camera's node is the inverse of the view, so the
+ * object's node must be the camera's times model_view. */
+static void the_scene_gltf_has_the_camera_the_pose_and_the_light(void **state)
+{
+    (void)state;
+    need_jq();
+    assert_runs("embm kit staged --shape egg --size 96x64 --rotate 25,-20,30 --env-yaw 35 "
+                "--env-pitch 15 --pan 0.3,-0.1 --fov 50 --light 1,2,3");
+    assert_runs(
+        "jq -se 'def times(a; b): [range(b | length) as $i | "
+        "  [range(4) as $k | a[4 * $k + $i %% 4] * b[$i - $i %% 4 + $k]] | add]; "
+        "def near(a; b): [a, b] | transpose | all(.[0] - .[1] | fabs < 1e-4); "
+        ".[0].matrices as $m | .[1] | (.nodes | map({(.name): .}) | add) as $n | "
+        "near(times($m.view; $m.model); $m.model_view) and "
+        "near(times($n.camera.matrix; $m.model_view); $n.object.matrix) and "
+        "near(times($m.view; $n.light.translation + [1]); [1, 2, 3, 1]) and "
+        "near($n.object.matrix[12:]; [0, 0, 0, 1]) and (.cameras[0].perspective | "
+        "near([.yfov, .aspectRatio]; [0.872665, 1.5]))' staged/scene.json staged/scene.gltf");
+
+    /* The panorama is the room, and embm's own reader takes the scene for a mesh. */
+    const char *room = "embm render --renderer cpu --size 96x64 --env-yaw 70 --material mirror";
+    assert_runs("%s -o cube.png && %s --env staged/panorama.png -o flat.png && "
+                "embm-tex diff cube.png flat.png --min-psnr 33 && %s staged/scene.gltf -o a.png",
+                room, room, room);
+}
+
 static void the_examples_run_in_a_kit(void **state)
 {
     (void)state;
@@ -325,6 +351,7 @@ int main(void)
         cmocka_unit_test(the_manifest_lists_every_file),
         cmocka_unit_test(the_manifest_describes_each_stage),
         cmocka_unit_test(the_gltf_says_what_its_source_said),
+        cmocka_unit_test(the_scene_gltf_has_the_camera_the_pose_and_the_light),
         cmocka_unit_test_teardown(the_examples_run_in_a_kit, desktop_stop),
         cmocka_unit_test(a_kit_may_have_more_textures_than_open_files),
         cmocka_unit_test(a_folder_with_other_files_is_refused),

@@ -67,6 +67,18 @@ static void assert_right(const char *picture, size_t scene)
                 check.out, check.err);
 }
 
+static void a_kits_readme_lists_the_ports_that_draw_it(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"webgl2.html", "three.html", "vulkan.c"};
+    for (size_t scene = 0; scene < COUNT_OF(scenes); scene++) {
+        const char *readme = assert_runs("cat %s/README.md", kit_of(scene));
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            assert_that(!strstr(readme, names[i]) == !(scenes[scene].ports >> i & 1), "%s: %s",
+                        scenes[scene].options, names[i]);
+    }
+}
+
 static void page_test(const char *page, unsigned port)
 {
     for (size_t scene = 0; scene < COUNT_OF(scenes); scene++) {
@@ -147,6 +159,7 @@ static void vulkan_draws_kits_and_is_valid(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_kits_readme_lists_the_ports_that_draw_it),
         cmocka_unit_test(webgl2_draws_kits),
         cmocka_unit_test(three_draws_kits),
         cmocka_unit_test(vulkan_draws_kits_and_is_valid),

@@ -18,7 +18,7 @@ uniform sampler2D env2d;         // unit 4
 uniform sampler2D glossMap;      // unit 5
 uniform float lodBias;           // for OpenGL ES, which has no GL_TEXTURE_LOD_BIAS; else 0
 
-// Each of these tiles or scrolls one map, and puts the map's first row at the top.
+// Each of these tiles or scrolls one map. In the result, v runs down from the map's top row.
 uniform mat3 uvToBumps, uvToColor, uvToGloss, uvToEnv;
 
 uniform vec3 lightPosition; // in eye space

@@ -5,7 +5,7 @@
 attribute vec4 vertex;
 attribute vec4 tangent; // xyz runs along +u; w is -1 where the map is mirrored, else 1
 attribute vec3 normal;
-attribute vec2 texCoord, texCoord2; // v runs up
+attribute vec2 texCoord, texCoord2;
 attribute vec3 vertexColor;
 
 uniform mat4 modelView; // a rotation and a translation
@@ -13,7 +13,7 @@ uniform mat4 modelViewProjection;
 uniform vec3 tint;
 
 varying vec3 position; // in eye space, where the viewer is at the origin
-varying vec3 t, b, n;  // in eye space: along +u, along +v, and out of the surface
+varying vec3 t, b, n;  // in eye space: to the map's right, to its top, and out of the surface
 varying vec4 uvs;      // the first set in xy, the second in zw
 varying vec3 paint;    // multiplies the colour map
 

@@ -4,7 +4,7 @@
 attribute vec4 tangent; // xyz runs along +u; w is -1 where the map is mirrored, else 1
 
 varying vec3 position; // in eye space, where the viewer is at the origin
-varying vec3 t, b, n;  // in eye space: along +u, along +v, and out of the surface
+varying vec3 t, b, n;  // in eye space: to the map's right, to its top, and out of the surface
 varying vec2 uv;
 
 void main()
@@ -16,7 +16,7 @@ void main()
     t = normalize(mat3(gl_ModelViewMatrix) * tangent.xyz);
     b = cross(n, t) * tangent.w;
 
-    // Unit 0's texture matrix tiles the maps, and puts their first row at the top.
+    // Unit 0's texture matrix tiles the maps. In its result, v runs down from the top row.
     uv = (gl_TextureMatrix[0] * gl_MultiTexCoord0).st;
     gl_Position = ftransform();
 }

@@ -14,7 +14,7 @@ layout(std140) uniform Matrices {
 };
 
 out vec3 position; // in eye space, where the viewer is at the origin
-out vec3 t, b, n;  // in eye space: along +u, along +v, and out of the surface
+out vec3 t, b, n;  // in eye space: to the map's right, to its top, and out of the surface
 out vec2 uv;
 
 void main()
@@ -26,7 +26,7 @@ void main()
     t = normalize(mat3(modelView) * tangent.xyz);
     b = cross(n, t) * tangent.w;
 
-    // uvMatrix tiles the maps, and puts their first row at the top.
+    // uvMatrix tiles the maps. In its result, v runs down from the top row.
     uv = (uvMatrix * texCoord).st;
     gl_Position = modelViewProjection * vertex;
 }

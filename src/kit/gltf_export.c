@@ -168,6 +168,32 @@ static Json *material_of(Gltf *gltf, const Part *part, PartImages images, bool c
     return material;
 }
 
+/* Blender and three.js put the middle of a panorama at +x, and embm at -z. So node 0 turns the
+ * whole world by -90 degrees about y. */
+static void staging_add(Json **root, const Staging *staging)
+{
+    const float quarter_turn[4] = {0, -GLM_SQRT1_2f, 0, GLM_SQRT1_2f};
+    json_add(root, "nodes",
+             json_make(
+                 "[{s:s, s:o, s:[iii]}, {s:s, s:i, s:o}, {s:s, s:i, s:o}, {s:s, s:o, s:{s:{s:i}}}]",
+                 "name", "room", "rotation", json_floats(quarter_turn, 4), "children", 1, 2, 3,
+                 "name", "object", "mesh", 0, "matrix",
+                 json_floats((const float *)&staging->model, 16), "name", "camera", "camera", 0,
+                 "matrix", json_floats((const float *)&staging->camera, 16), "name", "light",
+                 "translation", json_floats(staging->light.raw, 3), "extensions",
+                 "KHR_lights_punctual", "light", 0));
+    json_add(root, "cameras",
+             json_make("[{s:s, s:{s:f, s:f, s:f, s:f}}]", "type", "perspective", "perspective",
+                       "yfov", glm_rad(staging->fov_degrees), "aspectRatio", staging->aspect_ratio,
+                       "znear", staging->near_plane, "zfar", staging->far_plane));
+
+    /* embm's light does not fade. This one makes a white matt surface white at the object's centre.
+     */
+    json_add(root, "extensions",
+             json_make("{s:{s:[{s:s, s:f}]}}", "KHR_lights_punctual", "lights", "type", "point",
+                       "intensity", GLM_PI * glms_vec3_norm2(staging->light)));
+}
+
 bool gltf_export(const MeshExport *source, Filter filter, const char *buffer_name, FILE *stream,
                  Error *error)
 {
@@ -202,9 +228,16 @@ bool gltf_export(const MeshExport *source, Filter filter, const char *buffer_nam
         json_add(&root, "images", gltf.images.items);
         json_add(&root, "samplers", gltf.samplers.items);
     }
+    List extensions = {0};
     if (gltf.transforms)
-        json_add(&root, "extensionsUsed", json_make("[s]", "KHR_texture_transform"));
-    if (gltf.shears)
+        list_add(&extensions, json_text("KHR_texture_transform"));
+    if (source->staging) {
+        list_add(&extensions, json_text("KHR_lights_punctual"));
+        staging_add(&root, source->staging);
+    }
+    if (extensions.count > 0)
+        json_add(&root, "extensionsUsed", extensions.items);
+    if (gltf.shears && !source->staging)
         notice("a colour map is sheared, which glTF cannot say; only scene.json has it exactly");
     return json_write(stream, root, 2, error);
 }

@@ -6,6 +6,7 @@
 
 #include "base/embedded.h"
 #include "kit/kit_json.h"
+#include "scene/camera.h"
 #include "scene/compose.h"
 
 #define KIT_WHITE "white.png"
@@ -88,19 +89,42 @@ static void parts_describe(const Kit *kit, const KitMaps *maps, Part *parts, Par
     }
 }
 
-static bool mesh_files_write(KitFolder *folder, const MeshExport *source, Filter filter,
+Staging kit_staging(const Kit *kit)
+{
+    const Frame *frame = &kit->frame;
+    const mat4s camera = glms_mat4_inv(camera_view_matrix(kit->settings)), p = frame->projection;
+    return (Staging){.model = glms_mat4_mul(camera, frame->model_view),
+                     .camera = camera,
+                     .light = glms_mat4_mulv3(camera, frame->light, 1),
+                     .fov_degrees = kit->settings->fov,
+                     .aspect_ratio = (float)frame->width / (float)frame->height,
+                     .near_plane = p.m32 / (p.m22 - 1),
+                     .far_plane = p.m32 / (p.m22 + 1)};
+}
+
+static bool gltf_add(KitFolder *folder, const char *name, const MeshExport *source, Filter filter,
+                     Error *error)
+{
+    FILE *stream = kit_folder_open(folder, name, error);
+    return stream && gltf_export(source, filter, KIT_BUFFER, stream, error) &&
+           kit_folder_close(folder, error);
+}
+
+static bool mesh_files_write(KitFolder *folder, const Kit *kit, const MeshExport *source,
                              Error *error)
 {
-    FILE *stream = kit_folder_open(folder, KIT_GLTF, error);
-    if (!stream || !gltf_export(source, filter, KIT_BUFFER, stream, error) ||
-        !kit_folder_close(folder, error))
+    const Staging staging = kit_staging(kit);
+    MeshExport staged = *source;
+    staged.staging = &staging;
+    if (!gltf_add(folder, KIT_GLTF, source, kit->frame.sampler.filter, error) ||
+        !gltf_add(folder, KIT_SCENE_GLTF, &staged, kit->frame.sampler.filter, error))
         return false;
     static const struct {
         const char *name;
         void (*write)(const MeshExport *source, FILE *stream);
     } files[] = {{KIT_BUFFER, buffer_export}, {KIT_OBJ, obj_export}, {KIT_MTL, mtl_export}};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        stream = kit_folder_open(folder, files[i].name, error);
+        FILE *stream = kit_folder_open(folder, files[i].name, error);
         if (!stream)
             return false;
         if (files[i].write == obj_export)
@@ -123,8 +147,8 @@ static bool meshes_write(KitFolder *folder, const Kit *kit, const KitMaps *maps,
     uint8_t texel[64] = {255, 255, 255}; /* with room for vector loads */
     const Texture white = texture_of_image((Image){1, 1, 3, SAMPLE_U8, texel});
     ok = ok && (!needs_white || kit_folder_add_texture(folder, KIT_WHITE, &white, NULL, error)) &&
-         mesh_files_write(folder, &(MeshExport){&mesh, kit->frame.bump_tiles, images},
-                          kit->frame.sampler.filter, error);
+         mesh_files_write(folder, kit,
+                          &(MeshExport){&mesh, kit->frame.bump_tiles, .images = images}, error);
     free(mesh.parts);
     free(images);
     return ok;
@@ -194,60 +218,14 @@ static bool options_add(KitFolder *folder, const Kit *kit, const KitMaps *maps, 
     return stream && kit_folder_close(folder, error);
 }
 
-static bool readme_add(KitFolder *folder, const Kit *kit, Error *error)
-{
-    const Frame *frame = &kit->frame;
-    const Variant shaders = variant_make(frame, frame->parts, kit_is_general(frame));
-    FILE *readme = kit_folder_open(folder, "README.md", error);
-    if (!readme)
-        return false;
-    fprintf(readme,
-            "# An embm porting kit\n\n"
-            "Draw this scene in your engine at %d x %d and save a screenshot. Then, in this "
-            "folder:\n\n    embm check screenshot.png .\n\n"
-            "The check says that the picture matches, or names each mistake and its remedy.\n\n",
-            frame->width, frame->height);
-    fputs("| file | what it is |\n|---|---|\n"
-          "| " KIT_MANIFEST " | start here: matrices, light, material, texture stages, formulas "
-          "and conventions |\n"
-          "| " KIT_GLTF ", " KIT_BUFFER " | the mesh with its tangents; " KIT_BUFFER
-          " can be uploaded as it is |\n"
-          "| " KIT_OBJ ", " KIT_MTL " | the same mesh without tangents, and with v running up |\n"
-          "| *.png, *.dds | each texture twice; the DDS file is BGRA and has the mipmaps |\n"
-          "| glsl120/, glsl330/ | the shaders, for OpenGL 2.1 and for 3.3 |\n"
-          "| " KIT_EXPECTED " | what you should see |\n"
-          "| view_*.png | the steps on the way; vectors are in eye space, stored as (v + 1) / 2 |\n"
-          "| " KIT_OPTIONS " | the scene as options: `embm @" KIT_OPTIONS "` shows it |\n"
-          "| examples/webgl2.html, three.html, vulkan.c | finished ports that draw a kit; each "
-          "begins with how to run it |\n"
-          "| examples/gl21.c, gl33.c | the original and its port, which draw embm's default scene "
-          "from data/ and shaders/ |\n"
-          "| " KIT_LEDGER " | lets `embm kit` see which files you changed, so that it never "
-          "replaces them |\n\n",
-          readme);
-    fprintf(readme,
-            "Link %s with %s. " KIT_MANIFEST " has each part's #defines and uniforms.\n\n"
-            "Three things go wrong most often:\n\n"
-            "- Upload every picture top row first, as it is stored, and not as sRGB.\n"
-            "- Look the cube map up through `eye_to_cube`, which negates z.\n"
-            "- `glReadPixels` gives the bottom row first; a screenshot has the top row first.\n",
-            shaders.vertex, shaders.fragment);
-    if (!frame->cull)
-        fputs(
-            "\nThis scene shows back faces, on which N is negated. The shaders do not do that: see "
-            "`conventions.back_faces` in " KIT_MANIFEST ".\n",
-            readme);
-    return kit_folder_close(folder, error);
-}
-
 bool kit_write(KitFolder *folder, const Kit *kit, Error *error)
 {
     KitMaps maps;
-    const bool ok = kit_maps_write(folder, &kit->frame, &maps, error) &&
-                    meshes_write(folder, kit, &maps, error) &&
-                    shaders_write(folder, &kit->frame, error) && examples_write(folder, error) &&
-                    options_add(folder, kit, &maps, error) && readme_add(folder, kit, error) &&
-                    kit_json_write(folder, kit, &maps, error);
+    const bool ok =
+        kit_maps_write(folder, &kit->frame, &maps, error) &&
+        meshes_write(folder, kit, &maps, error) && shaders_write(folder, &kit->frame, error) &&
+        examples_write(folder, error) && options_add(folder, kit, &maps, error) &&
+        kit_readme_write(folder, &kit->frame, error) && kit_json_write(folder, kit, &maps, error);
     free(maps.items);
     return ok;
 }

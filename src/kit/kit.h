@@ -13,6 +13,7 @@
 #define KIT_FIRST_VIEW VIEW_COLOR
 #define KIT_OPTIONS "scene.options"
 #define KIT_GLTF "mesh.gltf"
+#define KIT_SCENE_GLTF "scene.gltf"
 #define KIT_BUFFER "mesh.bin"
 #define KIT_OBJ "mesh.obj"
 #define KIT_MTL "mesh.mtl"
@@ -43,6 +44,10 @@ static inline Stage kit_stage(const Frame *frame, const Part *part, StageName na
     stage.to_map = buffer_to_map(stage.to_map, on_mesh ? frame->bump_tiles : (vec2s){{1, 1}});
     return stage;
 }
+
+Staging kit_staging(const Kit *kit);
+
+bool kit_readme_write(KitFolder *folder, const Frame *frame, Error *error);
 
 /* Adds everything but the pictures, which the caller has added already. */
 bool kit_write(KitFolder *folder, const Kit *kit, Error *error);

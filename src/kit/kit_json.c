@@ -134,18 +134,18 @@ static void camera_add(Json **root, const Kit *kit)
     const mat4s projection = frame->projection, model_view = frame->model_view;
     const mat4s product = glms_mat4_mul(projection, model_view), uv = uv_matrix_of(frame);
     const mat4s view = camera_view_matrix(kit->settings);
-    const mat4s model = glms_mat4_mul(glms_mat4_inv(view), model_view);
+    const Staging staging = kit_staging(kit);
     const mat3s normal = glms_mat4_pick3(model_view), screen = frame_screen_to_cube(frame);
     json_add(root, "camera",
-             json_make("{s:f, s:f, s:f}", "vertical_fov_degrees", kit->settings->fov, "near",
-                       projection.m32 / (projection.m22 - 1), "far",
-                       projection.m32 / (projection.m22 + 1)));
+             json_make("{s:f, s:f, s:f}", "vertical_fov_degrees", staging.fov_degrees, "near",
+                       staging.near_plane, "far", staging.far_plane));
     json_add(root, "matrices",
-             json_make("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "model", FLOATS(model),
-                       "view", FLOATS(view), "model_view", FLOATS(model_view), "projection",
-                       FLOATS(projection), "model_view_projection", FLOATS(product),
-                       "normal_matrix", FLOATS(normal), "uv_matrix", FLOATS(uv), "eye_to_cube",
-                       FLOATS(frame->reflection_to_cube), "screen_to_cube", FLOATS(screen)));
+             json_make("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "model",
+                       FLOATS(staging.model), "view", FLOATS(view), "model_view",
+                       FLOATS(model_view), "projection", FLOATS(projection),
+                       "model_view_projection", FLOATS(product), "normal_matrix", FLOATS(normal),
+                       "uv_matrix", FLOATS(uv), "eye_to_cube", FLOATS(frame->reflection_to_cube),
+                       "screen_to_cube", FLOATS(screen)));
 }
 
 static Json *material_json(Material material)
@@ -157,8 +157,7 @@ static Json *material_json(Material material)
 static void shading_add(Json **root, const Kit *kit)
 {
     const Frame *frame = &kit->frame;
-    const vec3s in_world =
-        glms_mat4_mulv3(glms_mat4_inv(camera_view_matrix(kit->settings)), frame->light, 1);
+    const vec3s in_world = kit_staging(kit).light;
     json_add(root, "light",
              json_make("{s:o, s:o}", "position", FLOATS(frame->light), "world_position",
                        FLOATS(in_world)));
@@ -315,12 +314,13 @@ bool kit_json_write(KitFolder *folder, const Kit *kit, const KitMaps *maps, Erro
     json_add(&root, "sampler", sampler_json(frame->sampler));
     json_add(&root, "mesh", mesh_json(frame, maps));
     json_add(&root, "environment",
-             json_make("{s:s, s:i, s:i, s:o}", "dds", KIT_CUBE_DDS, "side",
-                       cube->images[0][0].width, "levels", cube->levels, "faces",
+             json_make("{s:s, s:s, s:i, s:i, s:o}", "panorama", KIT_PANORAMA, "dds", KIT_CUBE_DDS,
+                       "side", cube->images[0][0].width, "levels", cube->levels, "faces",
                        names_json(kit_face_names, CUBE_FACES)));
     if (frame->technique == TECHNIQUE_DUDV)
         json_add(&root, "dudv", dudv_json(kit, maps));
     json_add(&root, "shaders", shaders_json(frame));
+    json_add(&root, "scene_gltf", json_text(KIT_SCENE_GLTF));
     json_add(&root, "options", json_text(KIT_OPTIONS));
     json_add(&root, "files", files_json(&folder->written));
     return json_write(stream, root, 2, error) && kit_folder_close(folder, error);

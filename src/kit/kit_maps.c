@@ -1,5 +1,7 @@
 #include "kit/kit_maps.h"
 
+#include "texture/panorama.h"
+
 const char *const kit_face_names[CUBE_FACES] = {
     "environment_px.png", "environment_nx.png", "environment_py.png",
     "environment_ny.png", "environment_pz.png", "environment_nz.png",
@@ -40,9 +42,26 @@ static bool map_add(KitFolder *folder, KitMaps *maps, KitKind kind, const Textur
            kit_folder_add_texture(folder, map->dds, texture, "rgba8", error);
 }
 
+/* From the largest level that gives at most 8192 x 4096 texels. */
+static bool panorama_write(KitFolder *folder, const Texture *cube, Error *error)
+{
+    Texture smaller = *cube;
+    for (int level = 1; level < cube->levels && smaller.images[0][0].width > 2048; level++)
+        for (int face = 0; face < CUBE_FACES; face++)
+            smaller.images[face][0] = cube->images[face][level];
+    Image image;
+    if (!panorama_from_cube(&smaller, &image, error))
+        return false;
+    Texture panorama = texture_of_image(image);
+    const bool ok = kit_folder_add_texture(folder, KIT_PANORAMA, &panorama, NULL, error);
+    texture_free(&panorama);
+    return ok;
+}
+
 static bool cube_write(KitFolder *folder, const Texture *cube, Error *error)
 {
-    bool ok = kit_folder_add_texture(folder, KIT_CUBE_DDS, cube, "rgba8", error);
+    bool ok = kit_folder_add_texture(folder, KIT_CUBE_DDS, cube, "rgba8", error) &&
+              panorama_write(folder, cube, error);
     for (int face = 0; ok && face < CUBE_FACES; face++) {
         const Texture borrowed = texture_of_image(cube->images[face][0]);
         ok = kit_folder_add_texture(folder, kit_face_names[face], &borrowed, NULL, error);

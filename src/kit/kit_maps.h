@@ -20,6 +20,7 @@ typedef struct {
     int counts[KIT_KINDS];
 } KitMaps;
 
+#define KIT_PANORAMA "panorama.png"
 #define KIT_CUBE_DDS "environment.dds"
 #define KIT_SIGNED_DUDV "dudv_signed.dds"
 extern const char *const kit_face_names[CUBE_FACES];

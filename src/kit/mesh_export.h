@@ -11,10 +11,18 @@ typedef struct {
     const char *normal, *color;
 } PartImages;
 
+/* The object, the camera and the light in world space. */
+typedef struct {
+    FrameMatrix model, camera;
+    vec3s light;
+    float fov_degrees, aspect_ratio, near_plane, far_plane;
+} Staging;
+
 typedef struct {
     const Mesh *mesh;
     vec2s tiles;              /* multiplies both sets of uvs */
     const PartImages *images; /* one for each part, or NULL */
+    const Staging *staging;   /* for glTF; NULL gives the mesh alone */
 } MeshExport;
 
 /* The buffer begins with the vertices, each of 12 floats: position, normal, tangent and uv. Then
