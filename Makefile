@@ -66,6 +66,8 @@ $(TESTS): %: %.o $(call objects,$(wildcard tests/support/*.c) src/app/viewer/mot
 	$(LINK)
 $(BUILD)/tests/test_check_port: $(call objects,$(wildcard tests/porter/*.c))
 
+$(BUILD)/tests/test_fixed_function: $(BUILD)/tests/fixed/trial.o
+
 $(BUILD)/gallery: $(BUILD)/tools/gallery.o $(BUILD)/libembm.a
 	$(LINK)
 
