@@ -70,7 +70,7 @@ Status bench_run(void *arguments, const TextList *operands, Error *error)
             ? renderer_open_chosen(&given->renderer, context_create_off_screen, error)
             : NULL;
     double *times = renderer ? memory_alloc((size_t)given->frames, sizeof *times, error) : NULL;
-    const bool ok = times &&
+    const bool ok = times && scene_suit_renderer(&scene, renderer->show != NULL, error) &&
                     frames_time(renderer, &scene, given->settings, times, given->frames, error) &&
                     report(given, renderer, times, error);
     free(times);

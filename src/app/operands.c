@@ -34,7 +34,10 @@ static const Role *texture_role(const char *path, const Texture *texture)
                : roles[content];
 }
 
-static const Role *file_role(const char *path, const ReadParams *params, Error *error)
+/* `parsed` tells whether the file is the first of its role, and so will be loaded. It may be NULL.
+ */
+static const Role *file_role(const char *path, const ReadParams *params, const Parsed *parsed,
+                             Error *error)
 {
     if (mesh_extension_is_known(path))
         return &mesh;
@@ -54,13 +57,15 @@ static const Role *file_role(const char *path, const ReadParams *params, Error *
     read.byte_order = BYTES_LITTLE;
     const Role *role =
         texture_load(path, &read, &texture, error) ? texture_role(path, &texture) : NULL;
+    if (role && parsed && !read.dxt5nm && !parsed_was_typed(parsed, role->option + 2))
+        texture_keep_for_load(path, &texture);
     texture_free(&texture);
     return role;
 }
 
 const char *operand_option(const char *path, const ReadParams *params, Error *error)
 {
-    const Role *role = file_role(path, params, error);
+    const Role *role = file_role(path, params, NULL, error);
     return role ? role->option + 2 : NULL;
 }
 
@@ -82,7 +87,7 @@ static bool file_take(Arguments *arguments, const OptionGroup *groups, char *pat
         notice("%s: passed over, since its mesh finds it", path);
         return true;
     }
-    const Role *role = file_role(path, &arguments->settings.read, error);
+    const Role *role = file_role(path, &arguments->settings.read, parsed, error);
     if (!role)
         return false;
     if (arguments->settings.bump.from != FROM_AUTO && (role == &normals || role == &dudv))

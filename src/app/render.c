@@ -35,7 +35,8 @@ typedef struct {
 
 static bool picture_draw(Rendering *job, const Settings *settings, Image *picture, Error *error)
 {
-    if (picture_of_scene(job->renderer, &job->scene, settings, picture, error))
+    if (scene_suit_renderer(&job->scene, job->renderer->show != NULL, error) &&
+        picture_of_scene(job->renderer, &job->scene, settings, picture, error))
         return true;
     if (!job->may_change)
         return false;

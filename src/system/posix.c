@@ -10,6 +10,9 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "system/temporary.h"
 
@@ -123,6 +126,12 @@ void system_start(int *argc, char ***argv) /* NOLINT(readability-non-const-param
     atexit(temporaries_remove); /* GLUT and Xlib call exit() */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+#ifdef __GLIBC__
+    /* Left alone, glibc soon puts blocks of up to 32 MB on its heap. There it cannot reuse the hole
+     * that an aligned block leaves, so the heap would grow with each frame and each reload. */
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+#endif
 }
 
 /* Touching a large image for the first time costs more than converting it, unless it lies on huge

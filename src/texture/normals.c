@@ -42,35 +42,43 @@ const Option normal_options[] = {
     {0},
 };
 
-static bool normals_make(const Image *heights, bool spend_heights, const NormalParams *params,
-                         int channels, SampleType type, Image *normals, Error *error)
+static void rows_make(const NormalSource *source, bool spend_heights, int top, Image *rows)
 {
-    if (!image_alloc(normals, heights->width, heights->height, channels, type, error))
-        return false;
-    const float scale = -params->depth * (float)heights->width * params->scale;
-    const NormalJob job = {heights,
-                           &kernels[params->kernel],
-                           params->edge,
-                           scale,
-                           params->y == NORMAL_Y_UP ? scale : -scale,
-                           normals};
-    regions_run_spending(spend_heights ? heights : NULL, normals, "making normals",
+    const NormalParams *params = &source->params;
+    const float scale = -params->depth * (float)rows->width * params->scale;
+    const NormalJob job = {.heights = source->heights,
+                           .kernel = &kernels[params->kernel],
+                           .edge = params->edge,
+                           .x_scale = scale,
+                           .y_scale = params->y == NORMAL_Y_UP ? scale : -scale,
+                           .result = rows,
+                           .top = top};
+    regions_run_spending(spend_heights ? source->heights : NULL, rows, "making normals",
                          LANES_PICK(normals_of_region, lanes_widest()), &job);
-    return true;
+}
+
+void normals_make_rows(const NormalSource *source, int top, Image *rows)
+{
+    rows_make(source, false, top, rows);
 }
 
 bool normals_from_heights(const Image *heights, const NormalParams *params, int channels,
                           SampleType type, Image *normals, Error *error)
 {
-    return normals_make(heights, false, params, channels, type, normals, error);
+    if (!image_alloc(normals, heights->width, heights->height, channels, type, error))
+        return false;
+    rows_make(&(NormalSource){heights, *params}, false, 0, normals);
+    return true;
 }
 
 bool normals_replace_heights(Texture *texture, const NormalParams *params, int channels,
                              SampleType type, Error *error)
 {
+    const Image *heights = &texture->images[0][0];
     Image normals;
-    if (!normals_make(&texture->images[0][0], true, params, channels, type, &normals, error))
+    if (!image_alloc(&normals, heights->width, heights->height, channels, type, error))
         return false;
+    rows_make(&(NormalSource){heights, *params}, true, 0, &normals);
     texture_replace_image(texture, normals);
     return true;
 }

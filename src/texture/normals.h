@@ -42,7 +42,17 @@ extern const char *const normal_y_names[], *const range_words[];
 bool normals_from_heights(const Image *heights, const NormalParams *params, int channels,
                           SampleType type, Image *normals, Error *error);
 
-/* The same in place, which gives up the heights as it goes and so needs less memory. */
+/* What a normal map was made from. */
+typedef struct NormalSource {
+    const Image *heights;
+    NormalParams params;
+} NormalSource;
+
+/* Fills `rows`, which is as wide as the heights, with the normals from row `top` on. */
+void normals_make_rows(const NormalSource *source, int top, Image *rows);
+
+/* As normals_from_heights(), but in place, which gives up the heights as it goes and so needs less
+ * memory. */
 bool normals_replace_heights(Texture *texture, const NormalParams *params, int channels,
                              SampleType type, Error *error);
 

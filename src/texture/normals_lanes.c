@@ -19,7 +19,7 @@ static void heights_read(const NormalJob *job, Region region, int y, float *row)
 {
     const Image *heights = job->heights;
     Edge edge = job->edge;
-    y = edge_index(y, heights->height, edge);
+    y = edge_index(job->top + y, heights->height, edge);
     image_get_span(heights, edge_index(region.x - 1, heights->width, edge), y, 1, 1, row - 1);
     image_get_span(heights, region.x, y, region.width, 1, row);
     image_get_span(heights, edge_index(region.x + region.width, heights->width, edge), y, 1, 1,

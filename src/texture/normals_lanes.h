@@ -20,6 +20,7 @@ typedef struct {
     Edge edge;
     float x_scale, y_scale; /* from a slope per texel to the normal's x and y, where its z is 1 */
     Image *result;          /* two channels are du and dv */
+    int top;                /* the row of the heights at which the result begins */
 } NormalJob;
 
 RegionWork LANES_COPIES(normals_of_region);

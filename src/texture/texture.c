@@ -31,6 +31,19 @@ void texture_free(Texture *texture)
     *texture = (Texture){0};
 }
 
+bool texture_copy(const Texture *texture, Texture *copy, Error *error)
+{
+    *copy = (Texture){texture->faces, texture->levels, .is_signed = texture->is_signed,
+                      .has_luminance = texture->has_luminance, .numbers = texture->numbers};
+    bool ok = true;
+    for (int i = 0; ok && i < texture->faces * texture->levels; i++) {
+        const Image *image = &texture->images[i % texture->faces][i / texture->faces];
+        ok = image_convert(image, image->channels, image->type,
+                           &copy->images[i % texture->faces][i / texture->faces], error);
+    }
+    return ok;
+}
+
 void texture_replace_image(Texture *texture, Image image)
 {
     texture_free(texture);

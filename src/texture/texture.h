@@ -31,6 +31,10 @@ typedef struct {
     BlockFormat block_format;
     uint8_t *blocks;
 
+    /* If not NULL, the first level has no texels in memory, and normals_make_rows() makes them from
+     * this. Only the GL renderers accept such a texture. */
+    const struct NormalSource *source;
+
     uint64_t serial; /* see serial_next() */
 } Texture;
 
@@ -38,6 +42,9 @@ typedef struct {
 Texture texture_of_image(Image image);
 
 void texture_free(Texture *texture);
+
+/* Copies the images, without the blocks. The caller frees `copy` even after a failure. */
+bool texture_copy(const Texture *texture, Texture *copy, Error *error);
 
 /* Frees the texture, and makes it one of this image. */
 void texture_replace_image(Texture *texture, Image image);

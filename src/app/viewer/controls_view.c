@@ -176,10 +176,12 @@ static void screenshot_act(void *state, int step)
     Error error;
     Image picture = {0};
     viewer_refresh(viewer);
-    overlay_save_picture(&viewer->overlay,
-                         picture_of_scene(viewer_renderer(viewer), &viewer->scene,
-                                          &viewer->now.settings, &picture, &error),
-                         &picture, &error);
+    overlay_save_picture(
+        &viewer->overlay,
+        scene_suit_renderer(&viewer->scene, viewer_renderer(viewer)->show != NULL, &error) &&
+            picture_of_scene(viewer_renderer(viewer), &viewer->scene, &viewer->now.settings,
+                             &picture, &error),
+        &picture, &error);
 }
 
 static void panel_act(void *state, int step)

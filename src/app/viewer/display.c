@@ -88,8 +88,10 @@ void viewer_draw(void *state, int window_width, int height)
 
     const Frame frame = scene_frame(&viewer->scene, settings);
     Error error;
-    bool ok = true;
-    if (changed || settings->samples == 1) {
+    bool ok = scene_suit_renderer(&viewer->scene, viewer_renderer(viewer)->show != NULL, &error);
+    if (!ok) {
+        display->shown = 0;
+    } else if (changed || settings->samples == 1) {
         ok = moving_frame_draw(viewer, &frame, &error);
     } else if (display->refining.count > 0 || display->shown < settings->samples) {
         Renderer *renderer = viewer_renderer(viewer);

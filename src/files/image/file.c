@@ -4,9 +4,11 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "base/threads.h"
 #include "files/image/dds.h"
 #include "files/image/formats.h"
 #include "files/image/unpack.h"
+#include "system/system.h"
 
 /* Without its library, a format has no reader and no writer. */
 #ifndef HAVE_JPEG
@@ -194,15 +196,51 @@ static bool channels_arrange(const char *name, const ReadParams *params, Texture
            texture_map_to_rgb(texture, (TexelMap){normals_unswizzle, NULL}, error);
 }
 
+/* `texture` is empty, or is the source decoded already. */
 static bool source_load(Source *source, const char *name, const ReadParams *given, Texture *texture,
                         Error *error)
 {
     ReadParams params = given ? *given : (ReadParams){0};
-    if (source_decode(source, name, &params, texture, error) &&
+    if ((texture->faces || source_decode(source, name, &params, texture, error)) &&
         channels_arrange(name, &params, texture, error))
         return true;
     texture_free(texture);
     return FAIL_IN(error, name);
+}
+
+static struct {
+    FileStatus file;
+    Texture texture;
+} kept[8];
+
+void texture_keep_for_load(const char *path, Texture *texture)
+{
+    /* ReadParams change how raw files and DDS are decoded, and those are quick to read again. */
+    const Format *format = format_of_extension(path_extension(path));
+    for (size_t i = 0; format && format > &formats[FORMAT_DDS] && i < COUNT_OF(kept); i++) {
+        if (!kept[i].texture.faces) {
+            kept[i].file = system_status(path);
+            kept[i].texture = *texture;
+            *texture = (Texture){0};
+        }
+    }
+    texture_free(texture);
+}
+
+static Texture kept_take(const char *path)
+{
+    const FileStatus file = system_status(path);
+    Texture texture = {0};
+    critical_begin();
+    for (size_t i = 0; i < COUNT_OF(kept) && !texture.faces; i++) {
+        if (kept[i].file.device == file.device && kept[i].file.inode == file.inode &&
+            kept[i].file.changed_ns == file.changed_ns) {
+            texture = kept[i].texture;
+            kept[i].texture = (Texture){0};
+        }
+    }
+    critical_end();
+    return texture;
 }
 
 bool texture_load(const char *path, const ReadParams *params, Texture *texture, Error *error)
@@ -212,6 +250,7 @@ bool texture_load(const char *path, const ReadParams *params, Texture *texture, 
     if (!source_open(&source, path, error))
         return false;
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    *texture = kept_take(path);
     const bool ok = source_load(&source, name, params, texture, error);
     source_close(&source);
     return ok;

@@ -18,7 +18,11 @@ typedef struct {
  * not multiplied by alpha. `params` may be NULL. */
 bool texture_load(const char *path, const ReadParams *params, Texture *texture, Error *error);
 
-/* The same from memory. `name` serves for its extension and for errors. */
+/* Takes over what texture_load() gave without `dxt5nm`, so that the next texture_load() of that
+ * file need not decode it again. */
+void texture_keep_for_load(const char *path, Texture *texture);
+
+/* As texture_load(), from memory. `name` serves for its extension and for errors. */
 bool texture_decode(const char *name, const uint8_t *data, size_t size, const ReadParams *params,
                     Texture *texture, Error *error);
 

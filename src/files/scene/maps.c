@@ -126,8 +126,7 @@ static const char *built_in_name(Map map, const char *path)
     return index >= 0 ? lists[map][index] : NULL;
 }
 
-static bool map_read(Map map, const char *path, const ReadParams *params, Texture *texture,
-                     Error *error)
+bool map_read(Map map, const char *path, const ReadParams *params, Texture *texture, Error *error)
 {
     const char *name = built_in_name(map, path);
     if (map == MAP_ENVIRONMENT)
@@ -172,15 +171,9 @@ static bool map_prepare(Map map, const char *path, const Recipe *recipe, Texture
 static bool normals_derive(const Texture *heights, const NormalParams *params, Texture *normals,
                            Error *error)
 {
-    const Image *image = &heights->images[0][0];
-    if (!texture_holds_normals(heights))
-        return prepare_normals_from_heights(image, params, normals, error);
-    *normals = (Texture){.faces = 1,
-                         .levels = 1,
-                         .is_signed = heights->is_signed,
-                         .has_luminance = heights->has_luminance};
-    return image_convert(image, image->channels, image->type, &normals->images[0][0], error) &&
-           prepare_normals(normals, params, error);
+    return texture_holds_normals(heights)
+               ? texture_copy(heights, normals, error) && prepare_normals(normals, params, error)
+               : prepare_normals_from_heights(&heights->images[0][0], params, normals, error);
 }
 
 bool map_make(Map map, const char *path, const Recipe *recipe, const Texture maps[MAP_COUNT],

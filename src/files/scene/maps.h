@@ -22,6 +22,9 @@ const char *map_path(Map map, const Settings *settings, const Mesh *mesh);
 void map_recipe(Map map, const char *path, const Settings *settings, const Texture maps[MAP_COUNT],
                 Recipe *recipe);
 
+/* A file or a built-in map as it is stored, not yet ready to draw. */
+bool map_read(Map map, const char *path, const ReadParams *params, Texture *texture, Error *error);
+
 /* Leaves the texture empty if there is neither a path nor a source. The caller frees the texture
  * even after a failure. */
 bool map_make(Map map, const char *path, const Recipe *recipe, const Texture maps[MAP_COUNT],

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "texture/heights.h"
+
 /* As bytes, so that NaN equals NaN. */
 static bool bytes_same(const void *a, const void *b, size_t size)
 {
@@ -49,6 +51,55 @@ static bool origin_end(Origin *origin, bool ok, const Error *error)
     return ok;
 }
 
+bool scene_suit_renderer(Scene *scene, bool only_gl, Error *error)
+{
+    enum { LARGE = 4096 * 4096 };
+    Texture *normals = &scene->maps[MAP_NORMALS];
+    Image *level = &normals->images[0][0];
+    const Texture *heights = &scene->maps[MAP_HEIGHTS];
+    const Origin *origin = &scene->map_origins[MAP_NORMALS];
+    if (only_gl && level->data && level->width * level->height > LARGE && !origin->path &&
+        !*origin->failure.message && !texture_holds_normals(heights)) {
+        scene->normal_source = (NormalSource){&heights->images[0][0], origin->recipe.bump};
+        scene->normal_source.params.y = NORMAL_Y_UP;
+        normals->source = &scene->normal_source;
+        free(level->data);
+        level->data = NULL;
+    } else if (!only_gl && normals->source) {
+        level->data = memory_alloc((uint64_t)level->height, image_row_size(level), error);
+        if (!level->data)
+            return false;
+        normals_make_rows(normals->source, 0, level);
+        normals->source = NULL;
+    }
+    return true;
+}
+
+/* Whether the environment needs nothing but another exposure. */
+static bool only_exposure_changed(const Origin *origin, const char *path, const Recipe *wanted)
+{
+    Recipe recipe;
+    memcpy(&recipe, wanted, sizeof recipe);
+    recipe.exposure = origin->recipe.exposure;
+    return !*origin->failure.message && origin_is_current(origin, path, &recipe);
+}
+
+static bool environment_expose(Scene *scene, const char *path, const Recipe *recipe, Error *error)
+{
+    Origin *origin = &scene->map_origins[MAP_ENVIRONMENT];
+    Texture texture = {0};
+    const bool ok = (scene->light.faces ||
+                     map_read(MAP_ENVIRONMENT, path, &recipe->read, &scene->light, error)) &&
+                    texture_copy(&scene->light, &texture, error) &&
+                    prepare_environment(&texture, recipe->exposure, error);
+    texture_free(ok ? &scene->maps[MAP_ENVIRONMENT] : &texture);
+    if (ok) {
+        scene->maps[MAP_ENVIRONMENT] = texture;
+        origin->recipe.exposure = recipe->exposure;
+    }
+    return ok;
+}
+
 bool scene_update_map(Scene *scene, Map map, const Settings *settings, Error *error)
 {
     Origin *origin = &scene->map_origins[map];
@@ -57,7 +108,15 @@ bool scene_update_map(Scene *scene, Map map, const Settings *settings, Error *er
     map_recipe(map, path, settings, scene->maps, &recipe);
     if (origin_is_current(origin, path, &recipe))
         return origin_is_sound(origin, error);
+    if (map == MAP_ENVIRONMENT && only_exposure_changed(origin, path, &recipe))
+        return environment_expose(scene, path, &recipe, error);
+    if (map == MAP_ENVIRONMENT)
+        texture_free(&scene->light);
 
+    /* The normals must be whole before their heights go, and before du and dv are made from them.
+     */
+    if ((map == MAP_HEIGHTS || map == MAP_DUDV) && !scene_suit_renderer(scene, false, error))
+        return false;
     Texture texture = {0};
     const bool ok = origin_begin(origin, path, &recipe, error) &&
                     map_make(map, path, &recipe, scene->maps, &texture, error);
@@ -191,6 +250,7 @@ void scene_free(Scene *scene)
         texture_free(&scene->maps[map]);
         origin_free(&scene->map_origins[map]);
     }
+    texture_free(&scene->light);
     level_maps_free(scene);
     mesh_free(&scene->mesh);
     free(scene->parts);

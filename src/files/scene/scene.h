@@ -24,6 +24,8 @@ typedef struct {
     Texture *
         level_maps; /* for the lod view: one for the scene's map, then one for each of the mesh's */
     int level_map_count;
+    NormalSource normal_source; /* see scene_suit_renderer() */
+    Texture light; /* the environment before its exposure; kept once the exposure has changed */
     Origin mesh_origin, map_origins[MAP_COUNT];
 } Scene;
 
@@ -34,6 +36,10 @@ bool scene_update(Scene *scene, const Settings *settings, Error *error);
 
 /* The same for one map alone. The maps that it is made from must be up to date. */
 bool scene_update_map(Scene *scene, Map map, const Settings *settings, Error *error);
+
+/* Call this before drawing. A GL driver keeps its own copy of each map, so with `only_gl` the scene
+ * gives up the first level of a large normal map, which it can make again from the heights. */
+bool scene_suit_renderer(Scene *scene, bool only_gl, Error *error);
 
 bool scene_files_changed(const Scene *scene);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "texture/normals.h"
 
 struct TextureCopy {
     uint64_t key; /* from the texture's serial and the unit; 0 in a free slot */
@@ -57,12 +58,13 @@ static bool storage_choose(const Driver *driver, const Texture *texture, Storage
 
 /* Rows go up in the order of the file, top row first. A cube map's faces want that order, and
  * blocks allow no other. Each stage's matrix turns a flat map over. */
-static bool image_upload(GLenum target, int level, GLenum format, bool allocated,
+static bool image_upload(GLenum target, int level, GLenum format, bool allocated, int top,
                          const Image *image, Error *error)
 {
     Image floats = {0};
     if (format == GL_RGB32F || format == GL_RGB16F) {
-        if (!image_convert(image, 3, SAMPLE_F32, &floats, error))
+        floats = (Image){image->width, image->height, 3, SAMPLE_F32, NULL};
+        if (image->data && !image_convert(image, 3, SAMPLE_F32, &floats, error))
             return false;
         image = &floats;
     }
@@ -70,13 +72,31 @@ static bool image_upload(GLenum target, int level, GLenum format, bool allocated
         [SAMPLE_U8] = GL_UNSIGNED_BYTE, [SAMPLE_U16] = GL_UNSIGNED_SHORT, [SAMPLE_F32] = GL_FLOAT};
     const GLenum channels = image->channels == 3 ? GL_RGB : GL_RGBA;
     if (allocated)
-        glTexSubImage2D(target, level, 0, 0, image->width, image->height, channels,
+        glTexSubImage2D(target, level, 0, top, image->width, image->height, channels,
                         types[image->type], image->data);
     else
         glTexImage2D(target, level, (GLint)format, image->width, image->height, 0, channels,
                      types[image->type], image->data);
     image_free(&floats);
     return true;
+}
+
+/* A large normal map's first level is made again band by band, so that it is never in our memory
+ * and in the driver's at once. */
+static bool bands_upload(const Texture *texture, GLenum format, bool allocated, Error *error)
+{
+    enum { BAND_ROWS = 256 };
+    const Image *whole = &texture->images[0][0];
+    Image band;
+    bool ok = image_alloc(&band, whole->width, BAND_ROWS, whole->channels, whole->type, error) &&
+              (allocated || image_upload(GL_TEXTURE_2D, 0, format, false, 0, whole, error));
+    for (int top = 0; ok && top < whole->height; top += BAND_ROWS) {
+        band.height = whole->height - top < BAND_ROWS ? whole->height - top : BAND_ROWS;
+        normals_make_rows(texture->source, top, &band);
+        ok = image_upload(GL_TEXTURE_2D, 0, format, true, top, &band, error);
+    }
+    image_free(&band);
+    return ok;
 }
 
 /* Fills the bound texture. `allocated` says that it has this storage already. */
@@ -101,7 +121,9 @@ static bool texture_upload(const Texture *texture, Storage storage, bool allocat
                 glCompressedTexImage2D(to, level, storage.format, image->width, image->height, 0,
                                        (GLsizei)size, texture->blocks + offset);
             else if (level >= 0 &&
-                     !image_upload(to, level, storage.format, allocated, image, error))
+                     !(image->data
+                           ? image_upload(to, level, storage.format, allocated, 0, image, error)
+                           : bands_upload(texture, storage.format, allocated, error)))
                 return false;
             offset += size;
         }
