@@ -7,7 +7,7 @@
 #include "texture/guess.h"
 #include "texture/heights.h"
 
-typedef enum { HILLS, NOISE, PADS, MASK, STAIRS, NOISE_ON_A_PAD, SHAPES } Shape;
+typedef enum { HILLS, NOISE, PADS, MASK, STAIRS, BLOCKS, NOISE_ON_A_PAD, SHAPES } Shape;
 
 /* Floats that hold whole numbers from 0 to `top`. */
 static Image levels_make(Shape shape, int side, double top, uint64_t *seed)
@@ -32,6 +32,8 @@ static Image levels_make(Shape shape, int side, double top, uint64_t *seed)
             [PADS] = level,
             [MASK] = level,
             [STAIRS] = floor((double)x * (kinds + 8) / side) * floor(top / 24) / top,
+            [BLOCKS] = round(12 + 7 * sin(across * (x - x % 4)) + 5 * cos(down * (y - y % 4))) *
+                       floor(top / 24) / top,
             [NOISE_ON_A_PAD] = x < side / 2 ? floor(noise * 255) / 256 : pads[0],
         };
         texel_set(&image, x, y, 0, round(heights[shape] * top));

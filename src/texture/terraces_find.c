@@ -6,7 +6,7 @@
 
 enum {
     FEW_LEVELS = 16,  /* with fewer risers than this, the steps are the map's shape */
-    MANY_LEVELS = 64, /* with fewer than this, evenly wide steps are stairs */
+    MANY_LEVELS = 64, /* with fewer than this, regular steps are stairs or blocks */
     LINES = 101, /* the rows, and the columns, that are searched; a prime, to miss any pattern */
 };
 
@@ -44,6 +44,7 @@ typedef struct {
     int levels;            /* how many are seen */
     double total;          /* of one riser's size at each of those levels */
     int narrowest, widest; /* of the level treads between two risers that lead the same way */
+    int grid;              /* the greatest common divisor of those treads' widths */
 } Risers;
 
 static void level_add(Risers *risers, float height, float size)
@@ -53,6 +54,14 @@ static void level_add(Risers *risers, float height, float size)
     risers->total += *seen ? 0 : size;
     risers->levels += !*seen;
     *seen = true;
+}
+
+static void tread_add(Risers *risers, int width)
+{
+    risers->narrowest = width < risers->narrowest ? width : risers->narrowest;
+    risers->widest = width > risers->widest ? width : risers->widest;
+    for (int rest; width > 0; risers->grid = width, width = rest)
+        rest = risers->grid % width;
 }
 
 static void line_search(const Image *image, bool is_column, int line, Risers *risers)
@@ -66,10 +75,8 @@ static void line_search(const Image *image, bool is_column, int line, Risers *ri
               fabsf(fabsf(jump) - risers->step) < 0.3f * risers->step))
             continue;
         level_add(risers, fminf(h[1], h[2]), fabsf(jump));
-        if (slope == 0 && jump * last_jump > 0) {
-            risers->narrowest = i - last < risers->narrowest ? i - last : risers->narrowest;
-            risers->widest = i - last > risers->widest ? i - last : risers->widest;
-        }
+        if (slope == 0 && jump * last_jump > 0)
+            tread_add(risers, i - last);
         last = i, last_jump = jump;
     }
 }
@@ -84,7 +91,7 @@ float terraces_find_step(const Image *heights, float unit, float span)
         line_search(heights, i % 2, i / 2 * lines / LINES, &risers);
     }
     const bool even = risers.widest > 0 && risers.widest <= risers.narrowest + 1;
-    if (risers.levels < (even ? MANY_LEVELS : FEW_LEVELS))
+    if (risers.levels < (even || risers.grid > 2 ? MANY_LEVELS : FEW_LEVELS))
         return 0;
     return risers.step == unit ? unit : (float)(risers.total / risers.levels);
 }
