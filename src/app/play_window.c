@@ -39,7 +39,7 @@ static void maps_refresh(PlayWindow *window)
     redraw_soon(window);
 }
 
-static void reload_act(void *state, int step)
+static void shaders_reload(void *state, int step)
 {
     (void)step;
     PlayWindow *window = state;
@@ -48,72 +48,30 @@ static void reload_act(void *state, int step)
     overlay_complain(&window->overlay, PROBLEM_SHADER, ok ? NULL : &error);
     if (ok)
         overlay_say(&window->overlay, "shader reloaded");
-    maps_refresh(window); /* it may read others than before */
+    maps_refresh(window); /* the new shader may read other maps */
 }
 
-static void pause_act(void *state, int step)
+static Caption pause_change(const Controls *controls, int step)
 {
-    (void)step;
-    PlayWindow *window = state;
-    time_advance(window);
-    window->paused = !window->paused;
-    window->time_zero = system_seconds() - window->play->time;
+    PlayWindow *window = controls->state;
+    if (step) {
+        time_advance(window);
+        window->paused = !window->paused;
+        window->time_zero = system_seconds() - window->play->time;
+    }
+    return window->paused ? caption_of("paused at %.3f s", window->play->time)
+                          : caption_of("running");
 }
 
-static void pause_describe(const void *state, char *text, size_t size)
+static Caption texture_change(const Controls *controls, int step)
 {
-    const PlayWindow *window = state;
-    if (window->paused)
-        snprintf(text, size, "paused at %.3f s", window->play->time);
-    else
-        snprintf(text, size, "running");
-}
-
-static void texture_act(void *state, int step)
-{
-    Play *play = play_of(state);
+    Play *play = play_of(controls->state);
     const int count = play->textures->count + 1;
     play->picked = (play->picked + step + count) % count;
+    return caption_of("%s", path_name(play_texture(play)));
 }
 
-static void texture_describe(const void *state, char *text, size_t size)
-{
-    snprintf(text, size, "%s", path_name(play_texture(play_of(state))));
-}
-
-static void filter_act(void *state, int step)
-{
-    Filter *filter = &play_of(state)->settings.sampler.filter;
-    *filter = (Filter)choices_step((Choices)CHOICES(filter_names), (int)*filter, step);
-}
-
-static void filter_describe(const void *state, char *text, size_t size)
-{
-    snprintf(text, size, "%s", filter_names[play_of(state)->settings.sampler.filter]);
-}
-
-static void wrap_act(void *state, int step)
-{
-    Wrap *wrap = &play_of(state)->settings.sampler.wrap;
-    *wrap = (Wrap)choices_step((Choices)CHOICES(wrap_names), (int)*wrap, step);
-}
-
-static void wrap_describe(const void *state, char *text, size_t size)
-{
-    snprintf(text, size, "%s", wrap_names[play_of(state)->settings.sampler.wrap]);
-}
-
-static void anisotropy_act(void *state, int step)
-{
-    anisotropy_step(&play_of(state)->settings.sampler.anisotropy, step);
-}
-
-static void anisotropy_describe(const void *state, char *text, size_t size)
-{
-    snprintf(text, size, "%d", play_of(state)->settings.sampler.anisotropy);
-}
-
-static void screenshot_act(void *state, int step)
+static void screenshot_save(void *state, int step)
 {
     (void)step;
     PlayWindow *window = state;
@@ -123,23 +81,19 @@ static void screenshot_act(void *state, int step)
     overlay_save_picture(&window->overlay, drawn, &picture, &error);
 }
 
-static void help_act(void *state, int step)
+static void panel_toggle(void *state, int step)
 {
     (void)step;
     overlay_toggle_panel(&((PlayWindow *)state)->overlay);
 }
 
 static const Binding rows[] = {
-    {"time", "Space", "pause the time, or let it run", {' '}, pause_act, pause_describe},
-    {"texture", "T", "the next texture", {'t'}, texture_act, texture_describe},
-    {"filter", "F", "the next filter", {'f'}, filter_act, filter_describe},
-    {"wrap", "W", "the next wrap mode", {'w'}, wrap_act, wrap_describe},
-    {"anisotropy", "A", "the next anisotropy", {'a'}, anisotropy_act, anisotropy_describe},
-    {"reload", "R", "reload the shader, as saving it does", {'r'}, .act = reload_act},
-    {"screenshot", "S", "save a screenshot", {'s'}, .act = screenshot_act},
-    {"full screen", "F11", "fill the screen, or go back", {KEY_F11}, .act = act_full_screen},
-    {"hide panel", "H, F1", "show or hide the panel", {'h', '?'}, .act = help_act},
-    {"quit", "Esc, Q", "quit", {KEY_ESCAPE, 'q'}, .act = act_quit},
+    {"time", "Space", "pause the time, or let it run", {' '}, .change = pause_change},
+    {"texture", "T", "the next texture", {'t'}, .change = texture_change},
+    SAMPLER_ROWS("A", 'a'),
+    {"reload", "R", "reload the shader, as saving it does", {'r'}, .command = shaders_reload},
+    {"screenshot", "S", "save a screenshot", {'s'}, .command = screenshot_save},
+    WINDOW_ROWS(panel_toggle),
     {"pick a texture", "0 to 9", .meaning = "pick a texture; 0 is the chart"},
     {0},
 };
@@ -161,7 +115,7 @@ static void on_key(void *state, int key, bool down)
         play->picked = key - '0';
         overlay_say(&window->overlay, "texture: %s", path_name(play_texture(play)));
     } else {
-        overlay_say_setting(&window->overlay, keys_press(sections, window, key));
+        overlay_press_key(&window->overlay, key);
     }
     maps_refresh(window);
 }
@@ -224,7 +178,7 @@ static void on_poll(void *state)
 {
     PlayWindow *window = state;
     if (watch_changed(&window->play->shader_file))
-        reload_act(window, 1);
+        shaders_reload(window, 1);
     if (scene_files_changed(&window->play->scene))
         maps_refresh(window);
     if (overlay_poll(&window->overlay))
@@ -245,7 +199,7 @@ bool play_in_window(Play *play, Error *error)
         return false;
     PlayWindow window = {
         .play = play,
-        .overlay = {.panel = {.sections = sections, .state = &window}},
+        .overlay = {.panel = {.controls = {sections, &window, &play->settings}}},
         .time_zero = system_seconds() - play->time,
     };
     overlay_say(&window.overlay, "Right-click or press H for the panel");

@@ -9,18 +9,10 @@
 
 static const char *const terraces_names[] = {
     [TERRACES_SMOOTH] = "smoothed", [TERRACES_KEEP] = "kept", NULL};
-static const char *const green_names[] = {[NORMAL_Y_UP] = "up", [NORMAL_Y_DOWN] = "down", NULL};
-
-CYCLING_SETTING(terraces, bump.terraces, terraces_names)
-CYCLING_SETTING(green, bump.y, green_names)
-CYCLING_SETTING(combine, combine, combine_names)
-CYCLING_SETTING(coords, env_coords, env_coords_names)
-STEPPING_SETTING(exposure, exposure.stops, 0.5, -32, 32)
 
 /* The command line's scene comes first, and then the built-in ones. */
-static void scene_act(void *state, int step)
+static void scene_step(Viewer *viewer, int step)
 {
-    Viewer *viewer = state;
     const int count = choices_count((Choices)CHOICES(scene_names)) + 1;
     const int next = (viewer->home.scene + 1 + step + count) % count - 1;
     Arguments arguments = arguments_default();
@@ -41,66 +33,58 @@ static void scene_act(void *state, int step)
     viewer->scene_names = names;
 }
 
-static void scene_describe(const void *state, char *text, size_t size)
+static Caption scene_change(const Controls *controls, int step)
 {
-    const Viewer *viewer = state;
-    const int scene = viewer->home.scene;
-    snprintf(text, size, "%s",
-             scene >= 0                          ? scene_names[scene]
-             : viewer->given->settings.scene < 0 ? "as started"
-                                                 : "the default");
+    Viewer *viewer = controls->state;
+    if (step)
+        scene_step(viewer, step);
+    return caption_of("%s", viewer->home.scene >= 0             ? scene_names[viewer->home.scene]
+                            : viewer->given->settings.scene < 0 ? "as started"
+                                                                : "the default");
 }
 
 /* A user's mesh comes after the last shape. */
-static void shape_act(void *state, int step)
+static void shape_step(Settings *settings, const Settings *home, int step)
 {
-    Viewer *viewer = state;
-    Settings *settings = &viewer->now.settings;
-    const char *mesh = viewer->home.mesh;
+    const char *mesh = home->mesh;
     const int shapes = choices_count((Choices)CHOICES(shape_names)), count = shapes + !!mesh;
     const int next = ((settings->mesh ? shapes : (int)settings->shape) + step + count) % count;
     settings->mesh = next == shapes ? mesh : NULL;
     settings->shape = (Shape)(next % shapes);
 
     /* Each shape has a tiling that suits it. A scene's tiling and distance suit only its own. */
-    const Settings *home = &viewer->home;
-    const bool foreign =
+    const bool another =
         home->scene >= 0 && (settings->mesh != mesh || (!mesh && settings->shape != home->shape));
     if (home->scene >= 0)
-        settings->distance = foreign ? NAN : home->distance;
+        settings->distance = another ? NAN : home->distance;
     for (int i = 0; i < 2; i++) {
-        settings->tiles[i] = foreign ? NAN : home->tiles[i];
+        settings->tiles[i] = another ? NAN : home->tiles[i];
         settings->bump_tiles[i] = home->bump_tiles[i];
     }
 }
 
-static void shape_describe(const void *state, char *text, size_t size)
+static Caption shape_change(const Controls *controls, int step)
 {
-    const Settings *settings = settings_of(state);
-    snprintf(text, size, "%s",
-             settings->mesh ? path_name(settings->mesh) : shape_names[settings->shape]);
+    Settings *settings = controls->settings;
+    if (step)
+        shape_step(settings, &((Viewer *)controls->state)->home, step);
+    return caption_of("%s",
+                      settings->mesh ? path_name(settings->mesh) : shape_names[settings->shape]);
 }
 
-static void material_act(void *state, int step)
+static Caption material_change(const Controls *controls, int step)
 {
-    Viewer *viewer = state;
-    viewer->now.settings.material =
+    const Viewer *viewer = controls->state;
+    Settings *settings = controls->settings;
+    const int material =
         choices_step((Choices)CHOICES(materials), viewer_settings(viewer).material, step);
-    for (int i = 0; i < 3; i++) /* a built-in scene's colours would hide every material's */
-        if (viewer->home.scene >= 0)
-            viewer->now.settings.ambient[i] = viewer->now.settings.diffuse[i] =
-                viewer->now.settings.specular[i] = NAN;
-}
+    if (step)
+        settings->material = material;
 
-static void material_describe(const void *state, char *text, size_t size)
-{
-    snprintf(text, size, "%s", materials[viewer_settings(state).material].name);
-}
-
-static void shelf_step(void *state, ShelfKind kind, int step)
-{
-    Shelf *shelf = &((Viewer *)state)->shelves[kind];
-    shelf->picked = (shelf->picked + step + shelf->count) % shelf->count;
+    /* A built-in scene's colours would hide every material's. */
+    for (int i = 0; i < 3 && step && viewer->home.scene >= 0; i++)
+        settings->ambient[i] = settings->diffuse[i] = settings->specular[i] = NAN;
+    return caption_of("%s", materials[material].name);
 }
 
 static bool own_bumps_show(const Viewer *viewer)
@@ -125,70 +109,49 @@ const char *viewer_shelf_name(const Viewer *viewer, ShelfKind kind)
     return own ? "the mesh's own" : kind == SHELF_BUMPS ? height_names[0] : "none";
 }
 
+static Caption shelf_change(Viewer *viewer, ShelfKind kind, int step)
+{
+    Shelf *shelf = &viewer->shelves[kind];
+    shelf->picked = (shelf->picked + step + shelf->count) % shelf->count;
+    return caption_of("%s", viewer_shelf_name(viewer, kind));
+}
+
 /* A mesh without bumps begins with the studs, which are also the next on its shelf. */
-static void bumps_act(void *state, int step)
+static Caption bumps_change(const Controls *controls, int step)
 {
-    if (settings_use_dudv_file(settings_of(state)))
-        return;
-    const char *before = viewer_shelf_name(state, SHELF_BUMPS);
-    shelf_step(state, SHELF_BUMPS, step);
-    if (viewer_shelf_name(state, SHELF_BUMPS) == before)
-        shelf_step(state, SHELF_BUMPS, step);
+    Viewer *viewer = controls->state;
+    step = settings_use_dudv_file(controls->settings) ? 0 : step;
+    const char *before = viewer_shelf_name(viewer, SHELF_BUMPS);
+    shelf_change(viewer, SHELF_BUMPS, step);
+    return shelf_change(viewer, SHELF_BUMPS,
+                        viewer_shelf_name(viewer, SHELF_BUMPS) == before ? step : 0);
 }
 
-static void bumps_describe(const void *state, char *text, size_t size)
+static Caption color_change(const Controls *controls, int step)
 {
-    snprintf(text, size, "%s", viewer_shelf_name(state, SHELF_BUMPS));
+    return shelf_change(controls->state, SHELF_COLORS, step);
 }
 
-static void color_act(void *state, int step)
+static Caption room_change(const Controls *controls, int step)
 {
-    shelf_step(state, SHELF_COLORS, step);
+    return shelf_change(controls->state, SHELF_ROOMS, step);
 }
 
-static void color_describe(const void *state, char *text, size_t size)
+static Caption pause_change(const Controls *controls, int step)
 {
-    snprintf(text, size, "%s", viewer_shelf_name(state, SHELF_COLORS));
+    Motion *motion = &((Viewer *)controls->state)->motion;
+    motion->paused ^= step != 0;
+    return caption_of(motion->paused                         ? "paused"
+                      : motion_has_clock(controls->settings) ? "running"
+                                                             : "unused");
 }
 
-static void room_act(void *state, int step)
+static Caption matrix_change(const Controls *controls, int step)
 {
-    shelf_step(state, SHELF_ROOMS, step);
-}
-
-static void room_describe(const void *state, char *text, size_t size)
-{
-    snprintf(text, size, "%s", viewer_shelf_name(state, SHELF_ROOMS));
-}
-
-static void pause_act(void *state, int step)
-{
-    (void)step;
-    Viewer *viewer = state;
-    viewer->motion.paused = !viewer->motion.paused;
-}
-
-static void pause_describe(const void *state, char *text, size_t size)
-{
-    const bool paused = ((const Viewer *)state)->motion.paused;
-    snprintf(text, size, "%s",
-             paused                                 ? "paused"
-             : motion_has_clock(settings_of(state)) ? "running"
-                                                    : "unused");
-}
-
-static void matrix_act(void *state, int step)
-{
-    float *matrix = ((Viewer *)state)->now.settings.bump_matrix;
-    const float factor = step > 0 ? 1.25f : 0.8f;
-    for (int i = 0; i < 4; i++)
-        matrix[i] = fminf(fmaxf(matrix[i] * factor, -1000), 1000);
-}
-
-static void matrix_describe(const void *state, char *text, size_t size)
-{
-    const float *m = settings_of(state)->bump_matrix;
-    snprintf(text, size, "%.2g,%.2g,%.2g,%.2g", m[0], m[1], m[2], m[3]);
+    float *m = controls->settings->bump_matrix;
+    for (int i = 0; i < 4 && step; i++)
+        m[i] = glm_clamp(m[i] * (step > 0 ? 1.25f : 0.8f), -1000, 1000);
+    return caption_of("%.2g,%.2g,%.2g,%.2g", m[0], m[1], m[2], m[3]);
 }
 
 /* In steps of `least` up to ten times that, then in steps ten times as long, and through zero. */
@@ -213,122 +176,84 @@ static bool bumps_have_depth(const Viewer *viewer)
            !(heights->faces && texture_holds_normals(heights));
 }
 
-static void depth_act(void *state, int step)
+static Caption strength_change(const Controls *controls, int step)
 {
-    NormalParams *bump = &((Viewer *)state)->now.settings.bump;
-    if (settings_use_dudv_file(settings_of(state)))
-        matrix_act(state, step);
-    else if (bumps_have_depth(state))
-        bump->depth = number_step(bump->depth, step,
-                                  fabsf(((Viewer *)state)->home.bump.depth) < 0.01f ? 0.001 : 0.01);
-    else
-        bump->scale = (roundf(bump->scale * 4) + (float)step) / 4;
-}
-
-static void depth_describe(const void *state, char *text, size_t size)
-{
-    const NormalParams *bump = &settings_of(state)->bump;
-    const bool deep = bumps_have_depth(state);
-    if (settings_use_dudv_file(settings_of(state)))
-        matrix_describe(state, text, size);
-    else
-        snprintf(text, size, deep ? "depth %g" : "scale %g",
-                 (deep ? bump->depth : bump->scale) + 0.0);
+    const Viewer *viewer = controls->state;
+    NormalParams *bump = &controls->settings->bump;
+    if (settings_use_dudv_file(controls->settings))
+        return matrix_change(controls, step);
+    if (!bumps_have_depth(viewer)) {
+        bump->scale = step ? (roundf(bump->scale * 4) + (float)step) / 4 : bump->scale;
+        return caption_of("scale %g", bump->scale + 0.0);
+    }
+    if (step)
+        bump->depth =
+            number_step(bump->depth, step, fabsf(viewer->home.bump.depth) < 0.01f ? 0.001 : 0.01);
+    return caption_of("depth %g", bump->depth + 0.0);
 }
 
 /* A bump map with a tiling of its own keeps in step with the other maps. */
-static void tiles_act(void *state, int step)
+static Caption tiles_change(const Controls *controls, int step)
 {
-    Settings *settings = settings_of(state);
-    const Settings shown = viewer_settings(state);
-    const float factor = step > 0 ? 2 : 0.5f;
-    for (int i = 0; i < 2; i++) {
-        settings->tiles[i] = glm_clamp(shown.tiles[i] * factor, 1.0f / 512, 4096);
-        if (!isnan(shown.bump_tiles[i]))
-            settings->bump_tiles[i] = glm_clamp(shown.bump_tiles[i] * factor, 1.0f / 512, 4096);
+    Settings *settings = controls->settings, shown = viewer_settings(controls->state);
+    const bool own = !isnan(shown.bump_tiles[0]);
+    for (int i = 0; i < 2 && step; i++) {
+        settings->tiles[i] = shown.tiles[i] =
+            glm_clamp(ldexpf(shown.tiles[i], step), 1.0f / 512, 4096);
+        if (own)
+            settings->bump_tiles[i] =
+                glm_clamp(ldexpf(shown.bump_tiles[i], step), 1.0f / 512, 4096);
     }
+    const float *tiles = own ? settings->bump_tiles : shown.tiles;
+    return caption_of("%gx%g", tiles[0], tiles[1]);
 }
 
-static void tiles_describe(const void *state, char *text, size_t size)
+static Caption technique_change(const Controls *controls, int step)
 {
-    const Settings shown = viewer_settings(state);
-    const float *tiles = isnan(shown.bump_tiles[0]) ? shown.tiles : shown.bump_tiles;
-    snprintf(text, size, "%gx%g", tiles[0], tiles[1]);
+    Settings *settings = controls->settings;
+    if (step)
+        settings->technique =
+            choices_step((Choices)CHOICES(technique_names), settings_technique(settings), step);
+    return caption_of("%s", technique_names[settings_technique(settings)]);
 }
 
-static void technique_act(void *state, int step)
+static Caption dudv_change(const Controls *controls, int step)
 {
-    Settings *settings = settings_of(state);
-    settings->technique =
-        choices_step((Choices)CHOICES(technique_names), settings_technique(settings), step);
+    const bool on = (settings_technique(controls->settings) == TECHNIQUE_DUDV) != (step != 0);
+    if (step)
+        controls->settings->technique = on ? TECHNIQUE_DUDV : TECHNIQUE_REFLECT;
+    return caption_of(on ? "on" : "off");
 }
 
-static void technique_describe(const void *state, char *text, size_t size)
+static Caption light_change(const Controls *controls, int axis, int step)
 {
-    snprintf(text, size, "%s", technique_names[settings_technique(settings_of(state))]);
-}
-
-static void dudv_act(void *state, int step)
-{
-    (void)step;
-    Settings *settings = settings_of(state);
-    settings->technique =
-        settings_technique(settings) == TECHNIQUE_DUDV ? TECHNIQUE_REFLECT : TECHNIQUE_DUDV;
-}
-
-static void dudv_describe(const void *state, char *text, size_t size)
-{
-    snprintf(text, size, "%s",
-             settings_technique(settings_of(state)) == TECHNIQUE_DUDV ? "on" : "off");
-}
-
-static void light_step(void *state, int axis, int step)
-{
-    const Settings shown = viewer_settings(state);
+    Settings shown = viewer_settings(controls->state);
     vec2s degrees = GLMS_VEC2_ZERO_INIT;
     degrees.raw[axis] = 10 * (float)step;
-    camera_move_light(&shown, degrees, settings_of(state)->light);
+    if (step)
+        camera_move_light(&shown, degrees, controls->settings->light);
+    shown = viewer_settings(controls->state);
+    return caption_of("%ld deg", lroundf(camera_light_angles(&shown).raw[axis]));
 }
 
-static void light_describe(const void *state, int axis, char *text, size_t size)
+static Caption light_right_change(const Controls *controls, int step)
 {
-    const Settings shown = viewer_settings(state);
-    snprintf(text, size, "%ld deg", lroundf(camera_light_angles(&shown).raw[axis]));
+    return light_change(controls, 0, step);
 }
 
-static void light_right_act(void *state, int step)
+static Caption light_up_change(const Controls *controls, int step)
 {
-    light_step(state, 0, step);
-}
-
-static void light_right_describe(const void *state, char *text, size_t size)
-{
-    light_describe(state, 0, text, size);
-}
-
-static void light_up_act(void *state, int step)
-{
-    light_step(state, 1, step);
-}
-
-static void light_up_describe(const void *state, char *text, size_t size)
-{
-    light_describe(state, 1, text, size);
+    return light_change(controls, 1, step);
 }
 
 void viewer_describe(const Viewer *viewer, char *text, size_t size)
 {
-    void (*const describers[])(const void *state, char *text,
-                               size_t size) = {shape_describe, bumps_describe, technique_describe,
-                                               material_describe, viewer_describe_renderer};
-    snprintf(text, size, "embm");
-    if (viewer->home.scene >= 0)
-        text_append(text, size, " %s", scene_names[viewer->home.scene]);
-    for (size_t i = 0; i < COUNT_OF(describers); i++) {
-        char part[64];
-        describers[i](viewer, part, sizeof part);
-        text_append(text, size, "%s %s", i ? "," : ":", part);
-    }
+    const Controls *controls = &viewer->overlay.panel.controls;
+    const int scene = viewer->home.scene;
+    snprintf(text, size, "embm%s%s: %.63s, %.63s, %.16s, %.16s, %.63s", scene >= 0 ? " " : "",
+             scene >= 0 ? scene_names[scene] : "", shape_change(controls, 0).text,
+             bumps_change(controls, 0).text, technique_change(controls, 0).text,
+             material_change(controls, 0).text, renderer_change(controls, 0).text);
     if (viewer->now.settings.view != VIEW_SHADED)
         text_append(text, size, ", %s view", view_names[viewer->now.settings.view]);
     text_append(text, size, "%s", viewer->motion.paused ? ", paused" : "");
@@ -336,33 +261,33 @@ void viewer_describe(const Viewer *viewer, char *text, size_t size)
 
 /* clang-format off */
 const Binding scene_rows[] = {
-    {"scene", "N", "the next built-in scene", {'n'}, scene_act, scene_describe},
-    {"object", "O", "the next shape, or your mesh", {'o'}, shape_act, shape_describe},
-    {"material", "M", "the next material", {'m'}, material_act, material_describe},
-    {"colour", "C", "the next colour map", {'c'}, color_act, color_describe},
-    {"room", "E", "the next environment", {'e'}, room_act, room_describe},
-    {"exposure", "] [", "brighten or darken the room, in stops", {']', '['}, exposure_act, exposure_describe},
-    {"clock", "Z", "pause the scene's time, or let it run", {'z'}, pause_act, pause_describe},
+    {"scene", "N", "the next built-in scene", {'n'}, .change = scene_change},
+    {"object", "O", "the next shape, or your mesh", {'o'}, .change = shape_change},
+    {"material", "M", "the next material", {'m'}, .change = material_change},
+    {"colour", "C", "the next colour map", {'c'}, .change = color_change},
+    {"room", "E", "the next environment", {'e'}, .change = room_change},
+    {"exposure", "] [", "brighten or darken the room, in stops", {']', '['}, STEPS(exposure.stops, 0.5, -32, 32)},
+    {"clock", "Z", "pause the scene's time, or let it run", {'z'}, .change = pause_change},
     {0},
 };
 
 const Binding bump_rows[] = {
-    {"bump map", "B", "the next bump map", {'b'}, bumps_act, bumps_describe},
-    {"strength", "+ -", "deeper or shallower bumps", {'+', '-'}, depth_act, depth_describe},
-    {"tiles", NULL, "how often the maps repeat", {0}, tiles_act, tiles_describe},
-    {"terraces", "K", "smooth the steps between grey levels", {'k'}, terraces_act, terraces_describe},
-    {"green", "Y", "which way a normal map's green points", {'y'}, green_act, green_describe},
+    {"bump map", "B", "the next bump map", {'b'}, .change = bumps_change},
+    {"strength", "+ -", "deeper or shallower bumps", {'+', '-'}, .change = strength_change},
+    {"tiles", NULL, "how often the maps repeat", {0}, .change = tiles_change},
+    {"terraces", "K", "smooth the steps between grey levels", {'k'}, CYCLES(bump.terraces, terraces_names)},
+    {"green", "Y", "which way a normal map's green points", {'y'}, CYCLES(bump.y, normal_y_names)},
     {0},
 };
 
 const Binding effect_rows[] = {
-    {"technique", "T", "the next technique", {'t'}, technique_act, technique_describe},
-    {"du/dv", "D", "du/dv, or the true reflection", {'d'}, dudv_act, dudv_describe},
-    {"matrix", ". ,", "a stronger or weaker bump matrix", {'.', ','}, matrix_act, matrix_describe},
-    {"coords", NULL, "the coordinates that du and dv shift", {0}, coords_act, coords_describe},
-    {"combiner", "G", "the next way to combine the reflection", {'g'}, combine_act, combine_describe},
-    {"light right", NULL, "move the light around the object", {0}, light_right_act, light_right_describe},
-    {"light up", NULL, "move the light over the object", {0}, light_up_act, light_up_describe},
+    {"technique", "T", "the next technique", {'t'}, .change = technique_change},
+    {"du/dv", "D", "du/dv, or the true reflection", {'d'}, .change = dudv_change},
+    {"matrix", ". ,", "a stronger or weaker bump matrix", {'.', ','}, .change = matrix_change},
+    {"coords", NULL, "the coordinates that du and dv shift", {0}, CYCLES(env_coords, env_coords_names)},
+    {"combiner", "G", "the next way to combine the reflection", {'g'}, CYCLES(combine, combine_names)},
+    {"light right", NULL, "move the light around the object", {0}, .change = light_right_change},
+    {"light up", NULL, "move the light over the object", {0}, .change = light_up_change},
     {0},
 };
 /* clang-format on */

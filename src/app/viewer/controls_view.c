@@ -6,36 +6,22 @@
 #include "app/picture.h"
 #include "app/viewer/controls.h"
 
-CYCLING_SETTING(filter, sampler.filter, filter_names)
-CYCLING_SETTING(wrap, sampler.wrap, wrap_names)
-CYCLING_SETTING(view, view, view_names)
-STEPPING_SETTING(fov, fov, 5.0, 5, 175)
-STEPPING_SETTING(pan_right, pan[0], 0.1, -DISTANCE_LIMIT, DISTANCE_LIMIT)
-STEPPING_SETTING(pan_up, pan[1], 0.1, -DISTANCE_LIMIT, DISTANCE_LIMIT)
-
-static void spin_act(void *state, int step)
+static Caption spin_change(const Controls *controls, int step)
 {
-    (void)step;
-    Viewer *viewer = state;
-    motion_toggle_spin(&viewer->motion, &viewer->now.settings, system_seconds());
+    Motion *motion = &((Viewer *)controls->state)->motion;
+    if (step)
+        motion_toggle_spin(motion, controls->settings, system_seconds());
+    return caption_of(motion->spinning ? "on" : "off");
 }
 
-static void spin_describe(const void *state, char *text, size_t size)
+static Caption distance_change(const Controls *controls, int step)
 {
-    snprintf(text, size, "%s", ((const Viewer *)state)->motion.spinning ? "on" : "off");
+    if (step)
+        viewer_zoom(controls->state, step);
+    return caption_of("%.3g", viewer_settings(controls->state).distance);
 }
 
-static void distance_act(void *state, int step)
-{
-    viewer_zoom(state, step);
-}
-
-static void distance_describe(const void *state, char *text, size_t size)
-{
-    snprintf(text, size, "%.3g", viewer_settings(state).distance);
-}
-
-static void home_act(void *state, int step)
+static void view_reset(void *state, int step)
 {
     (void)step;
     Viewer *viewer = state;
@@ -55,73 +41,51 @@ static void home_act(void *state, int step)
     viewer->motion.spinning = false;
 }
 
-static void anisotropy_act(void *state, int step)
+static Caption samples_change(const Controls *controls, int step)
 {
-    anisotropy_step(&settings_of(state)->sampler.anisotropy, step);
+    const int given = ((const Viewer *)controls->state)->given->settings.samples;
+    int *samples = &controls->settings->samples;
+    if (step)
+        *samples = *samples > 1 ? 1 : given > 1 ? given : DEFAULT_SAMPLES;
+    return caption_of("%d", *samples);
 }
 
-static void anisotropy_describe(const void *state, char *text, size_t size)
+static Caption side_caption(const Viewer *viewer, int kind)
 {
-    snprintf(text, size, "%d", settings_of(state)->sampler.anisotropy);
-}
-
-static void samples_act(void *state, int step)
-{
-    (void)step;
-    Viewer *viewer = state;
-    const int given = viewer->given->settings.samples;
-    int *samples = &viewer->now.settings.samples;
-    *samples = *samples > 1 ? 1 : given > 1 ? given : DEFAULT_SAMPLES;
-}
-
-static void samples_describe(const void *state, char *text, size_t size)
-{
-    snprintf(text, size, "%d", settings_of(state)->samples);
-}
-
-static void renderer_act(void *state, int step)
-{
-    Viewer *viewer = state;
-    int *kind = viewer->right_kind >= 0 && !viewer->mistaken ? &viewer->right_kind
-                                                             : &viewer->now.renderer.kind;
-    *kind = viewer_next_renderer(viewer, *kind, step);
-}
-
-static void renderer_append(const Viewer *viewer, int kind, char *text, size_t size)
-{
+    if (kind == RENDERER_MISTAKEN)
+        return caption_of("%s", viewer->mistake_names);
     const bool built_in =
         viewer->now.renderer.shaders && viewer->shader_files[kind].paths.count == 0;
-    text_append(text, size, "%s%s%s", *text ? " | " : "", renderer_kinds[kind].name,
-                built_in ? ", not your shaders" : "");
+    return caption_of("%s%s", renderer_kinds[kind].name, built_in ? ", not your shaders" : "");
 }
 
-void viewer_describe_renderer(const void *state, char *text, size_t size)
+/* In a split picture, this changes the right side, unless that shows mistakes. */
+Caption renderer_change(const Controls *controls, int step)
 {
-    const Viewer *viewer = state;
-    *text = '\0';
-    renderer_append(viewer, viewer->now.renderer.kind, text, size);
-    if (viewer->right_kind == RENDERER_MISTAKEN)
-        text_append(text, size, " | %s", viewer->mistake_names);
-    else if (viewer->right_kind >= 0)
-        renderer_append(viewer, viewer->right_kind, text, size);
+    Viewer *viewer = controls->state;
+    const bool split = viewer->right_kind >= 0;
+    int *kind = split && !viewer->mistaken ? &viewer->right_kind : &viewer->now.renderer.kind;
+    if (step)
+        *kind = viewer_next_renderer(viewer, *kind, step);
+    const Caption left = side_caption(viewer, viewer->now.renderer.kind);
+    return split ? caption_of("%s | %s", left.text, side_caption(viewer, viewer->right_kind).text)
+                 : left;
 }
 
-static void split_act(void *state, int step)
+static Caption split_change(const Controls *controls, int step)
 {
-    Viewer *viewer = state;
-    viewer->split.divider = 0.5f;
-    viewer->right_kind = viewer->right_kind >= 0 ? -1
-                         : viewer->mistaken
-                             ? RENDERER_MISTAKEN
-                             : viewer_next_renderer(viewer, viewer->now.renderer.kind, step);
+    Viewer *viewer = controls->state;
+    if (step) {
+        viewer->split.divider = 0.5f;
+        viewer->right_kind = viewer->right_kind >= 0 ? -1
+                             : viewer->mistaken
+                                 ? RENDERER_MISTAKEN
+                                 : viewer_next_renderer(viewer, viewer->now.renderer.kind, step);
+    }
+    return caption_of(viewer->right_kind >= 0 ? "on" : "off");
 }
 
-static void split_describe(const void *state, char *text, size_t size)
-{
-    snprintf(text, size, "%s", ((const Viewer *)state)->right_kind >= 0 ? "on" : "off");
-}
-
-static void reload_act(void *state, int step)
+static void shaders_reload(void *state, int step)
 {
     (void)step;
     Viewer *viewer = state;
@@ -130,8 +94,8 @@ static void reload_act(void *state, int step)
     viewer_load_shaders(viewer, true);
 }
 
-/* With Shift it also saves them. */
-static void print_act(void *state, int step)
+/* Prints the options. With Shift, it also saves them as a file. */
+static void options_print(void *state, int step)
 {
     Viewer *viewer = state;
     const Arguments defaults = arguments_default();
@@ -158,18 +122,17 @@ static void print_act(void *state, int step)
     viewer_refresh(viewer);
     shown.settings = viewer_settings(viewer);
     memcpy(shown.settings.size, size, sizeof size);
-    char name[32];
-    name_not_taken("options", name, sizeof name);
+    const Caption name = name_not_taken("options");
     Error error;
     Outputs outputs = {0};
-    FILE *file = outputs_open(&outputs, name, &error);
+    FILE *file = outputs_open(&outputs, name.text, &error);
     if (file)
         options_write(file, view_groups, &shown, &defaults, QUOTE_FOR_FILE);
-    overlay_say_saved(&viewer->overlay, outputs_finish(&outputs, file != NULL, &error), name,
+    overlay_say_saved(&viewer->overlay, outputs_finish(&outputs, file != NULL, &error), name.text,
                       &error);
 }
 
-static void screenshot_act(void *state, int step)
+static void screenshot_save(void *state, int step)
 {
     (void)step;
     Viewer *viewer = state;
@@ -184,7 +147,7 @@ static void screenshot_act(void *state, int step)
         &picture, &error);
 }
 
-static void panel_act(void *state, int step)
+static void panel_toggle(void *state, int step)
 {
     (void)step;
     overlay_toggle_panel(&((Viewer *)state)->overlay);
@@ -192,33 +155,29 @@ static void panel_act(void *state, int step)
 
 /* clang-format off */
 const Binding view_rows[] = {
-    {"spin", "Space", "spin the object, or stop it", {' '}, spin_act, spin_describe},
-    {"distance", NULL, "move closer or further away", {0}, distance_act, distance_describe},
-    {"fov", NULL, "the field of view, in degrees", {0}, fov_act, fov_describe},
-    {"pan right", NULL, "move the object sideways", {0}, pan_right_act, pan_right_describe},
-    {"pan up", NULL, "move the object up or down", {0}, pan_up_act, pan_up_describe},
-    {"reset", "Home", "reset the view, light and strength", {KEY_HOME}, .act = home_act},
+    {"spin", "Space", "spin the object, or stop it", {' '}, .change = spin_change},
+    {"distance", NULL, "move closer or further away", {0}, .change = distance_change},
+    {"fov", NULL, "the field of view, in degrees", {0}, STEPS(fov, 5, 5, 175)},
+    {"pan right", NULL, "move the object sideways", {0}, STEPS(pan[0], 0.1, -DISTANCE_LIMIT, DISTANCE_LIMIT)},
+    {"pan up", NULL, "move the object up or down", {0}, STEPS(pan[1], 0.1, -DISTANCE_LIMIT, DISTANCE_LIMIT)},
+    {"reset", "Home", "reset the view, light and strength", {KEY_HOME}, .command = view_reset},
     {0},
 };
 
 const Binding drawing_rows[] = {
-    {"view", "V", "the picture, or one step towards it", {'v'}, view_act, view_describe},
-    {"filter", "F", "the next texture filter", {'f'}, filter_act, filter_describe},
-    {"anisotropy", NULL, "taps along a slanted footprint", {0}, anisotropy_act, anisotropy_describe},
-    {"wrap", "W", "the next wrap mode", {'w'}, wrap_act, wrap_describe},
-    {"samples", "A", "one sample a pixel, or many", {'a'}, samples_act, samples_describe},
-    {"renderer", "Tab", "the next renderer", {'\t'}, renderer_act, viewer_describe_renderer},
-    {"split", "X", "two renderers side by side", {'x'}, split_act, split_describe},
+    {"view", "V", "the picture, or one step towards it", {'v'}, CYCLES(view, view_names)},
+    SAMPLER_ROWS(NULL, 0),
+    {"samples", "A", "one sample a pixel, or many", {'a'}, .change = samples_change},
+    {"renderer", "Tab", "the next renderer", {'\t'}, .change = renderer_change},
+    {"split", "X", "two renderers side by side", {'x'}, .change = split_change},
     {0},
 };
 
 const Binding window_rows[] = {
-    {"screenshot", "S", "save a screenshot", {'s'}, .act = screenshot_act},
-    {"print options", "P", "print the command; Shift saves it", {'p'}, .act = print_act},
-    {"reload shaders", "R", "reload the shaders", {'r'}, .act = reload_act},
-    {"full screen", "F11", "fill the screen, or go back", {KEY_F11}, .act = act_full_screen},
-    {"hide panel", "H, F1", "show or hide the panel", {'h', '?'}, .act = panel_act},
-    {"quit", "Esc, Q", "quit", {KEY_ESCAPE, 'q'}, .act = act_quit},
+    {"screenshot", "S", "save a screenshot", {'s'}, .command = screenshot_save},
+    {"print options", "P", "print the command; Shift saves it", {'p'}, .command = options_print},
+    {"reload shaders", "R", "reload the shaders", {'r'}, .command = shaders_reload},
+    WINDOW_ROWS(panel_toggle),
     {0},
 };
 

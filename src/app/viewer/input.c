@@ -39,7 +39,7 @@ void viewer_take_key(void *state, int key, bool down)
     } else if (key >= '0' && key <= '9') {
         digit_press(viewer, key - '0');
     } else {
-        overlay_say_setting(&viewer->overlay, keys_press(viewer_sections, viewer, key));
+        overlay_press_key(&viewer->overlay, key);
     }
     input_taken(viewer);
 }

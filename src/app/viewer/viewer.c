@@ -213,7 +213,7 @@ Status view_run(void *arguments, const TextList *operands, Error *error)
     Viewer viewer = {
         .given = arguments,
         .right_kind = -1,
-        .overlay = {.panel = {.sections = viewer_sections, .state = &viewer},
+        .overlay = {.panel = {.controls = {viewer_sections, &viewer, &viewer.now.settings}},
                     .hint = "Drag to turn it. Right-click or press H for the panel"},
         .changed = true,
     };

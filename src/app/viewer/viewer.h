@@ -48,7 +48,6 @@ extern const Section viewer_sections[];
 
 /* What is on show, in a few words, for the title. */
 void viewer_describe(const Viewer *viewer, char *text, size_t size);
-void viewer_describe_renderer(const void *state, char *text, size_t size);
 
 /* The map that is picked from a shelf, as the user would call it. */
 const char *viewer_shelf_name(const Viewer *viewer, ShelfKind kind);

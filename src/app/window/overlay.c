@@ -21,13 +21,12 @@ void overlay_say(Overlay *overlay, const char *format, ...)
     overlay->message_end = system_seconds() + message_seconds;
 }
 
-void overlay_say_setting(Overlay *overlay, const Binding *row)
+void overlay_press_key(Overlay *overlay, int key)
 {
-    if (row && row->describe) {
-        char value[256];
-        row->describe(overlay->panel.state, value, sizeof value);
-        overlay_say(overlay, "%s: %s", row->label, value);
-    }
+    const Controls *controls = &overlay->panel.controls;
+    const Binding *row = keys_press(controls, key);
+    if (row && binding_is_setting(row))
+        overlay_say(overlay, "%s: %s", row->label, binding_step(controls, row, 0).text);
 }
 
 void overlay_say_saved(Overlay *overlay, bool ok, const char *name, const Error *error)
@@ -39,9 +38,8 @@ void overlay_say_saved(Overlay *overlay, bool ok, const char *name, const Error 
 
 void overlay_save_picture(Overlay *overlay, bool drawn, Image *picture, Error *error)
 {
-    char name[32];
-    name_not_taken("png", name, sizeof name);
-    overlay_say_saved(overlay, drawn && image_save(name, picture, error), name, error);
+    const Caption name = name_not_taken("png");
+    overlay_say_saved(overlay, drawn && image_save(name.text, picture, error), name.text, error);
     image_free(picture);
 }
 

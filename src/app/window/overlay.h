@@ -17,8 +17,8 @@ typedef struct {
 
 void overlay_say(Overlay *overlay, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Says the value of a row's setting, if it has one. Takes NULL too. */
-void overlay_say_setting(Overlay *overlay, const Binding *row);
+/* Acts on a key, and says the new value if the key changes a setting. */
+void overlay_press_key(Overlay *overlay, int key);
 
 /* Says that a file was saved, or else says and prints the error. */
 void overlay_say_saved(Overlay *overlay, bool ok, const char *name, const Error *error);

@@ -51,10 +51,10 @@ static Layout layout_of(const Panel *panel)
                      .line_height = letter * 20 / LETTER_WIDTH,
                      .left = panel->window[0] - width,
                      .columns = width / letter - 1};
-    const Section *picked = &panel->sections[panel->picked];
+    const Section *picked = &panel->controls.sections[panel->picked];
     int room = panel->window[1] / layout.line_height - FOOTER_LINES - row_count(picked) -
-               choices_count((Choices){panel->sections, sizeof(Section)});
-    for (const Section *section = panel->sections; section->title; section++) {
+               choices_count((Choices){panel->controls.sections, sizeof(Section)});
+    for (const Section *section = panel->controls.sections; section->title; section++) {
         layout.lines[layout.count++] = (Line){section, NULL};
         room -= section == picked ? 0 : row_count(section);
         for (const Binding *row = section->rows; row->label && (section == picked || room >= 0);
@@ -102,12 +102,12 @@ void panel_press(Panel *panel, Button button, int x, int y)
     const bool wheel = button == WHEEL_UP || button == WHEEL_DOWN;
     const bool back = button == BUTTON_RIGHT || button == WHEEL_DOWN || window_shift_is_down();
     if (line.section && !line.row && !wheel)
-        panel->picked = (int)(line.section - panel->sections);
+        panel->picked = (int)(line.section - panel->controls.sections);
     panel_point(panel, x, y);
 
     /* A wheel that passes over a command, such as quit, does not give it. */
-    if (line.row && line.row->act && (line.row->describe || !wheel))
-        line.row->act(panel->state, back ? -1 : 1);
+    if (line.row && (binding_is_setting(line.row) || !wheel))
+        binding_step(&panel->controls, line.row, back ? -1 : 1);
 }
 
 /* Columns from `column` to the margin hold the text; what is too long loses its end. */
@@ -123,12 +123,10 @@ static void row_draw(Image *image, const Panel *panel, const Layout *layout, con
                      int top)
 {
     const bool keys_shown = layout->columns >= LEAST_FOR_KEYS;
-    const int label_column = keys_shown && row->act ? KEY_COLUMNS : 0;
-    char value[256] = "";
-    if (row->describe)
-        row->describe(panel->state, value, sizeof value);
-    else if (!row->act)
-        snprintf(value, sizeof value, "%s", row->input);
+    const bool acts = row->command || binding_is_setting(row);
+    const int label_column = keys_shown && acts ? KEY_COLUMNS : 0;
+    const Caption caption = binding_step(&panel->controls, row, 0);
+    const char *value = acts ? caption.text : row->input;
     if (label_column && row->input) {
         char key[KEY_COLUMNS]; /* of "Esc, Q" the first; of ". ," both */
         const char *more = strstr(row->input, ", ");
@@ -140,7 +138,7 @@ static void row_draw(Image *image, const Panel *panel, const Layout *layout, con
     const int first_free = label_column + (int)strlen(row->label) + 1;
     const int flush_right = layout->columns - (int)strlen(value);
     text_draw(image, layout, flush_right > first_free ? flush_right : first_free, top, value,
-              row->act ? blue : gold);
+              acts ? blue : gold);
 }
 
 /* At the foot of the panel, in as many lines as are free. */

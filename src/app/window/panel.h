@@ -6,8 +6,7 @@
 #include "app/window/window.h"
 
 typedef struct {
-    const Section *sections;
-    void *state; /* for the sections' functions */
+    Controls controls;
     bool open;
     char footer[128]; /* shown while the pointer is on no row */
 
