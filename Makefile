@@ -1,4 +1,4 @@
-VERSION = 2.0.0
+VERSION = 3.0.0
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
