@@ -64,6 +64,7 @@ $(TESTS): LDLIBS += -lcmocka
 $(TESTS): %: %.o $(call objects,$(wildcard tests/support/*.c) src/app/viewer/motion.c) \
 		$(BUILD)/libembm.a
 	$(LINK)
+$(BUILD)/tests/test_check_edits: $(BUILD)/tests/edits/edits.o
 $(BUILD)/tests/test_check_port: $(call objects,$(wildcard tests/porter/*.c))
 
 $(BUILD)/tests/test_fixed_function: $(BUILD)/tests/fixed/trial.o

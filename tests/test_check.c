@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "check/painter.h"
 #include "check/viewport.h"
 #include "files/image/file.h"
 #include "files/scene/scene.h"
+#include "mistakes/painter.h"
 #include "render/cpu/cpu.h"
 #include "render/supersample.h"
 #include "support/drivers.h"
@@ -16,6 +16,7 @@
 #include "texture/difference.h"
 #include "texture/lettering.h"
 #include "texture/mipmaps.h"
+#include "texture/orient.h"
 
 #define SCENE "--env room.dds --tiles 4x2"
 
@@ -48,6 +49,16 @@ static void assert_says(Run result, int status, const char *words)
                 result.err);
 }
 
+/* The names, with a space between them, are all that the report finds. */
+static void assert_finds(Run result, const char *names)
+{
+    const char *found = "";
+    for (const char *at = result.out; (at = strstr(at, "mistake: ")); at++)
+        found = format("%s%s%.*s", found, *found ? " " : "", (int)strcspn(at + 9, " "), at + 9);
+    assert_that(result.status == 1 && strcmp(found, names) == 0, "wanted %s; got %d: %s%s", names,
+                result.status, result.out, result.err);
+}
+
 static double member_of(Run result, const char *name)
 {
     const char *member = strstr(result.out, format("\"%s\": ", name));
@@ -78,6 +89,16 @@ static void the_kits_own_scene_hides_no_mistake(void **state)
     need_speed();
     assert_runs("embm kit mykit");
     assert_string_equal(assert_runs("embm check mykit/expected.png mykit"), "matches\n");
+    for (const Mistake *mistake = catalogue; mistake->fault.name; mistake++) {
+        const char *name = mistake->fault.name;
+        const char *scene = mistake_applies(mistake, TECHNIQUE_REFLECT)
+                                ? "--size 320x320"
+                                : "--size 320x320 --technique dudv --bump-matrix 0.3,0.2,-0.1,0.25";
+        assert_finds(run("embm render @mykit/scene.options %s --samples 1 --mistake %s -o p.png && "
+                         "embm check p.png mykit %s",
+                         scene, name, scene),
+                     name);
+    }
 }
 
 static void findings_come_with_numbers_remedies_and_a_sheet(void **state)
@@ -88,8 +109,9 @@ static void findings_come_with_numbers_remedies_and_a_sheet(void **state)
     assert_says(result, 1, "mistake: normal-map-srgb");
     assert_says(result, 1, "GL_RGBA8");
     assert_says(result, 1, "the field of view is 50°, not 60°");
-    assert_says(result, 1, "the room is turned by 180°, as in three.js");
-    assert_says(result, 1, "right: the tone curve, the distance,");
+    assert_says(result, 1, "the room is turned by 180°");
+    assert_says(result, 1, "Stage: map.");
+    assert_says(result, 1, "right: draw, uv,");
     assert_says(run("embm-tex info sheet.png"), 0, "480");
 }
 
@@ -103,6 +125,7 @@ static void measured_numbers_are_as_the_options_take_them(void **state)
     assert_says(result, 1,
                 "\"mistake\", \"mistakes\": [\"field-of-view\", \"room-turned\", \"distance\", "
                 "\"normal-x-flipped\", \"output-srgb\"]");
+    assert_says(result, 1, "\"name\": \"distance\", \"stage\": \"camera\"");
     assert_says(result, 1, "\"viewport\": [0, 0, 160, 128]");
     assert_float_equal(member_of(result, "fov"), 60, 0.5);
     assert_float_equal(member_of(result, "distance"), 2.5, 0.025);
@@ -150,28 +173,89 @@ static void unrelated_pictures_are_unknown(void **state)
     need_speed();
     assert_says(drawn_and_checked("--shape torus", ""), 1, "unknown: ");
     assert_says(drawn_and_checked("--shape egg", ""), 1, "unknown: ");
-    assert_says(drawn_and_checked("--background 0,0,0", ""), 1, "The object fits");
-
-    static uint8_t pixels[64 * 64 * 3];
-    uint64_t seed = 1;
-    for (size_t i = 0; i < sizeof pixels; i++)
-        pixels[i] = (uint8_t)random_next(&seed);
-    write_file(scratch("noise.raw"), pixels, sizeof pixels);
-    assert_says(run("embm check noise.raw " SCENE), 1, "unknown: ");
 }
 
 static void an_unlisted_fault_hides_no_listed_one(void **state)
 {
     (void)state;
     const Run result = drawn_and_checked("--height hammered --fov 66 --mistake output-srgb", "");
-    assert_says(result, 1, "mistake: field-of-view");
-    assert_says(result, 1, "mistake: output-srgb");
+    assert_finds(result, "field-of-view output-srgb");
     assert_says(result, 1, "unexplained: the object");
-    assert_says(result, 1, "--view ");
-    int findings = 0;
-    for (const char *at = result.out; (at = strstr(at, "mistake: ")); at++)
-        findings++;
-    assert_that(findings == 2, "a guess is among these: %s", result.out);
+    assert_says(result, 1, "--view normal\n  `fragColor = vec4(N * 0.5 + 0.5, 1.0);`");
+}
+
+static void dead_pictures_are_known_on_sight(void **state)
+{
+    (void)state;
+    assert_finds(drawn_and_checked("--pan 50,0 --background 0,0,0", ""), "nothing-drawn");
+    assert_finds(drawn_and_checked("--pan 50,0", ""), "object-missing");
+    assert_finds(drawn_and_checked("--background 0,0,0", ""), "room-missing");
+    assert_finds(drawn_and_checked("--background 0,0,1", "--background 0,1,0"), "background-color");
+    assert_finds(drawn_and_checked("--ambient 0.2,0.1,0.1 --diffuse 0,0,0 --specular 0,0,0", ""),
+                 "tangents-missing");
+}
+
+static void another_material_is_named_as_such(void **state)
+{
+    (void)state;
+    assert_finds(drawn_and_checked("--material gold", ""), "material-differs");
+}
+
+/* Blank, noise, one pixel and a long strip, against the shaded scene and against a step. */
+static void odd_pictures_never_match(void **state)
+{
+    (void)state;
+    static const int sizes[][2] = {{1, 1}, {3, 200}, {40, 40}, {4000, 33}, {150, 130}};
+    uint64_t seed = 1;
+    for (size_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
+        Image picture;
+        Error error;
+        assert_ok(image_alloc(&picture, sizes[i / 2][0], sizes[i / 2][1], 3, SAMPLE_U8, &error));
+        for (int k = 0; k < 3 * picture.width * picture.height; k++)
+            ((uint8_t *)picture.data)[k] = i % 2 ? (uint8_t)random_next(&seed) : 255;
+        assert_ok(image_save(scratch("odd.png"), &picture, &error));
+        image_free(&picture);
+        const Run result = run("embm check odd.png " SCENE " --view %s", i % 3 ? "shaded" : "uv");
+        const bool is_measured = sizes[i / 2][0] > 100 && sizes[i / 2][1] > 100;
+        assert_says(result, 1, is_measured && i % 2 == 0 ? "mistake: nothing-drawn" : "unknown: ");
+    }
+}
+
+/* ---- Steps ---- */
+
+static void steps_are_solved_for(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        {"uv", "--tiles 1x1", "the map is tiled 1 x 1, not 4 x 2"},
+        {"normal", "--mistake normal-y-flipped", "mistake: normal-y-flipped"},
+        {"normal", "--depth 0.1", "mistake: bump-strength"},
+        {"normal", "--mistake normal-map-black", "mistake: normal-map-black"},
+        {"normal", "--height hammered", "--view uv\n"},
+        {"reflection", "--mistake reflection-in-object-space", "R is still in object space"},
+        {"reflection", "--mistake reflect-arguments-swapped", "mistake: reflect-arguments-swapped"},
+        {"tangent", "--rotate 20,45,10", "mistake: "},
+    };
+    need_speed();
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *scene = format("--rotate 20,30,10 --view %s", cases[i][0]);
+        assert_says(drawn_and_checked(format("--size 320x256 %s %s", scene, cases[i][1]), scene), 1,
+                    cases[i][2]);
+    }
+}
+
+static void a_right_step_leads_on_whatever_its_background_and_curve(void **state)
+{
+    (void)state;
+    static const char *const steps[][2] = {{"uv", "--view tangent"},
+                                           {"tangent", "t is right"},
+                                           {"normal", "--view reflection"},
+                                           {"reflection", "R is right"}};
+    for (size_t i = 0; i < 2 * COUNT_OF(steps); i++) {
+        const char *scene = format("--rotate 20,30,10 --view %s", steps[i / 2][0]);
+        const char *drawn = i % 2 ? "--mistake output-srgb" : "--background 0,0,0";
+        assert_says(drawn_and_checked(format("%s %s", scene, drawn), scene), 0, steps[i / 2][1]);
+    }
 }
 
 /* The port's shader is a second text of the effect, so it is held to the first. */
@@ -213,69 +297,139 @@ static void a_port_without_mistakes_draws_the_scene(void **state)
     port->destroy(port);
 }
 
-/* Noise or one colour, in a window with a lettered title bar, on a desktop of another colour. */
-static void viewports_are_found(void **state)
+/* ---- Screenshots ---- */
+
+/* A part of the scene in a window with a lettered title bar, somewhere on a desktop. Every third
+ * desktop has a noisy wallpaper, every other window is cropped, and every fourth has a panel. */
+static void screenshots_as_people_take_them_are_no_fault(void **state)
 {
     (void)state;
-    uint64_t seed = 3;
-    for (int i = 0; i < 100; i++) {
-        const int desktop = (int)(random_next(&seed) % 20), border = (int)(random_next(&seed) % 4);
-        const int title = i % 10 ? 24 : 0, edge = desktop + border;
-        const Viewport v = {edge, edge + title, 100 + i, 200 - i};
-        const bool plain = i % 3 == 0;
-        Image picture;
+    need_json();
+    need_speed();
+    uint64_t seed = (uint64_t)number_from_environment("SEED", 1);
+    for (int i = 0; i < number_from_environment("SCREENSHOTS", 12); i++) {
+        const char *scene = i % 5 == 4 ? SCENE " --background 0.2,0.3,0.5" : SCENE " --env-yaw 20";
+        const int side = 64 * (4 + (int)(random_next(&seed) % 3)),
+                  border = (int)(random_next(&seed) % 4);
+        int cuts[4];
+        for (int k = 0; k < 4; k++)
+            cuts[k] = i % 2 ? (int)(random_next(&seed) % (unsigned)(side / 8)) : 0;
+        const Viewport v = {30 + (int)(random_next(&seed) % 400),
+                            40 + (int)(random_next(&seed) % 200), side - cuts[0] - cuts[2],
+                            side - cuts[1] - cuts[3]};
+        assert_runs("embm render --renderer cpu --samples 1 --size %dx%d %s -o p.png", side, side,
+                    scene);
+
+        Image drawn = picture_load("p.png"), desktop;
         Error error;
-        assert_ok(image_alloc(&picture, v.width + 2 * edge, v.height + 2 * edge + title, 3,
-                              SAMPLE_U8, &error));
-        memset(picture.data, 200, image_row_size(&picture) * (size_t)picture.height);
-        lettering_fill(&picture, desktop, desktop, v.width + 2 * border,
-                       v.height + 2 * border + title, (Ink){{40, 40, 60}}, 255);
-        lettering_draw(&picture, edge + 4, edge + 2, "A port", 6, (Ink){{255, 255, 255}});
-        for (int y = 0; y < v.height; y++) {
-            for (int x = 0; x < v.width; x++) {
-                const bool object = hypot(x - v.width / 2.0, y - v.height / 2.0) < 40;
-                memset(image_texel(&picture, v.left + x, v.top + y),
-                       plain && !object ? 0 : (int)(random_next(&seed) % 256), 3);
-            }
+        assert_ok(image_alloc(&desktop, 900, 700, 3, SAMPLE_U8, &error));
+        for (int k = 0; k < 3 * 900 * 700; k++)
+            ((uint8_t *)desktop.data)[k] =
+                (uint8_t)(i % 3 ? 200 : k / 9000 + random_next(&seed) % 8);
+        lettering_fill(&desktop, v.left - border, v.top - border - 24, v.width + 2 * border,
+                       v.height + 2 * border + 24, (Ink){{40, 40, 60}}, 255);
+        lettering_draw(&desktop, v.left + 4, v.top - 24, "A port", 6, (Ink){{255, 255, 255}});
+        patch_copy((Patch){&drawn, cuts[0], cuts[1], v.width, v.height, {0}},
+                   (Patch){&desktop, v.left, v.top, v.width, v.height, {0}});
+        if (i % 4 == 2) {
+            lettering_fill(&desktop, v.left + 6, v.top + 6, 80, 40, (Ink){{10, 10, 10}}, 220);
+            lettering_draw(&desktop, v.left + 10, v.top + 10, "60 fps", 6, (Ink){{255, 255, 255}});
         }
-        const Viewport found = viewport_find(&picture, plain);
-        assert_that(memcmp(&found, &v, sizeof v) == 0, "%d: %d, %d, %d, %d", i, found.left,
-                    found.top, found.width, found.height);
-        image_free(&picture);
+        assert_ok(image_save(scratch("desktop.png"), &desktop, &error));
+        image_free(&drawn);
+        image_free(&desktop);
+        const Run result = run("embm check desktop.png --size 256x256 %s --json", scene);
+        const char *box =
+            format("\"viewport\": [%d, %d, %d, %d]", v.left, v.top, v.width, v.height);
+        assert_that(result.status == 0 && strstr(result.out, box), "screenshot %d, with %s: %s%s",
+                    i, box, result.out, result.err);
+    }
+}
+
+/* ---- Pictures from other programs ---- */
+
+/* Each case has a file's name, all its findings, and words of the report. */
+static void cases_check(const char *folder, const char *scene, const char *const cases[][3],
+                        size_t count)
+{
+    need_speed();
+    for (size_t i = 0; i < count; i++) {
+        const Run result =
+            run("embm check '%s/%s.png' %s --size 512x512", corpus(folder), cases[i][0], scene);
+        if (*cases[i][1])
+            assert_finds(result, cases[i][1]);
+        assert_says(result, *cases[i][1] != '\0', cases[i][2]);
+        assert_that(!strstr(result.out, "unexplained"), "%s: %s", cases[i][0], result.out);
     }
 }
 
 static void pictures_from_three_js_get_their_reports(void **state)
 {
     static const char *const cases[][3] = {
-        {"ok", "", "\"match\""},
-        {"dpr-2", "", "[0, 0, 1024, 1024]"},
-        {"border", "", "[1, 29, 512, 512]"},
-        {"fov-59", "\"field-of-view\"", "is 59°, not 60°"},
-        {"dist-3.2", "\"distance\"", "is 3.2, not 3"},
-        {"euler", "\"turn-order\"", "z, then y, then x"},
-        {"scale-1.4", "\"bump-strength\"", "have 1.4"},
-        {"flipy-aces", "\"normal-y-flipped\", \"tone-mapping\"", "ACES, as in three.js"},
-        {"phong-noyaw", "\"room-turned\"", "the room is turned by 180°"},
-        {"noyaw", "\"room-turned\"", "only the background is turned by 180°"},
-        {"phong-stock-noyaw-nopi",
-         "\"room-turned\", \"light-strength\", \"output-srgb\", \"textures-srgb\"",
+        {"ok", "", "matches"},
+        {"dpr-2", "", "matches"},
+        {"border", "", "512x512, at (1, 29)"},
+        {"fov-59", "field-of-view", "is 59°, not 60°"},
+        {"dist-3.2", "distance", "is 3.2, not 3"},
+        {"euler", "turn-order", "z, then y, then x"},
+        {"scale-1.4", "bump-strength", "have 1.4"},
+        {"flipy-aces", "normal-y-flipped tone-mapping", "through a curve"},
+        {"phong-noyaw", "room-turned", "which three.js does"},
+        {"noyaw", "room-turned", "180°; the object does not show that"},
+        {"phong-stock-noyaw-nopi", "room-turned light-strength output-srgb textures-srgb",
          "divided by pi"},
-        {"clamp", "\"map-clamped\"", "clamped"},
-        {"constview", "\"view-vector-constant\"", "vec3(0, 0, -1)"},
+        {"clamp", "map-clamped", "clamped"},
+        {"constview", "view-vector-constant", "vec3(0, 0, -1)"},
     };
     (void)state;
+    cases_check("cases/three", "--shape sphere --height studs --material classic --rotate 20,30,10",
+                cases, COUNT_OF(cases));
+}
+
+static void pictures_from_other_engines_get_their_reports(void **state)
+{
+    static const char *const cases[][3] = {
+        {"left-handed", "cube-z-not-flipped picture-mirrored", "left-handed engine"},
+        {"z-up", "object-z-up", "by 90° about its own x"},
+        {"filmic", "room-turned tone-mapping", "90°"},
+        {"first-try", "field-of-view room-turned cube-faces-swapped output-srgb map-clamped",
+         "is 70°"},
+        {"pbr-paint", "material-differs", "physically based"},
+        {"pbr-metal", "material-differs", "physically based"},
+        {"cropped", "", "cropped, which is no fault"},
+        {"dark-frame", "", "The viewport is 640x64"},
+        {"browser", "", "512x512, at (8, 95)"},
+        {"panel", "", "Something covers"},
+    };
+    (void)state;
+    cases_check("cases/ports",
+                "--shape egg --height hammered --tiles 2x2 --depth 0.035 --rotate 25,-20,30", cases,
+                COUNT_OF(cases));
+}
+
+static void rough_maps_get_true_reports(void **state)
+{
+    (void)state;
     need_speed();
-    need_json();
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const Run result = run("embm check '%s/%s.png' --shape sphere --height studs --material "
-                               "classic --rotate 20,30,10 --size 512x512 --json",
-                               corpus("cases/three"), cases[i][0]);
-        const int status = *cases[i][1] != '\0';
-        assert_says(result, status, format("\"mistakes\": [%s]", cases[i][1]));
-        assert_says(result, status, cases[i][2]);
-        assert_says(result, status, "\"unexplained\": []");
-    }
+    const char *folder = corpus("classic");
+    const char *dots = format("--size 512x512 --height %s/dotbump.raw", folder);
+    const char *rough =
+        format("--size 512x512 --height %s/bump_a.raw --background 0.3,0.3,1", folder);
+    const Run flipped =
+        run("embm render %s --samples 1 --mistake normal-y-flipped -o p.png && embm check p.png %s",
+            dots, dots);
+    assert_finds(flipped, "normal-y-flipped");
+    assert_says(flipped, 1, "normal-map-upside-down fits as well");
+    assert_finds(run("embm render %s --samples 1 --mistake cube-faces-upside-down -o p.png && embm "
+                     "check p.png %s",
+                     rough, rough),
+                 "cube-faces-upside-down");
+
+    need_gl();
+    need_mesa();
+    assert_says(run("%s %s --samples 1 -o p.png && embm check p.png %s",
+                    test_drivers[ON_SOFTPIPE].command, rough, rough),
+                0, "matches\n");
 }
 
 static void mistakes_are_named_by_commas_or_one_by_one(void **state)
@@ -317,7 +471,14 @@ int main(void)
         cmocka_unit_test(unrelated_pictures_are_unknown),
         cmocka_unit_test(an_unlisted_fault_hides_no_listed_one),
         cmocka_unit_test(a_port_without_mistakes_draws_the_scene),
-        cmocka_unit_test(viewports_are_found),
+        cmocka_unit_test(dead_pictures_are_known_on_sight),
+        cmocka_unit_test(another_material_is_named_as_such),
+        cmocka_unit_test(odd_pictures_never_match),
+        cmocka_unit_test(steps_are_solved_for),
+        cmocka_unit_test(a_right_step_leads_on_whatever_its_background_and_curve),
+        cmocka_unit_test(screenshots_as_people_take_them_are_no_fault),
+        cmocka_unit_test(pictures_from_other_engines_get_their_reports),
+        cmocka_unit_test(rough_maps_get_true_reports),
         cmocka_unit_test(pictures_from_three_js_get_their_reports),
         cmocka_unit_test(mistakes_are_named_by_commas_or_one_by_one),
         cmocka_unit_test(bad_requests_are_refused),

@@ -107,6 +107,12 @@ static void page_test(const char *page, unsigned port)
     browser_screenshot("shot.png", WIDTH, HEIGHT);
     assert_runs("embm render @turning/scene.options --rotate 25,30,0 --renderer cpu -o turned.png");
     assert_true(files_psnr("shot.png", "turned.png") >= 30);
+
+    /* The button saves just what the canvas shows. */
+    assert_runs("mv shot.png shown.png");
+    browser_click_button();
+    assert_runs("for i in $(seq 600); do test -s shot.png && break; sleep 0.1; done");
+    assert_true(files_psnr("shot.png", "shown.png") >= 60);
 }
 
 static void webgl2_draws_kits(void **state)

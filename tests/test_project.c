@@ -89,8 +89,9 @@ static void every_key_is_in_the_docs(void **state)
 static void includes_point_downwards(void **state)
 {
     (void)state;
-    static const char *const layers[] = {"web",    "app",   "check", "kit",     "cli",  "files",
-                                         "render", "scene", "mesh",  "texture", "base", "system"};
+    static const char *const layers[] = {"web",     "app",   "check",  "mistakes", "kit",
+                                         "cli",     "files", "render", "scene",    "mesh",
+                                         "texture", "base",  "system"};
     assert_int_equal(strtol(assert_runs("ls $ROOT/src | wc -l"), NULL, 10), COUNT_OF(layers));
     for (size_t low = 1; low < COUNT_OF(layers); low++) {
         for (size_t high = 0; high < low; high++) {

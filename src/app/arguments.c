@@ -1,8 +1,8 @@
 #include "app/arguments.h"
 
 #include "base/embedded.h"
-#include "check/catalogue.h"
 #include "files/input.h"
+#include "mistakes/catalogue.h"
 
 #define SETTING(field) offsetof(Settings, field)
 #define ARGUMENT(field) offsetof(Arguments, field)

@@ -3,7 +3,6 @@
 
 #include "app/commands.h"
 #include "base/json.h"
-#include "base/progress.h"
 #include "check/check.h"
 
 /* It always draws on the CPU, but takes --renderer so that any kit's options can be given. */
@@ -12,8 +11,6 @@ const OptionGroup check_groups[] = {SCENE_GROUPS,
                                     {"Output", output_options, 0},
                                     {"Reports", json_options, 0},
                                     {0}};
-
-enum { PROGRESS_STEPS = 100 };
 
 /* Reads the picture without its alpha. A scene without a size gets that of the viewport. */
 static bool picture_load(const char *path, Settings *settings, Image *picture, Error *error)
@@ -31,19 +28,28 @@ static bool picture_load(const char *path, Settings *settings, Image *picture, E
     ok = ok && image_convert(image, 3, SAMPLE_U8, picture, error);
     texture_free(&texture);
     if (ok && !settings->size[0]) {
-        const Viewport viewport = viewport_find(picture, !isnan(settings->background[0]));
+        const Viewport viewport = viewport_find(picture, NULL).viewport;
         settings->size[0] = viewport.width;
         settings->size[1] = viewport.height;
     }
     return ok;
 }
 
-static Json *names_json(uint64_t mistakes)
+static Json *faults_json(FaultSet faults)
 {
     Json *names = json_make("[]");
-    for (int row = 0; row < MISTAKE_COUNT; row++)
-        if (mistakes >> row & 1)
-            json_add(&names, NULL, json_text(catalogue[row].name));
+    for (int bit = 0; bit < SET_SIZE; bit++)
+        if (faults >> bit & 1)
+            json_add(&names, NULL, json_text(fault_of_bit(bit)->name));
+    return names;
+}
+
+static Json *stages_json(Stages stages)
+{
+    Json *names = json_make("[]");
+    for (int bit = 0; stage_names[bit]; bit++)
+        if (stages >> bit & 1)
+            json_add(&names, NULL, json_text(stage_names[bit]));
     return names;
 }
 
@@ -80,63 +86,70 @@ static Json *measured_json(const Report *report)
     return object;
 }
 
-static Json *unexplained_json(const Report *report)
+static Json *unexplained_json(const Report *report, const char *next_view)
 {
+    const Diagnosis *diagnosis = &report->diagnosis;
     Json *parts = json_make("[]");
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        const Remainder *remainder = &report->diagnosis.remainders[side];
-        if (!remainder->explained)
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        if (diagnosis->fits[side] < FIT_PATTERN)
             json_add(&parts, NULL,
-                     json_make("{s:s, s:o, s:s?}", "part",
+                     json_make("{s:s, s:o, s:o, s:s?}", "part",
                                side == SIDE_OBJECT ? "object" : "background", "box",
-                               box_json(remainder->worst, report->viewport), "next_view",
-                               side == SIDE_OBJECT ? report->next_view : NULL));
-    }
+                               box_json(diagnosis->residues[side].box, report->viewport), "stages",
+                               stages_json(diagnosis->suspects[side]), "next_view",
+                               side == SIDE_OBJECT ? next_view : NULL));
     return parts;
+}
+
+static Json *finding_json(const Finding *finding)
+{
+    const Fault *fault = &finding->fault;
+    return json_make("{s:s, s:s, s:o, s:s, s:s, s:s}", "name", fault->name, "stage",
+                     stage_names[__builtin_ctz(fault->stage)], "other_stages",
+                     stages_json(fault->other_stages), "how", finding->how, "symptom",
+                     fault->symptom, "remedy", fault->remedy);
 }
 
 static Json *report_json(const Report *report)
 {
     const Diagnosis *diagnosis = &report->diagnosis;
-    Json *names = json_make("[]"), *details = json_make("[]"), *alternatives = json_make("[]");
-    for (const Finding *f = report->findings; f < report->findings + report->finding_count; f++) {
-        json_add(&names, NULL, json_text(f->name));
-        json_add(&details, NULL,
-                 json_make("{s:s, s:s, s:s, s:s}", "name", f->name, "how", f->how, "symptom",
-                           f->symptom, "remedy", f->remedy));
+    Json *names = json_make("[]"), *details = json_make("[]");
+    Json *alternatives = json_make("[]"), *overlays = json_make("[]");
+    for (int i = 0; i < diagnosis->finding_count; i++) {
+        json_add(&names, NULL, json_text(diagnosis->findings[i].fault.name));
+        json_add(&details, NULL, finding_json(&diagnosis->findings[i]));
     }
     for (int i = 0; i < diagnosis->alternative_count; i++)
-        json_add(&alternatives, NULL, names_json(diagnosis->alternatives[i]));
+        json_add(&alternatives, NULL, faults_json(diagnosis->alternatives[i]));
+    for (int i = 0; i < diagnosis->overlay_count; i++)
+        json_add(&overlays, NULL, box_json(diagnosis->overlays[i], report->viewport));
 
-    const Remainder *object = &diagnosis->remainders[SIDE_OBJECT];
-    const Remainder *background = &diagnosis->remainders[SIDE_BACKGROUND];
+    const Residue *object = &diagnosis->residues[SIDE_OBJECT];
+    const Residue *background = &diagnosis->residues[SIDE_BACKGROUND];
+    const char *next_view = report->next_glsl ? view_names[diagnosis->next_view] : NULL;
     Json *json =
         json_make("{s:s, s:o}", "verdict", verdict_names[report->verdict], "mistakes", names);
     json_add(&json, "alternatives", alternatives);
-    json_add(&json, "hidden", names_json(diagnosis->hidden));
-    json_add(&json, "residue", sides_json(object->residue, background->residue));
+    json_add(&json, "hidden", faults_json(diagnosis->hidden));
+    json_add(&json, "residue", sides_json(object->mean, background->mean));
     json_add(&json, "tolerance", sides_json(object->tolerance, background->tolerance));
     json_add(&json, "measured", measured_json(report));
-    json_add(&json, "unexplained", unexplained_json(report));
+    json_add(&json, "overlays", overlays);
+    json_add(&json, "right", stages_json(report->right));
+    json_add(&json, "unexplained", unexplained_json(report, next_view));
+    json_add(&json, "next",
+             next_view ? json_make("{s:s, s:s}", "view", next_view, "glsl", report->next_glsl)
+                       : json_make("n"));
     json_add(&json, "details", details);
     return json;
 }
 
-static void progress_show(void *context, float share)
-{
-    Progress *progress = context;
-    const size_t done = (size_t)(share * PROGRESS_STEPS);
-    progress_add(progress, done > progress->done ? done - progress->done : 0);
-}
-
 static bool picture_check(const Arguments *given, const Scene *scene, const Image *picture,
-                          Report *report, Error *error)
+                          bool size_is_guessed, Report *report, Error *error)
 {
     const Frame frame = scene_frame(scene, &given->settings);
-    Progress progress = progress_begin("fitting the scene", PROGRESS_STEPS);
-    const CheckParams params = {&frame, &given->settings, picture, progress_show, &progress};
+    const CheckParams params = {&frame, &given->settings, picture, size_is_guessed};
     bool ok = check_picture(&params, report, error);
-    progress_end(&progress);
 
     Image sheet = {0};
     if (ok && given->output)
@@ -152,9 +165,10 @@ Status check_run(void *arguments, const TextList *operands, Error *error)
     Image picture = {0};
     Scene scene = {0};
     Report report;
+    const bool size_is_guessed = !given->settings.size[0];
     const bool ok = picture_load(operands->items[0], &given->settings, &picture, error) &&
                     command_begin(given, 1, &scene, error) &&
-                    picture_check(given, &scene, &picture, &report, error);
+                    picture_check(given, &scene, &picture, size_is_guessed, &report, error);
     scene_free(&scene);
     image_free(&picture);
     if (!ok || (given->json && !json_write(stdout, report_json(&report), 0, error)))

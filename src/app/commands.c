@@ -7,14 +7,14 @@
 #include "app/operands.h"
 #include "kit/kit.h"
 
-/* Apart from the choice of a renderer. */
-static bool scene_is_described(const Parsed *parsed)
+/* Apart from the choice of a renderer, and for a check the step that its picture shows. */
+static bool scene_is_described(const Parsed *parsed, bool for_check)
 {
     static const OptionGroup groups[] = {SCENE_GROUPS, {0}};
     for (int i = 0; i < parsed->set_count; i++) {
         char name[64];
         snprintf(name, sizeof name, "--%s", parsed->set[i]->name);
-        if (options_include(groups, name))
+        if (options_include(groups, name) && !(for_check && strcmp(name, "--view") == 0))
             return true;
     }
     return parsed->has_version_1;
@@ -46,8 +46,9 @@ bool command_complete(void *context, const Command *command, Parsed *parsed, Err
 
     const bool for_a_port = command->run == kit_run || command->run == check_run;
     const char *scene = arguments->settings.scene >= 0 ? scene_names[arguments->settings.scene]
-                        : for_a_port && !scene_is_described(parsed) ? "kit"
-                                                                    : NULL;
+                        : for_a_port && !scene_is_described(parsed, command->run == check_run)
+                            ? "kit"
+                            : NULL;
     return !scene || arguments_default_to_scene(arguments, command->groups, scene, parsed, error);
 }
 

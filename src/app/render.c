@@ -2,9 +2,9 @@
 #include "app/commands.h"
 #include "app/picture.h"
 #include "base/progress.h"
-#include "check/catalogue.h"
 #include "cli/words.h"
 #include "files/sequence.h"
+#include "mistakes/catalogue.h"
 #include "scene/camera.h"
 
 #define ARGUMENT(field) offsetof(Arguments, field)

@@ -1,7 +1,7 @@
 #include "app/renderers.h"
 
 #include "base/memory.h"
-#include "check/painter.h"
+#include "mistakes/painter.h"
 #include "render/cpu/cpu.h"
 
 const RendererKind renderer_kinds[RENDERER_COUNT + 1] = {

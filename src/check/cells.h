@@ -1,36 +1,45 @@
 /* Draws a port into cells: the mean colours of small squares of pixels, in which the differences
- * between drivers mostly cancel. */
+ * between drivers mostly cancel. Colours in the check run from 0 to 255. */
 #ifndef EMBM_CHECK_CELLS_H
 #define EMBM_CHECK_CELLS_H
 
 #include "base/vectorize.h"
-#include "check/uniforms.h"
+#include "mistakes/port.h"
 #include "render/cpu/cpu.h"
 
-/* A picture of width x height pixels, in cells of side x side. The side is even, and the last cells
- * may be smaller. */
+/* A picture of width x height pixels, in cells of side x side. The side is even. Pixels that are
+ * left over at the right and the bottom belong to no cell. */
 typedef struct {
     int width, height, side;
     int columns, rows;
 } Lattice;
 
-/* What one pixel of cell (column, row) adds to its mean. */
-static inline float lattice_weight(Lattice lattice, int column, int row)
+static inline int lattice_cells(Lattice lattice)
 {
-    const int right = lattice.width - column * lattice.side, side = lattice.side;
-    const int below = lattice.height - row * lattice.side;
-    return 1.0f / (float)((right < side ? right : side) * (below < side ? below : side));
+    return lattice.columns * lattice.rows;
 }
 
-/* Each is the sum over a cell's pixels, divided by the number of pixels in the whole cell. */
+static inline int lattice_cell_at(Lattice lattice, int x, int y)
+{
+    return y / lattice.side * lattice.columns + x / lattice.side;
+}
+
 typedef struct {
     vec3s color;
-    vec3s matte; /* the colour without the reflection */
+    vec3s matte; /* the object's colour without the reflection */
     float cover; /* the share of the cell that the object covers */
 } Cell;
 
+/* What the reference shader has at one pixel, in eye space. */
+typedef struct {
+    vec3s position;
+    mat3s basis; /* t, b and n */
+    vec3s bump;
+    vec2s uv; /* tiled, with v up */
+} Fragment;
+
 /* What the rasteriser hands to the shader, kept so that many ports with one pose can be shaded
- * without it. All zeros is empty. */
+ * without rasterising again. All zeros is empty. */
 typedef struct {
     struct Recording **recordings; /* each is one batch of fragments */
     int count, capacity;
@@ -46,10 +55,11 @@ typedef struct {
     void (*surface_shade)(const Surface *surface, const Uniforms *uniforms, Lattice lattice,
                           bool with_matte, Cell *cells);
 
+    /* Sets those of the lattice's pixels that the object covers. */
+    void (*surface_sample)(const Surface *surface, const Uniforms *uniforms, Fragment *pixels);
+
     /* Sets the colours of the cells that are `wanted`, as if no object were in the way. */
     void (*room_shade)(const Uniforms *uniforms, Lattice lattice, const bool *wanted, Cell *cells);
-
-    ShaderHook painting; /* draws pixels, once it has a Uniforms as its context */
 } CellKernels;
 
 extern const CellKernels LANES_COPIES(cell_kernels);

@@ -1,4 +1,3 @@
-#include "base/threads.h"
 #include "check/cells.h"
 
 #include <stdlib.h>
@@ -6,8 +5,8 @@
 #include <cglm/struct.h>
 
 #include "base/memory.h"
-#include "check/port_shader.h"
-#include "render/cpu/raster.h"
+#include "base/threads.h"
+#include "mistakes/shader.h"
 
 enum { RECORDING_LIMIT = (1 << 24) / BATCH_PIXELS - 1 }; /* a fragment's number has 24 bits */
 
@@ -17,8 +16,8 @@ typedef struct Recording {
     int vectors;
     int shown_count; /* the fragments that ended up in the picture */
     struct {
-        int fragment, cell;
-        float weight;
+        unsigned fragment;
+        int pixel, cell;
     } shown[BATCH_PIXELS];
 } Recording;
 
@@ -75,24 +74,30 @@ static bool surface_record(Surface *surface, Renderer *cpu, const Uniforms *unif
     if (!numbers || surface->out_of_memory)
         return numbers ? FAIL(error, "the scene has too many triangles in view to check") : false;
 
-    const bool flipped = uniforms->flaws[SIDE_OBJECT] & FLAW(FLIP_PICTURE);
-    memset(cells, 0, (size_t)lattice.columns * lattice.rows * sizeof *cells);
-    for (int y = 0; y < lattice.height; y++) {
-        const uint32_t *pixels = image_row(numbers, flipped ? lattice.height - 1 - y : y);
-        const int row = y / lattice.side;
-        for (int x = 0; x < lattice.width; x++) {
-            const int number = (int)(pixels[x] & 0xffffff);
+    const float weight = 1.0f / (float)(lattice.side * lattice.side);
+    memset(cells, 0, (size_t)lattice_cells(lattice) * sizeof *cells);
+    for (int y = 0; y < lattice.rows * lattice.side; y++) {
+        const uint32_t *row = image_row(numbers, uniforms->flip.y < 0 ? lattice.height - 1 - y : y);
+        for (int x = 0; x < lattice.columns * lattice.side; x++) {
+            const unsigned number =
+                row[uniforms->flip.x < 0 ? lattice.width - 1 - x : x] & 0xffffff;
             if (number == 0)
                 continue;
-            const int column = x / lattice.side, cell = row * lattice.columns + column;
             Recording *recording = surface->recordings[number / BATCH_PIXELS - 1];
-            const int i = recording->shown_count++;
+            const int i = recording->shown_count++, cell = lattice_cell_at(lattice, x, y);
             recording->shown[i].fragment = number % BATCH_PIXELS;
+            recording->shown[i].pixel = y * lattice.width + x;
             recording->shown[i].cell = cell;
-            cells[cell].cover += recording->shown[i].weight = lattice_weight(lattice, column, row);
+            cells[cell].cover += weight;
         }
     }
     return true;
+}
+
+LANES_INLINE vec3s lane_of(Vec3 vector, unsigned fragment)
+{
+    const unsigned lane = fragment % LANES;
+    return (vec3s){{vector.x[lane], vector.y[lane], vector.z[lane]}};
 }
 
 LANES_INLINE void color_add(vec3s *sum, const Vec3 *colors, unsigned fragment, float weight)
@@ -106,7 +111,8 @@ LANES_INLINE void color_add(vec3s *sum, const Vec3 *colors, unsigned fragment, f
 static void surface_shade(const Surface *surface, const Uniforms *uniforms, Lattice lattice,
                           bool with_matte, Cell *cells)
 {
-    for (int i = 0; i < lattice.columns * lattice.rows; i++)
+    const float weight = 255.0f / (float)(lattice.side * lattice.side);
+    for (int i = 0; i < lattice_cells(lattice); i++)
         cells[i].color = cells[i].matte = GLMS_VEC3_ZERO;
     for (int k = 0; k < surface->count; k++) {
         const Recording *recording = surface->recordings[k];
@@ -114,24 +120,50 @@ static void surface_shade(const Surface *surface, const Uniforms *uniforms, Latt
         port_shade_surface(uniforms, recording->part, uniforms->frame.sampler, &recording->varyings,
                            recording->vectors, colors, with_matte ? matte : NULL);
         for (int i = 0; i < recording->shown_count; i++) {
-            const unsigned fragment = (unsigned)recording->shown[i].fragment;
             Cell *cell = &cells[recording->shown[i].cell];
-            color_add(&cell->color, colors, fragment, recording->shown[i].weight);
+            color_add(&cell->color, colors, recording->shown[i].fragment, weight);
             if (with_matte)
-                color_add(&cell->matte, matte, fragment, recording->shown[i].weight);
+                color_add(&cell->matte, matte, recording->shown[i].fragment, weight);
+        }
+    }
+}
+
+static void surface_sample(const Surface *surface, const Uniforms *uniforms, Fragment *pixels)
+{
+    const Frame *frame = &uniforms->frame;
+    for (int k = 0; k < surface->count; k++) {
+        const Recording *recording = surface->recordings[k];
+        const Varyings *in = &recording->varyings;
+        const Stage stage =
+            frame_stage(frame, recording->part, frame->view == VIEW_UV ? STAGE_COLOR : STAGE_BUMPS);
+        const Varying *uv = stage.coords == COORDS_UV2 ? in->uv2 : in->uv;
+        Vec3 bumps[BATCH_VECTORS];
+        port_read_bumps(uniforms, recording->part, in, recording->vectors, bumps);
+        for (int i = 0; i < recording->shown_count; i++) {
+            const unsigned at = recording->shown[i].fragment;
+            const int v = (int)(at / LANES);
+            const vec3s st = lane_of(
+                vec3_transform(&stage.to_map, (Vec3){uv[0][v], uv[1][v], floats_all(1)}), at);
+            pixels[recording->shown[i].pixel] = (Fragment){
+                .position = lane_of(varying_at(&in->position, v), at),
+                .basis = {.col = {lane_of(vec3_normalize(varying_at(&in->tangent, v)), at),
+                                  lane_of(vec3_normalize(varying_at(&in->bitangent, v)), at),
+                                  lane_of(vec3_normalize(varying_at(&in->normal, v)), at)}},
+                .bump = frame->technique == TECHNIQUE_DUDV ? GLMS_ZUP : lane_of(bumps[v], at),
+                .uv = {{st.x, 1 - st.y}},
+            };
         }
     }
 }
 
 /* Quads of the background on their way to the shader. */
 typedef struct {
-    Floats x[BATCH_VECTORS], y[BATCH_VECTORS]; /* of the ray, where its z is -1 */
+    Floats x[BATCH_VECTORS], y[BATCH_VECTORS]; /* on the screen, from -1 to 1 */
     Cell *cells[BATCH_PIXELS / 4];
-    float weights[BATCH_PIXELS / 4][4]; /* 0 beyond the picture */
     int count;
 } Quads;
 
-static void quads_flush(Quads *quads, const Uniforms *uniforms)
+static void quads_flush(Quads *quads, const Uniforms *uniforms, float weight)
 {
     const int group = GROUP_VECTORS * LANES / 4;
     const int vectors = (quads->count + group - 1) / group * GROUP_VECTORS;
@@ -139,14 +171,14 @@ static void quads_flush(Quads *quads, const Uniforms *uniforms)
     if (vectors == 0)
         return;
     for (int i = 0; i < vectors; i++)
-        directions[i] = vec3_transform(&uniforms->frame.background_to_cube,
-                                       (Vec3){quads->x[i], quads->y[i], floats_all(-1)});
+        directions[i] = vec3_transform(&uniforms->screen_to_cube,
+                                       (Vec3){quads->x[i], quads->y[i], floats_all(1)});
     port_shade_background(uniforms, directions, vectors, colors);
     for (int i = 0; i < quads->count; i++) {
-        vec3s sum = GLMS_VEC3_ZERO;
+        vec3s sum = quads->cells[i]->color;
         for (int k = 0; k < 4; k++)
-            color_add(&sum, colors, (unsigned)(4 * i + k), quads->weights[i][k]);
-        quads->cells[i]->color = glms_vec3_add(quads->cells[i]->color, sum);
+            color_add(&sum, colors, (unsigned)(4 * i + k), weight);
+        quads->cells[i]->color = sum;
     }
     quads->count = 0;
 }
@@ -154,48 +186,29 @@ static void quads_flush(Quads *quads, const Uniforms *uniforms)
 static void room_shade(const Uniforms *uniforms, Lattice lattice, const bool *wanted, Cell *cells)
 {
     typedef float Four __attribute__((vector_size(16), may_alias));
-    const FrameMatrix *p = &uniforms->frame.projection;
-    const float up = uniforms->flaws[SIDE_BACKGROUND] & FLAW(FLIP_PICTURE) ? -1 : 1;
     const Four right = {0.5f, 1.5f, 0.5f, 1.5f}, down = {0.5f, 0.5f, 1.5f, 1.5f};
-    const float per_x = 2 / (float)lattice.width / p->m00, first_x = (p->m20 - 1) / p->m00;
-    const float per_y = -2 * up / (float)lattice.height / p->m11, first_y = (p->m21 + up) / p->m11;
+    const float per_x = 2 / (float)lattice.width, per_y = 2 / (float)lattice.height;
+    const int side = lattice.side;
+    const float weight = 255.0f / (float)(side * side);
 
     Quads quads = {.count = 0};
-    for (int i = 0; i < lattice.columns * lattice.rows; i++) {
+    for (int i = 0; i < lattice_cells(lattice); i++) {
         if (!wanted[i])
             continue;
-        const int column = i % lattice.columns, row = i / lattice.columns, side = lattice.side;
-        const float weight = lattice_weight(lattice, column, row);
+        const int left = i % lattice.columns * side, top = i / lattice.columns * side;
         cells[i].color = GLMS_VEC3_ZERO;
-        for (int y = row * side; y < int_min((row + 1) * side, lattice.height); y += 2) {
-            for (int x = column * side; x < int_min((column + 1) * side, lattice.width); x += 2) {
-                ((Four *)quads.x)[quads.count] = first_x + per_x * ((float)x + right);
-                ((Four *)quads.y)[quads.count] = first_y + per_y * ((float)y + down);
+        for (int y = top; y < top + side; y += 2) {
+            for (int x = left; x < left + side; x += 2) {
+                ((Four *)quads.x)[quads.count] = per_x * ((float)x + right) - 1;
+                ((Four *)quads.y)[quads.count] = 1 - per_y * ((float)y + down);
                 quads.cells[quads.count] = &cells[i];
-                for (int k = 0; k < 4; k++)
-                    quads.weights[quads.count][k] =
-                        x + k % 2 < lattice.width && y + k / 2 < lattice.height ? weight : 0;
                 if (++quads.count == BATCH_PIXELS / 4)
-                    quads_flush(&quads, uniforms);
+                    quads_flush(&quads, uniforms, weight);
             }
         }
     }
-    quads_flush(&quads, uniforms);
+    quads_flush(&quads, uniforms, weight);
 }
 
-static void surface_paint(void *uniforms, const Shader *shader, const Varyings *in, int count,
-                          void *pixels)
-{
-    Vec3 colors[BATCH_VECTORS];
-    port_shade_surface(uniforms, shader->part, shader->sampler, in, count, colors, NULL);
-    for (int i = 0; i < count; i++)
-        ((Ints *)pixels)[i] = pixel_of(colors[i]);
-}
-
-static void background_paint(void *uniforms, void *directions, int count, void *colors)
-{
-    port_shade_background(uniforms, directions, count, colors);
-}
-
-const CellKernels LANES_NAME(cell_kernels) = {
-    surface_record, surface_shade, room_shade, {surface_paint, background_paint, NULL}};
+const CellKernels LANES_NAME(cell_kernels) = {surface_record, surface_shade, surface_sample,
+                                              room_shade};

@@ -3,7 +3,6 @@
 #define EMBM_CHECK_CHECK_H
 
 #include "check/diagnosis.h"
-#include "check/measures.h"
 
 typedef enum { VERDICT_MATCH, VERDICT_MISTAKE, VERDICT_UNKNOWN } Verdict;
 
@@ -13,18 +12,8 @@ typedef struct {
     const Frame *frame;
     const Settings *settings; /* that the frame was made from */
     const Image *picture;     /* three channels of SAMPLE_U8; any size, with or without a frame */
-
-    /* If not NULL, is told now and then what share of the longest possible search is done. */
-    void (*progress)(void *context, float share);
-    void *context;
+    bool size_is_guessed;     /* the frame's size is the picture's, and not a kit's */
 } CheckParams;
-
-/* A mistake of the catalogue, or a wrong number. */
-typedef struct {
-    const char *name;
-    char how[256];
-    const char *symptom, *remedy;
-} Finding;
 
 /* What the port seems to have used, as the options take it. NaN where the picture does not say. */
 typedef struct {
@@ -36,18 +25,20 @@ typedef struct {
 typedef struct {
     Verdict verdict;
     Viewport viewport;
-    Finding findings[MISTAKE_COUNT + MEASURE_COUNT];
-    int finding_count;
+    Diagnosis diagnosis; /* with the ports' faults among its findings */
     Measured measured;
-    Diagnosis diagnosis;
-    const char *next_view; /* the --view to check next if the object is not explained, or NULL */
+    Stages right;          /* the stages that this picture shows to be right */
+    const char *next_glsl; /* the line that draws the diagnosis's next view, or NULL */
     char text[16384];      /* all of the above in plain words, as lines */
 } Report;
 
 bool check_picture(const CheckParams *params, Report *report, Error *error);
 
 /* The port's picture, the expected one and their difference; and below them the same for the
- * findings, if there are any. A new image with three channels of SAMPLE_U8. */
+ * findings, if those can be drawn. A new image with three channels of SAMPLE_U8. */
 bool check_sheet(const CheckParams *params, const Report *report, Image *sheet, Error *error);
+
+/* Fills in the rest of a report that has its viewport and its diagnosis. */
+void report_complete(Report *report, const CheckParams *params);
 
 #endif

@@ -1,4 +1,5 @@
-/* Finds what a program drew, in a screenshot that may have a window frame around it. */
+/* Finds the scene in a screenshot, which may be cropped, or have a frame and a desktop around it.
+ */
 #ifndef EMBM_CHECK_VIEWPORT_H
 #define EMBM_CHECK_VIEWPORT_H
 
@@ -8,9 +9,20 @@ typedef struct {
     int left, top, width, height;
 } Viewport;
 
-/* The picture has three channels of SAMPLE_U8, and its middle must lie in the viewport. Without a
- * frame, the answer is the whole picture. */
-Viewport viewport_find(const Image *picture, bool plain_background);
+/* The part of the screenshot that shows the scene, and a rough guess at which part of the scene
+ * that is: how much larger it looks than uncropped, and how far it has moved to the right and
+ * upwards, as a share of the viewport's height. */
+typedef struct {
+    Viewport viewport;
+    float zoom, shift[2];
+} Placement;
+
+/* The size of a thumbnail of the scene. Its height spans the field of view. */
+enum { THUMBNAIL_WIDTH = 96, THUMBNAIL_HEIGHT = 48 };
+
+/* Both images have three channels of SAMPLE_U8. Without a thumbnail, the viewport is the one around
+ * the picture's middle. */
+Placement viewport_find(const Image *picture, const Image *thumbnail);
 
 /* A copy of that part, in a new image. */
 bool viewport_cut(const Image *picture, Viewport viewport, Image *part, Error *error);

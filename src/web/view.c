@@ -4,7 +4,7 @@
 #include "app/legend.h"
 #include "app/operands.h"
 #include "app/picture.h"
-#include "check/catalogue.h"
+#include "mistakes/catalogue.h"
 #include "render/supersample.h"
 #include "web/web.h"
 

@@ -149,7 +149,10 @@ static void texture_upload(const GlPort *port, int unit, const Texture *texture,
     glTexParameteri(target, GL_TEXTURE_MIN_FILTER, filters[sampler.filter]);
     glTexParameteri(target, GL_TEXTURE_MAG_FILTER, filters[filter_magnifying(sampler.filter)]);
     glTexParameterf(target, GL_TEXTURE_MIN_LOD, unit == UNIT_ENV2D ? port->finest_level : 0);
-    glTexParameteri(target, GL_TEXTURE_MAX_ANISOTROPY_EXT, cube ? 1 : sampler.anisotropy);
+
+    /* With anisotropy on env2d, llvmpipe 22 scatters dark specks over the object. */
+    glTexParameteri(target, GL_TEXTURE_MAX_ANISOTROPY_EXT,
+                    cube || unit == UNIT_ENV2D ? 1 : sampler.anisotropy);
     for (int i = 0; i < 2; i++)
         glTexParameteri(target, i ? GL_TEXTURE_WRAP_T : GL_TEXTURE_WRAP_S,
                         unit != UNIT_ENV2D && (port->state & CLAMP_MAPS) ? GL_CLAMP_TO_EDGE

@@ -111,6 +111,18 @@ void browser_drag(int from_x, int from_y, int to_x, int to_y)
     mouse_send("mouseReleased", to_x, to_y);
 }
 
+void browser_click_button(void)
+{
+    ask("Page.setDownloadBehavior",
+        format("\"behavior\":\"allow\",\"downloadPath\":\"%s\"", scratch("")));
+    const char *top = string_member(
+        ask("Runtime.evaluate", "\"expression\":\"''+document.querySelector('button').offsetTop\""),
+        "value");
+    assert_non_null(top);
+    const int y = (int)strtol(top, NULL, 10) + 8;
+    browser_drag(40, y, 40, y);
+}
+
 void browser_screenshot(const char *name, int width, int height)
 {
     const char *clip =

@@ -9,6 +9,9 @@ const char *browser_open(const char *page);
 /* Drags with the left button, in the page's pixels. */
 void browser_drag(int from_x, int from_y, int to_x, int to_y);
 
+/* Clicks the page's button. What the page then downloads goes into the scratch folder. */
+void browser_click_button(void);
+
 /* Saves what the browser shows where the canvas is, as a PNG file in the scratch folder. */
 void browser_screenshot(const char *name, int width, int height);
 

@@ -39,6 +39,12 @@ const char *limits_require(void)
     return "ulimit -v 1048576; ulimit -t 2;";
 }
 
+int number_from_environment(const char *name, int otherwise)
+{
+    const char *text = getenv(name);
+    return text && *text ? (int)strtol(text, NULL, 10) : otherwise;
+}
+
 uint32_t random_next(uint64_t *state)
 {
     *state = *state * 6364136223846793005U + 1442695040888963407U; /* Knuth's MMIX constants */

@@ -35,6 +35,8 @@ _Noreturn void test_skip(const char *reason);
  * in a build that cannot run under those. */
 const char *limits_require(void);
 
+int number_from_environment(const char *name, int otherwise);
+
 /* A seeded generator. */
 uint32_t random_next(uint64_t *state);
 double random_between(uint64_t *state, double low, double high);

@@ -4,8 +4,8 @@
 
 #include "app/commands.h"
 #include "app/window/window.h"
-#include "check/catalogue.h"
-#include "check/painter.h"
+#include "mistakes/catalogue.h"
+#include "mistakes/painter.h"
 
 void viewer_change(Viewer *viewer)
 {
