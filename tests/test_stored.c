@@ -1,5 +1,6 @@
 /* What users stored with an earlier release keeps its picture. tests/stored holds option files and
- * kits as embm 1.0.0 wrote them, each with the picture that 1.0.0 drew from it. */
+ * kits of embm 1.0.0 and 2.0.0, each with the picture that its release drew from it. Of kit-2, only
+ * the files that embm reads are kept. */
 #include <string.h>
 
 #include "base/memory.h"
@@ -37,6 +38,17 @@ static void option_files_of_version_1_give_their_old_pictures(void **state)
     }
 }
 
+static void option_files_of_version_2_give_their_old_pictures(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"2-wave", "2-water", "2-blue"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const double rms = distance_from_stored(format("@" STORED "options/%s.options", names[i]),
+                                                format("options/%s.png", names[i]));
+        assert_that(rms < 0.2, "%s: %.2f", names[i], rms);
+    }
+}
+
 static void version_1_is_known_with_a_byte_order_mark_and_other_line_ends(void **state)
 {
     (void)state;
@@ -69,11 +81,12 @@ static void options_beside_a_file_of_version_1_are_not_lost_in_silence(void **st
                 said);
 }
 
-static void kits_of_version_1_give_their_old_pictures_and_still_check(void **state)
+static void kits_give_their_old_pictures_and_still_check(void **state)
 {
     (void)state;
     static const char *const kits[] = {
         "kit-reflect",
+        "kit-2",
 #ifdef HAVE_JSON /* its mesh is a glTF file */
         "kit-mesh",
 #endif
@@ -101,10 +114,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(option_files_of_version_1_give_their_old_pictures),
+        cmocka_unit_test(option_files_of_version_2_give_their_old_pictures),
         cmocka_unit_test(version_1_is_known_with_a_byte_order_mark_and_other_line_ends),
         cmocka_unit_test(an_option_before_a_file_of_version_1_still_counts),
         cmocka_unit_test(options_beside_a_file_of_version_1_are_not_lost_in_silence),
-        cmocka_unit_test(kits_of_version_1_give_their_old_pictures_and_still_check),
+        cmocka_unit_test(kits_give_their_old_pictures_and_still_check),
         cmocka_unit_test(a_later_version_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

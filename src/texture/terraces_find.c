@@ -39,12 +39,13 @@ static float neighbours_closest(const Image *image, float enough)
 /* A riser is where a steady slope, or level ground, jumps by one step and then goes on. */
 typedef struct {
     float step;
-    float first;           /* the height of the first riser */
-    bool seen[256];        /* by the riser's level above the first, which wraps round */
-    int levels;            /* how many are seen */
-    double total;          /* of one riser's size at each of those levels */
-    int narrowest, widest; /* of the level treads between two risers that lead the same way */
-    int grid;              /* the greatest common divisor of those treads' widths */
+    float first;            /* the height of the first riser */
+    bool seen[256];         /* by the riser's level above the first, which wraps round */
+    int levels;             /* how many are seen */
+    double total;           /* of one riser's size at each of those levels */
+    int on_level, in_slope; /* how many risers stand on level ground, and how many in a slope */
+    int narrowest, widest;  /* of the level treads between two risers that lead the same way */
+    int grid;               /* the greatest common divisor of those treads' widths */
 } Risers;
 
 static void level_add(Risers *risers, float height, float size)
@@ -75,6 +76,8 @@ static void line_search(const Image *image, bool is_column, int line, Risers *ri
               fabsf(fabsf(jump) - risers->step) < 0.3f * risers->step))
             continue;
         level_add(risers, fminf(h[1], h[2]), fabsf(jump));
+        risers->on_level += slope == 0;
+        risers->in_slope += slope != 0;
         if (slope == 0 && jump * last_jump > 0)
             tread_add(risers, i - last);
         last = i, last_jump = jump;
@@ -91,7 +94,8 @@ float terraces_find_step(const Image *heights, float unit, float span)
         line_search(heights, i % 2, i / 2 * lines / LINES, &risers);
     }
     const bool even = risers.widest > 0 && risers.widest <= risers.narrowest + 1;
-    if (risers.levels < (even || risers.grid > 2 ? MANY_LEVELS : FEW_LEVELS))
+    const bool stairs = risers.on_level > 4 * risers.in_slope && (even || risers.grid > 2);
+    if (risers.levels < (stairs ? MANY_LEVELS : FEW_LEVELS))
         return 0;
     return risers.step == unit ? unit : (float)(risers.total / risers.levels);
 }
