@@ -22,12 +22,12 @@ typedef struct {
 
 Arguments arguments_default(void);
 
-/* Over Settings. */
+/* These tables set members of Settings. */
 extern const Option object_options[], color_options[], map_options[], room_options[],
     room_view_options[], dudv_options[], time_options[], picture_options[], sampler_options[],
     view_options[];
 
-/* Over Arguments. */
+/* These tables set members of Arguments. */
 extern const Option renderer_options[], gl_options[], mistake_options[], output_options[],
     json_options[];
 
@@ -36,7 +36,7 @@ extern const Option renderer_options[], gl_options[], mistake_options[], output_
         title, table, offsetof(Arguments, settings)                                                \
     }
 
-/* What [scene] stands for, less the choice of a renderer. */
+/* The options that [scene] stands for in the help, apart from the choice of a renderer. */
 /* clang-format off */
 #define SCENE_GROUPS                                                                               \
     SETTINGS_GROUP("Object", object_options),                                                      \

@@ -30,11 +30,11 @@ static int distance_from_neighbours(const Image *a, const Image *b, int x, int y
     return value < low ? low - value : value > high ? value - high : 0;
 }
 
-/* Correct drivers choose mipmap levels and round weights differently, and a bump throws the
- * reflection of such a pixel far off. On a rough mirror they are further apart, by any plain
- * measure, than a wrong shader is on a dull one. But what they differ in is blur, or a shift of
- * less than a pixel, so one picture's pixel lies within the range of the other's neighbours. Only
- * the rest counts, by its mean and its 99.9th percentile over as many pixels as the object has. */
+/* Correct drivers choose mipmap levels and round weights differently, and bumps magnify that. So
+ * PSNR cannot judge: two correct drivers differ more on a rough mirror than a wrong shader does on
+ * a dull one. But correct drivers differ only by blur, or by a shift of less than a pixel, which
+ * keeps each pixel within the range of its neighbours in the other picture. Only the excess over
+ * that range counts: its mean and its 99.9th percentile, over as many pixels as the object has. */
 static bool drivers_agree(const Image *a, const Image *b, double object_pixels)
 {
     enum { ROUNDING = 2, OUTLIER = 10 };
@@ -55,7 +55,7 @@ static bool drivers_agree(const Image *a, const Image *b, double object_pixels)
     return (double)sum <= 0.1 * samples && (double)outliers <= 0.001 * samples;
 }
 
-/* Of the sphere that holds it. */
+/* About how many pixels the object covers: those of its bounding sphere. */
 static double object_pixels(const Settings *settings, double radius)
 {
     const double pi = acos(-1), beyond = pow(settings->distance, 2) - radius * radius;
@@ -69,7 +69,7 @@ static bool picture_draw(const Arguments *given, const Scene *scene, int kind, I
     RendererSettings settings = given->renderer;
     settings.kind = kind;
     if (settings.shaders && !renderer_takes_shaders(kind, settings.shaders, error))
-        settings.shaders = NULL; /* they are the other renderer's */
+        settings.shaders = NULL; /* the shaders are for the other renderer */
     Renderer *renderer = renderer_open_chosen(&settings, context_create_off_screen, error);
     const Frame frame = scene_frame(scene, &given->settings);
     const bool ok =
@@ -114,7 +114,7 @@ static bool kinds_pick(const TextList *operands, const char *shaders, int kinds[
     for (int i = 0; i < 2; i++)
         if (!choices_pick((Choices)CHOICES(renderer_kinds), operands->items[i], &kinds[i], error))
             return FAIL_IN(error, "compare");
-    const int gl_first = kinds[0] == RENDERER_CPU ? 1 : 0; /* its error is the one to keep */
+    const int gl_first = kinds[0] == RENDERER_CPU ? 1 : 0; /* the GL renderer's error is kept */
     return !shaders || renderer_takes_shaders(kinds[!gl_first], shaders, error) ||
            renderer_takes_shaders(kinds[gl_first], shaders, error);
 }

@@ -8,7 +8,7 @@
 
 const OptionGroup kit_groups[] = {SCENE_GROUPS, {"Renderer", renderer_options, 0}, {0}};
 
-/* Without a renderer, so that the file suits any command and any machine. */
+/* The kit's options name no renderer, so that they suit any command and any machine. */
 static void scene_options_write(FILE *stream, const Settings *settings)
 {
     const Arguments defaults = arguments_default();

@@ -4,7 +4,7 @@
 
 #include "scene/frame.h"
 
-/* Draws it in the lower left corner, if the frame is a lod view and the picture has room. */
+/* Draws the key in the lower left corner, if the frame is a lod view and the picture has room. */
 void legend_draw(Image *picture, const Frame *frame);
 
 #endif

@@ -8,8 +8,8 @@
 #include "render/gl/player.h"
 
 typedef struct {
-    const char *path;        /* of the shader, unless it is: */
-    const Embedded *example; /* built in */
+    const char *path;        /* the shader's file, or the example's name */
+    const Embedded *example; /* NULL if the shader is a file */
     Watch shader_file;
     Player *player; /* runs the last shader that compiled */
 

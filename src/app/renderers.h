@@ -33,7 +33,7 @@ static inline bool renderer_may_change(const RendererSettings *settings)
 #define CPU_TAKES_OVER(error)                                                                      \
     "%.*s; using renderer cpu", (int)strcspn((error)->message, ";"), (error)->message
 
-/* With the built-in shaders. */
+/* Opens a renderer with the built-in shaders. */
 Renderer *renderer_open(int kind, bool debug, ContextSource *source, Error *error);
 
 /* The renderer that the settings name, with their shaders. If they name none, it is the one that
@@ -47,7 +47,7 @@ Renderer *renderer_open_mistaken(uint64_t mistakes, RendererSettings *settings, 
 
 void renderer_close(Renderer *renderer); /* takes NULL too */
 
-/* The rest is in renderers_gl.c, or else in without_gl.c. */
+/* What follows is defined in renderers_gl.c, or for a build without GL in without_gl.c. */
 
 extern const bool build_has_gl;
 
@@ -56,7 +56,7 @@ Renderer *renderer_open_gl(Profile profile, ContextSource *source, Error *error)
 /* Whether the folder has shaders in this renderer's dialect. If not, the error says so. */
 bool renderer_takes_shaders(int kind, const char *folder, Error *error);
 
-/* Reads and links them. If that fails, the renderer keeps the ones it had. */
+/* Reads and links the folder's shaders. If that fails, the renderer keeps the ones it had. */
 bool renderer_load_shaders(Renderer *renderer, int kind, const char *folder, Error *error);
 
 #endif

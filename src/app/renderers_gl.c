@@ -13,7 +13,7 @@ Renderer *renderer_open_gl(Profile profile, ContextSource *source, Error *error)
     return context ? gl_renderer_create(context, profile, error) : NULL;
 }
 
-/* In the folder's glsl120 or glsl330 if it has that, as a copy of shaders/ does. */
+/* Looks first in the subfolder glsl120 or glsl330, which a copy of shaders/ has. */
 static char *shader_path(int kind, const char *folder, ReferenceShader which, Error *error)
 {
     char *inner = text_format(error, "%s/%s", folder,

@@ -9,14 +9,14 @@
 #include "files/input.h"
 #include "files/sky/faces.h"
 
-enum { FILE_LIMIT = 64 }; /* on one command line, so that a file that names itself ends */
+enum { FILE_LIMIT = 64 }; /* on one command line; stops an option file that names itself */
 
 typedef struct {
     const OptionGroup *groups;
     void *values;
     Parsed *parsed;
     int files_read;
-    int protected_count; /* the first so many options of parsed->set keep their values */
+    int protected_count; /* this many options at the start of parsed->set keep their values */
     bool as_defaults, built_in, in_version_1;
 } Parser;
 
@@ -116,7 +116,7 @@ static char *path_of(const Option *option, const char *file, const char *text, E
     return name;
 }
 
-/* Every path but the output's is an input, even if another value is drawn in its place. */
+/* Also protects the file from being overwritten, even if a later option overrules this one. */
 static const char *path_take(const Parser *parser, const Words *words, const Option *option,
                              const char *text, Error *error)
 {
@@ -191,7 +191,7 @@ static bool text_parse(Parser *parser, const char *text, const char *file, Error
     return ok;
 }
 
-/* What the first line says, or 0. Its letter case and spacing do not matter. */
+/* The version in the first line, or 0. Letter case and spacing do not matter. */
 static long file_version(const char *text)
 {
     text += strspn(text, " \t\r\n");

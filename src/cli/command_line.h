@@ -37,14 +37,14 @@ typedef struct {
 } Parsed;
 
 /* Parses GNU-style words, and the files that @FILE words name, into `values`. Files of version 2
- * are only noted. It may be called again, to add words. */
+ * are only noted. A further call adds more words. */
 bool options_parse_typed(const OptionGroup *groups, void *values, int count, char *const *words,
                          Parsed *parsed, Error *error);
 
-/* Then this reads the files of version 2. */
+/* Reads the files of version 2 that options_parse_typed() has noted. */
 bool options_parse_saved(const OptionGroup *groups, void *values, Parsed *parsed, Error *error);
 
-/* Both of those. */
+/* options_parse_typed(), and then options_parse_saved(). */
 bool options_parse(const OptionGroup *groups, void *values, int count, char *const *words,
                    Parsed *parsed, Error *error);
 

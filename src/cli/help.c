@@ -4,7 +4,7 @@
 
 enum { PAGE_WIDTH = 80, TEXT_COLUMN = 28, TEXT_SIZE = 2048 };
 
-/* How a list of terms and their meanings is set. */
+/* How a list of terms and their meanings is laid out. */
 typedef struct {
     void (*heading)(const char *title);
     void (*entry)(const char *term, const char *meaning);
@@ -154,7 +154,8 @@ void help_write_man(const Program *program, const void *defaults)
     program_describe(&(Page){man_heading, man_entry}, program, defaults);
 }
 
-/* Sets `words` to what may follow the previous word. Where that is nothing, bash offers files. */
+/* Writes bash code that lists what may follow the previous word. With no list, bash offers files.
+ */
 static void bash_command(const Program *program, const Command *command)
 {
     puts("        case $3 in");

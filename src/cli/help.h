@@ -1,5 +1,5 @@
-/* Three renderings of a program's tables, on standard output. `defaults` are its arguments before
- * parsing. */
+/* The --help text, the man page and the bash completion, written to standard output from a
+ * program's tables. `defaults` are the program's arguments before parsing. */
 #ifndef EMBM_CLI_HELP_H
 #define EMBM_CLI_HELP_H
 

@@ -31,7 +31,7 @@ static const char *skip_space(const char *at)
     return at;
 }
 
-/* These copy part of a word to `*out`, advance that, and return where they stopped reading. */
+/* Each copy_ function writes to `*out`, advances `*out`, and returns where it stopped reading. */
 
 static const char *copy_bare(const char *at, char **out)
 {

@@ -1,4 +1,4 @@
-/* The words of an option file, and quoting that both it and a POSIX shell read back. */
+/* Splits an option file into words, and quotes a word for an option file or a POSIX shell. */
 #ifndef EMBM_CLI_WORDS_H
 #define EMBM_CLI_WORDS_H
 
@@ -17,7 +17,7 @@ void words_unify_spaces(char *text);
 
 void word_write(FILE *stream, const char *word);
 
-/* Whether a list of words between spaces holds this one, in any letter case. */
+/* Whether `word` is in the space-separated `list`, in any letter case. */
 bool words_include(const char *list, const char *word);
 
 #endif

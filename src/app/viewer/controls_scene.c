@@ -52,7 +52,7 @@ static void shape_step(Settings *settings, const Settings *home, int step)
     settings->mesh = next == shapes ? mesh : NULL;
     settings->shape = (Shape)(next % shapes);
 
-    /* Each shape has a tiling that suits it. A scene's tiling and distance suit only its own. */
+    /* A scene's tiling and distance suit only its own shape. Other shapes get their defaults. */
     const bool another =
         home->scene >= 0 && (settings->mesh != mesh || (!mesh && settings->shape != home->shape));
     if (home->scene >= 0)
@@ -116,7 +116,7 @@ static Caption shelf_change(Viewer *viewer, ShelfKind kind, int step)
     return caption_of("%s", viewer_shelf_name(viewer, kind));
 }
 
-/* A mesh without bumps begins with the studs, which are also the next on its shelf. */
+/* A mesh without a bump map shows the studs, so the studs that follow on its shelf are skipped. */
 static Caption bumps_change(const Controls *controls, int step)
 {
     Viewer *viewer = controls->state;

@@ -101,7 +101,7 @@ static void options_print(void *state, int step)
     const Arguments defaults = arguments_default();
     Arguments shown = viewer->now;
     shelves_apply(viewer->shelves, &shown.settings);
-    shown.settings.scene = -1; /* its values are all there */
+    shown.settings.scene = -1; /* the scene's values are written out, so its name is not needed */
     shown.renderer.debug = false;
     if (viewer->shader_files[shown.renderer.kind].paths.count == 0)
         shown.renderer.shaders = NULL;

@@ -1,4 +1,4 @@
-/* Which part of the viewer a key, a button or a move of the pointer is meant for. */
+/* Passes each key, button and move of the pointer to the part of the viewer that it is for. */
 #include <math.h>
 
 #include "app/viewer/viewer.h"

@@ -88,7 +88,7 @@ void motion_drag(Motion *motion, Settings *settings, vec2s from, vec2s to, doubl
     const vec3s turn = glms_vec3_scale_as(axis, atan2f(glms_vec3_norm(axis), glms_vec3_dot(a, b)));
     camera_turn_object(settings, turn);
 
-    /* However many moves a frame brings at once, the trail must span a whole flick. */
+    /* Moves that come close together share an entry, so that the trail spans a whole flick. */
     Step *trail = motion->trail;
     if (now - trail->time > flick_seconds / TRAIL_LENGTH) {
         memmove(trail + 1, trail, (TRAIL_LENGTH - 1) * sizeof *trail);
@@ -98,7 +98,7 @@ void motion_drag(Motion *motion, Settings *settings, vec2s from, vec2s to, doubl
     trail->turn = glms_vec3_add(trail->turn, turn);
 }
 
-/* A flick is a release while the pointer is still on its way. One jump is not a movement. */
+/* A flick is a release while the pointer still moves. A single jump of the pointer is no flick. */
 void motion_release(Motion *motion, double now)
 {
     vec3s turn = GLMS_VEC3_ZERO;

@@ -15,7 +15,7 @@
 typedef struct {
     Pace pace;
     int shown;       /* samples a pixel of the picture on the screen; 0 if drawing failed */
-    Steps refining;  /* the better picture that is under way at rest; its count is 0 if none is */
+    Steps refining;  /* progress on the better picture; count is 0 unless one is under way */
     double frame_ms; /* of the last frame that moved */
     int frame_samples;
 } Display;
@@ -24,8 +24,8 @@ typedef struct {
  * user's number of samples. */
 void display_record(Display *display, int limit, double seconds);
 
-/* Does some steps of the better picture. If those were the last, refining.count is 0 afterwards,
- * and the caller shows the picture. */
+/* Draws some steps of the better picture. Once the picture is complete, refining.count is 0, and
+ * the caller shows the picture. */
 bool display_refine(Display *display, Renderer *renderer, const Frame *frame, int limit,
                     Error *error);
 

@@ -12,7 +12,7 @@ static void shelf_add_own(Shelf *shelf, const PathList *list, bool are_normal_ma
     shelf->own_count = shelf->count;
 }
 
-/* Apart from one that the user has named. */
+/* Leaves out a built-in map that the user has named, which is on the shelf already. */
 static void shelf_add_built_in(Shelf *shelf, const char *const *names)
 {
     for (; *names; names++)

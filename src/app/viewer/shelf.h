@@ -1,4 +1,4 @@
-/* The maps that the window cycles through. */
+/* A shelf is a list of maps that the window cycles through with one key. */
 #ifndef EMBM_APP_VIEWER_SHELF_H
 #define EMBM_APP_VIEWER_SHELF_H
 

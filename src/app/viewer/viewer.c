@@ -87,7 +87,7 @@ static bool shaders_load(Viewer *viewer, int kind, Error *error)
     return ok;
 }
 
-/* All are loaded together, so that an error in any of them stays on show. */
+/* Every open renderer reloads its shaders, so that an error in any of them stays on show. */
 void viewer_load_shaders(Viewer *viewer, bool always)
 {
     bool due = always && viewer->now.renderer.shaders;

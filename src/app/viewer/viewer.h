@@ -18,8 +18,8 @@ typedef enum { DRAG_NONE, DRAG_OBJECT, DRAG_PAN, DRAG_ROOM, DRAG_LIGHT, DRAG_DIV
 
 typedef struct {
     const Arguments *given; /* on the command line */
-    Settings home;          /* as the scene on show began */
-    Parsed scene_names;     /* owns the names in a scene that a key has picked */
+    Settings home;          /* the scene's first settings, which Home restores */
+    Parsed scene_names;     /* owns the strings of a built-in scene that a key has picked */
     Arguments now;          /* as the user has changed them; its renderer is the one on show */
     Shelf shelves[SHELF_COUNT];
     Scene scene;
@@ -52,10 +52,10 @@ void viewer_describe(const Viewer *viewer, char *text, size_t size);
 /* The map that is picked from a shelf, as the user would call it. */
 const char *viewer_shelf_name(const Viewer *viewer, ShelfKind kind);
 
-/* Something that the picture depends on is different. */
+/* Marks the picture as out of date, and asks for a redraw. */
 void viewer_change(Viewer *viewer);
 
-/* The next renderer after `kind` that works, opened; `kind` again if there is no other. */
+/* Opens and returns the next renderer that works, or `kind` again if there is no other. */
 int viewer_next_renderer(Viewer *viewer, int kind, int step);
 
 /* After a frame has failed: changes to the CPU renderer, unless the user has named another. */
@@ -64,7 +64,7 @@ bool viewer_hand_over(Viewer *viewer, const Error *error);
 /* Loads the user's shaders again if a file has changed, or `always`. */
 void viewer_load_shaders(Viewer *viewer, bool always);
 
-/* Shows these settings from their beginning, in the window's present size. */
+/* Starts a scene afresh with these settings, but keeps the window's size. */
 void viewer_begin_scene(Viewer *viewer, const Settings *settings);
 
 /* The settings on show, with each default spelled out. */

@@ -1,4 +1,4 @@
-/* What GLUT does not tell of the desktop, its window and the keyboard. Each system has a file. */
+/* Facts about the desktop, the window and the keyboard that GLUT lacks. Each system has a file. */
 #ifndef EMBM_APP_WINDOW_DESKTOP_H
 #define EMBM_APP_WINDOW_DESKTOP_H
 
@@ -6,14 +6,14 @@
 
 enum { KEY_CODE_COUNT = 256 };
 
-/* Call this before GLUT starts. Gives how much larger than usual things are to be drawn, or 0 if
- * that is unknown. */
+/* Call this before GLUT starts. Returns the desktop's scale factor, as window_scale() defines it,
+ * or 0 if that is unknown. */
 float desktop_connect(void);
 
 /* Why GLUT could not start, if the system knows better than GLUT's own `message`. */
 const char *desktop_explain(const char *message);
 
-/* For the rest, the window's context must be current. */
+/* For the functions below, the window's context must be current. */
 
 /* Whether another program has destroyed the window. */
 bool desktop_window_is_gone(void);

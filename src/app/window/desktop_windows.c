@@ -32,7 +32,7 @@ int desktop_key_code(int key)
     return code == -1 ? 0 : LOBYTE(code);
 }
 
-/* Windows does so already. */
+/* Windows sends no release while a key is held. */
 void desktop_repeat_presses_only(void)
 {
 }

@@ -17,7 +17,7 @@ static int error_ignore(Display *display, XErrorEvent *event)
 
 float desktop_connect(void)
 {
-    /* Xlib would print a page and exit with status 1. What fails is found out by its result. */
+    /* Xlib's own handler would print the error and exit. Callers check each call's result. */
     XSetErrorHandler(error_ignore);
 
     /* This connection stays open. A server whose last client leaves starts again, as under
@@ -63,7 +63,7 @@ void desktop_repeat_presses_only(void)
         XkbSetDetectableAutoRepeat(display, True, NULL);
 }
 
-/* Every event from before the server's answer is in the queue when the answer has come. */
+/* Once the server has answered, every earlier key event is in the queue. */
 bool desktop_keys_are_up(void)
 {
     static const char none[KEY_CODE_COUNT / 8];

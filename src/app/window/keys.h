@@ -19,7 +19,7 @@ typedef struct {
     Settings *settings;
 } Controls;
 
-/* A row is a setting, a command, or with neither only a line of the help. */
+/* A row changes a setting or runs a command. A row that does neither is only a line of the help. */
 typedef struct {
     const char *label;   /* in the panel, up to ten letters; NULL ends a section's rows */
     const char *input;   /* the keys or the gesture, as the help shows them; NULL if none */
@@ -67,7 +67,7 @@ static inline bool binding_is_setting(const Binding *row)
     return row->change || row->names.rows || row->stride > 0;
 }
 
-/* Changes the row's setting as Binding.change does, or gives its command unless `step` is 0. */
+/* Changes the row's setting as Binding.change does, or runs its command unless `step` is 0. */
 Caption binding_step(const Controls *controls, const Binding *row, int step);
 
 /* Acts on a key, and returns its row or NULL. */
@@ -76,7 +76,7 @@ const Binding *keys_press(const Controls *controls, int key);
 /* Calls `entry` with each key or gesture, for --help and the man page. */
 void keys_list(const Section *sections, void (*entry)(const char *key, const char *meaning));
 
-/* The row after or before `index`, going round. */
+/* The choice after or before `index`. The first follows the last. */
 int choices_step(Choices choices, int index, int step);
 
 /* The first of embm-001.EXTENSION, embm-002.EXTENSION and so on that no file has. */

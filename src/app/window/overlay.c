@@ -105,7 +105,7 @@ void overlay_label(const char *text, int x, bool right, int width, int height)
                    (const int[]){width, height});
 }
 
-/* Wrapped text, centred, that ends at `bottom`. Returns the bottom for the next one above. */
+/* Wrapped text, centred, that ends at `bottom`. Returns `bottom` for the next banner above. */
 static int banner_draw(const char *text, Ink shade, int bottom, const int size[2])
 {
     const int letter = panel_letter_width();

@@ -105,12 +105,12 @@ void panel_press(Panel *panel, Button button, int x, int y)
         panel->picked = (int)(line.section - panel->controls.sections);
     panel_point(panel, x, y);
 
-    /* A wheel that passes over a command, such as quit, does not give it. */
+    /* The wheel changes settings only. It never runs a command, such as quit. */
     if (line.row && (binding_is_setting(line.row) || !wheel))
         binding_step(&panel->controls, line.row, back ? -1 : 1);
 }
 
-/* Columns from `column` to the margin hold the text; what is too long loses its end. */
+/* Draws from `column` to the margin, and cuts off what does not fit. */
 static void text_draw(Image *image, const Layout *layout, int column, int top, const char *text,
                       Ink ink)
 {
@@ -128,7 +128,7 @@ static void row_draw(Image *image, const Panel *panel, const Layout *layout, con
     const Caption caption = binding_step(&panel->controls, row, 0);
     const char *value = acts ? caption.text : row->input;
     if (label_column && row->input) {
-        char key[KEY_COLUMNS]; /* of "Esc, Q" the first; of ". ," both */
+        char key[KEY_COLUMNS]; /* "Esc, Q" shows as "Esc", and ". ," stays whole */
         const char *more = strstr(row->input, ", ");
         snprintf(key, sizeof key, "%.*s", more ? (int)(more - row->input) : KEY_COLUMNS - 1,
                  row->input);

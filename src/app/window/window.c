@@ -23,9 +23,9 @@ static struct {
     int redraw_ticket;        /* only the latest request's timer counts */
     Context *context;         /* the one that GLUT made */
     Driver driver;            /* of that context */
-    int held[KEY_CODE_COUNT]; /* the key that each went down as; 0 while it is up */
+    int held[KEY_CODE_COUNT]; /* by key code: the key that was pressed, or 0 while it is up */
     bool redraw_is_due;
-    bool stirred; /* by a draw or by input, since the last poll */
+    bool stirred; /* there has been a draw or input since the last poll */
     jmp_buf open_failed;
     Error glut_error;
 } window;

@@ -5,7 +5,7 @@
 #include "render/gl/context.h"
 #include "texture/image.h"
 
-/* Keys are their ASCII codes, and these. */
+/* A key is its ASCII code, or one of these. */
 enum { KEY_ESCAPE = 27, KEY_LEFT = 256, KEY_UP, KEY_RIGHT, KEY_DOWN, KEY_HOME, KEY_F1, KEY_F11 };
 
 typedef enum { BUTTON_LEFT, BUTTON_MIDDLE, BUTTON_RIGHT, WHEEL_UP, WHEEL_DOWN } Button;
