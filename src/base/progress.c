@@ -1,10 +1,9 @@
 #include "base/progress.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <string.h>
 #include <time.h>
 
+#include "base/console.h"
 #include "base/threads.h"
 #include "system/system.h"
 
@@ -18,18 +17,18 @@ Progress progress_begin(const char *label, size_t total)
     return (Progress){.label = label,
                       .total = total,
                       .next_time = system_seconds() + quiet,
-                      .on_terminal = system_is_terminal(stderr)};
+                      .watched = console_is_watched()};
 }
 
 void progress_add(Progress *progress, size_t steps)
 {
-    if (!progress->on_terminal)
+    if (!progress->watched)
         return;
     critical_begin();
     const double now = system_seconds();
     progress->done += steps;
     if (now >= progress->next_time && progress->done < progress->total) {
-        fprintf(stderr, "%s %3zu%%\r", progress->label, 100 * progress->done / progress->total);
+        console_progress(progress->label, (int)(100 * progress->done / progress->total));
         progress->next_time = now + SECONDS_BETWEEN_LINES;
         progress->shown = true;
     }
@@ -39,6 +38,6 @@ void progress_add(Progress *progress, size_t steps)
 void progress_end(Progress *progress)
 {
     if (progress->shown)
-        fprintf(stderr, "%*s\r", (int)(strlen(progress->label) + strlen(" 100%")), "");
+        console_progress(progress->label, 100);
     progress->shown = false;
 }

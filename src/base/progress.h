@@ -10,7 +10,7 @@ typedef struct {
     const char *label;
     size_t done, total;
     double next_time; /* of the next line */
-    bool on_terminal, shown;
+    bool watched, shown;
 } Progress;
 
 /* `label` outlives the work: "making normals". */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/console.h"
 #include "cli/help.h"
 #include "system/system.h"
 
@@ -105,7 +106,7 @@ static Status command_run(const Program *program, void *arguments, int count, ch
 Status program_run(const Program *program, void *arguments, int argc, char **argv)
 {
     system_start(&argc, &argv);
-    Error error = {"failed"};
+    Error error = {.message = "failed"};
     Status status = command_run(program, arguments, argc - 1, argv + 1, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != STATUS_ERROR) {
         if (errno == EPIPE) /* as in `| head`: the reader has all that it wants */
@@ -114,6 +115,6 @@ Status program_run(const Program *program, void *arguments, int argc, char **arg
         status = STATUS_ERROR;
     }
     if (status == STATUS_ERROR)
-        fprintf(stderr, "%s: %s\n", program->name, error.message);
+        console_error(program->name, &error);
     return status;
 }

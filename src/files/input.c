@@ -73,8 +73,10 @@ FILE *input_open(const char *path, uint64_t *size, Error *error)
         return NULL;
     }
     FILE *stream = system_open(path, "rb");
-    if (!stream)
+    if (!stream) {
         error_set(error, "%s: %s", path, strerror(errno));
+        error->kind = status.kind == FILE_MISSING ? ERROR_MISSING : ERROR_OTHER;
+    }
     *size = status.size;
     return stream;
 }

@@ -37,7 +37,7 @@ static inline int fuzz_decode(const char *name, const uint8_t *data, size_t size
                               const ReadParams *params)
 {
     Texture texture;
-    Error error = {""};
+    Error error = {0};
     const bool ok = texture_decode(name, data, size, params, &texture, &error);
     if (ok ? !texture.images[0][0].data : strncmp(error.message, name, strlen(name)) != 0)
         abort();

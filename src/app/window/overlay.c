@@ -48,7 +48,7 @@ void overlay_complain(Overlay *overlay, Problem kind, const Error *error)
     Error *problem = &overlay->problems[kind];
     if (error && strcmp(error->message, problem->message) != 0)
         fprintf(stderr, "embm: %s\n", error->message);
-    *problem = error ? *error : (Error){""};
+    *problem = error ? *error : (Error){0};
 }
 
 bool overlay_poll(Overlay *overlay)

@@ -130,8 +130,8 @@ static bool format_read(const Format *format, Source *source, const char *name, 
     if (format == &formats[FORMAT_DDS])
         return dds_read(source, params, texture, error);
     if (format_missing_package(format))
-        return FAIL(error, "this build cannot read %s; install %s and build again", format->name,
-                    format->package);
+        return FAIL_AS(ERROR_FORMAT, error, "this build cannot read %s; install %s and build again",
+                       format->name, format->package);
     *texture = texture_of_image((Image){0});
     Image *image = &texture->images[0][0];
     if (format->read_numbers)
@@ -158,15 +158,16 @@ static bool source_decode(Source *source, const char *name, ReadParams *params, 
     }
     const char *unread = unread_format_name(source, format_is_raw(named) ? SURE_SIGNATURE_SIZE : 0);
     if (unread)
-        return FAIL(error,
-                    "this is %s, which cannot be read; save it as PNG, JPEG, WebP, TGA, BMP, "
-                    "PNM, TIFF, HDR, EXR or DDS",
-                    unread);
+        return FAIL_AS(ERROR_FORMAT, error,
+                       "this is %s, which cannot be read; save it as PNG, JPEG, WebP, TGA, BMP, "
+                       "PNM, TIFF, HDR, EXR or DDS",
+                       unread);
     if (!named && tga_is_plausible(source))
         named = &formats[FORMAT_TGA];
     if (!named)
-        return FAIL(error, "is not in a known image format; a file without a header needs "
-                           "--raw-size, or a name that ends in .raw, .r16 or .r32");
+        return FAIL_AS(ERROR_FORMAT, error,
+                       "is not in a known image format; a file without a header needs "
+                       "--raw-size, or a name that ends in .raw, .r16 or .r32");
     if (named->signatures[0])
         return FAIL(error, "is %s a %s file", source->size < HEAD_SIZE ? "cut off, or not" : "not",
                     named->name);

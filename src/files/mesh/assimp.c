@@ -31,7 +31,7 @@ static void textures_list(const struct aiScene *scene, const char *path, FILE *s
 
 static void assimp_work(const char *path, FILE *stream)
 {
-    Error error = {""};
+    Error error = {0};
     const struct aiScene *scene = assimp_parse(path, stream, &error);
     if (scene)
         textures_list(scene, path, stream);

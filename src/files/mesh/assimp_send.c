@@ -240,7 +240,7 @@ bool assimp_send(const struct aiScene *scene, const char *path, FILE *stream, Er
 
     const SentScene sent = {scene->mNumTextures, scene->mNumMaterials, (uint32_t)notes.piece_count,
                             notes.file};
-    fwrite(&(Error){""}, sizeof(Error), 1, stream);
+    fwrite(&(Error){0}, sizeof(Error), 1, stream);
     fwrite(&sent, sizeof sent, 1, stream);
     for (unsigned i = 0; i < scene->mNumTextures; i++)
         picture_send(scene->mTextures[i], stream);

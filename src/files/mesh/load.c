@@ -17,8 +17,9 @@ bool gltf_read(const Source *source, Import *import, Error *error)
 bool assimp_read(const char *path, Import *import, Error *error)
 {
     (void)path;
-    return FAIL(error, "this build cannot read %s; install libassimp-dev and build again",
-                import->needs_assimp ? "Draco compression or glTF 1" : "meshes but OBJ and glTF");
+    return FAIL_AS(
+        ERROR_FORMAT, error, "this build cannot read %s; install libassimp-dev and build again",
+        import->needs_assimp ? "Draco compression or glTF 1" : "meshes but OBJ and glTF");
 }
 #endif
 

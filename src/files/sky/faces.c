@@ -176,6 +176,7 @@ static bool set_refuse(const FaceSet *set, int missing, Error *error)
 
 static bool set_list(const FaceSet *set, const char *folder, FaceFiles *found, Error *error)
 {
+    found->count = set->found;
     for (int face = 0; face < CUBE_FACES; face++) {
         if (!set->files[face])
             return set_refuse(set, face, error);

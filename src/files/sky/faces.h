@@ -18,6 +18,7 @@ bool faces_include(const char *path);
 typedef struct {
     TextList paths;     /* in GL's order, by the naming's most common convention */
     bool naming_varies; /* the naming has other conventions too */
+    int count;          /* of the faces that are there, after a failure too */
 } FaceFiles;
 
 /* `path` is the faces' folder, or one of them. The caller frees the paths, after a failure too. */
