@@ -96,4 +96,4 @@ include tools/make/develop.mk
 
 .PHONY: all run test install uninstall clean FORCE
 .DELETE_ON_ERROR:
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(addprefix $(BUILD)/,src lanes* tools tests) -name '*.d' 2>/dev/null)
