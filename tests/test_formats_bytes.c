@@ -217,10 +217,14 @@ static const Refusal too_large[] = {
     {"zeros.dds", BYTES("DDS "), "DDS", HUGE_FILE},
     {"zeros.raw", BYTES(""), "--raw-size", HUGE_FILE + 1},
 #ifdef HAVE_JPEG
-    {"side.jpg", BYTES(JPEG("\0\1\x80\1")), "limit of 32768", HUGE_FILE},
-    {"area.jpg", BYTES(JPEG("\x40\1\x80\0")), "limit of 536870912", HUGE_FILE},
+    {"side.jpg", BYTES(JPEG("\0\1\x80\1")), "limit of 32768", 100000},
+    {"area.jpg", BYTES(JPEG("\x40\1\x80\0")), "limit of 536870912", 3000000},
     {"promise.jpg", BYTES(JPEG("\x40\0\x80\0")), "cut off", 100000},
-    {"zeros.jpg", BYTES("\xff\xd8\xff"), "JPEG", HUGE_FILE},
+    {"zeros.jpg", BYTES("\xff\xd8\xff"), "limit of 512 MiB", HUGE_FILE},
+    {"short.jpg",
+     BYTES("\xff\xd8\xff\xe1\xff\xff"
+           "Exif"),
+     "cut off", 1000},
 #endif
 #ifdef HAVE_WEBP
     {"promise.webp", BYTES("RIFF\0\0\0\x70WEBP"), "cut off", 100000},

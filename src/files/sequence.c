@@ -5,6 +5,12 @@
 
 #include "files/image/file.h"
 
+#ifndef HAVE_WEBP /* then texture_can_write() refuses the path, and no animation begins */
+#define animation_begin(width, height, rate, error) ((void)(width), (void)(rate), NULL)
+#define animation_add(...) false
+#define animation_finish(...) false
+#endif
+
 /* Where a name holds its number. The name is the user's, so it never serves as a format itself. */
 typedef struct {
     const char *start, *end; /* NULL if there is no %d */
@@ -42,15 +48,18 @@ bool sequence_begin(Sequence *sequence, const char *path, const int size[2], dou
     *sequence = (Sequence){.path = path};
     if (is_one_by_one(path))
         return true;
-    sequence->animation = animation_begin(path, size[0], size[1], frames_a_second, error);
-    return sequence->animation != NULL;
+    if (!texture_can_write(path, error) ||
+        !(sequence->stream = outputs_open(&sequence->outputs, path, error)))
+        return false;
+    sequence->animation = animation_begin(size[0], size[1], frames_a_second, error);
+    return sequence->animation || FAIL_IN(error, path);
 }
 
 bool sequence_add(Sequence *sequence, const Image *frame, Error *error)
 {
-    if (sequence->animation)
-        return animation_add(sequence->animation, frame, error);
     const char *path = sequence->path;
+    if (sequence->animation)
+        return animation_add(sequence->animation, frame, error) || FAIL_IN(error, path);
     const Slot slot = slot_find(path);
     char *name = slot.start ? text_format(error, "%.*s%0*d%s", (int)(slot.start - path), path,
                                           slot.digits, sequence->count++, slot.end)
@@ -63,6 +72,7 @@ bool sequence_add(Sequence *sequence, const Image *frame, Error *error)
 
 bool sequence_finish(Sequence *sequence, bool ok, Error *error)
 {
-    return sequence->animation ? animation_finish(sequence->animation, ok, error)
-                               : outputs_finish(&sequence->outputs, ok, error);
+    if (sequence->animation && !animation_finish(sequence->animation, ok, sequence->stream, error))
+        ok = ok && FAIL_IN(error, sequence->path);
+    return outputs_finish(&sequence->outputs, ok, error);
 }

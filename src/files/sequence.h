@@ -9,6 +9,7 @@
 typedef struct {
     const char *path;
     Animation *animation; /* NULL for separate pictures */
+    FILE *stream;         /* of the animation */
     Outputs outputs;
     int count;
 } Sequence;

@@ -216,15 +216,6 @@ static bool shape_read(const Header *header, const Header10 *extra, DdsContents 
     return true;
 }
 
-static uint64_t face_size(const DdsContents *contents, int levels)
-{
-    uint64_t size = 0;
-    for (int level = 0; level < levels; level++)
-        size += (uint64_t)dds_row_size(&contents->format, dds_level_side(contents->width, level)) *
-                dds_row_count(&contents->format, dds_level_side(contents->height, level));
-    return size;
-}
-
 /* Rows are not padded, whatever the pitch says, unless the file's length proves otherwise. */
 static size_t row_padding(const Header *header, const DdsContents *contents, size_t size)
 {
@@ -240,15 +231,18 @@ static bool levels_read(const Header *header, size_t size, DdsContents *contents
 {
     const int whole_chain = 32 - __builtin_clz(header->width | header->height);
     const uint64_t room = size / contents->faces;
+    const DdsFormat *format = &contents->format;
+    const int width = contents->width, height = contents->height;
 
     /* A count that is not flagged, or that goes on past 1 x 1, holds only if the data is there. */
     int stored = header->level_count > 31 ? 31 : (int)header->level_count;
-    if (stored == 0 || (!(header->flags & DDSD_MIPMAPCOUNT) && face_size(contents, 1) == room))
+    if (stored == 0 ||
+        (!(header->flags & DDSD_MIPMAPCOUNT) && dds_face_size(format, width, height, 1) == room))
         stored = 1;
-    if (stored > whole_chain && face_size(contents, stored) > room)
+    if (stored > whole_chain && dds_face_size(format, width, height, stored) > room)
         stored = whole_chain;
 
-    const uint64_t needed = face_size(contents, stored);
+    const uint64_t needed = dds_face_size(format, width, height, stored);
     if (needed > room)
         return FAIL(error, "the DDS file is cut off: it has %zu of %" PRIu64 " bytes of texels",
                     size, needed * contents->faces);

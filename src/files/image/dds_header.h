@@ -24,9 +24,4 @@ bool dds_header_read(Source *source, DdsContents *contents, Error *error);
 /* Writes the Direct3D 9 header, which every reader knows. The format exists in Direct3D 9. */
 void dds_header_write(FILE *stream, const DdsFormat *format, const Texture *texture);
 
-static inline int dds_level_side(int side, int level)
-{
-    return side >> level > 0 ? side >> level : 1;
-}
-
 #endif

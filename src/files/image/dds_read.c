@@ -74,9 +74,8 @@ static bool blocks_keep(const Source *source, uint64_t start, const DdsContents 
     const BlockCodec *codec = contents->format.codec;
     if (!codec || codec->driver_format == BLOCKS_NONE || contents->format.is_premultiplied)
         return true;
-    size_t size = 0;
-    for (int level = 0; level < texture->levels; level++)
-        size += texture_blocks_size(codec->driver_format, &texture->images[0][level]);
+    const size_t size =
+        dds_face_size(&contents->format, contents->width, contents->height, contents->levels);
     texture->blocks = memory_alloc(texture->faces, size, error);
     if (!texture->blocks)
         return false;

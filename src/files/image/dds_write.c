@@ -6,33 +6,7 @@
 #include "files/image/dds_header.h"
 #include "files/image/rows.h"
 
-typedef struct {
-    const char *name;
-    const char *format; /* in the table of formats */
-} Encoding;
-
-static const Encoding encodings[] = {
-    {"rgba8", "A8R8G8B8"},
-    {"bc1", "DXT1"},
-    {"bc3", "DXT5"},
-    {"bc4", "ATI1"},
-    {"bc5", "ATI2"},
-    {"l8", "L8"},
-    {"l16", "L16"},
-    {"rgba16", "A16B16G16R16"},
-    {"rgba16f", "A16B16G16R16F"},
-    {"r32f", "R32F"},
-    {"rgba32f", "A32B32G32R32F"},
-    {"v8u8", "V8U8"},
-    {"v16u16", "V16U16"},
-    {"l6v5u5", "L6V5U5"},
-    {"x8l8v8u8", "X8L8V8U8"},
-    {"q8w8v8u8", "Q8W8V8U8"},
-    {"bc5s", "BC5S"},
-    {NULL, NULL},
-};
-
-const Choices dds_encodings = CHOICES(encodings);
+const Choices dds_encodings = CHOICES(dds_formats);
 
 /* Each stored channel is the image's times a scale, plus an offset. */
 typedef struct {
@@ -124,17 +98,6 @@ static size_t pixel_row_encode(const void *job, int row, uint8_t *bytes)
     return dds_row_size(writer->format, writer->image->width);
 }
 
-/* The usual du/dv map needs no floats: 128 + 127 v becomes 127 v. */
-static size_t v8u8_row_encode(const void *image, int row, uint8_t *bytes)
-{
-    const size_t size = 2 * (size_t)((const Image *)image)->width;
-    row_export(image, row, (RowLayout){.channels = 2}, bytes);
-#pragma omp simd
-    for (size_t i = 0; i < size; i++)
-        bytes[i] = (bytes[i] > 0 ? bytes[i] : 1) ^ 128;
-    return size;
-}
-
 static size_t block_row_encode(const void *job, int row, uint8_t *bytes)
 {
     const Writer *writer = job;
@@ -168,20 +131,8 @@ static bool image_encode(FILE *stream, Writer writer, const Image *image, Error 
         return rows_write(stream, image, plain, error);
     writer.image = image;
     const Rows rows = {dds_row_count(format, image->height), dds_row_size(format, image->width), 0};
-    if (image->type == SAMPLE_U8 && format == dds_format_of_name("V8U8"))
-        return rows_encode(stream, rows, v8u8_row_encode, image, error);
     return rows_encode(stream, rows, format->codec ? block_row_encode : pixel_row_encode, &writer,
                        error);
-}
-
-static size_t texture_stored_size(const Texture *texture, const DdsFormat *format)
-{
-    size_t size = 0;
-    for (int level = 0; level < texture->levels; level++) {
-        const Image *image = &texture->images[0][level];
-        size += dds_row_size(format, image->width) * dds_row_count(format, image->height);
-    }
-    return size * texture->faces;
 }
 
 bool dds_encode(FILE *stream, const Texture *texture, const char *encoding, Error *error)
@@ -190,12 +141,14 @@ bool dds_encode(FILE *stream, const Texture *texture, const char *encoding, Erro
     const int index = choices_find(dds_encodings, name);
     if (index < 0)
         return FAIL(error, "there is no DDS format \"%s\"", name);
-    const DdsFormat *format = dds_format_of_name(encodings[index].format);
+    const DdsFormat *format = &dds_formats[index];
     dds_header_write(stream, format, texture);
 
     /* Compressing the same blocks again could only lose. */
     if (texture->blocks && format->codec && format->codec->driver_format == texture->block_format) {
-        fwrite(texture->blocks, 1, texture_stored_size(texture, format), stream);
+        const Image *top = &texture->images[0][0];
+        fwrite(texture->blocks, dds_face_size(format, top->width, top->height, texture->levels),
+               (size_t)texture->faces, stream);
         return true;
     }
 

@@ -50,36 +50,23 @@ static bool field_is_signed(const PixelLayout *layout, int c)
            (layout->kind == PIXELS_SIGNED && layout->bits[c] > 2);
 }
 
-/* Field c of `count` words. By Direct3D's data conversion rules, the greatest code is 1, and the
- * two least signed codes are both -1. Each kind has a loop of its own, so that it vectorises. */
-static void field_decode(const PixelLayout *layout, int c, const uint32_t *words, int count,
-                         float *values)
+/* The value of field c in a word. By Direct3D's data conversion rules, the greatest code is 1, and
+ * the two least signed codes are both -1. */
+static ALWAYS_INLINE float field_decode(const PixelLayout *layout, int c, uint32_t word)
 {
-    const int bits = layout->bits[c], shift = layout->shifts[c] % 32;
-    const uint32_t mask = (uint32_t)((UINT64_C(1) << bits) - 1);
-    if (bits == 32) {
-        memcpy(values, words, (size_t)count * sizeof *values);
-    } else if (layout->kind == PIXELS_FLOAT) {
-        const int to_half = bits == 16 ? 0 : 15 - bits;
-#pragma omp simd
-        for (int i = 0; i < count; i++)
-            values[i] = half_to_float((words[i] >> shift & mask) << to_half);
-    } else if (layout->kind == PIXELS_SHARED_EXPONENT) {
-        for (int i = 0; i < count; i++)
-            values[i] = ldexpf((float)(words[i] >> shift & mask), (int)(words[i] >> 27) - 15 - 9);
-    } else if (bits > 0 && field_is_signed(layout, c)) {
-        const int32_t one = (int32_t)(mask / 2), offset = c == 3 ? one : 0;
-#pragma omp simd
-        for (int i = 0; i < count; i++) {
-            const int32_t code = bits_signed(words[i] >> shift, bits);
-            values[i] = (float)((code < -one ? -one : code) + offset) / (float)(one + offset);
-        }
-    } else {
-        const float one = mask ? (float)mask : 1;
-#pragma omp simd
-        for (int i = 0; i < count; i++)
-            values[i] = (float)(int32_t)(words[i] >> shift & mask) / one;
-    }
+    const int bits = layout->bits[c];
+    if (bits == 0 || bits == 32)
+        return bits ? (FloatBits){.bits = word}.value : 0;
+    const uint32_t mask = (1u << bits) - 1, code = word >> layout->shifts[c] % 32 & mask;
+    if (layout->kind == PIXELS_FLOAT)
+        return half_to_float(code << (bits == 16 ? 0 : 15 - bits));
+    if (layout->kind == PIXELS_SHARED_EXPONENT)
+        return ldexpf((float)code, (int)(word >> 27) - 15 - 9);
+    if (!field_is_signed(layout, c))
+        return (float)code / (float)mask;
+    const int32_t one = (int32_t)(mask / 2), offset = c == 3 ? one : 0;
+    const int32_t number = bits_signed(code, bits);
+    return (float)((number < -one ? -one : number) + offset) / (float)(one + offset);
 }
 
 /* NaN gives 0. */
@@ -90,28 +77,16 @@ static ALWAYS_INLINE float clamp(float value, float low, float high)
     return value < high ? value : high;
 }
 
-/* The inverse, which adds the field to the words. */
-static void field_encode(const PixelLayout *layout, int c, const float *values, int count,
-                         uint32_t *words)
+/* The inverse of field_decode(), for a field of at most 16 bits. Returns the field unshifted. */
+static ALWAYS_INLINE uint32_t field_encode(const PixelLayout *layout, int c, float value)
 {
-    const int shift = layout->shifts[c] % 32;
-    const uint32_t mask = UINT32_MAX >> (32 - layout->bits[c]);
-    if (layout->bits[c] == 32) {
-        memcpy(words, values, (size_t)count * sizeof *words);
-    } else if (layout->kind == PIXELS_FLOAT) {
-#pragma omp simd
-        for (int i = 0; i < count; i++)
-            words[i] |= half_from_float(clamp(values[i], -HALF_MAX, HALF_MAX)) << shift;
-    } else {
-        const bool is_signed = field_is_signed(layout, c);
-        const float one = (float)(mask >> is_signed), low = is_signed ? -1 : 0;
-        const float offset = c == 3 ? low : 0;
-#pragma omp simd
-        for (int i = 0; i < count; i++) {
-            const float code = clamp(values[i] * (1 - offset) + offset, low, 1) * one;
-            words[i] |= ((uint32_t)(int32_t)(code + copysignf(0.5f, code)) & mask) << shift;
-        }
-    }
+    if (layout->kind == PIXELS_FLOAT)
+        return half_from_float(clamp(value, -HALF_MAX, HALF_MAX));
+    const uint32_t mask = (1u << layout->bits[c]) - 1;
+    const bool is_signed = field_is_signed(layout, c);
+    const float low = is_signed ? -1 : 0, offset = c == 3 ? low : 0;
+    const float code = clamp(value * (1 - offset) + offset, low, 1) * (float)(mask >> is_signed);
+    return (uint32_t)(int32_t)(code + copysignf(0.5f, code)) & mask;
 }
 
 /* Whether the stored texels are an image's already, perhaps with blue first. */
@@ -138,15 +113,12 @@ void pixels_unpack(const PixelLayout *layout, const uint8_t *stored, const Image
     const size_t size = layout->size, channels = (size_t)image->channels;
     for (int x = 0; x < image->width; x += SPAN_TEXELS, stored += SPAN_TEXELS * size) {
         const int count = span_length(x, image->width);
-        float texels[4 * SPAN_TEXELS], values[SPAN_TEXELS];
-        uint32_t words[SPAN_TEXELS];
+        float texels[4 * SPAN_TEXELS];
         for (int c = 0; c < image->channels; c++) {
-            const uint8_t *first = stored + layout->shifts[c] / 32 * sizeof *words;
+            const uint8_t *words = stored + layout->shifts[c] / 32 * sizeof(uint32_t);
             for (int i = 0; i < count; i++)
-                memcpy(&words[i], first + i * size, sizeof *words);
-            field_decode(layout, c, words, count, values);
-            for (int i = 0; i < count; i++)
-                texels[i * channels + c] = values[i];
+                texels[i * channels + c] =
+                    field_decode(layout, c, little_endian_32(words + i * size));
         }
         image_put_span(image, x, y, count, texels);
     }
@@ -154,18 +126,12 @@ void pixels_unpack(const PixelLayout *layout, const uint8_t *stored, const Image
 
 void pixels_pack(const PixelLayout *layout, const float *texels, int count, uint8_t *stored)
 {
-    const size_t size = layout->size, channels = (size_t)pixels_channels(layout);
-    uint32_t words[4][SPAN_TEXELS] = {{0}};
-    for (size_t c = 0; c < channels; c++) {
-        float values[SPAN_TEXELS];
-        for (int i = 0; i < count; i++)
-            values[i] = texels[i * channels + c];
-        field_encode(layout, (int)c, values, count, words[layout->shifts[c] / 32]);
+    const int channels = pixels_channels(layout);
+    for (int i = 0; i < count; i++, stored += layout->size) {
+        uint64_t fields = 0;
+        for (int c = 0; c < channels; c++)
+            fields |= (uint64_t)field_encode(layout, c, *texels++) << layout->shifts[c];
+        for (int byte = 0; byte < layout->size; byte++)
+            stored[byte] = (uint8_t)(fields >> 8 * byte);
     }
-    /* A whole word is stored even for a smaller texel, and the next texel overwrites the rest. */
-    uint8_t bytes[sizeof words];
-    for (size_t word = 0; 4 * word < size; word++)
-        for (int i = 0; i < count; i++)
-            memcpy(bytes + i * size + 4 * word, &words[word][i], 4);
-    memcpy(stored, bytes, (size_t)count * size);
 }

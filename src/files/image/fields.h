@@ -37,8 +37,8 @@ bool pixels_channel_is_signed(const PixelLayout *layout, int channel);
  * three bytes past the last stored texel. */
 void pixels_unpack(const PixelLayout *layout, const uint8_t *stored, const Image *image, int y);
 
-/* Stores up to SPAN_TEXELS texels that have the layout's channels. Clamps and rounds, and NaN
- * becomes 0 in all but a 32-bit float. */
+/* Stores texels that have the layout's channels, in fields of at most 16 bits. Clamps and rounds,
+ * and NaN becomes 0. */
 void pixels_pack(const PixelLayout *layout, const float *texels, int count, uint8_t *stored);
 
 #endif

@@ -218,7 +218,8 @@ void texture_keep_for_load(const char *path, Texture *texture)
 {
     /* ReadParams change how raw files and DDS are decoded, and those are quick to read again. */
     const Format *format = format_of_extension(path_extension(path));
-    for (size_t i = 0; format && format > &formats[FORMAT_DDS] && i < COUNT_OF(kept); i++) {
+    for (size_t i = 0; format && (format->read || format->read_numbers) && i < COUNT_OF(kept);
+         i++) {
         if (!kept[i].texture.faces) {
             kept[i].file = system_status(path);
             kept[i].texture = *texture;

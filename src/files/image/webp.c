@@ -1,14 +1,17 @@
-/* Still WebP pictures, with libwebp. */
-#include "files/image/webp.h"
-
+/* Still and animated WebP, with libwebp. */
+#include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <webp/decode.h>
+#include <webp/encode.h>
+#include <webp/mux.h>
 
+#include "files/image/animation.h"
 #include "files/image/formats.h"
 
 #define DAMAGED "is a damaged WebP file"
 
-enum { RIFF_HEAD_SIZE = 8, LOSSLESS_EFFORT = 2 };
+enum { RIFF_HEAD_SIZE = 8, LOSSLESS_EFFORT = 2, ANIMATION_QUALITY = 85 };
 
 static bool picture_decode(const uint8_t *file, size_t size, Image *image, Error *error)
 {
@@ -36,7 +39,8 @@ bool webp_read(Source *source, Image *image, Error *error)
     return ok;
 }
 
-bool webp_picture_make(const Image *image, WebPPicture *picture, Error *error)
+/* Copies any image as 8-bit RGBA. The caller frees the picture, after a failure too. */
+static bool picture_make(const Image *image, WebPPicture *picture, Error *error)
 {
     *picture = (WebPPicture){0};
     if (image->width > WEBP_MAX_DIMENSION || image->height > WEBP_MAX_DIMENSION)
@@ -68,11 +72,64 @@ bool webp_write(FILE *stream, const char *extension, const Image *image, Error *
         return FAIL(error, "libwebp is not the version that this program was built with");
     config.exact = 1; /* keeps the colour of transparent texels */
     WebPPicture picture;
-    bool ok = webp_picture_make(image, &picture, error);
+    bool ok = picture_make(image, &picture, error);
     picture.writer = on_write;
     picture.custom_ptr = stream;
     ok = ok && (WebPEncode(&config, &picture) ||
                 FAIL(error, "cannot be compressed (libwebp's error %d)", picture.error_code));
     WebPPictureFree(&picture);
+    return ok;
+}
+
+struct Animation {
+    WebPAnimEncoder *encoder;
+    WebPConfig config;
+    double frame_ms;
+    int frames;
+};
+
+Animation *animation_begin(int width, int height, double frames_a_second, Error *error)
+{
+    Animation *animation = memory_zeroed(1, sizeof *animation, error);
+    if (!animation)
+        return NULL;
+    animation->frame_ms = fmax(1000 / frames_a_second, 1);
+    if (WebPConfigPreset(&animation->config, WEBP_PRESET_DEFAULT, ANIMATION_QUALITY))
+        animation->encoder = WebPAnimEncoderNew(width, height, NULL);
+    animation->config.use_sharp_yuv = 1; /* or the edges of a red object bleed */
+    if (animation->encoder)
+        return animation;
+    free(animation);
+    error_set(error, "libwebp cannot start an animation of %d x %d", width, height);
+    return NULL;
+}
+
+/* A NULL picture marks the end of the last frame. */
+static bool picture_add(Animation *animation, WebPPicture *picture, Error *error)
+{
+    const int start_ms = (int)fmin(round(animation->frames++ * animation->frame_ms), INT_MAX);
+    return WebPAnimEncoderAdd(animation->encoder, picture, start_ms, &animation->config) ||
+           FAIL(error, "%s", WebPAnimEncoderGetError(animation->encoder));
+}
+
+bool animation_add(Animation *animation, const Image *frame, Error *error)
+{
+    WebPPicture picture;
+    const bool ok = picture_make(frame, &picture, error) && picture_add(animation, &picture, error);
+    WebPPictureFree(&picture);
+    return ok;
+}
+
+bool animation_finish(Animation *animation, bool ok, FILE *stream, Error *error)
+{
+    WebPData file = {0};
+    ok = ok && picture_add(animation, NULL, error) &&
+         (WebPAnimEncoderAssemble(animation->encoder, &file) ||
+          FAIL(error, "%s", WebPAnimEncoderGetError(animation->encoder)));
+    if (ok)
+        fwrite(file.bytes, 1, file.size, stream);
+    WebPDataClear(&file);
+    WebPAnimEncoderDelete(animation->encoder);
+    free(animation);
     return ok;
 }
