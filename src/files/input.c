@@ -8,28 +8,26 @@
 
 enum { TEXT_LIMIT = 16 << 20 };
 
-/* The files that this process has opened or protected. */
 static struct {
-    TextList paths;
-    FileStatus *statuses; /* of each path, when it was opened */
-    Watch *watch;
-} journal;
+    Watch all;    /* the regular files that this process has opened or protected */
+    Watch *watch; /* NULL except between watch_begin() and watch_end() */
+} inputs;
 
-static uint64_t fingerprint_add(uint64_t fingerprint, FileStatus status)
+/* Adds nothing to a NULL watch. */
+static bool watch_add(Watch *watch, const char *path, FileStatus status, Error *error)
 {
-    const uint64_t scramble = 0x9E3779B97F4A7C15;
-    return ((fingerprint * scramble + status.inode) * scramble + status.size) * scramble +
-           status.changed_ns;
-}
-
-static bool watch_add(const char *path, FileStatus status, Error *error)
-{
-    if (!journal.watch)
+    if (!watch)
         return true;
-    if (!text_list_add(&journal.watch->paths, text_format(error, "%s", path), error))
-        return false;
-    journal.watch->fingerprint = fingerprint_add(journal.watch->fingerprint, status);
-    return true;
+    critical_begin();
+    FileStatus *statuses =
+        memory_resize(watch->statuses, watch->paths.count + 1, sizeof *statuses, error);
+    if (statuses) {
+        watch->statuses = statuses;
+        statuses[watch->paths.count] = status;
+    }
+    const bool ok = statuses && text_list_add(&watch->paths, text_format(error, "%s", path), error);
+    critical_end();
+    return ok;
 }
 
 static FileStatus status_of(const char *path)
@@ -37,35 +35,16 @@ static FileStatus status_of(const char *path)
     return strcmp(path, "-") == 0 ? system_stream_status(stdin) : system_status(path);
 }
 
-static bool journal_add(const char *path, FileStatus status, Error *error)
-{
-    if (status.kind != FILE_REGULAR)
-        return true;
-    FileStatus *statuses =
-        memory_resize(journal.statuses, journal.paths.count + 1, sizeof *statuses, error);
-    if (!statuses)
-        return false;
-    journal.statuses = statuses;
-    statuses[journal.paths.count] = status;
-    return text_list_add(&journal.paths, text_format(error, "%s", path), error);
-}
-
 bool input_protect(const char *path, Error *error)
 {
     const FileStatus status = status_of(path);
-    critical_begin();
-    const bool noted = journal_add(path, status, error);
-    critical_end();
-    return noted;
+    return status.kind != FILE_REGULAR || watch_add(&inputs.all, path, status, error);
 }
 
 FILE *input_open(const char *path, uint64_t *size, Error *error)
 {
     const FileStatus status = system_status(path);
-    critical_begin();
-    const bool noted = journal_add(path, status, error) && watch_add(path, status, error);
-    critical_end();
-    if (!noted)
+    if (!input_protect(path, error) || !watch_add(inputs.watch, path, status, error))
         return NULL;
     if (status.kind == FILE_FOLDER || status.kind == FILE_STREAM) {
         error_set(error, "%s: is a %s, not a file", path,
@@ -129,9 +108,9 @@ static bool file_is_same(FileStatus a, FileStatus b)
 bool input_was_read(const char *path)
 {
     const FileStatus status = system_status(path);
-    for (size_t i = 0; i < journal.paths.count; i++)
-        if (file_is_same(status, journal.statuses[i]) &&
-            file_is_same(status, status_of(journal.paths.items[i])))
+    for (size_t i = 0; i < inputs.all.paths.count; i++)
+        if (file_is_same(status, inputs.all.statuses[i]) &&
+            file_is_same(status, status_of(inputs.all.paths.items[i])))
             return true;
     return false;
 }
@@ -139,29 +118,32 @@ bool input_was_read(const char *path)
 void watch_begin(Watch *watch)
 {
     watch_free(watch);
-    journal.watch = watch;
+    inputs.watch = watch;
 }
 
 void watch_end(void)
 {
-    journal.watch = NULL;
+    inputs.watch = NULL;
 }
 
 void watch_add_folder(const char *path)
 {
-    watch_add(path, system_status(path), &(Error){0});
+    watch_add(inputs.watch, path, system_status(path), &(Error){0});
 }
 
 bool watch_changed(const Watch *watch)
 {
-    uint64_t fingerprint = 0;
-    for (size_t i = 0; i < watch->paths.count; i++)
-        fingerprint = fingerprint_add(fingerprint, system_status(watch->paths.items[i]));
-    return fingerprint != watch->fingerprint;
+    for (size_t i = 0; i < watch->paths.count; i++) {
+        const FileStatus then = watch->statuses[i], now = system_status(watch->paths.items[i]);
+        if (now.inode != then.inode || now.size != then.size || now.changed_ns != then.changed_ns)
+            return true;
+    }
+    return false;
 }
 
 void watch_free(Watch *watch)
 {
     text_list_free(&watch->paths);
-    watch->fingerprint = 0;
+    free(watch->statuses);
+    watch->statuses = NULL;
 }

@@ -25,10 +25,10 @@ bool input_protect(const char *path, Error *error);
 /* Whether this file was opened or protected, under any name. */
 bool input_was_read(const char *path);
 
-/* The files that one load asked for. All zeros is an empty watch. */
+/* A list of files, such as those that one load asked for. All zeros is an empty list. */
 typedef struct {
     TextList paths;
-    uint64_t fingerprint;
+    FileStatus *statuses; /* of each path, when it was opened */
 } Watch;
 
 /* Between these two calls, every path given to input_open() joins the watch, found or not. */

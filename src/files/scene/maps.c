@@ -70,9 +70,10 @@ void map_recipe(Map map, const char *path, const Settings *settings, const Textu
     }
     memcpy(&recipe->read, &settings->read, sizeof recipe->read);
     recipe->read.prefer_color = map != MAP_HEIGHTS && map != MAP_GLOSS;
-    recipe->read.dxt5nm = settings->read.dxt5nm && (map <= MAP_NORMALS || map == MAP_DUDV);
-    if (map > MAP_NORMALS && map != MAP_DUDV)
+    if (map != MAP_HEIGHTS && map != MAP_NORMALS && map != MAP_DUDV) {
+        recipe->read.dxt5nm = false;
         recipe->read.ati2_order = ATI2_XY;
+    }
     if (map == MAP_ENVIRONMENT || map == MAP_ENV2D)
         recipe->exposure = settings->exposure;
     if (map == MAP_DUDV) {
@@ -105,16 +106,6 @@ static bool built_in_cube(const char *name, Texture *cube, Error *error)
     return ok;
 }
 
-static bool flat_heights(Texture *texture, Error *error)
-{
-    Image image;
-    if (!image_alloc(&image, 1, 1, 1, SAMPLE_U8, error))
-        return false;
-    *(uint8_t *)image.data = 0;
-    *texture = texture_of_image(image);
-    return true;
-}
-
 /* The built-in name that `path` spells in any letter case, or NULL. */
 static const char *built_in_name(Map map, const char *path)
 {
@@ -138,9 +129,9 @@ bool map_read(Map map, const char *path, const ReadParams *params, Texture *text
                 FAIL(error, "%s: is a cube map, which only --env takes", path));
     if (strcmp(name, "test") == 0)
         return prepare_chart(texture, error);
-    return strcmp(name, "none") == 0
-               ? flat_heights(texture, error)
-               : data_decode(name, ".raw", params->prefer_color, texture, error);
+    if (strcmp(name, "none") == 0) /* one black texel */
+        return texture_decode("none.raw", (const uint8_t[]){0}, 1, NULL, texture, error);
+    return data_decode(name, ".raw", params->prefer_color, texture, error);
 }
 
 static bool map_prepare(Map map, const char *path, const Recipe *recipe, Texture *texture,

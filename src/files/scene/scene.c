@@ -216,6 +216,9 @@ static bool level_maps_update(Scene *scene, const Settings *settings, Error *err
     return true;
 }
 
+_Static_assert(MAP_HEIGHTS < MAP_NORMALS && MAP_NORMALS < MAP_DUDV && MAP_ENVIRONMENT < MAP_ENV2D,
+               "each map is updated after the map that it may be derived from");
+
 bool scene_update(Scene *scene, const Settings *settings, Error *error)
 {
     /* The first failure is the one to report. A whole scene goes on with what it has. */

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "files/folder.h"
 #include "files/image/file.h"
 #include "files/input.h"
@@ -29,17 +28,11 @@ static const struct {
     {.words = {"ft", "bk", "up", "dn", "rt", "lf"}, .varies = true}, /* Quake and Source */
 };
 
+/* Files with one naming and one prefix. */
 typedef struct {
-    const char *name;
-    int prefix_length;
-    int naming, face;
-} FaceFile;
-
-/* The files that go best with one of them. */
-typedef struct {
-    const FaceFile *files[CUBE_FACES];
-    int found;
-    int likeness;
+    const char *names[CUBE_FACES]; /* NULL for a missing face */
+    size_t naming;
+    int found, likeness;
 } FaceSet;
 
 const char *face_name(int face)
@@ -59,68 +52,54 @@ static int word_start(const char *name, int length, const char *word)
     return length;
 }
 
-/* Adds the file once for each naming that it fits: "left" also ends in Quake's "ft". */
-static size_t face_file_parse(const char *name, FaceFile *files)
+/* The face that a name stands for in one naming, or -1. A name may fit several namings: "left" also
+ * ends in Quake's "ft". */
+static int face_of_name(const char *name, size_t naming, int *prefix_length)
 {
     const char *dot = strrchr(name, '.');
     const int length = (int)(dot ? (size_t)(dot - name) : strlen(name));
-    size_t count = 0;
-    for (int naming = 0; naming < (int)COUNT_OF(namings); naming++) {
-        for (int face = 0, start = -1; start < 0 && face < CUBE_FACES; face++) {
-            start = word_start(name, length, namings[naming].words[face]);
-            if (start < 0 && namings[naming].other_words[face])
-                start = word_start(name, length, namings[naming].other_words[face]);
-            if (start >= 0)
-                files[count++] = (FaceFile){name, start, naming, face};
-        }
+    for (int face = 0; face < CUBE_FACES; face++) {
+        *prefix_length = word_start(name, length, namings[naming].words[face]);
+        if (*prefix_length < 0 && namings[naming].other_words[face])
+            *prefix_length = word_start(name, length, namings[naming].other_words[face]);
+        if (*prefix_length >= 0)
+            return face;
     }
-    return count;
+    return -1;
 }
 
 bool faces_named_like_one(const char *path)
 {
-    FaceFile files[COUNT_OF(namings)];
-    return face_file_parse(path_name(path), files) > 0;
+    for (size_t naming = 0; naming < COUNT_OF(namings); naming++)
+        if (face_of_name(path_name(path), naming, &(int){0}) >= 0)
+            return true;
+    return false;
 }
 
-/* Zero for files with one naming and one prefix, which may belong to one cube. */
-static int compare_families(const FaceFile *a, const FaceFile *b)
+/* The files that go with the file `given` in one naming. Of several files for one face, takes the
+ * one that is most like `given`: first by its extension, then by its prefix's letter case. */
+static FaceSet set_around(const char *given, size_t naming, char *const *names, size_t count)
 {
-    int order =
-        a->naming != b->naming ? a->naming - b->naming : a->prefix_length - b->prefix_length;
-    for (int i = 0; order == 0 && i < a->prefix_length; i++)
-        order = tolower((unsigned char)a->name[i]) - tolower((unsigned char)b->name[i]);
-    return order;
-}
-
-static int compare_files(const void *a, const void *b)
-{
-    int order = compare_families(a, b);
-    return order ? order : strcmp(((const FaceFile *)a)->name, ((const FaceFile *)b)->name);
-}
-
-static int likeness(const FaceFile *a, const FaceFile *b)
-{
-    return 2 * text_same(path_extension(a->name), path_extension(b->name)) +
-           (strncmp(a->name, b->name, (size_t)a->prefix_length) == 0);
-}
-
-/* `files` is sorted, so the family of files[index] lies around it. */
-static FaceSet set_around(const FaceFile *files, size_t count, size_t index)
-{
-    const FaceFile *given = &files[index];
-    FaceSet set = {0};
-    while (index > 0 && compare_families(&files[index - 1], given) == 0)
-        index--;
-    for (; index < count && compare_families(&files[index], given) == 0; index++) {
-        const FaceFile *file = &files[index], **best = &set.files[file->face];
-        if (!*best || likeness(file, given) > likeness(*best, given))
-            *best = file;
-    }
-    set.files[given->face] = given;
-    for (int face = 0; face < CUBE_FACES; face++) {
-        set.found += set.files[face] != NULL;
-        set.likeness += set.files[face] ? likeness(set.files[face], given) : 0;
+    FaceSet set = {.naming = naming};
+    int prefix = 0, scores[CUBE_FACES] = {0};
+    const int given_face = face_of_name(given, naming, &prefix);
+    for (size_t i = 0; given_face >= 0 && i < count; i++) {
+        int same = 0, own_prefix = 0;
+        while (same < prefix &&
+               tolower((unsigned char)names[i][same]) == tolower((unsigned char)given[same]))
+            same++;
+        const int face = same == prefix ? face_of_name(names[i], naming, &own_prefix) : -1;
+        if (face < 0 || own_prefix != prefix ||
+            (face == given_face && strcmp(names[i], given) != 0))
+            continue;
+        const int score = 1 + 2 * text_same(path_extension(names[i]), path_extension(given)) +
+                          (strncmp(names[i], given, (size_t)prefix) == 0);
+        if (score > scores[face]) {
+            set.found += !set.names[face];
+            set.likeness += score - scores[face];
+            set.names[face] = names[i];
+            scores[face] = score;
+        }
     }
     return set;
 }
@@ -129,28 +108,28 @@ static FaceSet set_around(const FaceFile *files, size_t count, size_t index)
 static bool sets_compete(const FaceSet *a, const FaceSet *b)
 {
     for (int face = 0; face < CUBE_FACES; face++)
-        if (!a->files[face] || !b->files[face] || a->files[face] == b->files[face])
+        if (!a->names[face] || !b->names[face] || a->names[face] == b->names[face])
             return false;
     return true;
 }
 
-/* The set of the file named `given`, or without one the only set. */
-static bool set_choose(const FaceFile *files, size_t count, const char *given, FaceSet *best,
+/* The set of the file named `given`. If that is NULL, the folder's only set. */
+static bool set_choose(char *const *names, size_t count, const char *given, FaceSet *best,
                        Error *error)
 {
-    const char *best_name = "";
     *best = (FaceSet){0};
     for (size_t i = 0; i < count; i++) {
-        if (given && strcmp(files[i].name, given) != 0)
+        if (given && strcmp(names[i], given) != 0)
             continue;
-        FaceSet set = set_around(files, count, i);
-        if (sets_compete(best, &set))
-            return FAIL(error, "the folder holds several sets of faces; name one, such as %s or %s",
-                        best_name, files[i].name);
-        if (set.found > best->found ||
-            (set.found == best->found && set.likeness > best->likeness)) {
-            *best = set;
-            best_name = files[i].name;
+        for (size_t naming = 0; naming < COUNT_OF(namings); naming++) {
+            const FaceSet set = set_around(names[i], naming, names, count);
+            if (sets_compete(best, &set))
+                return FAIL(error,
+                            "the folder holds several sets of faces; name one, such as %s or %s",
+                            best->names[0], set.names[0]);
+            if (set.found > best->found ||
+                (set.found == best->found && set.likeness > best->likeness))
+                *best = set;
         }
     }
     return true;
@@ -158,71 +137,58 @@ static bool set_choose(const FaceFile *files, size_t count, const char *given, F
 
 static bool set_refuse(const FaceSet *set, int missing, Error *error)
 {
-    const FaceFile *present = NULL;
+    const char *present = NULL;
     for (int face = 0; !present && face < CUBE_FACES; face++)
-        present = set->files[face];
+        present = set->names[face];
     if (!present)
         return FAIL(error, "found no cube faces; their names end in px nx py ny pz nz, in posx "
                            "negx or +x -x and so on, in right left top bottom front back, or in rt "
                            "lf up dn ft bk");
     char word[16] = {0};
     size_t length = 0;
-    for (const char *letter = namings[present->naming].words[missing]; *letter; letter++)
+    for (const char *letter = namings[set->naming].words[missing]; *letter; letter++)
         if (*letter != ' ')
             word[length++] = *letter;
     return FAIL(error, "found only %d of a cube's 6 faces: %s is missing beside %s", set->found,
-                word, present->name);
-}
-
-static bool set_list(const FaceSet *set, const char *folder, FaceFiles *found, Error *error)
-{
-    found->count = set->found;
-    for (int face = 0; face < CUBE_FACES; face++) {
-        if (!set->files[face])
-            return set_refuse(set, face, error);
-        found->naming_varies = namings[set->files[face]->naming].varies;
-        if (!text_list_add(&found->paths,
-                           text_format(error, "%s%s", folder, set->files[face]->name), error))
-            return false;
-    }
-    return true;
+                word, present);
 }
 
 /* `given` is the name of the file that the user chose, or NULL. Files in formats that can be read
  * come first. If they make no set, any others count, so that the error names their format.
  * Hidden files, such as the companions that macOS writes, never count. */
-static bool set_find(const TextList *names, const char *given, FaceFile *files, FaceSet *set,
-                     Error *error)
+static bool set_find(const TextList *names, const char *given, FaceSet *set, Error *error)
 {
-    for (int any_format = 0; any_format < 2; any_format++) {
+    char **candidates = memory_alloc(names->count, sizeof *candidates, error);
+    bool ok = candidates != NULL;
+    for (int any_format = 0; ok && any_format < 2 && set->found < 2; any_format++) {
         size_t count = 0;
         for (size_t i = 0; i < names->count; i++) {
-            const char *name = names->items[i];
+            char *name = names->items[i];
             if ((given && text_same(path_extension(name), path_extension(given))) ||
                 (name[0] != '.' && (any_format || texture_extension_is_known(name))))
-                count += face_file_parse(name, &files[count]);
+                candidates[count++] = name;
         }
-        qsort(files, count, sizeof *files, compare_files);
-        if (!set_choose(files, count, given, set, error))
-            return false;
-        if (set->found > 1)
-            break;
+        ok = set_choose(candidates, count, given, set, error);
     }
-    return true;
+    free(candidates);
+    return ok;
 }
 
 static bool faces_find_in(const char *folder, const char *given, FaceFiles *found, Error *error)
 {
     TextList names = {0};
-    FaceSet set;
-    FaceFile *files = folder_list(*folder ? folder : ".", &names, error)
-                          ? memory_alloc(names.count + 1, COUNT_OF(namings) * sizeof *files, error)
-                          : NULL;
-    const bool ok = files && set_find(&names, given, files, &set, error) &&
-                    set_list(&set, folder, found, error);
+    FaceSet set = {0};
+    bool ok =
+        folder_list(*folder ? folder : ".", &names, error) && set_find(&names, given, &set, error);
+    found->count = ok ? set.found : 0;
+    for (int face = 0; ok && face < CUBE_FACES; face++)
+        ok = set.names[face]
+                 ? text_list_add(&found->paths, text_format(error, "%s%s", folder, set.names[face]),
+                                 error)
+                 : set_refuse(&set, face, error);
+    found->naming_varies = namings[set.naming].varies;
     if (!ok)
         watch_add_folder(*folder ? folder : "."); /* the missing faces may yet come */
-    free(files);
     text_list_free(&names);
     return ok;
 }
