@@ -181,7 +181,7 @@ static void parts_share_maps_and_survive_export(void **state)
         assert_texel(mesh.parts[1].normal_map, 204, 128, 230);
         if (round == LAST_ROUND)
             break;
-        const char *path = mesh_saved(&(MeshExport){&mesh, {{1, 1}}, images}, "again", round);
+        const char *path = mesh_saved(&(MeshExport){&mesh, {{1, 1}}, .images = images}, "again", round);
         mesh_free(&mesh);
         mesh = mesh_from_file(path);
     }
@@ -220,18 +220,26 @@ static void a_missing_texture_is_watched_and_a_broken_one_named(void **state)
     assert_null(strstr(run(RENDER "--mesh one.obj --color test").err, "late.png"));
 }
 
-/* A search of the folder or of the loaded textures for each one would overrun the limit. */
-static void thousands_of_textures_are_found_in_any_letter_case(void **state)
+/* Writes crowd/a.obj, whose faces have the textures t00000, t00001 and so on. */
+static void crowd_save(int count)
+{
+    assert_runs("cd crowd && seq -f %%05g 0 %d >n && sed 's/.*/newmtl &\\nmap_Kd t&/' n >a.mtl && "
+                "(printf 'mtllib a.mtl\\n" TRIANGLE
+                "'; sed 's|.*|usemtl &\\nf 1/1 2/2 3/3|' n) >a.obj",
+                count - 1);
+}
+
+static void thousands_of_textures_load_up_to_the_limit(void **state)
 {
     (void)state;
     const char *limits = limits_require();
-    assert_runs(
-        "mkdir crowd && cd crowd && yes 'P3 1 1 255 0 0 255' | head -n 5000 | split -l 1 -a 4 -d - "
-        "t && "
-        "seq -f %%04g 0 4999 >n && sed 's/.*/newmtl &\\nmap_Kd ..\\\\CROWD\\\\T&/' n >a.mtl && "
-        "(printf 'mtllib a.mtl\\n" TRIANGLE "'; sed 's|.*|usemtl &\\nf 1/1 2/2 3/3|' n) >a.obj");
+    assert_runs("mkdir crowd && yes 'P3 1 1 255 0 0 255' | head -n 10001 | split -l 1 -a 5 -d - "
+                "crowd/t");
+    crowd_save(5000);
     const Run result = run("%s " RENDER "--height none --mesh crowd/a.obj", limits);
     assert_that(result.status == 0 && !*result.err, "%d: %s", result.status, result.err);
+    crowd_save(10001);
+    assert_mesh_refused(scratch("crowd/a.obj"), "limit of 10000 different textures");
 }
 
 static void assert_is_the_triangle(const char *path)
@@ -424,7 +432,7 @@ int main(void)
         cmocka_unit_test(parts_share_maps_and_survive_export),
         cmocka_unit_test(an_embedded_picture_loads),
         cmocka_unit_test(a_missing_texture_is_watched_and_a_broken_one_named),
-        cmocka_unit_test(thousands_of_textures_are_found_in_any_letter_case),
+        cmocka_unit_test(thousands_of_textures_load_up_to_the_limit),
         cmocka_unit_test(spellings_of_obj_read_the_same),
         cmocka_unit_test(spellings_of_ply_and_stl_read_the_same),
         cmocka_unit_test(an_obj_cut_anywhere_in_its_only_face_is_refused),

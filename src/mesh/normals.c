@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/threads.h"
 #include "mesh/draft.h"
 
 #define CREASE_COSINE 0.766f /* 40 degrees: a chamfer is a crease, a ten-sided tube is round */
@@ -30,13 +29,6 @@ static Facet facet_of(const Mesh *mesh, uint32_t triangle)
     const float at_b = angle_between(glms_vec3_sub(a, b), glms_vec3_sub(c, b));
     const float at_c = glm_max(GLM_PIf - at_a - at_b, 0);
     return (Facet){direction_of(area), {size * at_a, size * at_b, size * at_c}};
-}
-
-static void facets_make(void *job, int first, int end)
-{
-    const Smoother *smoother = job;
-    for (int i = first; i < end; i++)
-        smoother->facets[i] = facet_of(smoother->mesh, (uint32_t)i);
 }
 
 static bool edge_is_smooth(const void *context, uint32_t corner, uint32_t turn)
@@ -67,7 +59,8 @@ bool draft_make_normals(Draft *draft, Error *error)
     Smoother smoother = {draft->mesh, memory_alloc(triangles, sizeof(Facet), error)};
     if (!smoother.facets)
         return false;
-    parallel_ranges((int)triangles, DRAFT_THREAD_SHARE, facets_make, &smoother);
+    for (uint32_t i = 0; i < triangles; i++)
+        smoother.facets[i] = facet_of(draft->mesh, i);
     const FanSum sum = {LACKS_NORMALS, &smoother, edge_is_smooth, corner_term, normal_store, NULL};
     const bool ok = draft_sum_fans(draft, &sum, error);
     free(smoother.facets);

@@ -1,10 +1,6 @@
 /* Texture coordinates for triangles that have none. Each takes those of the side of a box that it
  * faces, so that no shape has a pole, a smeared seam or a mirrored picture. A ball, on which the
  * box's edges would show, is mapped like the built-in sphere between its polar caps. */
-#include <stdlib.h>
-
-#include "base/memory.h"
-#include "base/threads.h"
 #include "mesh/draft.h"
 
 #define TILE_SIDE 0.55f
@@ -100,57 +96,28 @@ static float mesh_half_side(const Mesh *mesh)
     return half_side;
 }
 
-typedef struct {
-    Draft *draft;
-    bool ball;
-    float half_side;
-    uint8_t *charts; /* of each triangle */
-} Atlas;
-
-static void charts_choose(void *job, int first, int end)
-{
-    const Atlas *atlas = job;
-    for (int i = first; i < end; i++)
-        atlas->charts[i] = (uint8_t)triangle_chart(atlas->draft->mesh, (uint32_t)i, atlas->ball);
-}
-
-static void vertices_map(void *job, int first, int end)
-{
-    const Atlas *atlas = job;
-    const Claim *claims = atlas->draft->claims;
-    Vertex *vertices = atlas->draft->mesh->vertices;
-    for (int i = first; i < end; i++)
-        if (claims[i].label <= CHART_GLOBE_SEAM)
-            vertices[i].uv = chart_uv(claims[i].label, vertices[i].position, atlas->half_side);
-}
-
-static bool charts_apply(Atlas *atlas, Error *error)
-{
-    Draft *draft = atlas->draft;
-    Mesh *mesh = draft->mesh;
-    bool file_has_uvs = false;
-    for (uint32_t corner = 0; corner < mesh->index_count; corner++) {
-        if (!(draft->lacks[corner / 3] & LACKS_UVS))
-            file_has_uvs = true;
-        else if (!draft_claim(draft, corner, atlas->charts[corner / 3], error))
-            return false;
-    }
-    parallel_ranges((int)mesh->vertex_count, DRAFT_THREAD_SHARE, vertices_map, atlas);
-    if (!file_has_uvs)
-        mesh->tiles.x = mesh->tiles.y = roundf(2 * atlas->half_side / TILE_SIDE);
-    return true;
-}
-
 bool draft_make_uvs(Draft *draft, Error *error)
 {
+    Mesh *mesh = draft->mesh;
+    const bool ball = mesh_is_ball(draft);
+    const float half_side = mesh_half_side(mesh);
+    bool file_has_uvs = false;
     draft_claims_begin(draft, LACKS_UVS);
-    const uint32_t triangles = draft->mesh->index_count / 3;
-    Atlas atlas = {draft, mesh_is_ball(draft), mesh_half_side(draft->mesh),
-                   memory_alloc(triangles, 1, error)};
-    if (!atlas.charts)
-        return false;
-    parallel_ranges((int)triangles, DRAFT_THREAD_SHARE, charts_choose, &atlas);
-    const bool ok = charts_apply(&atlas, error);
-    free(atlas.charts);
-    return ok;
+    for (uint32_t triangle = 0; triangle < mesh->index_count / 3; triangle++) {
+        if (!(draft->lacks[triangle] & LACKS_UVS)) {
+            file_has_uvs = true;
+            continue;
+        }
+        const uint32_t chart = triangle_chart(mesh, triangle, ball);
+        for (uint32_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++)
+            if (!draft_claim(draft, corner, chart, error))
+                return false;
+    }
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        if (draft->claims[i].label <= CHART_GLOBE_SEAM)
+            mesh->vertices[i].uv =
+                chart_uv(draft->claims[i].label, mesh->vertices[i].position, half_side);
+    if (!file_has_uvs)
+        mesh->tiles.x = mesh->tiles.y = roundf(2 * half_side / TILE_SIDE);
+    return true;
 }

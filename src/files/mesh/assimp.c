@@ -15,7 +15,6 @@ typedef struct {
 /* Lists every texture, so that no output replaces one that is not drawn. */
 static void textures_list(const struct aiScene *scene, const char *path, FILE *stream)
 {
-    Finder finder = {.mesh_path = path};
     struct aiString name;
     for (unsigned i = 0; i < scene->mNumMaterials; i++)
         for (enum aiTextureType type = aiTextureType_DIFFUSE; type <= AI_TEXTURE_TYPE_MAX; type++)
@@ -23,7 +22,7 @@ static void textures_list(const struct aiScene *scene, const char *path, FILE *s
                  aiGetMaterialString(scene->mMaterials[i], AI_MATKEY_TEXTURE(type, k), &name) ==
                  aiReturn_SUCCESS;
                  k++) {
-                const char *found = finder_find(&finder, name.data, &(Error){0});
+                const char *found = mesh_find_file(path, name.data, false, &(Error){0});
                 if (found && system_status(found).kind == FILE_REGULAR)
                     fwrite(found, strlen(found) + 1, 1, stream);
             }

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "files/mesh/assimp.h"
-#include "files/mesh/paths.h"
 #include "system/system.h"
 
 /* Both limits grow with the largest file. The common formats need under a tenth of the time, and
@@ -21,7 +20,7 @@ typedef struct {
 } Window;
 
 typedef struct {
-    Finder finder;
+    const char *main_path;
     Window main_window;
     FILE *opened;
     uint64_t largest;
@@ -83,13 +82,13 @@ static void file_close(struct aiFileIO *io, struct aiFile *handle)
 static struct aiFile *file_open(struct aiFileIO *io, const char *path, const char *mode)
 {
     Files *files = (Files *)io->UserData;
-    const char *main_path = files->finder.mesh_path;
+    const char *main_path = files->main_path;
     const bool is_main = strcmp(path, main_path) == 0;
     const size_t folder = (size_t)(path_name(main_path) - main_path);
     Error unused;
     if (!is_main)
-        path = finder_find(&files->finder, path + (strncmp(path, main_path, folder) ? 0 : folder),
-                           &unused);
+        path = mesh_find_file(main_path, path + (strncmp(path, main_path, folder) ? 0 : folder),
+                              false, &unused);
     if (!is_main && path && *path && fwrite(path, strlen(path) + 1, 1, files->opened))
         fflush(files->opened);
     Source source;
@@ -193,7 +192,7 @@ static void log_read(const char *message, char *user)
 const struct aiScene *assimp_parse(const char *path, FILE *stream, Error *error)
 {
     static Files files; /* Assimp keeps the addresses of these three statics */
-    files = (Files){{.mesh_path = path}, .opened = stream};
+    files = (Files){path, .opened = stream};
     Source source;
     if (!source_open(&source, path, error) || !window_find(&source, &files.main_window, error))
         return NULL;

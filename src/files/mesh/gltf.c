@@ -278,7 +278,7 @@ static bool files_protect(Gltf *gltf, const char *list)
     for (size_t i = 0; i < json_array_size(items); i++) {
         const char *uri = json_string_value(member(json_array_get(items, i), "uri"));
         if (uri && strncmp(uri, "data:", 5) != 0 &&
-            !import_protect(&gltf->finder, uri, gltf->error))
+            !mesh_protect_file(gltf->source->path, uri, true, gltf->error))
             return false;
     }
     return true;
@@ -286,7 +286,7 @@ static bool files_protect(Gltf *gltf, const char *list)
 
 bool gltf_read(const Source *source, Import *import, Error *error)
 {
-    Gltf gltf = {source, import, error, .finder = {source->path, .uris = true}};
+    Gltf gltf = {.source = source, .import = import, .error = error};
     import->file = (Conventions){.v_down = true, .linear_colors = true, .flat = true, .uris = true};
     const bool ok = gltf_parse(&gltf) && files_protect(&gltf, "images") &&
                     files_protect(&gltf, "buffers") && version_check(&gltf) &&
@@ -294,6 +294,5 @@ bool gltf_read(const Source *source, Import *import, Error *error)
     if (import->needs_assimp && json_is_array(member(gltf.root, "meshes")))
         draco_omissions_note(&gltf);
     json_decref(gltf.root);
-    finder_free(&gltf.finder);
     return ok;
 }

@@ -8,7 +8,6 @@
 #include <jansson.h>
 
 #include "files/mesh/import.h"
-#include "files/mesh/paths.h"
 
 /* An accessor's componentType. */
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
@@ -28,7 +27,6 @@ typedef struct {
     Bytes text;                         /* the JSON as it stands in the file */
     uint64_t binary_start, binary_size; /* of a GLB's binary chunk */
     uint64_t bytes_read, spent;         /* see gltf_spend() */
-    Finder finder;
 
     /* One entry for each of the file's, filled on its first use. */
     Bytes *buffers, *views, *images;

@@ -53,7 +53,7 @@ static bool buffer_read(Gltf *gltf, const json_t *buffer, bool is_first, Bytes *
                    : FAIL(gltf->error, MESH_CUT_OFF);
     if (!uri || !gltf->source->path)
         return GLTF_DAMAGED(gltf, "a buffer has no data");
-    char *path = finder_find(&gltf->finder, uri, gltf->error);
+    char *path = mesh_find_file(gltf->source->path, uri, true, gltf->error);
     Source source;
     bool ok = path && source_open(&source, path, gltf->error);
     if (ok) {

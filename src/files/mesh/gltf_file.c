@@ -12,13 +12,11 @@ enum { TEXT_LIMIT = 512 << 20, VALUE_LIMIT = 4000000 };
 enum { LONG_URI = 64 };
 #define URI_STAND_IN "data:@"
 
-/* Section 4.4: a header of magic, version and length; then chunks of length, type and bytes. */
+/* Section 4.4: a header of magic, version and length; then chunks of length, type and bytes.
+ * glTF 1 has no chunks, but its JSON and the length of that lie in the same places. */
 static bool glb_measure(Gltf *gltf, const uint8_t *header, uint64_t *text_size)
 {
     const Source *source = gltf->source;
-    gltf->import->needs_assimp = little_endian_32(header + 4) == 1;
-    if (gltf->import->needs_assimp)
-        return FAIL(gltf->error, "is glTF 1, which cannot be read from a pipe");
     *text_size = little_endian_32(header + 12);
     if (little_endian_32(header + 8) > source->size || 20 + *text_size > source->size)
         return FAIL(gltf->error, MESH_CUT_OFF);

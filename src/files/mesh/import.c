@@ -1,24 +1,12 @@
 #include "files/mesh/import.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-#include "files/input.h"
 
 const mat4s transform_none = {GLM_MAT4_IDENTITY_INIT};
 
 void *import_keep(Import *import, void *block, Error *error)
 {
-    const size_t count = import->block_count;
-    void **blocks = import->blocks;
-    if (block && (count & (count - 1)) == 0) /* the list doubles */
-        blocks = memory_resize(blocks, 2 * count + 1, sizeof *blocks, error);
-    if (!block || !blocks) {
-        free(block);
-        return NULL;
-    }
-    import->blocks = blocks;
-    return blocks[import->block_count++] = block;
+    return text_list_add(&import->blocks, block, error) ? block : NULL;
 }
 
 void *import_alloc(Import *import, uint64_t count, size_t size, Error *error)
@@ -48,19 +36,9 @@ void import_omit(Import *import, const char *what)
         text_append(list, sizeof import->file.omitted, "%s%s", *list ? ", " : "", what);
 }
 
-bool import_protect(Finder *finder, const char *name, Error *error)
-{
-    char *path = finder->mesh_path ? finder_find(finder, name, error) : NULL;
-    const bool ok = path ? input_protect(path, error) : !finder->mesh_path;
-    free(path);
-    return ok;
-}
-
 void import_free(Import *import)
 {
-    for (size_t i = 0; i < import->block_count; i++)
-        free(import->blocks[i]);
-    free(import->blocks);
+    text_list_free(&import->blocks);
     *import = (Import){0};
 }
 

@@ -66,8 +66,7 @@ typedef struct {
     Conventions file;
     char warning[200]; /* for a notice */
     bool needs_assimp; /* set by a reader that fails because only Assimp reads this variant */
-    void **blocks;     /* all the memory that the members above point into */
-    size_t block_count;
+    TextList blocks;   /* owns all the memory that the members above point into */
 } Import;
 
 /* Takes a block over and returns it. Fails, and frees it, if it is NULL or the memory is full. */
@@ -82,9 +81,6 @@ bool import_alloc_materials(Import *import, size_t count, Error *error);
 
 /* Adds to the list of what is not drawn, unless it is there already. */
 void import_omit(Import *import, const char *what);
-
-/* Keeps any output from replacing a file that the mesh names, whether or not it is drawn. */
-bool import_protect(Finder *finder, const char *name, Error *error);
 
 void import_free(Import *import);
 

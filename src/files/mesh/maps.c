@@ -3,26 +3,38 @@
 #include <string.h>
 
 #include "files/image/file.h"
-#include "files/input.h"
 #include "files/mesh/import.h"
-#include "files/mesh/paths.h"
+#include "system/system.h"
 #include "texture/heights.h"
 #include "texture/prepare.h"
 
-enum { NOTICES_AT_MOST = 5 };
+/* The limit keeps the linear search for a loaded map short. */
+enum { MAP_LIMIT = 10000, NOTICES_AT_MOST = 5 };
 
-/* One material's use of a picture. Uses with equal keys share a texture. */
-typedef struct Use {
-    struct {
-        uint64_t kind;          /* 0 for colours, 1 for normals, 2 for normals or heights */
-        uint64_t device, inode; /* or, for an embedded picture, all ones and its address */
-        double strength;
-    } key;
+/* One material's use of a picture. */
+typedef struct {
     MapSource *source;
-    char *path; /* NULL if the picture is embedded */
-    bool missing;
-    const struct Use *first; /* with this key */
+    bool is_color;
+    FileStatus file; /* all zeros if the picture is embedded or missing */
 } Use;
+
+typedef struct {
+    const char *path; /* the mesh's */
+    const MeshParams *params;
+    Import *import;
+    Mesh *mesh;
+    Use *uses; /* one for each different map so far, loaded or not */
+    size_t use_count, failures;
+} Loader;
+
+static bool uses_share_texture(const Use *a, const Use *b)
+{
+    const MapSource *p = a->source, *q = b->source;
+    return a->file.inode == b->file.inode && a->file.device == b->file.device &&
+           a->is_color == b->is_color && p->embedded.data == q->embedded.data &&
+           p->maybe_heights == q->maybe_heights && (a->is_color || p->strength == q->strength) &&
+           (a->file.kind != FILE_MISSING || strcmp(p->name, q->name) == 0);
+}
 
 static bool use_prepare(const Use *use, NormalParams params, Mesh *mesh, Texture *texture,
                         Error *error)
@@ -30,7 +42,7 @@ static bool use_prepare(const Use *use, NormalParams params, Mesh *mesh, Texture
     params.scale *= use->source->strength;
     if (!texture_check_flat(texture, error))
         return false;
-    if (use->key.kind == 0)
+    if (use->is_color)
         return prepare_color(texture, error);
     params.from = use->source->maybe_heights ? params.from : FROM_NORMALS;
     if (!bumps_prepare(texture, &params, use->source->name, error))
@@ -45,117 +57,74 @@ static bool use_prepare(const Use *use, NormalParams params, Mesh *mesh, Texture
     return ok;
 }
 
-static bool use_read(const Use *use, ByteOrder order, Texture *texture, Error *error)
+/* `path` is NULL for an embedded picture. */
+static void use_load(Loader *loader, const Use *use, const char *path)
 {
-    const MapSource *source = use->source;
-    const ReadParams params = {.prefer_color = !source->maybe_heights, .byte_order = order};
-    return use->path ? texture_load(use->path, &params, texture, error)
-                     : texture_decode(source->name, source->embedded.data, source->embedded.size,
-                                      &params, texture, error);
+    MapSource *source = use->source;
+    Mesh *mesh = loader->mesh;
+    Texture *texture = &mesh->textures[mesh->texture_count];
+    const ReadParams read = {.prefer_color = !source->maybe_heights,
+                             .byte_order = loader->params->byte_order};
+    Error error;
+    if ((path ? texture_load(path, &read, texture, &error)
+              : texture_decode(source->name, source->embedded.data, source->embedded.size, &read,
+                               texture, &error)) &&
+        (use_prepare(use, loader->params->normals, mesh, texture, &error) ||
+         FAIL_IN(&error, source->name))) {
+        source->texture = texture;
+        mesh->texture_count++;
+        return;
+    }
+    texture_free(texture);
+    if (++loader->failures > NOTICES_AT_MOST)
+        return;
+    if (path && use->file.kind != FILE_REGULAR)
+        notice("%s: its texture %s is missing", loader->path, source->name);
+    else
+        notice("%s: a texture is left out: %s", loader->path, error.message);
 }
 
-static bool use_make(Finder *finder, MapSource *source, bool is_color, Use *use, Error *error)
+static bool map_load(Loader *loader, MapSource *source, bool is_color, Error *error)
 {
-    *use = (Use){{is_color ? 0 : 1 + source->maybe_heights, UINT64_MAX,
-                  (uintptr_t)source->embedded.data, is_color ? 1 : source->strength},
-                 .source = source};
-    if (source->embedded.data)
+    if (!source->name)
         return true;
-    if (!(use->path = finder_find(finder, source->name, error)))
+    char *path = NULL;
+    if (!source->embedded.data &&
+        !(path = mesh_find_file(loader->path, source->name, loader->import->file.uris, error)))
         return false;
-    const FileStatus status = system_status(use->path);
-    use->missing = status.kind != FILE_REGULAR;
-    use->key.device = status.device;
-    use->key.inode = status.inode;
-    return true;
-}
-
-/* Lists the maps of the materials that pieces use, in the order of their first use. */
-static bool uses_find(const char *path, const MeshParams *params, Import *import, Use *uses,
-                      size_t *count, Error *error)
-{
-    Finder finder = {path, .uris = import->file.uris};
-    bool *seen = import_zeroed(import, import->material_count, sizeof *seen, error);
-    bool ok = seen;
-    for (size_t i = 0; ok && i < import->piece_count; i++) {
-        const ptrdiff_t index = import->pieces[i].material - import->materials;
-        MeshMaterial *material = &import->materials[index];
-        if (!seen[index] && material->color.name && !params->skip_color_maps)
-            ok = use_make(&finder, &material->color, true, &uses[(*count)++], error);
-        if (ok && !seen[index] && material->normal.name && !params->skip_normal_maps)
-            ok = use_make(&finder, &material->normal, false, &uses[(*count)++], error);
-        seen[index] = true;
+    const Use use = {source, is_color, path ? system_status(path) : (FileStatus){0}};
+    size_t i = 0;
+    while (i < loader->use_count && !uses_share_texture(&loader->uses[i], &use))
+        i++;
+    if (i < loader->use_count) {
+        source->texture = loader->uses[i].source->texture;
+    } else if (i < MAP_LIMIT) {
+        loader->uses[loader->use_count++] = use;
+        use_load(loader, &use, path);
     }
-    finder_free(&finder);
-    return ok;
-}
-
-static int keys_compare(const Use *a, const Use *b)
-{
-    const int order = memcmp((const char *)&a->key, (const char *)&b->key, sizeof a->key);
-    return order || !a->missing || !b->missing ? order : strcmp(a->path, b->path);
-}
-
-static int uses_compare(const void *first, const void *second)
-{
-    const Use *a = *(const Use *const *)first, *b = *(const Use *const *)second;
-    const int order = keys_compare(a, b);
-    return order ? order : (a > b) - (a < b);
-}
-
-/* Sets each use's `first`, and returns how many keys there are. */
-static size_t uses_match(Use *uses, size_t count, Use **sorted)
-{
-    size_t keys = 0;
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = &uses[i];
-    qsort(sorted, count, sizeof(void *), uses_compare);
-    for (size_t i = 0; i < count; i++) {
-        const bool is_new = i == 0 || keys_compare(sorted[i - 1], sorted[i]) != 0;
-        sorted[i]->first = is_new ? sorted[i] : sorted[i - 1]->first;
-        keys += is_new;
-    }
-    return keys;
-}
-
-static void uses_load(const char *path, const MeshParams *params, const Use *uses, size_t count,
-                      Mesh *mesh)
-{
-    size_t failures = 0;
-    for (const Use *use = uses; use < uses + count; use++) {
-        Texture *texture = &mesh->textures[mesh->texture_count];
-        Error error;
-        if (use->first != use) {
-            use->source->texture = use->first->source->texture;
-        } else if (use_read(use, params->byte_order, texture, &error) &&
-                   (use_prepare(use, params->normals, mesh, texture, &error) ||
-                    FAIL_IN(&error, use->source->name))) {
-            use->source->texture = texture;
-            mesh->texture_count++;
-        } else {
-            texture_free(texture);
-            if (++failures <= NOTICES_AT_MOST && use->missing)
-                notice("%s: its texture %s is missing", path, use->source->name);
-            else if (failures <= NOTICES_AT_MOST)
-                notice("%s: a texture is left out: %s", path, error.message);
-        }
-    }
-    if (failures > NOTICES_AT_MOST)
-        notice("%s: %zu textures in all are missing or unreadable", path, failures);
+    free(path);
+    return i < MAP_LIMIT || FAIL(error, "is over the limit of %d different textures", MAP_LIMIT);
 }
 
 bool import_load_maps(Import *import, const char *path, const MeshParams *params, Mesh *mesh,
                       Error *error)
 {
-    size_t count = 0;
-    Use *uses = import_alloc(import, 2 * import->material_count, sizeof *uses, error);
-    Use **sorted = import_alloc(import, 2 * import->material_count, sizeof(void *), error);
-    const bool ok =
-        uses && sorted && uses_find(path, params, import, uses, &count, error) &&
-        (mesh->textures = memory_zeroed(uses_match(uses, count, sorted), sizeof(Texture), error));
-    if (ok)
-        uses_load(path, params, uses, count, mesh);
-    for (size_t i = 0; i < count; i++)
-        free(uses[i].path);
+    const size_t most =
+        import->material_count < MAP_LIMIT / 2 ? 2 * import->material_count : MAP_LIMIT;
+    Loader loader = {path, params, import, mesh,
+                     .uses = import_alloc(import, most, sizeof(Use), error)};
+    bool *seen = import_zeroed(import, import->material_count, sizeof *seen, error);
+    mesh->textures = memory_alloc(most, sizeof(Texture), error);
+    bool ok = loader.uses && seen && mesh->textures;
+    for (size_t i = 0; ok && i < import->piece_count; i++) {
+        const ptrdiff_t index = import->pieces[i].material - import->materials;
+        MeshMaterial *material = &import->materials[index];
+        ok = seen[index] ||
+             ((params->skip_color_maps || map_load(&loader, &material->color, true, error)) &&
+              (params->skip_normal_maps || map_load(&loader, &material->normal, false, error)));
+        seen[index] = true;
+    }
+    if (ok && loader.failures > NOTICES_AT_MOST)
+        notice("%s: %zu textures in all are missing or unreadable", path, loader.failures);
     return ok;
 }

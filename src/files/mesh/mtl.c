@@ -4,12 +4,11 @@
 
 #include "files/input.h"
 #include "files/mesh/obj_text.h"
-#include "files/mesh/paths.h"
 
 /* The materials that the OBJ uses. The one named names[i] is import->materials[i + 1], and
  * those that are not used are read into number 0. */
 typedef struct {
-    Finder finder;
+    const char *obj_path;
     const char **names;
     size_t count;
     bool *is_defined; /* for each of import->materials */
@@ -166,7 +165,7 @@ static bool map_line_read(Wanted *wanted, char *keyword, char *rest, Error *erro
         material->normal = map;
         material->normal.maybe_heights = true;
     }
-    return import_protect(&wanted->finder, map.name, error);
+    return mesh_protect_file(wanted->obj_path, map.name, false, error);
 }
 
 /* The maps' names point into the text. */
@@ -195,7 +194,7 @@ static bool text_read(Wanted *wanted, char *text, size_t size, Error *error)
 static bool library_try(Wanted *wanted, const char *name, int length, bool *found, Error *error)
 {
     char *own = text_format(error, "%.*s", length, name);
-    char *path = own ? finder_find(&wanted->finder, own, error) : NULL;
+    char *path = own ? mesh_find_file(wanted->obj_path, own, false, error) : NULL;
     Bytes bytes = {0};
     bool ok = path && (input_read(path, &bytes, error)
                            ? import_keep(wanted->import, bytes.data, error) != NULL
@@ -228,7 +227,7 @@ static bool line_follow(Wanted *wanted, const char *line, bool *found, Error *er
 /* If all the libraries are missing, the OBJ and its library may have been renamed together. */
 static bool libraries_read(Wanted *wanted, const TextList *libraries, Error *error)
 {
-    const char *missing = NULL, *name = path_name(wanted->finder.mesh_path);
+    const char *missing = NULL, *name = path_name(wanted->obj_path);
     for (size_t i = 0; i < libraries->count; i++) {
         bool found = false;
         if (!line_follow(wanted, libraries->items[i], &found, error))
@@ -242,8 +241,7 @@ static bool libraries_read(Wanted *wanted, const TextList *libraries, Error *err
         !library_try(wanted, text, (int)strlen(text), &twin_found, error))
         return false;
     if (twin_found)
-        notice("%s: %s is missing, so %s is read in its place", wanted->finder.mesh_path, missing,
-               text);
+        notice("%s: %s is missing, so %s is read in its place", wanted->obj_path, missing, text);
     wanted->lacks_library = missing && !twin_found;
     if (wanted->lacks_library) {
         snprintf(text, sizeof text, "the materials of %.100s, which is missing", missing);
@@ -274,7 +272,7 @@ bool mtl_read(const char *obj_path, const TextList *libraries, const char *const
     if (!sorted)
         return false;
     qsort(memcpy(sorted, names, count * sizeof *names), count, sizeof *names, names_order);
-    Wanted wanted = {{.mesh_path = obj_path}, sorted, .import = import};
+    Wanted wanted = {obj_path, sorted, .import = import};
     for (size_t i = 0; i < count; i++)
         if (wanted.count == 0 || strcmp(sorted[wanted.count - 1], sorted[i]) != 0)
             sorted[wanted.count++] = sorted[i];
@@ -282,7 +280,6 @@ bool mtl_read(const char *obj_path, const TextList *libraries, const char *const
         !(wanted.is_defined = import_zeroed(import, wanted.count + 1, sizeof(bool), error)))
         return false;
     const bool ok = !obj_path || libraries_read(&wanted, libraries, error);
-    finder_free(&wanted.finder);
     undefined_note(&wanted);
 
     for (size_t i = 0; i < count; i++) {

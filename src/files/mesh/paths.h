@@ -4,21 +4,12 @@
 
 #include "base/text.h"
 
-/* A folder is listed once, when a name in it is first missed. */
-typedef struct Listing {
-    TextList names;
-    struct Listing *below; /* one for each name; NULL until the folder is listed */
-} Listing;
+/* The path of the file that a mesh calls `name`, in a new string. Backslashes, letter case, %20 and
+ * folders that exist only on the author's machine do not matter. If there is no such file, returns
+ * the path where it was expected. If `is_uri`, %20 is first tried as a space, else as it stands. */
+char *mesh_find_file(const char *mesh_path, const char *name, bool is_uri, Error *error);
 
-typedef struct {
-    const char *mesh_path;
-    bool uris;            /* the format writes a space as %20, so that reading is tried first */
-    Listing beside, root; /* start as zeros */
-} Finder;
-
-/* The path of the file, in a new string. Backslashes, letter case, %20 and folders that exist
- * only elsewhere are forgiven. If there is no such file, this is where it was expected. */
-char *finder_find(Finder *finder, const char *name, Error *error);
-void finder_free(Finder *finder);
+/* Calls input_protect() for that file, unless `mesh_path` is NULL. */
+bool mesh_protect_file(const char *mesh_path, const char *name, bool is_uri, Error *error);
 
 #endif
