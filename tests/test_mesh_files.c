@@ -181,7 +181,8 @@ static void parts_share_maps_and_survive_export(void **state)
         assert_texel(mesh.parts[1].normal_map, 204, 128, 230);
         if (round == LAST_ROUND)
             break;
-        const char *path = mesh_saved(&(MeshExport){&mesh, {{1, 1}}, .images = images}, "again", round);
+        const char *path =
+            mesh_saved(&(MeshExport){&mesh, {{1, 1}}, .images = images}, "again", round);
         mesh_free(&mesh);
         mesh = mesh_from_file(path);
     }

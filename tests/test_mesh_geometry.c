@@ -280,7 +280,7 @@ static void exported_shapes_come_back(void **state)
         const bool gltf = round % 2;
         const Shape shape = (Shape)(round / 2);
         Mesh source = shape_mesh(shape);
-        const MeshExport what = {&source, {{3, 2}}, NULL};
+        const MeshExport what = {&source, .tiles = {{3, 2}}};
         Mesh mesh = mesh_from_file(mesh_saved(&what, gltf ? "100% \"\xC3\xA9\"" : "a shape", gltf));
         assert_true(mesh.index_count == source.index_count && mesh.closed == source.closed);
         const Vertex *first = vertex_at(&mesh, 0), *source_first = vertex_at(&source, 0);

@@ -285,7 +285,7 @@ static void an_obj_that_lost_its_last_faces_gets_a_notice(void **state)
     Error error;
     Mesh ball;
     assert_ok(mesh_of_shape(SHAPE_SPHERE, &ball, &error));
-    const char *path = mesh_saved(&(MeshExport){&ball, {{1, 1}}, NULL}, "ball", false);
+    const char *path = mesh_saved(&(MeshExport){&ball, .tiles = {{1, 1}}}, "ball", false);
     mesh_free(&ball);
     assert_string_equal(notices_of(path), "");
     assert_runs("head -n -200 ball.obj >cut.obj");

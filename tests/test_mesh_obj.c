@@ -103,11 +103,11 @@ static void faults_name_their_line(void **state)
 {
     (void)state;
     const char *const cases[][2] = {
-        {TRIANGLE "f 1 2 4\n", "line 7: a face names a vertex that no earlier line has"},
+        {TRIANGLE "f 1 2 4\n", "line 7: a face names a vertex that no earlier line defines"},
         {TRIANGLE "f 1 2 0\n", "line 7: a face names"},
         {TRIANGLE "f 1 2 -4\n", "line 7: a face names"},
         {TRIANGLE "f 1 2 18446744073709551617\n", "line 7: a face names"},
-        {TRIANGLE "\nf 1 2 x\n", "line 8: a face has something"},
+        {TRIANGLE "\nf 1 2 x\n", "line 8: a face's corner is not"},
         {"# a\r\nv 0 0\r\nf 1 1 1\r\n", "line 2: a number"},
         {"# a\rv 0 0 1.2.3\rf 1 1 1\r", "line 2: a number"},
     };

@@ -82,7 +82,7 @@ static void an_output_that_is_a_dangling_link_is_followed(void **state)
     (void)state;
     assert_runs("mkdir links && ln -s ../target.png links/a.png && " RENDER
                 "-o links/a.png && test -L links/a.png -a -f target.png");
-    assert_refused("circle", "ln -s self.png self.png; " RENDER "-o self.png");
+    assert_refused("link that loops", "ln -s self.png self.png; " RENDER "-o self.png");
 }
 
 /* ImageMagick lays the picture over a colour, and must get what embm draws on that colour. */

@@ -4,8 +4,7 @@
 
 #include "base/text.h"
 
-/* The names in a folder, sorted, without "." and "..". The caller frees them after a failure too.
- */
+/* The names in a folder, sorted, without "." and "..". Free the list even after a failure. */
 bool folder_list(const char *path, TextList *names, Error *error);
 
 /* The folder's parent must exist. */

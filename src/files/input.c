@@ -104,7 +104,7 @@ static bool file_is_same(FileStatus a, FileStatus b)
     return a.kind != FILE_MISSING && a.device == b.device && a.inode == b.inode;
 }
 
-/* An input that has been replaced since may have left its inode to another file. */
+/* Checks each input again, because a file that was deleted may have left its inode to another. */
 bool input_was_read(const char *path)
 {
     const FileStatus status = system_status(path);

@@ -9,16 +9,16 @@
 #include "base/text.h"
 #include "system/system.h"
 
-/* Opens a regular file and gives its length. The caller closes it. */
+/* Opens a regular file and gives its length. The caller closes the stream. */
 FILE *input_open(const char *path, uint64_t *size, Error *error);
 
 /* Reads a whole file, and puts a NUL after its last byte. The caller frees bytes->data. */
 bool input_read(const char *path, Bytes *bytes, Error *error);
 
-/* The same for a UTF-8 text file of up to 16 MiB, less its byte order mark. */
+/* Reads a UTF-8 text file of up to 16 MiB into a new string, without its byte order mark. */
 char *input_read_text(const char *path, Error *error);
 
-/* Counts a file as an input although it is not read, because an input names it. "-" is the file
+/* Keeps outputs from replacing a file that is named but perhaps not read. "-" is the file
  * behind standard input. */
 bool input_protect(const char *path, Error *error);
 
@@ -35,10 +35,10 @@ typedef struct {
 void watch_begin(Watch *watch);
 void watch_end(void);
 
-/* Adds a folder, which counts as changed when a name in it comes or goes. */
+/* Adds a folder to the current watch. A folder changes when an entry is added or removed. */
 void watch_add_folder(const char *path);
 
-/* Whether a file has changed, come or gone since it was opened. */
+/* Whether any of the files was changed, created or removed since it joined the watch. */
 bool watch_changed(const Watch *watch);
 void watch_free(Watch *watch);
 

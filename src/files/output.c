@@ -12,7 +12,7 @@ enum { LINK_LIMIT = 40, LINK_SIZE = 4096 };
 struct OutputFile {
     FILE *stream; /* NULL once it is closed */
     char *target;
-    char *hidden; /* where the file is written; NULL for a pipe or device, written in place */
+    char *temporary_path; /* NULL for a pipe or a device, which is written directly */
     Temporary *temporary;
 };
 
@@ -29,7 +29,7 @@ static char *links_follow(const char *path, Error *error)
     for (int count = 0; target && system_read_link(target, link, sizeof link); count++) {
         char *next = count < LINK_LIMIT ? path_beside(target, link, error) : NULL;
         if (count == LINK_LIMIT)
-            error_set(error, "%s: is a link that leads round in a circle", path);
+            error_set(error, "%s: is a symbolic link that loops", path);
         free(target);
         target = next;
     }
@@ -43,11 +43,11 @@ static FILE *temporary_open(OutputFile *file, Error *error)
         char name[64];
         snprintf(name, sizeof name, ".embm-%.0f-%" PRIu64 ".tmp", system_seconds() * 1e6,
                  serial_next());
-        free(file->hidden);
-        file->hidden = path_beside(file->target, name, error);
-        if (!file->hidden)
+        free(file->temporary_path);
+        file->temporary_path = path_beside(file->target, name, error);
+        if (!file->temporary_path)
             return NULL;
-        file->temporary = system_temporary_create(file->hidden, file->target, &stream);
+        file->temporary = system_temporary_create(file->temporary_path, file->target, &stream);
     } while (!file->temporary && errno == EEXIST);
     if (!file->temporary)
         write_failed(file->target, error);
@@ -103,14 +103,14 @@ FILE *outputs_open(Outputs *outputs, const char *path, Error *error)
         files[outputs->count++] = file;
     } else {
         free(file.target);
-        free(file.hidden);
+        free(file.temporary_path);
     }
     return file.stream;
 }
 
 const char *outputs_last_hidden(const Outputs *outputs)
 {
-    return outputs->files[outputs->count - 1].hidden;
+    return outputs->files[outputs->count - 1].temporary_path;
 }
 
 bool outputs_close_last(Outputs *outputs, Error *error)
@@ -124,16 +124,16 @@ bool outputs_finish(Outputs *outputs, bool ok, Error *error)
         ok = stream_close(&outputs->files[i], ok ? error : &(Error){0}) && ok;
     for (size_t i = 0; i < outputs->count; i++) {
         const OutputFile *file = &outputs->files[i];
-        if (file->hidden && ok && !system_rename(file->hidden, file->target))
+        if (file->temporary_path && ok && !system_rename(file->temporary_path, file->target))
             ok = write_failed(file->target, error);
-        if (file->hidden && !ok)
-            system_remove(file->hidden);
+        if (file->temporary_path && !ok)
+            system_remove(file->temporary_path);
     }
     for (size_t i = outputs->count; i-- > 0;) { /* the newest is the quickest to forget */
         const OutputFile *file = &outputs->files[i];
         if (file->temporary)
             system_temporary_forget(file->temporary);
-        free(file->hidden);
+        free(file->temporary_path);
         free(file->target);
     }
     free(outputs->files);

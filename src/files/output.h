@@ -19,14 +19,14 @@ typedef struct {
  * outputs_finish() finds any failure. */
 FILE *outputs_open(Outputs *outputs, const char *path, Error *error);
 
-/* Where the newest file lies until it is put in place; NULL for a pipe or a device. */
+/* The temporary path of the file that was opened last; NULL for a pipe or a device. */
 const char *outputs_last_hidden(const Outputs *outputs);
 
-/* Closes the newest stream early, since a process may have only so many open. */
+/* Closes the stream that was opened last, since the system limits the number of open files. */
 bool outputs_close_last(Outputs *outputs, Error *error);
 
-/* If `ok` and every write succeeded, puts all the files in place. Otherwise removes them, and what
- * was there before stays. Empties the set, and returns whether the files are in place. */
+/* If `ok` and every write succeeded, puts all the files in place. Otherwise removes the new files,
+ * and the old ones stay. Empties the set, and returns whether the files are in place. */
 bool outputs_finish(Outputs *outputs, bool ok, Error *error);
 
 #endif

@@ -11,13 +11,13 @@
 #define animation_finish(...) false
 #endif
 
-/* Where a name holds its number. The name is the user's, so it never serves as a format itself. */
+/* Where a name has its frame number. The user's text is never given to printf as a format. */
 typedef struct {
     const char *start, *end; /* NULL if there is no %d */
     int digits;
 } Slot;
 
-/* Only %d, or %0 and one digit and d, in the file's own name: My%20docs holds no number. */
+/* Finds %d or %01d to %09d in the last component of the path. My%20docs has no frame number. */
 static Slot slot_find(const char *path)
 {
     for (const char *at = path_name(path); (at = strchr(at, '%')); at++) {
@@ -28,14 +28,14 @@ static Slot slot_find(const char *path)
     return (Slot){0};
 }
 
-static bool is_one_by_one(const char *path)
+static bool is_separate_pictures(const char *path)
 {
     return slot_find(path).start || strcmp(path, "-") == 0;
 }
 
 bool sequence_can_write(const char *path, Error *error)
 {
-    return is_one_by_one(path) || text_same(path_extension(path), "webp") ||
+    return is_separate_pictures(path) || text_same(path_extension(path), "webp") ||
            FAIL(error,
                 "%s: for --frames, name a .webp file, numbered files such as frame%%03d.png, or - "
                 "for a stream that ffmpeg turns into any other format",
@@ -46,7 +46,7 @@ bool sequence_begin(Sequence *sequence, const char *path, const int size[2], dou
                     Error *error)
 {
     *sequence = (Sequence){.path = path};
-    if (is_one_by_one(path))
+    if (is_separate_pictures(path))
         return true;
     if (!texture_can_write(path, error) ||
         !(sequence->stream = outputs_open(&sequence->outputs, path, error)))

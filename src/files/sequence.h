@@ -17,13 +17,13 @@ typedef struct {
 /* Fails unless `path` holds %d or %03d, which counts from 0; or ends in .webp; or is "-". */
 bool sequence_can_write(const char *path, Error *error);
 
-/* Takes such a path. sequence_finish() must follow, even after a failure. */
+/* `path` has passed sequence_can_write(). Call sequence_finish() even after a failure. */
 bool sequence_begin(Sequence *sequence, const char *path, const int size[2], double frames_a_second,
                     Error *error);
 
 bool sequence_add(Sequence *sequence, const Image *frame, Error *error);
 
-/* As outputs_finish(). */
+/* Puts the files in place if `ok`, and otherwise removes them: see outputs_finish(). */
 bool sequence_finish(Sequence *sequence, bool ok, Error *error);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "files/input.h"
 
-enum { HELD_LIMIT = 512 << 20 }; /* of a file that is held in memory as a whole */
+enum { MEMORY_LIMIT = 512 << 20 }; /* of a file that is held in memory as a whole */
 
 Source source_of_memory(const uint8_t *data, size_t size)
 {
@@ -14,14 +14,14 @@ Source source_of_memory(const uint8_t *data, size_t size)
         .next = data, .end = size ? data + size : data, .end_position = size, .size = size};
 }
 
-/* Readers need a length and seek about, so all of the input is read first. It stays in memory,
- * because the window may load it again. */
+/* Readers need a length and must seek, so standard input is read to its end first. The bytes stay
+ * in memory, because the window may load it again. */
 static bool standard_input_open(Source *source, Error *error)
 {
     static Bytes held;
     if (system_is_terminal(stdin))
         return FAIL(error, "is a terminal; send a picture through a pipe");
-    while (!feof(stdin) && held.size <= HELD_LIMIT) {
+    while (!feof(stdin) && held.size <= MEMORY_LIMIT) {
         const size_t more = held.size / 4 + SOURCE_BUFFER_SIZE;
         uint8_t *data = memory_resize(held.data, held.size + more, 1, error);
         if (!data)
@@ -31,8 +31,8 @@ static bool standard_input_open(Source *source, Error *error)
             return FAIL(error, "%s", strerror(errno));
     }
     *source = source_of_memory(held.data, held.size);
-    return held.size <= HELD_LIMIT ||
-           FAIL(error, "is over the limit of %d MiB; save it as a file", HELD_LIMIT >> 20);
+    return held.size <= MEMORY_LIMIT ||
+           FAIL(error, "is over the limit of %d MiB; save it as a file", MEMORY_LIMIT >> 20);
 }
 
 bool source_open(Source *source, const char *path, Error *error)
@@ -108,15 +108,15 @@ bool source_fill(Source *source)
 
 size_t source_read(Source *source, void *bytes, size_t size)
 {
-    if (size >= SOURCE_BUFFER_SIZE) { /* not worth a copy */
+    if (size >= SOURCE_BUFFER_SIZE) { /* bypasses the buffer */
         size = source_read_at(source, source_position(source), bytes, size);
         source_seek(source, source_position(source) + size);
         return size;
     }
     size_t done = 0;
     while (done < size && source_fill(source)) {
-        const size_t in_hand = (size_t)(source->end - source->next);
-        const size_t count = in_hand < size - done ? in_hand : size - done;
+        const size_t buffered = (size_t)(source->end - source->next);
+        const size_t count = buffered < size - done ? buffered : size - done;
         memcpy((uint8_t *)bytes + done, source->next, count);
         source->next += count;
         done += count;
@@ -131,8 +131,8 @@ bool source_take(Source *source, void *bytes, size_t size, Error *error)
 
 uint8_t *source_copy(const Source *source, Error *error)
 {
-    if (source->size > HELD_LIMIT) {
-        error_set(error, "is over the limit of %d MiB for its format", HELD_LIMIT >> 20);
+    if (source->size > MEMORY_LIMIT) {
+        error_set(error, "is over the limit of %d MiB for its format", MEMORY_LIMIT >> 20);
         return NULL;
     }
     const size_t size = (size_t)source->size;

@@ -1,5 +1,5 @@
-/* The one buffered reader: the bytes of a file, on disk or in memory. A format's reader takes them
- * piece by piece, so that it can judge a header before it touches the rest of the file. */
+/* The one buffered reader: the bytes of a file, on disk or in memory. A format's reader takes the
+ * bytes piece by piece, so that it can check a header before it reads the rest of the file. */
 #ifndef EMBM_FILES_SOURCE_H
 #define EMBM_FILES_SOURCE_H
 
@@ -40,7 +40,7 @@ bool source_fill(Source *source);
 /* Reads up to `size` bytes, and returns how many there were. */
 size_t source_read(Source *source, void *bytes, size_t size);
 
-/* The same from any position, without moving the source. Several threads may call it at once. */
+/* Like source_read() at `position`, but does not move the source. Safe from several threads. */
 size_t source_read_at(const Source *source, uint64_t position, void *bytes, size_t size);
 
 /* Reads exactly `size` bytes. */
@@ -56,7 +56,7 @@ static inline int source_byte(Source *source)
     return source->next < source->end || source_fill(source) ? *source->next++ : EOF;
 }
 
-/* The same, without moving on. */
+/* The next byte or EOF, which stays unread. */
 static inline int source_peek(Source *source)
 {
     return source->next < source->end || source_fill(source) ? *source->next : EOF;

@@ -8,13 +8,13 @@
 #define LABEL_NONE UINT32_MAX
 #define LABEL_KEPT (UINT32_MAX - 1)
 
-/* Copies beyond these are not searched, so that a vertex with countless labels stays cheap. */
+/* Only so many copies of a vertex are searched for a label, so that the time stays linear. */
 enum { COPIES_SEARCHED = 8 };
 
 void draft_free(Draft *draft)
 {
     free(draft->points);
-    free(draft->turns);
+    free(draft->neighbours);
     free(draft->lacks);
     free(draft->claims);
     *draft = (Draft){0};
@@ -105,13 +105,14 @@ static bool draft_survey(Draft *draft, unsigned *lacking, Error *error)
     return true;
 }
 
-/* Where nothing gave the tangent a direction, any one across the normal serves. */
+/* Where nothing gave the tangent a direction, any perpendicular to the normal serves. */
 static void vertex_finish(Vertex *vertex)
 {
-    vec3s tangent = part_across(direction_of(vertex->tangent), vertex->normal);
+    vec3s tangent = perpendicular_part(direction_of(vertex->tangent), vertex->normal);
     if (glms_vec3_norm2(tangent) < 1e-4f) {
         const bool along_x = fabsf(vertex->normal.x) > 0.9f;
-        tangent = part_across(along_x ? (vec3s){{0, 0, -1}} : (vec3s){{1, 0, 0}}, vertex->normal);
+        tangent =
+            perpendicular_part(along_x ? (vec3s){{0, 0, -1}} : (vec3s){{1, 0, 0}}, vertex->normal);
     }
     vertex->tangent = direction_of(tangent);
     vertex->handedness = vertex->handedness < 0 ? -1 : 1;
@@ -173,7 +174,7 @@ bool draft_complete(Draft *draft, Error *error)
     mesh->serial = serial_next();
     unsigned lacking = 0;
     if (!draft_survey(draft, &lacking, error) ||
-        ((lacking || !mesh->closed) && !draft_find_turns(draft, error)) ||
+        ((lacking || !mesh->closed) && !draft_find_neighbours(draft, error)) ||
         (!mesh->closed && !draft_find_closed(draft, error)) ||
         (lacking & LACKS_NORMALS && !draft_make_normals(draft, error)) ||
         (lacking & LACKS_UVS && !draft_make_uvs(draft, error)) ||
@@ -238,11 +239,11 @@ Vertex *draft_claim(Draft *draft, uint32_t corner, uint32_t label, Error *error)
     return &mesh->vertices[copy];
 }
 
-/* The corner whose turn this one is, or NO_INDEX. */
-static uint32_t turn_back(const Draft *draft, uint32_t corner)
+/* The corner whose neighbour is `corner`, or NO_INDEX. */
+static uint32_t neighbour_clockwise(const Draft *draft, uint32_t corner)
 {
-    const uint32_t turn = draft->turns[corner_next(corner)];
-    return turn == NO_INDEX ? NO_INDEX : corner_next(turn);
+    const uint32_t across = draft->neighbours[corner_next(corner)];
+    return across == NO_INDEX ? NO_INDEX : corner_next(across);
 }
 
 /* Gathers the fan on both sides of `seed`, and stores its sum. */
@@ -253,7 +254,8 @@ static bool fan_sum(Draft *draft, const FanSum *sum, uint32_t seed, bool *done, 
     done[seed] = true;
     for (int back = 0; back < 2; back++) {
         for (;; count++) {
-            const uint32_t at = ends[back], next = back ? turn_back(draft, at) : draft->turns[at];
+            const uint32_t at = ends[back],
+                           next = back ? neighbour_clockwise(draft, at) : draft->neighbours[at];
             if (next == NO_INDEX || done[next] || !(draft->lacks[next / 3] & sum->lack) ||
                 !sum->joins(sum->context, back ? next : at, back ? at : next))
                 break;
@@ -263,7 +265,7 @@ static bool fan_sum(Draft *draft, const FanSum *sum, uint32_t seed, bool *done, 
     }
     const uint32_t *indices = draft->mesh->indices;
     for (uint32_t at = ends[1], last = NO_INDEX; count--;
-         last = indices[at], at = draft->turns[at]) {
+         last = indices[at], at = draft->neighbours[at]) {
         if (!draft_claim(draft, at, seed, error))
             return false;
         if (indices[at] != last)
@@ -279,7 +281,7 @@ bool draft_sum_fans(Draft *draft, const FanSum *sum, Error *error)
     for (int late = 0; late < 2; late++)
         for (uint32_t seed = 0; ok && seed < draft->mesh->index_count; seed++)
             if (!done[seed] && draft->lacks[seed / 3] & sum->lack &&
-                (late || !sum->leaders || sum->leaders[seed / 3]))
+                (late || !sum->go_first || sum->go_first[seed / 3]))
                 ok = fan_sum(draft, sum, seed, done, error);
     free(done);
     return ok;

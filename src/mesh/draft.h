@@ -1,6 +1,7 @@
 /* A mesh on its way from a file to the renderers, and the steps that complete it.
  *
- * A corner is a place in mesh->indices, so corner / 3 is its triangle. */
+ * A corner is a place in mesh->indices, so corner / 3 is its triangle. A corner's neighbour is the
+ * next corner anticlockwise round the same position, across a shared edge. */
 #ifndef EMBM_MESH_DRAFT_H
 #define EMBM_MESH_DRAFT_H
 
@@ -16,6 +17,7 @@ enum { DRAFT_THREAD_SHARE = 10000 };
 
 typedef enum { LACKS_NOTHING = 0, LACKS_NORMALS = 1, LACKS_UVS = 2, LACKS_TANGENTS = 4 } Lack;
 
+/* Which corners use a vertex during one step: see draft_claim(). */
 typedef struct {
     uint32_t label;
     uint32_t next; /* a copy of this vertex that has another label */
@@ -24,16 +26,15 @@ typedef struct {
 typedef struct {
     Mesh *mesh;
     uint32_t vertex_capacity;
-    size_t non_finite; /* how many triangles were left out for that reason */
-    uint32_t *points;  /* for each vertex, the lowest index of a vertex at the same position */
-    uint32_t *turns;   /* for each corner: the next one anticlockwise round the same position,
-                          across a shared edge, or NO_INDEX. Edges are paired both ways. */
-    bool tangled;      /* an edge has more than two triangles, which are paired in their order */
-    uint8_t *lacks;    /* for each triangle, its Lack bits */
-    Claim *claims;     /* for each vertex */
+    size_t non_finite;    /* triangles left out for a NaN or infinite corner */
+    uint32_t *points;     /* for each vertex, the lowest index of a vertex at the same position */
+    uint32_t *neighbours; /* for each corner: its neighbour, or NO_INDEX at an open edge */
+    bool non_manifold;    /* an edge has more than two triangles, which are paired in their order */
+    uint8_t *lacks;       /* for each triangle, its Lack bits */
+    Claim *claims;        /* for each vertex */
 } Draft;
 
-/* Frees all but the mesh. */
+/* Frees everything except the mesh. */
 void draft_free(Draft *draft);
 
 /* Takes a draft with vertices, indices, parts and points, in which a missing normal or tangent is
@@ -47,24 +48,25 @@ bool draft_complete(Draft *draft, Error *error);
 /* Starts a step that gives new values to the triangles with this lack. */
 void draft_claims_begin(Draft *draft, Lack lack);
 
-/* The vertex on which to write a corner's new values. Corners with different labels, and those of
- * triangles outside the step, stop sharing a vertex. This may move mesh->vertices. */
+/* Returns the vertex in which to store a corner's new values. Corners with the same label go on
+ * sharing their vertex. The vertex is copied if a corner with another label, or a triangle outside
+ * this step, uses it too. This may move mesh->vertices. */
 Vertex *draft_claim(Draft *draft, uint32_t corner, uint32_t label, Error *error);
 
 /* A fan is a run of corners that follow each other round one position. */
 typedef struct {
     Lack lack; /* of the triangles that get new values */
     const void *context;
-    bool (*joins)(const void *context, uint32_t corner, uint32_t turn); /* into one fan */
+    bool (*joins)(const void *context, uint32_t corner, uint32_t neighbour); /* in one fan? */
     vec3s (*term)(const void *context, uint32_t corner);
     void (*store)(const void *context, uint32_t corner, vec3s sum); /* into the corner's vertex */
-    const int8_t *leaders; /* NULL, or non-zero for the triangles whose fans are gathered first */
+    const int8_t *go_first; /* NULL, or non-zero for the triangles whose fans are gathered first */
 } FanSum;
 
 /* Gives each fan vertices of its own, and stores in them the sum of its corners' terms. */
 bool draft_sum_fans(Draft *draft, const FanSum *sum, Error *error);
 
-bool draft_find_turns(Draft *draft, Error *error);
+bool draft_find_neighbours(Draft *draft, Error *error);
 
 /* Sets mesh->closed: every edge has its opposite, and every shell a positive volume. */
 bool draft_find_closed(Draft *draft, Error *error);
@@ -97,7 +99,8 @@ static inline vec3s direction_of(vec3s vector)
 }
 
 /* Normals take the cofactor matrix: the inverse transpose times the determinant, which exists even
- * for a transform that flattens. `mirror` becomes the determinant's sign, which is taken out. */
+ * for a transform that flattens. `mirror` becomes the determinant's sign, and the result is
+ * multiplied by that sign. */
 static inline mat3s normal_matrix(mat3s linear, float *mirror)
 {
     *mirror = glms_mat3_det(linear) < 0 ? -1 : 1;
@@ -108,8 +111,8 @@ static inline mat3s normal_matrix(mat3s linear, float *mirror)
     return cofactors;
 }
 
-/* What is left of `vector` in the plane across the unit vector `normal`. */
-static inline vec3s part_across(vec3s vector, vec3s normal)
+/* The part of `vector` that is perpendicular to the unit vector `normal`. */
+static inline vec3s perpendicular_part(vec3s vector, vec3s normal)
 {
     return glms_vec3_muladds(normal, -glms_vec3_dot(vector, normal), vector);
 }

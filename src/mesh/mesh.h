@@ -61,7 +61,7 @@ typedef struct {
     Texture *textures; /* what the parts point to, ready to draw */
     int texture_count;
     bool closed;      /* back faces are not drawn: none shows from outside, or the file says so */
-    bool has_uv2;     /* the second set of uvs is a set of its own */
+    bool has_uv2;     /* uv2 is a real second set, not a copy of uv */
     bool has_heights; /* one of its bump maps was made from heights */
     float radius;     /* of the sphere about the origin that holds it */
     vec2s tiles;      /* how often the maps repeat unless the user says otherwise */

@@ -6,7 +6,7 @@
 
 #define CREASE_COSINE 0.766f /* 40 degrees: a chamfer is a crease, a ten-sided tube is round */
 
-/* Weighing by angle makes the result independent of how a polygon was split. Weighing by area as
+/* Weighting by angle makes the result independent of how a polygon was split. Weighting by area as
  * well keeps a large flat face flat beside a small rounded edge. */
 typedef struct {
     vec3s normal;
@@ -31,10 +31,10 @@ static Facet facet_of(const Mesh *mesh, uint32_t triangle)
     return (Facet){direction_of(area), {size * at_a, size * at_b, size * at_c}};
 }
 
-static bool edge_is_smooth(const void *context, uint32_t corner, uint32_t turn)
+static bool edge_is_smooth(const void *context, uint32_t corner, uint32_t neighbour)
 {
     const Facet *facets = ((const Smoother *)context)->facets;
-    return glms_vec3_dot(facets[corner / 3].normal, facets[turn / 3].normal) > CREASE_COSINE;
+    return glms_vec3_dot(facets[corner / 3].normal, facets[neighbour / 3].normal) > CREASE_COSINE;
 }
 
 static vec3s corner_term(const void *context, uint32_t corner)

@@ -1,6 +1,5 @@
 /* Ear clipping: cut off a convex corner whose triangle holds no other corner, until three are left.
- * If a triangle holds any corner it holds a dent, one that is not convex, so only dents are tested.
- */
+ * A triangle that holds any corner holds a reflex (not convex) one, so only those are tested. */
 #include "mesh/polygon.h"
 
 typedef struct {
@@ -16,7 +15,7 @@ typedef struct {
 /* 1 if a, b, c turn left, -1 if right, and 0 on a line. Floats would misjudge a point that lies
  * nearly on the line. The two products are compared, not subtracted, since a fused multiply-add
  * would round only one of them, and make equal ones differ. */
-static int turn_of(vec2s a, vec2s b, vec2s c)
+static int orientation_of(vec2s a, vec2s b, vec2s c)
 {
     const double left = ((double)b.x - a.x) * ((double)c.y - a.y);
     const double right = ((double)b.y - a.y) * ((double)c.x - a.x);
@@ -29,12 +28,12 @@ static Triangle triangle_at(const PolygonCorner *corners, uint32_t i)
     return (Triangle){corners[corners[i].previous].at, corners[i].at, corners[corners[i].next].at};
 }
 
-/* Takes a fresh look at corner i, and returns whether it is a dent. */
-static bool corner_judge(PolygonCorner *corners, uint32_t i)
+/* Classifies corner i anew, and returns whether it is reflex. */
+static bool corner_classify(PolygonCorner *corners, uint32_t i)
 {
     const Triangle t = triangle_at(corners, i);
     corners[i].tried = false;
-    return corners[i].is_dent = !(turn_of(t.a, t.b, t.c) > 0);
+    return corners[i].is_reflex = !(orientation_of(t.a, t.b, t.c) > 0);
 }
 
 /* Lays the polygon flat along the axis that it faces most, so that it runs anticlockwise. */
@@ -51,39 +50,43 @@ static void corners_flatten(PolygonCorner *corners, uint32_t count)
         corners[i].at = (vec2s){{corners[i].position.raw[x], corners[i].position.raw[y]}};
 }
 
-/* Whether the edge from p, which is in the triangle or on its rim, to q runs into the triangle. */
+/* Whether the edge from p, a point in or on the triangle, to q runs into the triangle. */
 static bool edge_enters(const Triangle *t, vec2s p, vec2s q)
 {
-    return (turn_of(t->a, t->b, p) > 0 || turn_of(t->a, t->b, q) > 0) &&
-           (turn_of(t->b, t->c, p) > 0 || turn_of(t->b, t->c, q) > 0) &&
-           (turn_of(t->c, t->a, p) > 0 || turn_of(t->c, t->a, q) > 0);
+    return (orientation_of(t->a, t->b, p) > 0 || orientation_of(t->a, t->b, q) > 0) &&
+           (orientation_of(t->b, t->c, p) > 0 || orientation_of(t->b, t->c, q) > 0) &&
+           (orientation_of(t->c, t->a, p) > 0 || orientation_of(t->c, t->a, q) > 0);
 }
 
-/* A dent on the ear's rim is where the outline touches itself, as on the way to a hole. It spoils
- * the ear if it lies on the cut, or if the outline goes on from it into the ear. A dent that runs
- * back along both of the ear's sides leaves the ear in doubt, and a wary pass skips that ear. */
-static bool dent_spoils(Triangle dent, const Triangle *ear, bool wary)
+/* A reflex corner on the ear's border is where the outline touches itself, as on a bridge to a
+ * hole. That corner blocks the ear if it lies on the new diagonal, or if the outline goes on from
+ * it into the ear. If the outline runs back along both of the ear's sides, the ear is in doubt, and
+ * a cautious pass skips it. */
+static bool reflex_blocks_ear(Triangle reflex, const Triangle *ear, bool cautious)
 {
-    const vec2s p = dent.b;
-    const int from_cut = turn_of(ear->c, ear->a, p);
-    if (from_cut < 0 || turn_of(ear->a, ear->b, p) < 0 || turn_of(ear->b, ear->c, p) < 0)
+    const vec2s p = reflex.b;
+    const int from_cut = orientation_of(ear->c, ear->a, p);
+    if (from_cut < 0 || orientation_of(ear->a, ear->b, p) < 0 ||
+        orientation_of(ear->b, ear->c, p) < 0)
         return false;
     const bool on_cut = from_cut == 0 && !glms_vec2_eqv(p, ear->a) && !glms_vec2_eqv(p, ear->c);
-    const bool doubt =
-        glms_vec2_eqv(dent.a, ear->c) && glms_vec2_eqv(p, ear->b) && glms_vec2_eqv(dent.c, ear->a);
-    return on_cut || edge_enters(ear, p, dent.a) || edge_enters(ear, p, dent.c) || (doubt && wary);
+    const bool doubt = glms_vec2_eqv(reflex.a, ear->c) && glms_vec2_eqv(p, ear->b) &&
+                       glms_vec2_eqv(reflex.c, ear->a);
+    return on_cut || edge_enters(ear, p, reflex.a) || edge_enters(ear, p, reflex.c) ||
+           (doubt && cautious);
 }
 
-static bool corner_is_ear(const PolygonCorner *corners, uint32_t i, const uint16_t *dents,
-                          uint32_t dent_count, bool wary)
+static bool corner_is_ear(const PolygonCorner *corners, uint32_t i, const uint16_t *reflexes,
+                          uint32_t reflex_count, bool cautious)
 {
     const Triangle ear = triangle_at(corners, i);
     const vec2s low = glms_vec2_minv(ear.a, glms_vec2_minv(ear.b, ear.c));
     const vec2s high = glms_vec2_maxv(ear.a, glms_vec2_maxv(ear.b, ear.c));
-    for (const uint16_t *dent = dents; dent < dents + dent_count; dent++) {
-        const vec2s p = corners[*dent].at;
+    for (const uint16_t *reflex = reflexes; reflex < reflexes + reflex_count; reflex++) {
+        const vec2s p = corners[*reflex].at;
         if (p.x >= low.x && p.x <= high.x && p.y >= low.y && p.y <= high.y &&
-            corners[*dent].is_dent && dent_spoils(triangle_at(corners, *dent), &ear, wary))
+            corners[*reflex].is_reflex &&
+            reflex_blocks_ear(triangle_at(corners, *reflex), &ear, cautious))
             return false;
     }
     return true;
@@ -107,7 +110,7 @@ static void spikes_cut(Polygon *polygon)
 {
     for (uint32_t i = polygon->first, unseen = polygon->left; unseen > 0 && polygon->left > 3;) {
         const Triangle t = triangle_at(polygon->corners, i);
-        if (turn_of(t.a, t.b, t.c) == 0 &&
+        if (orientation_of(t.a, t.b, t.c) == 0 &&
             glms_vec2_dot(glms_vec2_sub(t.b, t.a), glms_vec2_sub(t.c, t.b)) <= 0) {
             corner_cut(polygon, i);
             i = polygon->corners[i].previous;
@@ -121,31 +124,31 @@ static void spikes_cut(Polygon *polygon)
 
 /* Goes round and round the outline. It skips a corner after each cut, so that the cuts do not fan
  * out in slivers from one place. */
-static void ears_cut(Polygon *polygon, bool wary)
+static void ears_cut(Polygon *polygon, bool cautious)
 {
     PolygonCorner *corners = polygon->corners;
-    uint16_t dents[POLYGON_CORNER_LIMIT];
-    uint32_t dent_count = 0, i = polygon->first;
+    uint16_t reflexes[POLYGON_CORNER_LIMIT];
+    uint32_t reflex_count = 0, i = polygon->first;
     for (uint32_t n = 0; n < polygon->left; i = corners[i].next, n++)
-        if (corner_judge(corners, i))
-            dents[dent_count++] = (uint16_t)i;
+        if (corner_classify(corners, i))
+            reflexes[reflex_count++] = (uint16_t)i;
     for (uint32_t misses = 0; polygon->left > 3 && misses < polygon->left; i = corners[i].next) {
-        if (corners[i].is_dent || corners[i].tried ||
-            !corner_is_ear(corners, i, dents, dent_count, wary)) {
+        if (corners[i].is_reflex || corners[i].tried ||
+            !corner_is_ear(corners, i, reflexes, reflex_count, cautious)) {
             corners[i].tried = true;
             misses++;
             continue;
         }
         corner_cut(polygon, i);
-        corner_judge(corners, corners[i].previous);
-        corner_judge(corners, i = corners[i].next);
+        corner_classify(corners, corners[i].previous);
+        corner_classify(corners, i = corners[i].next);
         misses = 0;
     }
 }
 
 void polygon_split(PolygonCorner *corners, uint32_t count, uint32_t *triangles)
 {
-    enum { WARY_PASSES = 4, PASSES = 8 };
+    enum { CAUTIOUS_PASSES = 4, PASSES = 8 };
     Polygon polygon = {.corners = corners, .left = count, .first = 1};
     polygon.triangles = triangles;
     for (uint32_t i = 0; i < count; i++) {
@@ -156,12 +159,12 @@ void polygon_split(PolygonCorner *corners, uint32_t count, uint32_t *triangles)
     if (count > 3)
         corners_flatten(corners, count);
     for (uint32_t i = 0; count > 3 && i < count; i++)
-        concave |= corner_judge(corners, i);
+        concave |= corner_classify(corners, i);
 
     /* Where an outline touches itself, a cut can leave a spike, or free an ear elsewhere. */
     for (int pass = 0; concave && pass < PASSES && polygon.left > 3; pass++) {
         spikes_cut(&polygon);
-        ears_cut(&polygon, pass < WARY_PASSES);
+        ears_cut(&polygon, pass < CAUTIOUS_PASSES);
     }
 
     /* A fan of what is left: one triangle, a convex polygon, or an outline that crosses itself. */

@@ -14,7 +14,7 @@ typedef struct {
     /* polygon_split() fills in the rest. */
     vec2s at;                /* in the polygon's plane */
     uint32_t previous, next; /* among the corners that are not yet cut off */
-    bool is_dent;            /* it is not convex */
+    bool is_reflex;          /* it is not convex */
     bool tried;              /* it was no ear, and has had the same neighbours since */
 } PolygonCorner;
 

@@ -5,7 +5,13 @@
 #include "base/memory.h"
 #include "mesh/sheet.h"
 
-const char *const shape_names[] = {"sphere", "torus", "cube", "plane", "teapot", "egg", NULL};
+const char *const shape_names[] = {[SHAPE_SPHERE] = "sphere",
+                                   [SHAPE_TORUS] = "torus",
+                                   [SHAPE_CUBE] = "cube",
+                                   [SHAPE_PLANE] = "plane",
+                                   [SHAPE_TEAPOT] = "teapot",
+                                   [SHAPE_EGG] = "egg",
+                                   NULL};
 
 typedef struct {
     Vertex (*vertex_at)(int sheet, double s, double t);
@@ -19,7 +25,7 @@ typedef struct {
     float cos, sin;
 } Turn;
 
-/* Exact at each quarter turn, so that the two sides of a seam meet to the bit. */
+/* Exact at each quarter turn, so that the two sides of a seam have equal positions. */
 static Turn turn_of(double turns)
 {
     double cosine = cos(2 * GLM_PI * turns), sine = sin(2 * GLM_PI * turns);

@@ -13,7 +13,7 @@ typedef struct {
 /* Makes room for a sheet, and returns its vertices for the caller to fill in, row by row. */
 Vertex *sheet_begin(Mesh *mesh, Grid grid, Error *error);
 
-/* Joins those vertices with triangles. */
+/* Adds the sheet's vertices to the mesh, and joins them with triangles. */
 void sheet_end(Mesh *mesh, Grid grid);
 
 bool teapot_add_sheets(Mesh *mesh, Error *error);

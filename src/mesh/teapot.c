@@ -94,7 +94,7 @@ static const Sweep sweeps[] = {
     {CURVE(oval), CURVE(spout), {32, 40}, 1, true},
 };
 
-/* In Bernstein form, which is exact at a segment's ends: sweeps meet to the bit. */
+/* In Bernstein form, which is exact at a segment's ends: adjacent sweeps share their positions. */
 static CurvePoint curve_at(Curve curve, double t)
 {
     const int degree = curve.count == 2 ? 1 : 3, segments = (curve.count - 1) / degree;
@@ -165,7 +165,7 @@ static void row_fill(const Sweep *sweep, int row, Vertex *vertices)
     }
 }
 
-/* Sets u to the distance round the row, and returns the whole way. */
+/* Sets u to the distance round the row, and returns the row's whole length. */
 static float row_measure(Vertex *row, int columns)
 {
     for (int i = 1; i <= columns; i++)

@@ -1,12 +1,10 @@
-/* Texture coordinates for triangles that have none. Each takes those of the side of a box that it
- * faces, so that no shape has a pole, a smeared seam or a mirrored picture. A ball, on which the
- * box's edges would show, is mapped like the built-in sphere between its polar caps. */
+/* Texture coordinates for triangles that have none. Each triangle is projected onto the side of a
+ * box that it faces, so that no shape has a pole, a smeared seam or a mirrored picture. A ball, on
+ * which the box's edges would show, is mapped like the built-in sphere between its polar caps. */
+#include "base/memory.h"
 #include "mesh/draft.h"
 
 #define TILE_SIDE 0.55f
-
-/* Charts below these are the sides of the box. */
-enum { CHART_GLOBE = 6, CHART_GLOBE_SEAM };
 
 typedef struct {
     vec3s right, up;
@@ -18,6 +16,9 @@ static const BoxSide sides[] = {
     {{{1, 0, 0}}, {{0, 0, 1}}},  {{{1, 0, 0}}, {{0, 1, 0}}}, {{{-1, 0, 0}}, {{0, 1, 0}}},
 };
 
+/* A chart is one projection: an index of `sides`, or one of these two. */
+enum { CHART_GLOBE = COUNT_OF(sides), CHART_GLOBE_SEAM };
+
 static uint32_t side_facing(vec3s direction)
 {
     const float x = fabsf(direction.x), y = fabsf(direction.y), z = fabsf(direction.z);
@@ -25,7 +26,8 @@ static uint32_t side_facing(vec3s direction)
     return 2 * axis + (direction.raw[axis] < 0);
 }
 
-/* The smooth normals give a less ragged border, but must not squeeze the triangle. */
+/* Choosing the side by the smooth normals gives less ragged borders. The flat normal decides where
+ * that side would see the triangle nearly edge-on. */
 static uint32_t triangle_side(const Mesh *mesh, uint32_t triangle)
 {
     const float least_cosine = 0.4f;

@@ -9,7 +9,7 @@
 enum { FILE_HEADER_SIZE = 14, CORE_SIZE = 12, INFO_SIZE = 40, WITH_ALPHA_SIZE = 56, V5_SIZE = 124 };
 enum { BI_RGB, BI_RLE8, BI_RLE4, BI_BITFIELDS, BI_ALPHABITFIELDS = 6 };
 
-/* What follows a count of 0 in run-length data. More than these begins literal indices. */
+/* What follows a count of 0 in run-length data. A higher code is a number of literal indices. */
 enum { END_OF_LINE, END_OF_BITMAP, DELTA };
 
 typedef struct {
@@ -17,13 +17,13 @@ typedef struct {
     bool bottom_up;
     int bits;
     uint32_t compression;
-    PixelLayout pixels; /* of over 8 bits */
+    PixelLayout pixels; /* if a texel has over 8 bits */
     uint8_t palette[256][3];
-    bool is_grey; /* all of the palette */
+    bool is_grey; /* every colour of the palette is grey */
     Image *image;
 } Bmp;
 
-static bool compression_suits(uint32_t compression, int bits)
+static bool compression_is_supported(uint32_t compression, int bits)
 {
     if (compression == BI_BITFIELDS || compression == BI_ALPHABITFIELDS)
         return bits == 16 || bits == 32;
@@ -47,7 +47,7 @@ static bool masks_read(const uint8_t *info, uint32_t info_size, Bmp *bmp)
                                                                            : masks_24);
 }
 
-/* Reads all that comes before the texels, and moves on to them. */
+/* Reads the headers and the palette, and moves the source to the texels. */
 static bool header_read(Source *source, Bmp *bmp, Error *error)
 {
     uint8_t header[FILE_HEADER_SIZE + WITH_ALPHA_SIZE] = {0};
@@ -73,7 +73,7 @@ static bool header_read(Source *source, Bmp *bmp, Error *error)
         .compression = is_core ? BI_RGB : little_endian_32(info + 16),
     };
     bmp->is_grey = bmp->bits <= 8;
-    if (!compression_suits(bmp->compression, bmp->bits) || !masks_read(info, info_size, bmp))
+    if (!compression_is_supported(bmp->compression, bmp->bits) || !masks_read(info, info_size, bmp))
         return FAIL(
             error, "is a kind of BMP that cannot be read (%d bits, compression %u); save it as PNG",
             bmp->bits, bmp->compression);
@@ -154,8 +154,8 @@ bool bmp_read(Source *source, Image *image, Error *error)
         return false;
     const bool has_runs = bmp.compression == BI_RLE8 || bmp.compression == BI_RLE4;
     const int channels = bmp.is_grey ? 1 : bmp.pixels.bits[3] ? 4 : 3;
-    if (!source_check_promise(source, bmp.width, bmp.height, has_runs ? 16.0 / UINT8_MAX : bmp.bits,
-                              error) ||
+    if (!source_check_image_size(source, bmp.width, bmp.height,
+                                 has_runs ? 16.0 / UINT8_MAX : bmp.bits, error) ||
         !image_alloc(image, (int)bmp.width, (int)bmp.height, channels,
                      pixels_sample_type(&bmp.pixels), error))
         return false;

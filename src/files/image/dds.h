@@ -11,8 +11,8 @@
 extern const Choices dds_encodings;
 
 /* Reads a picture or a cube with the levels that the file has, and refuses arrays and volumes. The
- * caller frees the texture after a failure too. Leaves in `params` what is still to be done: it
- * sets dxt5nm if the header marks that, and clears an ati2_order that it has applied. */
+ * caller frees the texture after a failure too. Updates `params` to what the caller must still
+ * apply: sets dxt5nm if the header marks that packing, and resets ati2_order for an ATI2 file. */
 bool dds_read(Source *source, ReadParams *params, Texture *texture, Error *error);
 
 /* Writes the faces and levels that the texture has. `encoding` is a name in dds_encodings, or

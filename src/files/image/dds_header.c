@@ -57,25 +57,20 @@ enum {
 
 #define DDPF_NORMAL 0x80000000u /* NVIDIA's addition */
 
-static bool header_take(Source *source, void *bytes, size_t size, Error *error)
-{
-    return source_read(source, bytes, size) == size ||
-           FAIL(error, "the DDS file is cut off in its header");
-}
-
 static bool code_is(uint32_t code, const char *letters)
 {
     return memcmp(&code, letters, sizeof code) == 0;
 }
 
-/* Mends the masks that well-known writers get wrong, and drops an alpha that is not declared. */
-static void masks_mend(PixelFormat *stored)
+/* Repairs the masks that well-known writers get wrong, and drops an alpha that is not declared. */
+static void masks_repair(PixelFormat *stored)
 {
     uint32_t *masks = stored->masks;
     if (!(stored->flags & (DDPF_ALPHAPIXELS | DDPF_ALPHA | DDPF_BUMPDUDV)))
         masks[3] = 0;
 
-    /* Luminance masks come repeated, empty, or placed for 32 bits. It is whatever alpha is not. */
+    /* Luminance masks come repeated, empty, or placed for 32 bits. Luminance takes every bit that
+     * alpha does not. */
     if (stored->flags & DDPF_LUMINANCE && stored->bit_count <= 16) {
         if (masks[3] == 0xff00)
             stored->bit_count = 16;
@@ -105,7 +100,7 @@ static bool format_from_masks(PixelFormat stored, DdsFormat *format, Error *erro
         return FAIL(error, "DDS files in YUV are not supported; save it as RGB");
     if (stored.bit_count == 0 || stored.bit_count > 32 || stored.bit_count % 8 != 0)
         return FAIL(error, "DDS texels of %" PRIu32 " bits are not supported", stored.bit_count);
-    masks_mend(&stored);
+    masks_repair(&stored);
 
     const uint32_t *masks = stored.masks;
     *format = (DdsFormat){.pixels.size = (uint8_t)(stored.bit_count / 8)};
@@ -138,7 +133,7 @@ static bool format_from_four_cc(uint32_t four_cc, DdsFormat *format, Error *erro
 
 static bool format_read_dx10(Source *source, Header10 *extra, DdsFormat *format, Error *error)
 {
-    if (!header_take(source, extra, sizeof *extra, error))
+    if (!source_take(source, extra, sizeof *extra, error))
         return false;
     const DdsFormat *known = dds_format_of_dxgi(extra->dxgi_format);
     if (!known)
@@ -189,7 +184,7 @@ static bool format_read(const PixelFormat *stored, Source *source, Header10 *ext
     const bool is_a8p8 = four_cc == D3DFMT_A8P8 || stored->bit_count == 16;
     const uint8_t alpha_bits = is_a8p8 || stored->flags & DDPF_ALPHAPIXELS ? 8 : 0;
     contents->format.pixels = (PixelLayout){.size = is_a8p8 ? 2 : 1, .bits = {8, 8, 8, alpha_bits}};
-    return header_take(source, contents->palette, sizeof contents->palette, error);
+    return source_take(source, contents->palette, sizeof contents->palette, error);
 }
 
 static bool shape_read(const Header *header, const Header10 *extra, DdsContents *contents,
@@ -234,7 +229,7 @@ static bool levels_read(const Header *header, size_t size, DdsContents *contents
     const DdsFormat *format = &contents->format;
     const int width = contents->width, height = contents->height;
 
-    /* A count that is not flagged, or that goes on past 1 x 1, holds only if the data is there. */
+    /* Trust a level count that lacks its flag, or goes past 1 x 1, only if the data is there. */
     int stored = header->level_count > 31 ? 31 : (int)header->level_count;
     if (stored == 0 ||
         (!(header->flags & DDSD_MIPMAPCOUNT) && dds_face_size(format, width, height, 1) == room))
@@ -257,7 +252,7 @@ bool dds_header_read(Source *source, DdsContents *contents, Error *error)
     Header header;
     Header10 extra = {0};
     *contents = (DdsContents){0};
-    if (!header_take(source, &header, sizeof header, error) ||
+    if (!source_take(source, &header, sizeof header, error) ||
         !format_read(&header.format, source, &extra, contents, error) ||
         !shape_read(&header, &extra, contents, error) ||
         !levels_read(&header, source_left(source), contents, error))

@@ -25,6 +25,7 @@ static void palette_row_decode(const DdsContents *contents, const uint8_t *store
     }
 }
 
+/* `green_first` exchanges the two halves of each BC5 block. */
 static void row_decode(const void *job, int row, uint8_t *bytes)
 {
     const Level *level = job;
@@ -67,7 +68,7 @@ static void channels_unswizzle(float *texels, int count, int channels, const voi
         memcpy(texel, (const float[]){texel[red], texel[green], texel[blue]}, 3 * sizeof *texel);
 }
 
-/* Copies the blocks, if a driver would decode them to these images. */
+/* Keeps a copy of the compressed blocks, if a GL driver would decode them to the same texels. */
 static bool blocks_keep(const Source *source, uint64_t start, const DdsContents *contents,
                         Texture *texture, Error *error)
 {

@@ -16,7 +16,7 @@ typedef struct {
     const Image *image;
 } Writer;
 
-/* Whether every sample of an image of floats is a whole number of steps, `steps` of which are 1. */
+/* Whether every sample of an image of floats is a multiple of 1 / `steps`. */
 static bool samples_are_steps(const Image *image, float steps)
 {
     const float *samples = image->data;
@@ -30,8 +30,10 @@ static bool samples_are_steps(const Image *image, float steps)
 /* A du/dv map gets 8 bits, as old games expect, unless it holds the values of a 16-bit one. */
 static const char *encoding_choose(const Texture *texture)
 {
-    static const char *const for_grey[] = {"l8", "l16", "r32f"};
-    static const char *const for_color[] = {"rgba8", "rgba16", "rgba32f"};
+    static const char *const for_grey[] = {
+        [SAMPLE_U8] = "l8", [SAMPLE_U16] = "l16", [SAMPLE_F32] = "r32f"};
+    static const char *const for_color[] = {
+        [SAMPLE_U8] = "rgba8", [SAMPLE_U16] = "rgba16", [SAMPLE_F32] = "rgba32f"};
     const Image *image = &texture->images[0][0];
     if (!texture->is_signed)
         return image->channels == 1 ? for_grey[image->type] : for_color[image->type];
@@ -46,7 +48,8 @@ static const char *encoding_choose(const Texture *texture)
  * and (v + 1) / 2 in a float. */
 static Writer writer_make(const Texture *texture, const DdsFormat *format)
 {
-    static const float zeros[] = {128 / 255.0f, 32768 / 65535.0f, 0.5f};
+    static const float zeros[] = {
+        [SAMPLE_U8] = 128 / 255.0f, [SAMPLE_U16] = 32768 / 65535.0f, [SAMPLE_F32] = 0.5f};
     const Image *image = &texture->images[0][0];
     const float stored_zero = zeros[dds_sample_type(format)], image_zero = zeros[image->type];
     Writer writer = {.format = format, .scales = {1, 1, 1, 1}, .is_unchanged = true};
@@ -55,7 +58,7 @@ static Writer writer_make(const Texture *texture, const DdsFormat *format)
         const bool from_signed = texture->is_signed && !(c == 2 && texture->has_luminance);
         const bool to_signed = dds_channel_is_signed(format, c);
         if (c == 2 && format->pixels.kind == PIXELS_BUMP_LUMINANCE) {
-            /* Without a luminance, the light is full. */
+            /* A map without a luminance gets a luminance of 1. */
             writer.offsets[c] = image->channels < 3 || from_signed ? 1.0f : 0.0f;
             writer.scales[c] = 1 - writer.offsets[c];
         } else if (from_signed && !to_signed && format->pixels.kind != PIXELS_FLOAT) {
@@ -144,7 +147,7 @@ bool dds_encode(FILE *stream, const Texture *texture, const char *encoding, Erro
     const DdsFormat *format = &dds_formats[index];
     dds_header_write(stream, format, texture);
 
-    /* Compressing the same blocks again could only lose. */
+    /* Compressing decoded blocks again would only lose quality. */
     if (texture->blocks && format->codec && format->codec->driver_format == texture->block_format) {
         const Image *top = &texture->images[0][0];
         fwrite(texture->blocks, dds_face_size(format, top->width, top->height, texture->levels),

@@ -47,7 +47,7 @@ static int64_t on_size(exr_const_context_t context, void *handle)
     return (int64_t)((const Reader *)handle)->source->size;
 }
 
-/* Keeps the library from printing. Each call also returns its code. */
+/* Keeps OpenEXR from printing. Its functions return their error codes too. */
 static void on_error(exr_const_context_t context, exr_result_t code, const char *message)
 {
     (void)context, (void)code, (void)message;
@@ -101,7 +101,7 @@ static bool grid_read(Reader *reader, Error *error)
     return true;
 }
 
-/* The channel whose name is `letter` after the same layer as in `sibling`, such as "diffuse.". */
+/* The channel `letter` in the layer of `sibling`: "diffuse.R" and 'G' find "diffuse.G". */
 static int channel_find(const exr_attr_chlist_t *stored, const char *sibling, char letter)
 {
     const char *dot = strrchr(sibling, '.');
@@ -166,8 +166,7 @@ static exr_result_t chunk_find(const Reader *reader, int index, exr_chunk_info_t
 /* Requires each chunk to lie in the file, and to be long enough for its texels. */
 static bool chunks_check(const Reader *reader, Error *error)
 {
-    /* The most bytes that one byte can decompress to. Later methods, as HTJ2K, have no such bound.
-     */
+    /* The most bytes that one byte can decompress to. Newer methods (HTJ2K) have no bound. */
     static const int best_ratios[EXR_COMPRESSION_LAST_TYPE] = {
         [EXR_COMPRESSION_NONE] = 1,
         [EXR_COMPRESSION_RLE] = 128 / 2,
@@ -303,7 +302,7 @@ static bool rgba_read(const Reader *reader, Image *image, Error *error)
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     ImfRgba *origin = (ImfRgba *)((uintptr_t)row - (uintptr_t)corner.x * sizeof *row);
     ImfInputFile *file = ImfOpenInputFile(reader->source->path);
-    int box[4] = {0}; /* the file may have been replaced since its header was judged */
+    int box[4] = {0}; /* the file may have been replaced since its header was checked */
     if (file)
         ImfHeaderDataWindow(ImfInputHeader(file), &box[0], &box[1], &box[2], &box[3]);
     bool ok = file && box[0] == corner.x && box[2] == reader->window.max.x &&

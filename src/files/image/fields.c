@@ -89,7 +89,7 @@ static ALWAYS_INLINE uint32_t field_encode(const PixelLayout *layout, int c, flo
     return (uint32_t)(int32_t)(code + copysignf(0.5f, code)) & mask;
 }
 
-/* Whether the stored texels are an image's already, perhaps with blue first. */
+/* Whether the stored texels have the image's own layout, apart from the place of blue. */
 static bool pixels_are_plain(const PixelLayout *layout, const Image *image, bool blue_first)
 {
     const int bits = 8 * (int)sample_size(image->type);

@@ -24,7 +24,7 @@ typedef struct {
  * within the texel. A field of over 16 bits keeps its top 16. */
 bool pixels_set_masks(PixelLayout *layout, const uint32_t masks[4]);
 
-/* Up to the last field that is present. */
+/* The number of channels, counted up to the last field that is present. */
 int pixels_channels(const PixelLayout *layout);
 
 /* The narrowest type that keeps every field's precision and sign. */

@@ -27,14 +27,14 @@
 
 enum { HEAD_SIZE = 16 };
 
-/* Raw data may begin with a shorter signature by chance. */
+/* A signature of this length outranks a raw file's extension. A shorter one may be chance. */
 enum { SURE_SIGNATURE_SIZE = 8 };
 
 /* In a signature, an underscore stands for any byte and a tilde for a zero. */
 typedef struct {
     const char *name;
     const char *extensions[5], *signatures[6]; /* NULL ends each list */
-    ImageReader *read;                         /* NULL for raw and DDS too, which need more */
+    ImageReader *read; /* NULL for raw and DDS, whose readers take ReadParams */
     ImageWriter *write;
     const char *package;        /* Debian's name for the optional library */
     bool keeps_floats;          /* when it is written */
@@ -209,6 +209,7 @@ static bool source_load(Source *source, const char *name, const ReadParams *give
     return FAIL_IN(error, name);
 }
 
+/* The textures of texture_keep_for_load(). An empty texture marks a free place. */
 static struct {
     FileStatus file;
     Texture texture;

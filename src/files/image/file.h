@@ -18,11 +18,11 @@ typedef struct {
  * not multiplied by alpha. `params` may be NULL. */
 bool texture_load(const char *path, const ReadParams *params, Texture *texture, Error *error);
 
-/* Takes over what texture_load() gave without `dxt5nm`, so that the next texture_load() of that
- * file need not decode it again. */
+/* Takes over a texture that texture_load() read from `path` without `dxt5nm`. The next
+ * texture_load() of that file returns this texture, and does not decode the file again. */
 void texture_keep_for_load(const char *path, Texture *texture);
 
-/* As texture_load(), from memory. `name` serves for its extension and for errors. */
+/* Like texture_load(), from memory. `name` gives the extension, and begins each error. */
 bool texture_decode(const char *name, const uint8_t *data, size_t size, const ReadParams *params,
                     Texture *texture, Error *error);
 
@@ -34,7 +34,7 @@ bool texture_write(Outputs *outputs, const char *path, const Texture *texture,
 /* Writes one image and puts the file in place. */
 bool image_save(const char *path, const Image *image, Error *error);
 
-/* Fails if no writer has this extension. For asking before long work. */
+/* Fails if no writer has this extension. Call it before long work, to fail early. */
 bool texture_can_write(const char *path, Error *error);
 
 /* Whether the path's extension is that of a format, even one that this build cannot read. */

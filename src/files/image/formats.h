@@ -12,7 +12,7 @@
 typedef bool ImageReader(Source *source, Image *image, Error *error);
 typedef bool ImageWriter(FILE *stream, const char *extension, const Image *image, Error *error);
 
-/* For the formats in which white can be any number. It also sets Texture.numbers. */
+/* A reader that also gives the stored numbers for black and white: see Texture.numbers. */
 typedef bool NumberReader(Source *source, Image *image, Range *numbers, Error *error);
 
 ImageReader bmp_read, exr_read, hdr_read, jpeg_read, tga_read, webp_read;
@@ -28,10 +28,11 @@ bool raw_read(Source *source, const char *name, const ReadParams *params, Image 
 /* Deflate's longest match, 258 bytes, takes two bits at the least. */
 enum { DEFLATE_BEST_RATIO = 1032 };
 
-/* Judges a header: its size must be within the limits, and the rest of the file long enough for
- * that size. `least_bits` is what one texel takes when the format compresses best. */
-static inline bool source_check_promise(const Source *source, int64_t width, int64_t height,
-                                        double least_bits, Error *error)
+/* Checks the size in a header: it must be within the limits, and the rest of the file must be long
+ * enough to hold that many texels. `least_bits` is what one texel takes when the format compresses
+ * best. */
+static inline bool source_check_image_size(const Source *source, int64_t width, int64_t height,
+                                           double least_bits, Error *error)
 {
     return image_check_size(width, height, error) &&
            ((double)(width * height) * least_bits <= (double)source_left(source) * 8 ||

@@ -73,11 +73,11 @@ static bool header_read(Source *source, int64_t *width, int64_t *height, Orienta
     } while (line[0]);
     if (!line_read(source, line, error))
         return false;
-    char slow = 0, fast = 0;
-    const char *rest = axis_parse(line, &slow, orientation, height);
-    if (!rest || !axis_parse(rest, &fast, orientation, width) || slow == fast)
+    char row_axis = 0, column_axis = 0;
+    const char *rest = axis_parse(line, &row_axis, orientation, height);
+    if (!rest || !axis_parse(rest, &column_axis, orientation, width) || row_axis == column_axis)
         return FAIL(error, DAMAGED("no size follows its header"));
-    orientation->transposed = slow == 'X';
+    orientation->transposed = row_axis == 'X';
     return true;
 }
 
@@ -99,8 +99,9 @@ static bool plane_read(Source *source, uint8_t *plane, size_t width, Error *erro
     return true;
 }
 
-/* Whole texels, of which `texel` is the first. Mantissas of 1, 1, 1 repeat the texel before, and
- * each such mark in a row counts 256 times as much as the last. */
+/* Reads a row of interleaved texels, of which `texel` is the first. In the old run-length coding,
+ * mantissas of 1, 1, 1 repeat the previous texel `exponent` times, and each further such marker
+ * counts 256 times as much as the one before. */
 static bool flat_row_read(Source *source, uint8_t texel[4], Planes row, Error *error)
 {
     size_t unit = 1;
@@ -155,7 +156,7 @@ bool hdr_read(Source *source, Image *image, Error *error)
     int64_t width = 0, height = 0;
     Orientation orientation = {0};
     if (!header_read(source, &width, &height, &orientation, error) ||
-        !source_check_promise(source, width, height, 32.0 / 256, error) ||
+        !source_check_image_size(source, width, height, 32.0 / 256, error) ||
         !image_alloc(image, (int)width, (int)height, 3, SAMPLE_F32, error))
         return false;
     const Planes row = {memory_alloc((size_t)width, 4, error), (size_t)width};
@@ -223,7 +224,7 @@ static uint8_t *plane_encode(const uint8_t *plane, size_t width, uint8_t *out)
     return out;
 }
 
-/* A row takes at most eight bytes a texel, and its planes lie in four more behind those. */
+/* `bytes` has twelve bytes for each texel: eight for the encoded row, then four for its planes. */
 static size_t row_encode(const void *job, int y, uint8_t *bytes)
 {
     const Image *image = job;

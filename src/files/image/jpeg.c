@@ -95,7 +95,7 @@ static bool picture_read(Reader *reader, Source *source, const uint8_t *file, Im
     /* With Huffman codes, a block of 8 x 8 takes at least a bit for its mean. */
     const double least_bits = jpeg->arith_code ? 0 : 1.0 / DCTSIZE2;
     const int width = (int)jpeg->image_width, height = (int)jpeg->image_height;
-    if (!source_check_promise(source, width, height, least_bits, error) ||
+    if (!source_check_image_size(source, width, height, least_bits, error) ||
         !image_alloc(image, width, height, jpeg->num_components, SAMPLE_U8, error))
         return false;
 
@@ -104,7 +104,7 @@ static bool picture_read(Reader *reader, Source *source, const uint8_t *file, Im
         jpeg_read_scanlines(jpeg, &(JSAMPROW){image_row(image, y)}, 1);
     jpeg_finish_decompress(jpeg);
     /* CMYK is stored inverted, as Adobe's programs write it. */
-    return (jpeg->out_color_space != JCS_CMYK || image_print_inks(image, true, error)) &&
+    return (jpeg->out_color_space != JCS_CMYK || image_cmyk_to_rgb(image, true, error)) &&
            image_orient(image, orientation_of_tag(reader->orientation), error);
 }
 

@@ -44,10 +44,10 @@ static bool picture_read(png_struct *png, png_info *info, Source *source, Image 
                          Range *numbers, Error *error)
 {
     png_set_read_fn(png, source, on_read);
-    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);         /* ours are checked below */
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* all but tRNS */
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);         /* see the check below */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* keeps only tRNS */
     png_set_compression_buffer_size(png, SOURCE_BUFFER_SIZE);
-#ifdef PNG_IGNORE_ADLER32 /* the chunks' own sums find any damage */
+#ifdef PNG_IGNORE_ADLER32 /* the chunks' CRCs find any damage */
     png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
 #endif
     png_read_info(png, info);
@@ -55,7 +55,7 @@ static bool picture_read(png_struct *png, png_info *info, Source *source, Image 
     const double bits = png_get_bit_depth(png, info) * png_get_channels(png, info);
     if (png_get_color_type(png, info) == PNG_COLOR_TYPE_GRAY)
         numbers->high = (float)(1 << png_get_bit_depth(png, info)) - 1;
-    return source_check_promise(source, width, height, bits / DEFLATE_BEST_RATIO, error) &&
+    return source_check_image_size(source, width, height, bits / DEFLATE_BEST_RATIO, error) &&
            rows_expand(png, info, image, error);
 }
 

@@ -12,7 +12,7 @@
 /* Small strips share the work evenly, and large ones compress better. */
 enum { STRIPS_WANTED = 16, STRIP_LEAST_SIZE = 128 << 10, STRIP_MOST_SIZE = 1 << 20 };
 
-/* Filters are tried on one row in so many. */
+/* Each filter is tried on 1 / TRIAL_SHARE of a strip's rows. */
 enum { TRIAL_SHARE = 32 };
 
 /* The zeros before a row stand for the texel to its left. */
@@ -27,7 +27,7 @@ typedef struct {
     Bytes packed;
 } Strip;
 
-/* What does not shrink is stored as it is, in blocks with headers of five bytes. */
+/* Deflate stores data that does not shrink as it is, in blocks with headers of five bytes. */
 static size_t packed_bound(size_t size)
 {
     return size + size / 256 + 64;

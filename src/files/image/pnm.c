@@ -10,7 +10,7 @@
 #include "files/image/unpack.h"
 
 #define DAMAGED(cause) "is a damaged PNM file (" cause ")"
-#define NOT_A_NUMBER DAMAGED("something else stands in place of a whole number")
+#define NOT_A_NUMBER DAMAGED("it has other text in place of a whole number")
 #define OVER_MAXIMUM DAMAGED("a sample is over its maximum value, %d")
 
 enum { WORD_SIZE = 64, NUMBER_CEILING = 1 << 30 };
@@ -48,7 +48,7 @@ static inline int blanks_skip(Source *source)
     }
 }
 
-/* A number over NUMBER_CEILING is read as that. */
+/* A larger number is read as NUMBER_CEILING. */
 static inline bool number_read(Source *source, int *number, Error *error)
 {
     const int first = blanks_skip(source);
@@ -119,8 +119,8 @@ static bool header_read(Source *source, Pnm *pnm, Error *error)
     return true;
 }
 
-/* One space ends the header, and the next byte is a sample whatever it looks like. But a program
- * that writes CR LF for a line's end gives itself away, by the file's length. */
+/* One white-space byte ends the header, and the next byte is a sample whatever its value. The LF of
+ * a CR LF belongs to the header only if the file has a byte to spare. */
 static bool header_end(Source *source, uint64_t texels_size, Error *error)
 {
     if (source_peek(source) == '#')
@@ -187,7 +187,7 @@ static void samples_scale(float *texels, int count, int channels, const void *pa
             *stretch->is_over = true;
 }
 
-/* Makes `max` white, in 8 bits if that is exact. */
+/* Scales the samples so that `max` is white. The result has 8 bits if that is exact. */
 static bool samples_stretch(Image *image, int max, Error *error)
 {
     atomic_bool is_over = false;
@@ -220,8 +220,8 @@ static bool texels_read(Source *source, const Pnm *pnm, Image *image, Error *err
 
     /* Bits a sample: a digit in P1, a space and a digit in P2 and P3. */
     static const int least_bits[] = {[1] = 8, [2] = 16, [3] = 16, [4] = 1};
-    if (!source_check_promise(source, pnm->width, pnm->height,
-                              least_bits[pnm->kind - '0'] * pnm->channels, error) ||
+    if (!source_check_image_size(source, pnm->width, pnm->height,
+                                 least_bits[pnm->kind - '0'] * pnm->channels, error) ||
         !image_alloc(image, pnm->width, pnm->height, pnm->channels, layout.type, error))
         return false;
     return is_text ? text_read(source, pnm, image, error) && samples_stretch(image, pnm->max, error)
@@ -240,7 +240,7 @@ bool pnm_read(Source *source, Image *image, Range *numbers, Error *error)
         return FAIL(error, "has %d channels; from 1 to 4 can be read", pnm.channels);
     *numbers = (Range){0, (float)pnm.max};
     return texels_read(source, &pnm, image, error) &&
-           (pnm.is_cmyk && pnm.channels == 4 ? image_print_inks(image, false, error)
+           (pnm.is_cmyk && pnm.channels == 4 ? image_cmyk_to_rgb(image, false, error)
                                              : image_spread_grey_alpha(image, error));
 }
 

@@ -8,7 +8,7 @@
 
 typedef struct {
     const char *extension;
-    RowLayout layouts[4];    /* the first that fits wins; no channels ends the list */
+    RowLayout layouts[4];    /* the first that fits is taken; unused ones are zeros */
     const char *texel_sizes; /* for errors */
     const char *square_lengths;
 } RawKind;

@@ -142,8 +142,8 @@ static void plain_row_decode(const void *job, int row, uint8_t *bytes)
 bool rows_read(Source *source, int64_t width, int64_t height, RowLayout layout, Image *image,
                Error *error)
 {
-    return source_check_promise(source, width, height, 8.0 * (double)row_layout_size(layout, 1),
-                                error) &&
+    return source_check_image_size(source, width, height, 8.0 * (double)row_layout_size(layout, 1),
+                                   error) &&
            image_alloc(image, (int)width, (int)height, layout.channels, layout.type, error) &&
            rows_decode(source, (Rows){image->height, image_row_size(image), 0}, plain_row_decode,
                        &(Plain){layout, image}, error);

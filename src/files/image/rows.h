@@ -1,4 +1,4 @@
-/* Rows, which are what most formats hold after their header. */
+/* Reads and writes the rows of texels that follow a file's header, on several threads. */
 #ifndef EMBM_FILES_IMAGE_ROWS_H
 #define EMBM_FILES_IMAGE_ROWS_H
 
@@ -29,7 +29,7 @@ typedef struct {
 /* The bytes of `width` texels. */
 size_t row_layout_size(RowLayout layout, int width);
 
-/* Copies texels, turning their bytes from a file's order into an image's, or back. */
+/* Copies texels, converting between the file's order of bytes and channels and the image's. */
 void texels_reorder(const void *from, int count, RowLayout layout, void *to);
 
 /* Row y of an image, converted to the bytes of a file. */

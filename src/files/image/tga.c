@@ -11,7 +11,7 @@ enum { TYPE_MAPPED = 1, TYPE_COLOR = 2, TYPE_GREY = 3, TYPE_RUN_LENGTH = 8 }; /*
 enum { FROM_RIGHT = 0x10, FROM_TOP = 0x20 };                                  /* field 5.6 */
 
 typedef struct {
-    int type; /* less TYPE_RUN_LENGTH */
+    int type; /* without the bit TYPE_RUN_LENGTH */
     bool run_length;
     int width, height;
     int texel_size, color_size; /* in bytes; they differ when texels index the map */
@@ -32,7 +32,7 @@ static int bytes_of_depth(int bits)
     return bits == 15 ? 2 : bits % 8 == 0 && bits <= 32 ? bits / 8 : 0;
 }
 
-/* Reads all that comes before the texels. */
+/* Reads the header and the colour map. */
 static bool header_read(Source *source, Tga *tga, Error *error)
 {
     uint8_t header[HEADER_SIZE];
@@ -124,7 +124,7 @@ static bool texels_read(Source *source, const Tga *tga, Image *image, Error *err
 
     const double least_bits =
         tga->run_length ? 8.0 * (1 + tga->texel_size) / LONGEST_PACKET : 8.0 * tga->texel_size;
-    if (!source_check_promise(source, tga->width, tga->height, least_bits, error) ||
+    if (!source_check_image_size(source, tga->width, tga->height, least_bits, error) ||
         !image_alloc(image, tga->width, tga->height, layout.channels, SAMPLE_U8, error))
         return false;
     uint8_t *stored = memory_alloc((size_t)tga->width, 8, error);

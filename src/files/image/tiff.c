@@ -14,7 +14,7 @@ typedef struct {
     const Source *source;
     uint64_t position;
     bool cut_off, failed;
-    Error error; /* libtiff's first complaint */
+    Error error; /* libtiff's first error */
 } Reader;
 
 /* How a grey or RGB picture is stored. A block is a tile, or else one row. */
@@ -76,8 +76,7 @@ static int on_warning(TIFF *tiff, void *handle, const char *module, const char *
     return lost ? on_error(tiff, handle, module, format, list) : 1;
 }
 
-/* Judges a call to libtiff, which reports success even when a tag such as the palette is cut off.
- */
+/* Checks a call to libtiff, which reports success even if a tag such as the palette is cut off. */
 static bool reader_check(const Reader *reader, bool succeeded, Error *error)
 {
     if (reader->cut_off)
@@ -94,7 +93,7 @@ static int tag_short(TIFF *tiff, uint32_t tag, uint16_t otherwise)
     return value;
 }
 
-/* GDAL_NODATA is text. It comes with a count from those versions of libtiff that do not know it. */
+/* GDAL_NODATA is text. Versions of libtiff that do not know the tag return its length too. */
 static float tag_no_data(TIFF *tiff)
 {
     const TIFFField *field = TIFFFindField(tiff, TIFFTAG_GDAL_NODATA, TIFF_ASCII);
@@ -120,7 +119,7 @@ static bool size_check(const Reader *reader, uint32_t width, uint32_t height, Er
                         compression == COMPRESSION_ADOBE_DEFLATE || compression == COMPRESSION_JPEG;
     /* LZW packs best of the common methods, and no string is longer than its table. */
     const double best_ratio = compression == COMPRESSION_NONE ? 1 : common ? 4096 : 1 << 18;
-    return source_check_promise(reader->source, width, height, bits / best_ratio, error);
+    return source_check_image_size(reader->source, width, height, bits / best_ratio, error);
 }
 
 /* Palettes, CMYK, YCbCr and Lab, which libtiff turns into 8-bit colour. */
@@ -128,7 +127,8 @@ static bool picture_render(Reader *reader, const Layout *layout, Image *image, E
 {
     char reason[1024];
     if (!TIFFRGBAImageOK(reader->tiff, reason))
-        return FAIL(error, "is a rare kind of TIFF (%s); save it as grey or RGB", reason);
+        return FAIL(error, "is a kind of TIFF that cannot be read (%s); save it as grey or RGB",
+                    reason);
     Image rgba;
     const int as_stored = tag_short(reader->tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
     const bool ok =
@@ -157,7 +157,7 @@ static Range numbers_of(const Layout *layout)
     return keeps_numbers(layout) ? (Range){0, 1} : (Range){lowest, lowest + levels - 1};
 }
 
-static bool samples_describe(TIFF *tiff, int meaning, Layout *layout, Error *error)
+static bool samples_describe(TIFF *tiff, int photometric, Layout *layout, Error *error)
 {
     const int count = tag_short(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
     const int bits = layout->bits = tag_short(tiff, TIFFTAG_BITSPERSAMPLE, 1);
@@ -165,8 +165,8 @@ static bool samples_describe(TIFF *tiff, int meaning, Layout *layout, Error *err
     layout->kind = kind == SAMPLEFORMAT_VOID ? SAMPLEFORMAT_UINT : kind;
     layout->interleaved =
         tag_short(tiff, TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE ? 1 : count;
-    layout->colors = meaning == PHOTOMETRIC_RGB && count >= 3 ? 3 : 1;
-    layout->min_is_white = meaning == PHOTOMETRIC_MINISWHITE;
+    layout->colors = photometric == PHOTOMETRIC_RGB && count >= 3 ? 3 : 1;
+    layout->min_is_white = photometric == PHOTOMETRIC_MINISWHITE;
 
     uint16_t extra_count = 0, *extras = NULL;
     TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
@@ -181,7 +181,9 @@ static bool samples_describe(TIFF *tiff, int meaning, Layout *layout, Error *err
                                                    : layout->kind <= SAMPLEFORMAT_INT &&
                                                          ((bits >= 1 && bits <= 16) || bits == 32);
     return known ||
-           FAIL(error, "has %d-bit samples of a rare kind; save it with 8, 16 or 32 bits", bits);
+           FAIL(error,
+                "has %d-bit samples of a kind that cannot be read; save it with 8, 16 or 32 bits",
+                bits);
 }
 
 /* libtiff gives whole bytes in the machine's order, and other sizes packed from the high bit. */
@@ -200,7 +202,7 @@ static double stored_number(const Layout *layout, const uint8_t *row, size_t ind
     return (double)(word ^ sign) - sign;
 }
 
-/* Fills those channels of `count` texels, from (x, y) on, that a stored row of this plane holds. */
+/* Converts a stored row into `count` texels from (x, y) on. Sets only this plane's channels. */
 static void row_convert(const Layout *layout, const uint8_t *row, int plane, int x, int y,
                         int count, Image *image)
 {
@@ -292,10 +294,10 @@ static bool picture_read(Reader *reader, Image *image, Range *numbers, Error *er
         return false;
 
     /* Without the tag, black is zero, and three samples are RGB. */
-    const int meaning = tag_short(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB);
-    const bool ok = meaning > PHOTOMETRIC_RGB
+    const int photometric = tag_short(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB);
+    const bool ok = photometric > PHOTOMETRIC_RGB
                         ? picture_render(reader, &layout, image, error)
-                        : samples_describe(tiff, meaning, &layout, error) &&
+                        : samples_describe(tiff, photometric, &layout, error) &&
                               samples_read(reader, &layout, image, numbers, error);
     const int orientation = tag_short(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
     return ok && image_orient(image, orientation_of_tag((uint32_t)orientation), error);

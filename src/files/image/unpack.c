@@ -45,7 +45,7 @@ bool image_unpremultiply(Image *image, Error *error)
            image_remap(image, 4, image->type, (TexelMap){alpha_divide, NULL}, error);
 }
 
-static void inks_to_rgb(float *texels, int count, int channels, const void *inverted)
+static void cmyk_to_rgb(float *texels, int count, int channels, const void *inverted)
 {
     for (float *texel = texels; count-- > 0; texel += channels)
         for (int c = 0; c < 3; c++)
@@ -53,9 +53,9 @@ static void inks_to_rgb(float *texels, int count, int channels, const void *inve
                 *(const bool *)inverted ? texel[c] * texel[3] : (1 - texel[c]) * (1 - texel[3]);
 }
 
-bool image_print_inks(Image *image, bool inverted, Error *error)
+bool image_cmyk_to_rgb(Image *image, bool inverted, Error *error)
 {
-    return image_remap(image, 4, image->type, (TexelMap){inks_to_rgb, &inverted}, error) &&
+    return image_remap(image, 4, image->type, (TexelMap){cmyk_to_rgb, &inverted}, error) &&
            image_remap(image, 3, image->type, (TexelMap){0}, error);
 }
 

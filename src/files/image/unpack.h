@@ -21,16 +21,17 @@ bool image_remap(Image *image, int channels, SampleType type, TexelMap map, Erro
 /* Divides RGBA's colours by alpha. Where alpha is 0 they stay as they are stored. */
 bool image_unpremultiply(Image *image, Error *error);
 
-/* Makes RGBA of two channels that mean grey and alpha. Other images stay as they are. */
+/* Converts two channels, grey and alpha, to RGBA. Other images stay as they are. */
 bool image_spread_grey_alpha(Image *image, Error *error);
 
-/* Makes RGB of CMYK. In an `inverted` image, 1 is no ink. */
-bool image_print_inks(Image *image, bool inverted, Error *error);
+/* Converts four channels to three. In an `inverted` image, 1 is no ink. */
+bool image_cmyk_to_rgb(Image *image, bool inverted, Error *error);
 
 /* From the Orientation tag of TIFF 6.0 (section 8) and Exif. An unknown value is upright. */
 Orientation orientation_of_tag(uint32_t tag);
 
-/* For four channels that are not RGBA. The map puts RGB in the first three, and the fourth goes. */
+/* For four channels that are not RGBA: `map` puts RGB into the first three, and the fourth is
+ * dropped. */
 bool texture_map_to_rgb(Texture *texture, TexelMap map, Error *error);
 
 #endif

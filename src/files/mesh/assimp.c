@@ -12,7 +12,7 @@ typedef struct {
     Error *error;
 } Pipe;
 
-/* Lists every texture, so that no output replaces one that is not drawn. */
+/* Lists every texture, so that no output replaces it, even if it is not drawn. */
 static void textures_list(const struct aiScene *scene, const char *path, FILE *stream)
 {
     struct aiString name;
@@ -40,8 +40,8 @@ static void assimp_work(const char *path, FILE *stream)
 }
 SYSTEM_CHILD(assimp_work)
 
-/* Opens what the child listed, so that those files are guarded and watched as inputs too. */
-static void paths_note(FILE *stream)
+/* Opens what the child listed, so that those files are protected and watched as inputs too. */
+static void paths_receive(FILE *stream)
 {
     char path[4096];
     size_t length = 0;
@@ -61,7 +61,7 @@ static void *receive(const Pipe *pipe, uint64_t count, size_t size)
     return items && fread(items, size, count, pipe->stream) == count ? items : NULL;
 }
 
-/* Damage may have made the child write over its own memory and go on, so nothing is trusted. */
+/* A damaged file may have corrupted the child's memory, so every value that it sends is checked. */
 static MapSource map_of(SentMap *sent, const MapSource *pictures, uint32_t picture_count)
 {
     MapSource map = pictures[sent->picture <= picture_count ? sent->picture : 0];
@@ -72,7 +72,9 @@ static MapSource map_of(SentMap *sent, const MapSource *pictures, uint32_t pictu
     map.uv_set = (int)sent->uv_set;
     map.transform = sent->transform;
     for (int i = 0; i < 2; i++)
-        map.wrap[i] = sent->wrap[i] <= WRAP_CLAMP ? (Wrap)sent->wrap[i] : WRAP_REPEAT;
+        map.wrap[i] = sent->wrap[i] == WRAP_CLAMP || sent->wrap[i] == WRAP_MIRROR
+                          ? (Wrap)sent->wrap[i]
+                          : WRAP_REPEAT;
     return map;
 }
 
@@ -121,10 +123,11 @@ static bool piece_receive(const Pipe *pipe, Piece *piece)
 static bool scene_receive(const Pipe *pipe)
 {
     Import *import = pipe->import;
-    const Error *theirs = receive(pipe, 1, sizeof *theirs);
-    if (theirs && *theirs->message)
-        return FAIL(pipe->error, "%.*s", (int)sizeof theirs->message - 1, theirs->message);
-    const SentScene *scene = theirs ? receive(pipe, 1, sizeof *scene) : NULL;
+    const Error *child_error = receive(pipe, 1, sizeof *child_error);
+    if (child_error && *child_error->message)
+        return FAIL(pipe->error, "%.*s", (int)sizeof child_error->message - 1,
+                    child_error->message);
+    const SentScene *scene = child_error ? receive(pipe, 1, sizeof *scene) : NULL;
     bool ok = scene && materials_receive(pipe, scene) &&
               (import->pieces = import_alloc(import, scene->pieces, sizeof(Piece), pipe->error));
     while (ok && import->piece_count < scene->pieces)
@@ -142,7 +145,7 @@ bool assimp_read(const char *path, Import *import, Error *error)
     Child child;
     if (!system_child_start(&child, "assimp_work", path))
         return FAIL(error, "cannot start a process for Assimp: %s", strerror(errno));
-    paths_note(child.stream);
+    paths_receive(child.stream);
     error_set(error, "is cut off or damaged: Assimp crashed, or ran out of time or memory");
     const bool ok = scene_receive(&(Pipe){child.stream, import, error});
     system_child_end(&child);

@@ -1,10 +1,13 @@
 /* Assimp can crash or spin on a damaged file, so it runs in a child process under limits of time
  * and memory. The child is given only a path. It writes, in this order:
  *
- *   the path of each other file that it opens and of each texture, ending with a NUL; then one more
- * NUL an Error, whose message is empty if all went well; then a SentScene for each picture, its
- * size as a uint64_t, and then an image file for each material, a SentMaterial for each piece, a
- * SentPiece, its transforms, its indices and each attribute that it has */
+ * 1. The path of each other file that Assimp opens, and of each texture. A NUL ends each path, and
+ *    an empty path ends the list.
+ * 2. An Error. If its message is not empty, nothing follows.
+ * 3. A SentScene.
+ * 4. For each embedded picture, its size as a uint64_t and then an image file.
+ * 5. For each material, a SentMaterial.
+ * 6. For each piece, a SentPiece, its transforms, its indices and each attribute that it has. */
 #ifndef EMBM_FILES_MESH_ASSIMP_H
 #define EMBM_FILES_MESH_ASSIMP_H
 

@@ -8,21 +8,22 @@
 #include "files/mesh/assimp.h"
 #include "system/system.h"
 
-/* Both limits grow with the largest file. The common formats need under a tenth of the time, and
- * the memory leaves room for the compressed ones. */
-enum { SECONDS_AT_LEAST = 1, BYTES_A_SECOND = 100000, MEMORY_AT_LEAST = 640 << 20, GROWTH = 400 };
+/* The limits of time and memory grow with the largest file. The common formats need under a tenth
+ * of the time allowed, and the memory limit leaves room for compressed formats. */
+enum { SECONDS_AT_LEAST = 1, BYTES_A_SECOND = 100000 };
+enum { MEMORY_AT_LEAST = 640 << 20, MEMORY_A_BYTE = 400 };
 
 /* The part of a file that Assimp sees. */
 typedef struct {
     uint64_t start, size;
-    char extra;        /* unless 0, Assimp gets this byte too, */
-    uint64_t extra_at; /* at this place */
+    char extra;        /* a byte to insert, or 0 */
+    uint64_t extra_at; /* where in the window it is inserted */
 } Window;
 
 typedef struct {
     const char *main_path;
     Window main_window;
-    FILE *opened;
+    FILE *opened; /* gets the path of each other file */
     uint64_t largest;
     bool cut_off;
 } Files;
@@ -102,7 +103,7 @@ static struct aiFile *file_open(struct aiFileIO *io, const char *path, const cha
                    .window = is_main ? files->main_window : (Window){.size = source.size}};
     files->largest = source.size > files->largest ? source.size : files->largest;
     system_child_allow(SECONDS_AT_LEAST + files->largest / BYTES_A_SECOND,
-                       MEMORY_AT_LEAST + GROWTH * files->largest);
+                       MEMORY_AT_LEAST + MEMORY_A_BYTE * files->largest);
     return &file->callbacks;
 }
 
@@ -137,11 +138,11 @@ static bool ply_measure(Source *source, Window *window, Error *error)
     if (!*line || !(elements <= (double)source_left(source)))
         return FAIL(error, MESH_CUT_OFF);
     source_seek(source, source_position(source) - 1);
-    const bool fed = source_byte(source) == '\n';
+    const bool ends_in_line_feed = source_byte(source) == '\n';
     const uint64_t header_size = source_position(source) - window->start;
     if (is_text)
         *window = (Window){window->start, window->size, '\n', window->size};
-    else if (fed && source_peek(source) == '\n')
+    else if (ends_in_line_feed && source_peek(source) == '\n')
         *window = (Window){window->start, window->size, '\r', header_size - 1};
     while (is_text && elements > 0 && line_read(source, line, sizeof line))
         elements--;

@@ -8,11 +8,11 @@
 
 _Static_assert(sizeof(struct aiVector3D) == sizeof(vec3s), "Assimp is built with floats");
 
-/* What is known of each of the scene's meshes. */
+/* One of the scene's meshes: its triangles, and a transform for each node that shows it. */
 typedef struct {
     uint64_t triangles;
     uint32_t copies;
-    mat4s *transforms; /* NULL while the copies are only counted */
+    mat4s *transforms;
 } Placed;
 
 /* Counts a polygon as the triangles that it will become. Assimp's own steps trust the indices, and
@@ -43,10 +43,13 @@ static void node_walk(const struct aiScene *scene, const struct aiNode *node, ma
     transform = glms_mat4_mul(transform, glms_mat4_transpose(rows));
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
         Placed *mesh = node->mMeshes[i] < scene->mNumMeshes ? &placed[node->mMeshes[i]] : NULL;
-        if (mesh && mesh->transforms)
-            mesh->transforms[mesh->copies] = transform;
-        if (mesh && mesh->triangles > 0)
-            mesh->copies++;
+        if (!mesh || mesh->triangles == 0)
+            continue;
+        mat4s *more = realloc(mesh->transforms, (mesh->copies + (size_t)1) * sizeof *more);
+        if (!more)
+            abort(); /* the parent reports it */
+        mesh->transforms = more;
+        more[mesh->copies++] = transform;
     }
     for (unsigned i = 0; i < node->mNumChildren; i++)
         node_walk(scene, node->mChildren[i], transform, placed);
@@ -57,23 +60,15 @@ static bool meshes_place(const struct aiScene *scene, Placed *placed, Import *no
     for (unsigned i = 0; i < scene->mNumMeshes; i++)
         if (!mesh_count(scene->mMeshes[i], &placed[i].triangles, notes, error))
             return false;
-    if (!scene->mRootNode)
-        return FAIL(error, MESH_NO_TRIANGLES);
-    node_walk(scene, scene->mRootNode, transform_none, placed);
+    if (scene->mRootNode)
+        node_walk(scene, scene->mRootNode, transform_identity, placed);
     uint64_t triangles = 0;
     for (Placed *mesh = placed; mesh < placed + scene->mNumMeshes; mesh++) {
         triangles += mesh->triangles * mesh->copies;
         notes->piece_count += mesh->copies > 0;
-        if (mesh->copies && !(mesh->transforms = memory_alloc(mesh->copies, sizeof(mat4s), error)))
-            return false;
-        mesh->copies = 0;
     }
-    if (triangles == 0)
-        return FAIL(error, MESH_NO_TRIANGLES);
-    if (!import_check_limits(triangles, notes->piece_count, error))
-        return false;
-    node_walk(scene, scene->mRootNode, transform_none, placed);
-    return true;
+    return triangles > 0 ? import_check_limits(triangles, notes->piece_count, error)
+                         : FAIL(error, MESH_NO_TRIANGLES);
 }
 
 static const char *name_end(const char *name)
@@ -97,11 +92,11 @@ static void picture_find(const struct aiScene *scene, const char *name, SentMap 
     }
 }
 
-/* Assimp's step for uv transforms gets glTF's wrong, so that step is not run on a Draco file, and
- * the offset that Assimp has recast is recovered here. */
+/* aiProcess_TransformUVCoords gets KHR_texture_transform wrong, so it is not run on glTF files.
+ * Assimp has converted the extension's offset to its own convention, and this converts it back. */
 static mat3s gltf_transform(const struct aiMaterial *material, enum aiTextureType type)
 {
-    enum { X, Y, SCALE_X, SCALE_Y, ANGLE, COUNT };
+    enum { X, Y, SCALE_X, SCALE_Y, ANGLE, COUNT }; /* the members of aiUVTransform */
     float given[COUNT] = {[SCALE_X] = 1, [SCALE_Y] = 1};
     aiGetMaterialFloatArray(material, AI_MATKEY_UVTRANSFORM(type, 0), given, &(unsigned){COUNT});
     const float c = cosf(given[ANGLE]), s = -sinf(given[ANGLE]);
@@ -177,9 +172,11 @@ static SentMaterial material_of(const struct aiScene *scene, const struct aiMate
 /* Sends as many triangles as were counted. Any that Assimp has lost since are left with no area. */
 static void mesh_send(const struct aiMesh *mesh, const Placed *placed, bool normals, FILE *stream)
 {
-    const void *arrays[ATTRIBUTES] = {mesh->mVertices, normals ? mesh->mNormals : NULL,
-                                      mesh->mNormals && mesh->mBitangents ? mesh->mTangents : NULL,
-                                      mesh->mColors[0]};
+    const void *arrays[ATTRIBUTES] = {
+        [AT_POSITION] = mesh->mVertices,
+        [AT_NORMAL] = normals ? mesh->mNormals : NULL,
+        [AT_TANGENT] = mesh->mNormals && mesh->mBitangents ? mesh->mTangents : NULL,
+        [AT_COLOR] = mesh->mColors[0]};
     memcpy(&arrays[AT_UV], mesh->mTextureCoords, UV_SETS * sizeof *arrays);
     SentPiece sent = {mesh->mNumVertices, 3 * (uint32_t)placed->triangles, placed->copies,
                       .material = mesh->mMaterialIndex};
@@ -209,7 +206,7 @@ static void mesh_send(const struct aiMesh *mesh, const Placed *placed, bool norm
     free(tangents);
 }
 
-/* Without a height it is an image file already. Rows of BGRA texels get a TGA's header. */
+/* A texture of height 0 is an image file. Any other is BGRA texels, and is sent as a TGA file. */
 static void picture_send(const struct aiTexture *texture, FILE *stream)
 {
     const uint64_t width = texture->mWidth, height = texture->mHeight;
@@ -230,7 +227,7 @@ bool assimp_send(const struct aiScene *scene, const char *path, FILE *stream, Er
     if (!placed || !materials || !meshes_place(scene, placed, &notes, error))
         return false;
 
-    /* These steps cost nothing where they have nothing to do. The slow ones are ours. */
+    /* Only cheap steps: embm welds vertices and makes normals and tangents faster itself. */
     scene = aiApplyPostProcessing(scene, aiProcess_Triangulate | aiProcess_GenUVCoords |
                                              (is_gltf ? 0 : aiProcess_TransformUVCoords));
     if (!scene)

@@ -15,7 +15,8 @@ typedef struct {
     size_t count;
 } Tree;
 
-/* An extension for materials, textures or lights leaves the shape right, so it is only noted. */
+/* An extension for materials, textures or lights does not change the geometry, so it only gets a
+ * notice. */
 static bool extensions_check(const Gltf *gltf)
 {
     static const char *const read[] = {
@@ -33,7 +34,8 @@ static bool extensions_check(const Gltf *gltf)
         while (k < COUNT_OF(noted) && strncmp(name, noted[k], strlen(noted[k])) != 0)
             k++;
         if (k == COUNT_OF(noted))
-            return FAIL(gltf->error, "requires the extension %s, which embm lacks", name);
+            return FAIL(gltf->error, "requires the extension %s, which embm does not support",
+                        name);
         import_omit(gltf->import, name);
     }
     return true;
@@ -94,9 +96,9 @@ static bool parents_find(const Tree *tree)
             const json_t *child = json_array_get(children, k);
             if (!gltf_item(tree->gltf, "nodes", child))
                 return false;
-            if (tree->nodes[whole_of(child)].parent)
+            if (tree->nodes[integer_of(child)].parent)
                 return GLTF_DAMAGED(tree->gltf, "a node has two parents, or is its own ancestor");
-            tree->nodes[whole_of(child)].parent = i + 1;
+            tree->nodes[integer_of(child)].parent = i + 1;
         }
     }
     return true;
@@ -106,7 +108,7 @@ static bool parents_find(const Tree *tree)
 static bool scene_mark(const Tree *tree)
 {
     const json_t *scenes = member(tree->gltf->root, "scenes");
-    const json_t *scene = json_array_get(scenes, whole_of(member(tree->gltf->root, "scene")));
+    const json_t *scene = json_array_get(scenes, integer_of(member(tree->gltf->root, "scene")));
     if (!scene && json_array_size(scenes) > 0)
         return GLTF_DAMAGED(tree->gltf, "its default scene does not exist");
     for (size_t i = 0; !scene && i < tree->count; i++)
@@ -115,12 +117,13 @@ static bool scene_mark(const Tree *tree)
         const json_t *index = json_array_get(member(scene, "nodes"), i);
         if (!gltf_item(tree->gltf, "nodes", index))
             return false;
-        tree->nodes[whole_of(index)].shown = true;
+        tree->nodes[integer_of(index)].shown = true;
     }
     return true;
 }
 
-/* Goes down from the roots, with a queue because a chain may be long. It never reaches a cycle. */
+/* Goes down from the roots, with a queue because a chain may be long. Nodes in a cycle have no
+ * root, and so are never reached. */
 static bool worlds_find(const Tree *tree)
 {
     Gltf *gltf = tree->gltf;
@@ -143,7 +146,7 @@ static bool worlds_find(const Tree *tree)
             node->hidden |= tree->nodes[node->parent - 1].hidden;
         }
         for (size_t k = 0; k < json_array_size(member(object, "children")); k++)
-            queue[end++] = whole_of(json_array_get(member(object, "children"), k));
+            queue[end++] = integer_of(json_array_get(member(object, "children"), k));
     }
     return end == tree->count || GLTF_DAMAGED(gltf, "a node is its own ancestor");
 }
@@ -158,7 +161,7 @@ static uint32_t instances_count(const Gltf *gltf, const json_t *node)
 {
     const json_t *index = json_object_iter_value(json_object_iter(instances_of(node)));
     const json_t *accessor = index ? gltf_item(gltf, "accessors", index) : NULL;
-    return accessor ? (uint32_t)whole_of(member(accessor, "count")) : 1;
+    return accessor ? (uint32_t)integer_of(member(accessor, "count")) : 1;
 }
 
 static const mat4s *instances_place(Gltf *gltf, const json_t *node, mat4s world, uint32_t count)
@@ -192,7 +195,7 @@ static const json_t *node_mesh(const Tree *tree, size_t number)
     return shows ? index : NULL;
 }
 
-/* Holds the scene to the limits before any of its data is read, and makes room for its pieces. */
+/* Checks the limits before any of the scene's data is read, and makes room for its pieces. */
 static bool pieces_alloc(const Tree *tree)
 {
     Gltf *gltf = tree->gltf;

@@ -1,7 +1,6 @@
 /* What the parts of the glTF 2.0 reader share. Its entry is gltf_read() in import.h.
  *
- * Jansson's getters accept NULL and values of the wrong type, so an optional member needs no test.
- */
+ * Jansson's getters accept NULL and values of the wrong type, so optional members need no check. */
 #ifndef EMBM_FILES_MESH_GLTF_H
 #define EMBM_FILES_MESH_GLTF_H
 
@@ -28,7 +27,7 @@ typedef struct {
     uint64_t binary_start, binary_size; /* of a GLB's binary chunk */
     uint64_t bytes_read, spent;         /* see gltf_spend() */
 
-    /* One entry for each of the file's, filled on its first use. */
+    /* Each array is parallel to a list in the file. An entry is filled on its first use. */
     Bytes *buffers, *views, *images;
     Accessor *accessors;
     bool *materials_read;
@@ -54,7 +53,7 @@ static inline bool text_is(const json_t *value, const char *text)
 
 /* An index, count or length: 0 if it is absent, and UINT32_MAX, which is too large for any use, if
  * it is not valid. It fits a 32-bit size_t, and sums of such numbers do not overflow. */
-static inline uint64_t whole_of(const json_t *value)
+static inline uint64_t integer_of(const json_t *value)
 {
     const double number = json_is_number(value) ? json_number_value(value) : value ? -1 : 0;
     return number >= 0 && number < UINT32_MAX && number == floor(number) ? (uint64_t)number
@@ -67,7 +66,7 @@ static inline float float_of(const json_t *value, float otherwise)
                                  : otherwise;
 }
 
-/* Leaves the numbers that the array lacks as they are. */
+/* Where the JSON array has no number, `numbers` keeps its value. */
 static inline void floats_read(const json_t *array, float *numbers, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -78,19 +77,19 @@ static inline void floats_read(const json_t *array, float *numbers, size_t count
 bool gltf_parse(Gltf *gltf);
 bool gltf_data_uri(Gltf *gltf, const char *uri, Bytes *bytes);
 
-/* gltf_data.c. An `index` is a JSON number; one that leads nowhere is an error. */
+/* gltf_data.c. An `index` is a JSON number; one that is out of range is an error. */
 json_t *gltf_item(const Gltf *gltf, const char *list, const json_t *index);
 bool gltf_view(Gltf *gltf, const json_t *index, Bytes *bytes);
 
 /* The accessor must have at least `count` elements of `width` numbers. Indices have width 1. */
 const Accessor *gltf_accessor(Gltf *gltf, const json_t *index, uint32_t count, uint32_t width);
 
-/* A few bytes of glTF can ask for any amount of memory and work. So each is counted against an
- * allowance that grows with the bytes read. */
+/* A few bytes of glTF can ask for any amount of memory and work. So both are counted, in bytes,
+ * against an allowance that grows with the bytes read. */
 bool gltf_spend(Gltf *gltf, uint64_t bytes);
 void *gltf_alloc(Gltf *gltf, uint64_t count, size_t size);
 
-/* gltf_material.c. Material 0 is the default one, for a NULL index. The file's own follow it. */
+/* gltf_material.c. A NULL index gives the default material, which is import->materials[0]. */
 const MeshMaterial *gltf_material(Gltf *gltf, const json_t *index);
 
 /* gltf_mesh.c */

@@ -8,10 +8,10 @@ enum { ALLOWANCE_AT_LEAST = 256 << 20, ALLOWANCE_A_BYTE = 128 };
 
 json_t *gltf_item(const Gltf *gltf, const char *list, const json_t *index)
 {
-    json_t *item = index ? json_array_get(member(gltf->root, list), whole_of(index)) : NULL;
+    json_t *item = index ? json_array_get(member(gltf->root, list), integer_of(index)) : NULL;
     if (json_is_object(item))
         return item;
-    error_set(gltf->error, "is damaged: it needs an entry of \"%s\" that does not exist", list);
+    error_set(gltf->error, "is damaged: it refers to an entry of \"%s\" that does not exist", list);
     return NULL;
 }
 
@@ -44,7 +44,7 @@ static bool bytes_read(Gltf *gltf, const Source *source, uint64_t start, uint64_
 static bool buffer_read(Gltf *gltf, const json_t *buffer, bool is_first, Bytes *bytes)
 {
     const char *uri = json_string_value(member(buffer, "uri"));
-    const uint64_t size = whole_of(member(buffer, "byteLength"));
+    const uint64_t size = integer_of(member(buffer, "byteLength"));
     if (uri && strncmp(uri, "data:", 5) == 0)
         return gltf_data_uri(gltf, uri, bytes);
     if (!uri && is_first && gltf->binary_start)
@@ -68,11 +68,11 @@ static bool buffer_read(Gltf *gltf, const json_t *buffer, bool is_first, Bytes *
 static bool range_find(Gltf *gltf, const json_t *object, Bytes *bytes)
 {
     const json_t *index = member(object, "buffer"), *buffer = gltf_item(gltf, "buffers", index);
-    Bytes *whole = buffer ? &gltf->buffers[whole_of(index)] : NULL;
+    Bytes *whole = buffer ? &gltf->buffers[integer_of(index)] : NULL;
     if (!whole || (!whole->data && !buffer_read(gltf, buffer, whole == gltf->buffers, whole)))
         return false;
-    const uint64_t start = whole_of(member(object, "byteOffset"));
-    const uint64_t size = whole_of(member(object, "byteLength"));
+    const uint64_t start = integer_of(member(object, "byteOffset"));
+    const uint64_t size = integer_of(member(object, "byteLength"));
     if (start + size > whole->size)
         return GLTF_DAMAGED(gltf, "a buffer view runs past the end of its buffer");
     *bytes = (Bytes){whole->data + start, size};
@@ -88,18 +88,18 @@ bool gltf_decompress(Gltf *gltf, const json_t *extension, Bytes packed, Bytes *b
 }
 #endif
 
-/* A compressed view may have a plain copy in a buffer with a URI, for readers that fail on it. */
+/* If a compressed view cannot be decoded, uses its uncompressed copy, if the file has one. */
 bool gltf_view(Gltf *gltf, const json_t *index, Bytes *bytes)
 {
     const json_t *view = gltf_item(gltf, "bufferViews", index);
     if (!view)
         return false;
-    Bytes *own = &gltf->views[whole_of(index)], packed;
+    Bytes *own = &gltf->views[integer_of(index)], packed;
     const json_t *extension = extension_of(view, "EXT_meshopt_compression");
     extension = extension ? extension : extension_of(view, "KHR_meshopt_compression");
     if (!own->data && extension &&
         !(range_find(gltf, extension, &packed) && gltf_decompress(gltf, extension, packed, own)) &&
-        !member(json_array_get(member(gltf->root, "buffers"), whole_of(member(view, "buffer"))),
+        !member(json_array_get(member(gltf->root, "buffers"), integer_of(member(view, "buffer"))),
                 "uri"))
         return false;
     if (!own->data && !range_find(gltf, view, own))
@@ -120,7 +120,7 @@ typedef struct {
 static bool elements_find(Gltf *gltf, const json_t *place, const json_t *format, uint64_t count,
                           uint32_t width, Elements *elements)
 {
-    const uint64_t type = whole_of(member(format, "componentType"));
+    const uint64_t type = integer_of(member(format, "componentType"));
     if (type < BYTE || type > FLOAT || type == UNSIGNED_SHORT + 1 ||
         (width == 1 && (type == BYTE || type == SHORT || type == FLOAT)))
         return GLTF_DAMAGED(gltf, "an accessor has the wrong component type");
@@ -129,9 +129,9 @@ static bool elements_find(Gltf *gltf, const json_t *place, const json_t *format,
     if (!gltf_view(gltf, index, &view))
         return false;
     const size_t size = type >= UNSIGNED_INT ? 4 : type >= SHORT ? 2 : 1;
-    const uint64_t given = whole_of(member(gltf_item(gltf, "bufferViews", index), "byteStride"));
+    const uint64_t given = integer_of(member(gltf_item(gltf, "bufferViews", index), "byteStride"));
     const uint64_t stride = given && width > 1 ? given : size * width;
-    const uint64_t start = whole_of(member(place, "byteOffset"));
+    const uint64_t start = integer_of(member(place, "byteOffset"));
     if (stride < size * width || stride > UINT16_MAX || count > view.size ||
         start + (count ? stride * (count - 1) + size * width : 0) > view.size)
         return GLTF_DAMAGED(gltf, "an accessor does not fit in its buffer view");
@@ -170,11 +170,11 @@ static void element_copy(const Elements *elements, size_t from, uint32_t width, 
             component_value(elements, component_bits(elements, from, i));
 }
 
-/* Section 3.6.2.3: a list of indices, and one of the elements that replace those. */
+/* Section 3.6.2.3: a list of indices, and a list of the elements to put at those indices. */
 static bool sparse_apply(Gltf *gltf, const json_t *object, const Accessor *accessor, void *values)
 {
     const json_t *sparse = member(object, "sparse"), *indices = member(sparse, "indices");
-    const uint64_t count = whole_of(member(sparse, "count"));
+    const uint64_t count = integer_of(member(sparse, "count"));
     Elements places, elements;
     if (!elements_find(gltf, indices, indices, count, 1, &places) ||
         !elements_find(gltf, member(sparse, "values"), object, count, accessor->width, &elements))
@@ -220,8 +220,8 @@ const Accessor *gltf_accessor(Gltf *gltf, const json_t *index, uint32_t count, u
     const json_t *object = gltf_item(gltf, "accessors", index);
     if (!object)
         return NULL;
-    Accessor *accessor = &gltf->accessors[whole_of(index)];
-    const uint64_t own_count = whole_of(member(object, "count"));
+    Accessor *accessor = &gltf->accessors[integer_of(index)];
+    const uint64_t own_count = integer_of(member(object, "count"));
     for (uint32_t i = 1; !accessor->width && i < COUNT_OF(types); i++)
         accessor->width = types[i] && text_is(member(object, "type"), types[i]) ? i : 0;
     if (own_count < count || accessor->width < width || (width == 1 && accessor->width > 1)) {

@@ -4,11 +4,11 @@
 
 #include "files/mesh/gltf.h"
 
-/* Jansson takes up to about a second and 300 MB for that many values. */
+/* Jansson takes up to about a second and 300 MB for VALUE_LIMIT values. */
 enum { TEXT_LIMIT = 512 << 20, VALUE_LIMIT = 4000000 };
 
-/* Jansson copies a string byte by byte, which is slow for a buffer of many megabytes. So it is
- * given "data:@" and the place in the text of each long data URI. */
+/* Jansson copies a string byte by byte, which is slow for a buffer of many megabytes. So each long
+ * data URI is replaced by "data:@" and its offset in the text before Jansson sees it. */
 enum { LONG_URI = 64 };
 #define URI_STAND_IN "data:@"
 
@@ -127,7 +127,7 @@ bool gltf_data_uri(Gltf *gltf, const char *uri, Bytes *bytes)
     uint32_t bits = 0, bit_count = 0;
     for (const uint8_t *c = (const uint8_t *)comma; c < (const uint8_t *)comma + length; c++) {
         if (values[*c] == 0xFF && *c > ' ')
-            return GLTF_DAMAGED(gltf, "a data URI has a character that base64 lacks");
+            return GLTF_DAMAGED(gltf, "a data URI is not valid base64");
         if (*c <= ' ')
             continue;
         bits = bits << 6 | values[*c];

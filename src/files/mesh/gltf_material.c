@@ -7,13 +7,13 @@ enum { NEAREST = 9728, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
 
 static Wrap wrap_of(const json_t *mode)
 {
-    return whole_of(mode) == CLAMP_TO_EDGE     ? WRAP_CLAMP
-           : whole_of(mode) == MIRRORED_REPEAT ? WRAP_MIRROR
-                                               : WRAP_REPEAT;
+    return integer_of(mode) == CLAMP_TO_EDGE     ? WRAP_CLAMP
+           : integer_of(mode) == MIRRORED_REPEAT ? WRAP_MIRROR
+                                                 : WRAP_REPEAT;
 }
 
-/* An extension may name an image in another format, and the texture's own is then a fallback. If
- * there is no fallback, the image's reader decodes that format or names it. */
+/* An extension may name an image in another format, and the texture's own `source` is then a
+ * fallback. If there is no fallback, the image's reader decodes that format or names it. */
 static const json_t *texture_source(const json_t *texture)
 {
     const json_t *source = member(texture, "source"), *extension = NULL;
@@ -35,19 +35,19 @@ static bool image_find(Gltf *gltf, const json_t *index, MapSource *map)
     if (!image)
         return false;
     const char *uri = json_string_value(member(image, "uri"));
-    Bytes *bytes = &gltf->images[whole_of(index)];
+    Bytes *bytes = &gltf->images[integer_of(index)];
     const bool embedded = !uri || strncmp(uri, "data:", 5) == 0;
     if (embedded && !bytes->data &&
         !(uri ? gltf_data_uri(gltf, uri, bytes)
               : gltf_view(gltf, member(image, "bufferView"), bytes)))
         return false;
     map->embedded = *bytes;
-    char *name = embedded ? text_format(gltf->error, "embedded image %d", (int)whole_of(index))
+    char *name = embedded ? text_format(gltf->error, "embedded image %d", (int)integer_of(index))
                           : text_format(gltf->error, "%s", uri);
     return (map->name = import_keep(gltf->import, name, gltf->error)) != NULL;
 }
 
-/* `info` is the material's reference to a texture. One that is damaged costs only the map. */
+/* `info` is the material's reference to a texture. If it is damaged, only that map is left out. */
 static void map_read(Gltf *gltf, const json_t *info, MapSource *map)
 {
     if (!info)
@@ -61,7 +61,7 @@ static void map_read(Gltf *gltf, const json_t *info, MapSource *map)
     const json_t *sampler = index ? gltf_item(gltf, "samplers", index) : NULL;
     map->wrap[0] = wrap_of(member(sampler, "wrapS"));
     map->wrap[1] = wrap_of(member(sampler, "wrapT"));
-    if (whole_of(member(sampler, "magFilter")) == NEAREST)
+    if (integer_of(member(sampler, "magFilter")) == NEAREST)
         import_omit(gltf->import, "its samplers' nearest filter (--filter nearest gives that)");
 
     const json_t *transform = extension_of(info, "KHR_texture_transform");
@@ -72,7 +72,7 @@ static void map_read(Gltf *gltf, const json_t *info, MapSource *map)
         uv_transform_of_gltf(offset, float_of(member(transform, "rotation"), 0), scale);
     map->strength = glm_clamp(float_of(member(info, "scale"), 1), -1e6f, 1e6f);
     const uint64_t set =
-        whole_of(member(member(transform, "texCoord") ? transform : info, "texCoord"));
+        integer_of(member(member(transform, "texCoord") ? transform : info, "texCoord"));
     map->uv_set = set < UV_SETS ? (int)set : 0;
     if (set >= UV_SETS)
         import_omit(gltf->import, "uv sets after the fourth");
@@ -119,10 +119,10 @@ const MeshMaterial *gltf_material(Gltf *gltf, const json_t *index)
     const json_t *object = index ? gltf_item(gltf, "materials", index) : NULL;
     if (index && !object)
         return NULL;
-    MeshMaterial *own = &gltf->import->materials[object ? whole_of(index) + 1 : 0];
+    MeshMaterial *own = &gltf->import->materials[object ? integer_of(index) + 1 : 0];
     own->single_sided = !json_is_true(member(object, "doubleSided"));
-    if (object && !gltf->materials_read[whole_of(index)]) {
-        gltf->materials_read[whole_of(index)] = true;
+    if (object && !gltf->materials_read[integer_of(index)]) {
+        gltf->materials_read[integer_of(index)] = true;
         material_read(gltf, object, own);
     }
     return own;

@@ -11,13 +11,15 @@ static const struct {
     const char *name;
     uint32_t width;
 } semantics[ATTRIBUTES] = {
-    {"POSITION", 3},   {"NORMAL", 3},     {"TANGENT", 4},    {"COLOR_0", 3},
-    {"TEXCOORD_0", 2}, {"TEXCOORD_1", 2}, {"TEXCOORD_2", 2}, {"TEXCOORD_3", 2},
+    [AT_POSITION] = {"POSITION", 3}, [AT_NORMAL] = {"NORMAL", 3},
+    [AT_TANGENT] = {"TANGENT", 4},   [AT_COLOR] = {"COLOR_0", 3},
+    [AT_UV] = {"TEXCOORD_0", 2},     [AT_UV + 1] = {"TEXCOORD_1", 2},
+    [AT_UV + 2] = {"TEXCOORD_2", 2}, [AT_UV + 3] = {"TEXCOORD_3", 2},
 };
 
 static uint64_t mode_of(const json_t *primitive)
 {
-    return member(primitive, "mode") ? whole_of(member(primitive, "mode")) : MODE_TRIANGLES;
+    return member(primitive, "mode") ? integer_of(member(primitive, "mode")) : MODE_TRIANGLES;
 }
 
 uint64_t gltf_count_triangles(const Gltf *gltf, const json_t *primitive)
@@ -26,13 +28,14 @@ uint64_t gltf_count_triangles(const Gltf *gltf, const json_t *primitive)
     const json_t *indices = member(primitive, "indices");
     const json_t *corners = gltf_item(gltf, "accessors", indices ? indices : positions);
     const uint64_t mode = mode_of(primitive);
-    const uint64_t count = corners ? whole_of(member(corners, "count")) : 3; /* reading will fail */
+    const uint64_t count =
+        corners ? integer_of(member(corners, "count")) : 3; /* reading will fail */
     if (!positions || mode < MODE_TRIANGLES || mode > MODE_FAN || count < 3)
         return 0;
     return mode == MODE_TRIANGLES ? count / 3 : count - 2;
 }
 
-/* Section 3.7.2.1: every second triangle of a strip is turned round, and a fan's share vertex 0. */
+/* Section 3.7.2.1: a strip reverses every second triangle, and a fan turns round vertex 0. */
 static uint32_t corner_source(uint64_t mode, uint32_t corner)
 {
     const uint32_t i = corner / 3, k = corner % 3;
@@ -73,7 +76,7 @@ static bool attribute_read(Gltf *gltf, const json_t *index, uint32_t count, uint
 }
 
 /* Gives the piece a copy of an attribute that may be changed. */
-static float *attribute_own(Gltf *gltf, Piece *piece, int at)
+static float *attribute_copy(Gltf *gltf, Piece *piece, int at)
 {
     const size_t width = semantics[at].width;
     float *values = gltf_alloc(gltf, piece->vertex_count, width * sizeof *values);
@@ -96,7 +99,7 @@ static bool targets_apply(Gltf *gltf, const json_t *targets, const json_t *weigh
         Attribute moved;
         if (!gltf_spend(gltf, 16 + (moves ? sizeof(float) * piece->vertex_count : 0)) ||
             !attribute_read(gltf, moves ? index : NULL, piece->vertex_count, width, &moved) ||
-            (moves && !values && !(values = attribute_own(gltf, piece, at))))
+            (moves && !values && !(values = attribute_copy(gltf, piece, at))))
             return false;
         for (size_t i = 0; moves && i < piece->vertex_count; i++)
             for (size_t k = 0; k < width; k++)
@@ -124,11 +127,11 @@ static bool skin_read(Gltf *gltf, const json_t *index, const json_t *attributes,
     for (size_t i = 0; i < skin->joint_count; i++) {
         if (!gltf_item(gltf, "nodes", json_array_get(joints, i)))
             return false;
-        mat4s inverse = transform_none;
+        mat4s inverse = transform_identity;
         if (inverses.values)
             memcpy(&inverse, attribute_at(inverses, i), sizeof inverse);
         skin->matrices[i] =
-            glms_mat4_mul(gltf->worlds[whole_of(json_array_get(joints, i))], inverse);
+            glms_mat4_mul(gltf->worlds[integer_of(json_array_get(joints, i))], inverse);
     }
     bool ok = true;
     for (int set = 0; ok && set < JOINT_SETS; set++) {
@@ -158,19 +161,21 @@ static bool skin_blend(const Skin *skin, size_t vertex, mat4s *blend)
             total += weight;
         }
     }
-    *blend = total > 0 ? glms_mat4_scale(*blend, 1 / total) : transform_none;
+    *blend = total > 0 ? glms_mat4_scale(*blend, 1 / total) : transform_identity;
     return true;
 }
 
 /* Section 3.7.3: the joints alone place a skinned mesh, and its node's transform is ignored. */
 static bool skin_apply(Gltf *gltf, const json_t *index, const json_t *attributes, Piece *piece)
 {
+    _Static_assert(AT_POSITION < AT_TANGENT && AT_NORMAL < AT_TANGENT && AT_TANGENT == 2,
+                   "the three attributes that joints move come first");
     Skin skin;
     float *own[AT_TANGENT + 1] = {0};
     if (!skin_read(gltf, index, attributes, piece->vertex_count, &skin))
         return false;
     for (int at = 0; at <= AT_TANGENT; at++)
-        if (piece->attributes[at].values && !(own[at] = attribute_own(gltf, piece, at)))
+        if (piece->attributes[at].values && !(own[at] = attribute_copy(gltf, piece, at)))
             return false;
     for (size_t i = 0; i < piece->vertex_count; i++) {
         mat4s blend;
@@ -189,18 +194,19 @@ static bool skin_apply(Gltf *gltf, const json_t *index, const json_t *attributes
         if (own[AT_TANGENT])
             own[AT_TANGENT][4 * i + 3] *= mirror;
     }
-    piece->transforms = &transform_none;
+    piece->transforms = &transform_identity;
     piece->copies = 1;
     return true;
 }
 
-/* Always fails. Assimp reads Draco, but takes each attribute other than a colour for floats. */
+/* Always fails, and sets needs_assimp if Assimp can read the file. Assimp reads Draco, but takes
+ * each attribute other than a colour for floats. */
 static bool draco_pass_on(Gltf *gltf, const json_t *attributes)
 {
     for (int at = 0; at < ATTRIBUTES; at++) {
         const json_t *accessor =
             gltf_item(gltf, "accessors", member(attributes, semantics[at].name));
-        if (accessor && at != AT_COLOR && whole_of(member(accessor, "componentType")) != FLOAT)
+        if (accessor && at != AT_COLOR && integer_of(member(accessor, "componentType")) != FLOAT)
             return FAIL(gltf->error, "has Draco compression of quantised attributes, which embm "
                                      "cannot read; save it with only one of the two");
     }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-const mat4s transform_none = {GLM_MAT4_IDENTITY_INIT};
+const mat4s transform_identity = {GLM_MAT4_IDENTITY_INIT};
 
 void *import_keep(Import *import, void *block, Error *error)
 {

@@ -39,8 +39,8 @@ typedef struct {
     size_t stride;       /* in floats */
 } Attribute;
 
-/* Triangles with one material, and the places where copies of them stand. Any value but an index
- * may be nonsense. */
+/* Triangles with one material, and a transform for each of their copies (instances). The indices
+ * are in range. Any float may be NaN or infinite. */
 typedef struct {
     Attribute attributes[ATTRIBUTES];
     const uint32_t *indices;
@@ -49,6 +49,7 @@ typedef struct {
     const MeshMaterial *material;
 } Piece;
 
+/* What holds for the whole file. */
 typedef struct {
     bool v_down;        /* the vertices' v runs down the picture */
     bool linear_colors; /* tints and vertex colours are linear light, not display values */
@@ -69,14 +70,15 @@ typedef struct {
     TextList blocks;   /* owns all the memory that the members above point into */
 } Import;
 
-/* Takes a block over and returns it. Fails, and frees it, if it is NULL or the memory is full. */
+/* Takes over a block and returns it. Returns NULL if `block` is NULL, or else frees the block and
+ * returns NULL if memory runs out. */
 void *import_keep(Import *import, void *block, Error *error);
 
 /* Like memory_alloc() and memory_zeroed(), for a block that the import owns. */
 void *import_alloc(Import *import, uint64_t count, size_t size, Error *error);
 void *import_zeroed(Import *import, uint64_t count, size_t size, Error *error);
 
-/* Makes that many white materials without maps. */
+/* Makes `count` white materials without maps. */
 bool import_alloc_materials(Import *import, size_t count, Error *error);
 
 /* Adds to the list of what is not drawn, unless it is there already. */
@@ -105,7 +107,7 @@ bool obj_read(const Source *source, Import *import, Error *error);
 bool gltf_read(const Source *source, Import *import, Error *error);
 bool assimp_read(const char *path, Import *import, Error *error);
 
-extern const mat4s transform_none;
+extern const mat4s transform_identity;
 
 static inline const float *attribute_at(Attribute attribute, size_t vertex)
 {

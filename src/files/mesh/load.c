@@ -17,14 +17,13 @@ bool gltf_read(const Source *source, Import *import, Error *error)
 bool assimp_read(const char *path, Import *import, Error *error)
 {
     (void)path;
-    return FAIL_AS(
-        ERROR_FORMAT, error, "this build cannot read %s; install libassimp-dev and build again",
-        import->needs_assimp ? "Draco compression or glTF 1" : "meshes but OBJ and glTF");
+    return FAIL_AS(ERROR_FORMAT, error,
+                   "this build cannot read %s; install libassimp-dev and build again",
+                   import->needs_assimp ? "Draco compression or glTF 1" : "this mesh format");
 }
 #endif
 
 /* Of Assimp's extensions, raw, xml and zip are left out, since other files have those too. */
-enum { EXTENSION_OBJ, EXTENSION_LAST_GLTF = 3 };
 static const char *const extensions[] = {
     "obj",  "gltf",    "glb", "vrm",   "3d",  "3ds",  "3mf", "ac",      "ac3d", "amf",
     "ase",  "assbin",  "b3d", "blend", "cob", "dae",  "dxf", "fbx",     "hmp",  "ifc",
@@ -32,9 +31,9 @@ static const char *const extensions[] = {
     "mesh", "ms3d",    "ndo", "nff",   "off", "ogex", "ply", "pmx",     "q3o",  "q3s",
     "sib",  "smd",     "stl", "x",     "x3d", "xgl",  "zae", "zgl",     NULL};
 
-static int extension_find(const char *path)
+bool mesh_extension_is_known(const char *path)
 {
-    return choices_find((Choices)CHOICES(extensions), path_extension(path));
+    return choices_find((Choices)CHOICES(extensions), path_extension(path)) >= 0;
 }
 
 /* GLB has a magic number, and a .gltf file is a JSON object. */
@@ -67,16 +66,17 @@ static bool import_read(const Source *source, Import *import, Error *error)
     source_read_at(source, 0, head, sizeof head - 1);
     if (strcmp(head, "version https://git") == 0)
         return FAIL(error, "is a Git LFS pointer, not the model; run git lfs pull");
-    const int extension = source->path ? extension_find(source->path) : -1;
-    const bool is_gltf = extension < 0
-                             ? source_holds_gltf(source)
-                             : extension > EXTENSION_OBJ && extension <= EXTENSION_LAST_GLTF;
-    if (!is_gltf && source->path && extension != EXTENSION_OBJ)
+    const char *path = source->path ? source->path : "", *extension = path_extension(path);
+    const bool is_gltf = text_same(extension, "gltf") || text_same(extension, "glb") ||
+                         text_same(extension, "vrm") ||
+                         (!mesh_extension_is_known(path) && source_holds_gltf(source));
+    if (!is_gltf && source->path && !text_same(extension, "obj"))
         return assimp_read(source->path, import, error);
     return import_check_encoding(head, error) &&
            (is_gltf ? any_gltf_read : obj_read)(source, import, error);
 }
 
+/* See MeshParams.maps_only. */
 static void import_keep_maps_only(Import *import)
 {
     import->file.flat = false;
@@ -103,14 +103,14 @@ bool mesh_load(const char *path, const MeshParams *params, Mesh *mesh, Error *er
     ok = ok && import_load_maps(&import, path, params, mesh, error) &&
          import_weld(&import, &draft, error);
     source_close(&source);
-    const Import told = import;
+    const Import notes = import;
     import_free(&import);
     ok = ok && draft_complete(&draft, error);
 
-    if (ok && *told.warning)
-        notice("%s: %s", path, told.warning);
-    if (ok && *told.file.omitted)
-        notice("%s: not drawn: %s", path, told.file.omitted);
+    if (ok && *notes.warning)
+        notice("%s: %s", path, notes.warning);
+    if (ok && *notes.file.omitted)
+        notice("%s: not drawn: %s", path, notes.file.omitted);
     if (ok && draft.non_finite > 0)
         notice("%s: left out the triangles with a NaN or infinite corner (%zu)", path,
                draft.non_finite);
@@ -118,9 +118,4 @@ bool mesh_load(const char *path, const MeshParams *params, Mesh *mesh, Error *er
     if (!ok)
         mesh_free(mesh);
     return ok || FAIL_IN(error, path);
-}
-
-bool mesh_extension_is_known(const char *path)
-{
-    return extension_find(path) >= 0;
 }

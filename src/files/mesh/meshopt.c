@@ -37,8 +37,8 @@ static bool filter_undo(const json_t *filter, void *data, size_t count, size_t s
 bool gltf_decompress(Gltf *gltf, const json_t *extension, Bytes packed, Bytes *bytes)
 {
     enum { ATTRIBUTES_VERSION_1 = 0xA1 }; /* the stream's first byte */
-    const uint64_t count = whole_of(member(extension, "count"));
-    const uint64_t stride = whole_of(member(extension, "byteStride"));
+    const uint64_t count = integer_of(member(extension, "count"));
+    const uint64_t stride = integer_of(member(extension, "byteStride"));
     const json_t *filter = member(extension, "filter");
     if (count == 0 || stride == 0 || stride > 256 || packed.size == 0)
         return GLTF_DAMAGED(gltf, "a compressed buffer view has the wrong size");

@@ -5,8 +5,8 @@
 #include "files/input.h"
 #include "files/mesh/obj_text.h"
 
-/* The materials that the OBJ uses. The one named names[i] is import->materials[i + 1], and
- * those that are not used are read into number 0. */
+/* The materials that the OBJ uses. `names` is sorted, and is parallel to import->materials from its
+ * second entry on. Unused materials are all read into the first entry. */
 typedef struct {
     const char *obj_path;
     const char **names;
@@ -15,20 +15,20 @@ typedef struct {
     bool lacks_library;
     Import *import;
     int defined, last; /* how many the libraries have, used or not, and the index of the last */
-} Wanted;
+} MtlReader;
 
 static int names_order(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static int material_find(const Wanted *wanted, const char *name)
+static int material_find(const MtlReader *reader, const char *name)
 {
-    const char **found = bsearch(&name, wanted->names, wanted->count, sizeof name, names_order);
-    return found ? (int)(found - wanted->names) + 1 : 0;
+    const char **found = bsearch(&name, reader->names, reader->count, sizeof name, names_order);
+    return found ? (int)(found - reader->names) + 1 : 0;
 }
 
-/* What may stand before or after a map's name. One that takes no numbers takes a word. */
+/* The options before or after a map's file name. An option without numbers takes one word. */
 enum { OPTION_OFFSET, OPTION_SCALE, OPTION_STRENGTH, OPTION_CLAMP };
 static const struct {
     const char *name;
@@ -99,7 +99,7 @@ static void map_read(char *at, MapSource *map)
                     .transform = {{{scale[0], 0, 0}, {0, scale[1], 0}, {offset[0], offset[1], 1}}}};
 }
 
-/* One number stands for all three. Leaves the colour as it is if there is none. */
+/* A single number stands for red, green and blue. Leaves the colour as it is if there is none. */
 static void color_read(char *at, vec3s *color)
 {
     for (int i = 0; i < 3 && obj_take_number(&at, &color->raw[i]); i++)
@@ -111,7 +111,7 @@ static void omission_note(char *at, Import *import)
 {
     static const struct {
         const char *word, *what;
-        float idle; /* the value that has no effect; NaN for a map */
+        float neutral; /* the value that has no effect; NaN for a map */
     } statements[] = {
         {"d", "transparency", 1},          {"tr", "transparency", 0},
         {"map_d", "transparency", NAN},    {"ke", "emission", 0},
@@ -123,9 +123,9 @@ static void omission_note(char *at, Import *import)
     for (size_t i = 0; i < COUNT_OF(statements); i++) {
         if (!obj_take_word(&at, statements[i].word))
             continue;
-        vec3s value = glms_vec3_broadcast(statements[i].idle);
+        vec3s value = glms_vec3_broadcast(statements[i].neutral);
         color_read(at, &value);
-        if (!glms_vec3_eq(value, statements[i].idle))
+        if (!glms_vec3_eq(value, statements[i].neutral))
             import_omit(import, statements[i].what);
         return;
     }
@@ -148,9 +148,9 @@ static bool map_keyword_take(char **at)
     return false;
 }
 
-static bool map_line_read(Wanted *wanted, char *keyword, char *rest, Error *error)
+static bool map_line_read(MtlReader *reader, char *keyword, char *rest, Error *error)
 {
-    MeshMaterial *material = &wanted->import->materials[wanted->last];
+    MeshMaterial *material = &reader->import->materials[reader->last];
     MapSource map = {0};
     map_read(rest, &map);
     if (!map.name)
@@ -165,45 +165,46 @@ static bool map_line_read(Wanted *wanted, char *keyword, char *rest, Error *erro
         material->normal = map;
         material->normal.maybe_heights = true;
     }
-    return mesh_protect_file(wanted->obj_path, map.name, false, error);
+    return mesh_protect_file(reader->obj_path, map.name, false, error);
 }
 
 /* The maps' names point into the text. */
-static bool text_read(Wanted *wanted, char *text, size_t size, Error *error)
+static bool text_read(MtlReader *reader, char *text, size_t size, Error *error)
 {
     obj_text_tidy(text, size);
     for (char *at = text, *end = NULL; at < text + size; at = end + 1) {
         end = memchr(at, '\n', (size_t)(text + size + 1 - at));
         char *keyword = at = obj_skip_spaces(at);
-        if (wanted->last > 0)
-            omission_note(at, wanted->import);
+        if (reader->last > 0)
+            omission_note(at, reader->import);
         if (obj_take_word(&at, "newmtl")) {
-            wanted->defined++;
-            wanted->last = material_find(wanted, obj_take_rest(at));
-            wanted->is_defined[wanted->last] = true;
+            reader->defined++;
+            reader->last = material_find(reader, obj_take_rest(at));
+            reader->is_defined[reader->last] = true;
         } else if (obj_take_word(&at, "kd")) {
-            color_read(at, &wanted->import->materials[wanted->last].tint);
-        } else if (map_keyword_take(&at) && !map_line_read(wanted, keyword, at, error)) {
+            color_read(at, &reader->import->materials[reader->last].tint);
+        } else if (map_keyword_take(&at) && !map_line_read(reader, keyword, at, error)) {
             return false;
         }
     }
     return true;
 }
 
-/* Sets `found` if the file is there. Asking for one that is not has the window watch for it. */
-static bool library_try(Wanted *wanted, const char *name, int length, bool *found, Error *error)
+/* Sets `found` if the file is there. A missing file is opened too, so that the window watches for
+ * it. */
+static bool library_try(MtlReader *reader, const char *name, int length, bool *found, Error *error)
 {
     char *own = text_format(error, "%.*s", length, name);
-    char *path = own ? mesh_find_file(wanted->obj_path, own, false, error) : NULL;
+    char *path = own ? mesh_find_file(reader->obj_path, own, false, error) : NULL;
     Bytes bytes = {0};
     bool ok = path && (input_read(path, &bytes, error)
-                           ? import_keep(wanted->import, bytes.data, error) != NULL
+                           ? import_keep(reader->import, bytes.data, error) != NULL
                            : system_status(path).kind != FILE_REGULAR);
     if (ok && bytes.data) {
         const size_t mark = text_bom_size((char *)bytes.data);
         ok = (bytes.size < 2 || import_check_encoding((char *)bytes.data, error) ||
               FAIL_IN(error, path)) &&
-             text_read(wanted, (char *)bytes.data + mark, bytes.size - mark, error);
+             text_read(reader, (char *)bytes.data + mark, bytes.size - mark, error);
         *found = true;
     }
     free(own);
@@ -211,56 +212,56 @@ static bool library_try(Wanted *wanted, const char *name, int length, bool *foun
     return ok;
 }
 
-/* The line is one name with spaces, or several names. */
-static bool line_follow(Wanted *wanted, const char *line, bool *found, Error *error)
+/* An mtllib line holds one name with spaces in it, or else several names. */
+static bool line_follow(MtlReader *reader, const char *line, bool *found, Error *error)
 {
-    bool ok = library_try(wanted, line, (int)strlen(line), found, error);
+    bool ok = library_try(reader, line, (int)strlen(line), found, error);
     for (const char *word = *found || !strchr(line, ' ') ? "" : line; ok && *word;
          word += strspn(word, " ")) {
         const int length = (int)strcspn(word, " ");
-        ok = library_try(wanted, word, length, found, error);
+        ok = library_try(reader, word, length, found, error);
         word += length;
     }
     return ok;
 }
 
 /* If all the libraries are missing, the OBJ and its library may have been renamed together. */
-static bool libraries_read(Wanted *wanted, const TextList *libraries, Error *error)
+static bool libraries_read(MtlReader *reader, const TextList *libraries, Error *error)
 {
-    const char *missing = NULL, *name = path_name(wanted->obj_path);
+    const char *missing = NULL, *name = path_name(reader->obj_path);
     for (size_t i = 0; i < libraries->count; i++) {
         bool found = false;
-        if (!line_follow(wanted, libraries->items[i], &found, error))
+        if (!line_follow(reader, libraries->items[i], &found, error))
             return false;
         missing = found ? missing : libraries->items[i];
     }
     char text[300];
-    bool twin_found = false;
+    bool namesake_found = false;
     snprintf(text, sizeof text, "%.*smtl", (int)(path_extension(name) - name), name);
-    if (missing && !wanted->defined &&
-        !library_try(wanted, text, (int)strlen(text), &twin_found, error))
+    if (missing && !reader->defined &&
+        !library_try(reader, text, (int)strlen(text), &namesake_found, error))
         return false;
-    if (twin_found)
-        notice("%s: %s is missing, so %s is read in its place", wanted->obj_path, missing, text);
-    wanted->lacks_library = missing && !twin_found;
-    if (wanted->lacks_library) {
+    if (namesake_found)
+        notice("%s: %s is missing, so %s is read in its place", reader->obj_path, missing, text);
+    reader->lacks_library = missing && !namesake_found;
+    if (reader->lacks_library) {
         snprintf(text, sizeof text, "the materials of %.100s, which is missing", missing);
-        import_omit(wanted->import, text);
+        import_omit(reader->import, text);
     }
     return true;
 }
 
 /* Blender writes "None" or "(null)" for faces without a material. */
-static void undefined_note(const Wanted *wanted)
+static void undefined_note(const MtlReader *reader)
 {
-    for (size_t i = 0; !wanted->lacks_library && i < wanted->count; i++) {
-        const char *name = wanted->names[i];
-        if (wanted->is_defined[i + 1] || !*name || text_same(name, "None") ||
+    for (size_t i = 0; !reader->lacks_library && i < reader->count; i++) {
+        const char *name = reader->names[i];
+        if (reader->is_defined[i + 1] || !*name || text_same(name, "None") ||
             text_same(name, "(null)"))
             continue;
         char text[200];
         snprintf(text, sizeof text, "the material '%.100s', which no library defines", name);
-        import_omit(wanted->import, text);
+        import_omit(reader->import, text);
         return;
     }
 }
@@ -272,21 +273,21 @@ bool mtl_read(const char *obj_path, const TextList *libraries, const char *const
     if (!sorted)
         return false;
     qsort(memcpy(sorted, names, count * sizeof *names), count, sizeof *names, names_order);
-    Wanted wanted = {obj_path, sorted, .import = import};
+    MtlReader reader = {obj_path, sorted, .import = import};
     for (size_t i = 0; i < count; i++)
-        if (wanted.count == 0 || strcmp(sorted[wanted.count - 1], sorted[i]) != 0)
-            sorted[wanted.count++] = sorted[i];
-    if (!import_alloc_materials(import, wanted.count + 1, error) ||
-        !(wanted.is_defined = import_zeroed(import, wanted.count + 1, sizeof(bool), error)))
+        if (reader.count == 0 || strcmp(sorted[reader.count - 1], sorted[i]) != 0)
+            sorted[reader.count++] = sorted[i];
+    if (!import_alloc_materials(import, reader.count + 1, error) ||
+        !(reader.is_defined = import_zeroed(import, reader.count + 1, sizeof(bool), error)))
         return false;
-    const bool ok = !obj_path || libraries_read(&wanted, libraries, error);
-    undefined_note(&wanted);
+    const bool ok = !obj_path || libraries_read(&reader, libraries, error);
+    undefined_note(&reader);
 
     for (size_t i = 0; i < count; i++) {
         /* Faces that name no material get the library's only one. */
-        const bool implied = !*names[i] && wanted.defined == 1;
+        const bool implied = !*names[i] && reader.defined == 1;
         MeshMaterial *material =
-            &import->materials[implied ? wanted.last : material_find(&wanted, names[i])];
+            &import->materials[implied ? reader.last : material_find(&reader, names[i])];
         /* Exporters mean a map to replace Kd. Beside one, Maya writes black and Blender grey. */
         if (material->color.name)
             material->tint = GLMS_VEC3_ONE;

@@ -8,22 +8,24 @@
 enum {
     CHUNK_SIZE = 256 << 10,
     LINE_LIMIT = 16 << 20,
-    COUNTED_FROM = 200 << 20, /* a larger file is held to the triangle limit before it is parsed */
-    TWINS_SEARCHED = 16,      /* at one position; the welder joins any beyond these */
+    COUNTED_FROM = 200 << 20, /* a larger file's triangles are counted before it is parsed */
+    MATCHES_SEARCHED = 16,    /* at one position; import_weld() joins the other duplicates */
     BYTE_COLORS_FROM = 2,     /* some scanners write vertex colours from 0 to 255 */
 };
 
 enum { POSITION, UV, NORMAL, KINDS };
+_Static_assert(POSITION == 0 && UV == 1 && NORMAL == 2, "a corner is written v/vt/vn");
 
 typedef struct {
     vec3s at, color; /* the colour is NaN if the line has none */
     uint32_t newest; /* the last vertex so far with this position, or NO_INDEX */
 } Position;
 
-/* An OBJ indexes positions, uvs and normals apart. Each different trio in a piece is a vertex. */
+/* An OBJ indexes positions, uvs and normals separately. Each different triple of indices in a piece
+ * is one vertex. */
 typedef struct {
     vec3s values[KINDS], color; /* filled in when the whole file is read */
-    uint32_t trio[KINDS];
+    uint32_t triple[KINDS];
     uint32_t older; /* the vertex before this one with the same position, or NO_INDEX */
 } ObjVertex;
 
@@ -39,7 +41,7 @@ typedef struct {
     const char *material;           /* the name in the last `usemtl` */
     List materials;                 /* that name for each piece */
     TextList libraries;
-    uint64_t triangles, loose; /* `loose` counts the points and lines */
+    uint64_t triangles, points_and_lines;
     bool has_colors;
     float brightest;
     PolygonCorner *polygon;
@@ -87,7 +89,7 @@ static bool value_read(Obj *obj, char *at, int kind)
     return value != NULL;
 }
 
-/* From 1 upwards, or from -1 back from the last so far. An absent index is NO_INDEX. */
+/* Counts from 1, or backwards from -1 for the latest value. An absent index is NO_INDEX. */
 static char *index_read(char *at, size_t so_far, uint32_t *index)
 {
     const bool relative = *at == '-';
@@ -103,30 +105,32 @@ static char *index_read(char *at, size_t so_far, uint32_t *index)
 /* Reads v/vt/vn, and finds or adds the piece's vertex with those indices. */
 static bool corner_read(Obj *obj, char **at, Piece *piece, PolygonCorner *corner)
 {
-    uint32_t trio[KINDS];
+    uint32_t triple[KINDS];
     for (int i = 0; i < KINDS; i++)
-        *at = index_read(*at + (i > 0 && **at == '/'), obj->values[i].count, &trio[i]);
+        *at = index_read(*at + (i > 0 && **at == '/'), obj->values[i].count, &triple[i]);
     if (!obj_word_ends(*at) && **at != '#')
-        return FAIL(obj->error, "a face has something other than v/vt/vn");
-    if (trio[POSITION] >= obj->values[POSITION].count)
-        return FAIL(obj->error, "a face names a vertex that no earlier line has");
+        return FAIL(obj->error, "a face's corner is not of the form v, v/vt, v//vn or v/vt/vn");
+    if (triple[POSITION] >= obj->values[POSITION].count)
+        return FAIL(obj->error, "a face names a vertex that no earlier line defines");
     *at = obj_skip_spaces(*at);
 
-    Position *position = (Position *)obj->values[POSITION].items + trio[POSITION];
+    Position *position = (Position *)obj->values[POSITION].items + triple[POSITION];
     const ObjVertex *vertices = obj->vertices.items;
     const uint32_t first = (uint32_t)obj->vertices.count - piece->vertex_count;
-    uint32_t twin = position->newest;
-    for (int n = 1; twin != NO_INDEX && memcmp(vertices[twin].trio, trio, sizeof trio) != 0; n++)
-        twin = n < TWINS_SEARCHED ? vertices[twin].older : NO_INDEX;
-    if (twin == NO_INDEX || twin < first) {
+    uint32_t match = position->newest;
+    for (int n = 1; match != NO_INDEX && memcmp(vertices[match].triple, triple, sizeof triple) != 0;
+         n++)
+        match = n < MATCHES_SEARCHED ? vertices[match].older : NO_INDEX;
+    if (match == NO_INDEX || match < first) {
         ObjVertex *vertex = list_add(&obj->vertices, 1, sizeof *vertex, obj->error);
         if (!vertex)
             return false;
-        *vertex = (ObjVertex){.trio = {trio[0], trio[1], trio[2]}, .older = position->newest};
-        twin = position->newest = first + piece->vertex_count++;
+        *vertex =
+            (ObjVertex){.triple = {triple[0], triple[1], triple[2]}, .older = position->newest};
+        match = position->newest = first + piece->vertex_count++;
     }
     corner->position = position->at;
-    corner->vertex = twin - first;
+    corner->vertex = match - first;
     return true;
 }
 
@@ -136,7 +140,7 @@ static bool piece_begin(Obj *obj)
     const char **material = list_add(&obj->materials, 1, sizeof *material, obj->error);
     if (!piece || !material)
         return false;
-    *piece = (Piece){.transforms = &transform_none, .copies = 1};
+    *piece = (Piece){.transforms = &transform_identity, .copies = 1};
     *material = obj->material;
     return obj->in_piece = true;
 }
@@ -199,11 +203,11 @@ static bool line_read(Obj *obj, char *at, const char *end)
     if (obj_take_word(&at, "o") || obj_take_word(&at, "g"))
         obj->in_piece = false;
     else if (obj_take_word(&at, "l") || obj_take_word(&at, "p"))
-        obj->loose++;
+        obj->points_and_lines++;
     return true;
 }
 
-/* Up to the comment, if there is one. */
+/* Counts the words before any comment. */
 static size_t words_count(const char *at, const char *end)
 {
     const char *comment = memchr(at, '#', (size_t)(end - at));
@@ -222,7 +226,7 @@ static bool line_count(Obj *obj, char *at, const char *end)
     return true;
 }
 
-/* A last line without a line end is whole if its three corners or more all have one form. */
+/* A last line without a line end is complete if it has at least three corners, all of one form. */
 static bool last_line_check(char *at, const char *end, Error *error)
 {
     if (!obj_take_word(&at, "f") || memchr(at, '#', (size_t)(end - at)))
@@ -236,7 +240,7 @@ static bool last_line_check(char *at, const char *end, Error *error)
 }
 
 /* Puts the number of the line at this position before the error. */
-static bool line_blame(const Source *source, uint64_t position, Error *error)
+static bool error_prefix_line(const Source *source, uint64_t position, Error *error)
 {
     unsigned long long feeds = 0, returns = 0;
     char bytes[1 << 14];
@@ -251,9 +255,9 @@ static bool line_blame(const Source *source, uint64_t position, Error *error)
     return FAIL_IN(error, bytes);
 }
 
-/* Gives `read` each tidy line. `text` has room for the longest chunk and a byte. A line that the
- * end of one chunk cuts is read again with the next, and a chunk that holds no whole line is made
- * larger. */
+/* Calls `read` for each line, after obj_text_tidy(). `text` has room for the longest chunk and a
+ * byte. A line that the end of one chunk cuts is read again with the next, and a chunk that holds
+ * no whole line is made larger. */
 static bool lines_read(const Source *source, char *text, Obj *obj,
                        bool (*read)(Obj *obj, char *at, const char *end))
 {
@@ -270,7 +274,7 @@ static bool lines_read(const Source *source, char *text, Obj *obj,
                 break;
             char *at = obj_skip_spaces(line);
             if ((end == stop && !last_line_check(at, end, obj->error)) || !read(obj, at, end))
-                return line_blame(source, position + (uint64_t)(line - text), obj->error);
+                return error_prefix_line(source, position + (uint64_t)(line - text), obj->error);
         }
         if (!import_check_limits(obj->triangles, 0, obj->error))
             return false;
@@ -283,8 +287,8 @@ static bool lines_read(const Source *source, char *text, Obj *obj,
 }
 
 /* An OBJ has no end mark, but one that was cut off has positions whose faces never came. This finds
- * the tail of the positions in which the unused ones most outnumber the others. */
-static void tail_judge(const Obj *obj)
+ * the run at the end of the positions in which unused positions most outnumber used ones. */
+static void cut_off_detect(const Obj *obj)
 {
     const Position *positions = obj->values[POSITION].items;
     const size_t total = obj->values[POSITION].count;
@@ -296,7 +300,7 @@ static void tail_judge(const Obj *obj)
             worst_length = length;
         }
     }
-    if (worst_unused >= 2 * obj->loose + 3)
+    if (worst_unused >= 2 * obj->points_and_lines + 3)
         snprintf(obj->import->warning, sizeof obj->import->warning,
                  "may be cut off: no face uses %zu of its last %zu vertices", worst_unused,
                  worst_length);
@@ -305,12 +309,12 @@ static void tail_judge(const Obj *obj)
 /* A missing uv is NaN, a missing normal zero, and a missing colour white. */
 static void vertex_fill(const Obj *obj, ObjVertex *vertex)
 {
-    const Position *position = (Position *)obj->values[POSITION].items + vertex->trio[POSITION];
+    const Position *position = (Position *)obj->values[POSITION].items + vertex->triple[POSITION];
     vertex->values[POSITION] = position->at;
     vertex->values[UV].x = NAN;
     for (int kind = UV; kind <= NORMAL; kind++)
-        if (vertex->trio[kind] < obj->values[kind].count)
-            vertex->values[kind] = ((vec3s *)obj->values[kind].items)[vertex->trio[kind]];
+        if (vertex->triple[kind] < obj->values[kind].count)
+            vertex->values[kind] = ((vec3s *)obj->values[kind].items)[vertex->triple[kind]];
     vertex->color =
         isnan(position->color.x)
             ? GLMS_VEC3_ONE
@@ -360,13 +364,13 @@ bool obj_read(const Source *source, Import *import, Error *error)
                   error);
     if (ok) {
         pieces_finish(&obj);
-        tail_judge(&obj);
+        cut_off_detect(&obj);
     }
     if (ok && obj.brightest >= BYTE_COLORS_FROM) {
         notice("%s: its vertex colours reach %g, so they are read as 0 to 255",
                source->path ? source->path : "-", obj.brightest);
     }
-    if (obj.loose > 0)
+    if (obj.points_and_lines > 0)
         import_omit(import, "points and lines");
     for (int i = 0; i < KINDS; i++)
         free(obj.values[i].items);

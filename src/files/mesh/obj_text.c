@@ -15,7 +15,7 @@ static void blanks_unify(char *text, size_t size)
     }
 }
 
-/* Only faces and vertices go on. Elsewhere a backslash ends the name of a folder. */
+/* A backslash continues only a face or a vertex. On other lines it may end a folder's name. */
 static void lines_join(char *text, char *end)
 {
     const char *joined = NULL;

@@ -12,8 +12,8 @@ bool mtl_read(const char *obj_path, const TextList *libraries, const char *const
  * or vertex that ends with a backslash to the next line. Sets text[size] to "\n". */
 void obj_text_tidy(char *text, size_t size);
 
-/* The rest read a tidy line. Those that take `at` move it past what they read and the spaces after,
- * and leave it as it is if they return false. */
+/* The functions below read a line that obj_text_tidy() has prepared. An obj_take function moves
+ * `*at` past what it reads and the spaces after that, but does not move it on failure. */
 
 /* The bytes of the space that stands here, or 0. A no-break space is a space between words, but
  * stays what it is within a name. */
@@ -34,7 +34,7 @@ static inline char *obj_skip_spaces(char *at)
     return at;
 }
 
-/* A whole word, in any letter case. `word` is in lower case. */
+/* Takes `word` if it stands here as a whole word, in any letter case. `word` is in lower case. */
 static inline bool obj_take_word(char **at, const char *word)
 {
     size_t i = 0;
@@ -46,8 +46,8 @@ static inline bool obj_take_word(char **at, const char *word)
     return true;
 }
 
-/* A decimal comma serves as a point, and one of ",;f" may follow. Infinity and NaN are read as C
- * and old Windows print them. */
+/* Accepts a decimal comma, and one of the characters ",;f" after the number. Infinity and NaN are
+ * read as C and old Windows print them. */
 bool obj_take_number(char **at, float *value);
 
 /* Makes a string of the rest of the line, without the spaces at its end. */

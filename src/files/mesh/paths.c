@@ -30,8 +30,8 @@ static void case_adopt(void *name, const char *entry)
         memcpy(name, entry, strlen(entry) + 1);
 }
 
-/* A file's text may lead neither to standard input nor, as //host/a.png does on Windows, to another
- * machine. */
+/* A name in a mesh must not lead to standard input (-), or to another machine (//host/a.png on
+ * Windows). */
 static char *path_of_name(const char *mesh_path, const char *name, Error *error)
 {
     while (name[0] == '/' && name[1] == '/')

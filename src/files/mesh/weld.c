@@ -5,12 +5,12 @@
 #include "files/mesh/import.h"
 
 enum {
-    BATCH = 64,          /* vertices whose hash slots are fetched together */
-    TWINS_SEARCHED = 16, /* at one position; a duplicate beyond them merely stays */
+    BATCH = 64,            /* vertices whose hash slots are fetched together */
+    MATCHES_SEARCHED = 16, /* at one position; a duplicate beyond them merely stays */
     WINDING_SAMPLES = 1024,
 };
 
-/* A hash table of positions. Each leads to the vertices that have it. */
+/* A hash table of positions. Each position leads to a list of its vertices. */
 typedef struct {
     const Conventions *file;
     Mesh *mesh;
@@ -22,7 +22,7 @@ typedef struct {
     size_t non_finite;
 } Welder;
 
-/* What holds for one copy of a piece. */
+/* How one copy of a piece is placed in the mesh. */
 typedef struct {
     const Piece *piece;
     const Conventions *file;
@@ -47,7 +47,7 @@ static uint32_t slot_of(const Welder *welder, vec3s position)
     return (uint32_t)((hash >> 32) * welder->slot_count >> 32);
 }
 
-/* Everything after the position. */
+/* Compares every member but the position, which comes first. */
 static bool attributes_same(const Vertex *a, const Vertex *b)
 {
     const size_t from = offsetof(Vertex, normal);
@@ -62,11 +62,11 @@ static uint32_t welder_add(Welder *welder, const Vertex *vertex, uint32_t slot)
         slot = slot + 1 == welder->slot_count ? 0 : slot + 1;
 
     const uint32_t newest = welder->slots[slot];
-    uint32_t twin = newest;
-    for (int searched = 0; searched < TWINS_SEARCHED && twin != NO_INDEX; searched++) {
-        if (attributes_same(&mesh->vertices[twin], vertex))
-            return twin;
-        twin = welder->older[twin];
+    uint32_t match = newest;
+    for (int searched = 0; searched < MATCHES_SEARCHED && match != NO_INDEX; searched++) {
+        if (attributes_same(&mesh->vertices[match], vertex))
+            return match;
+        match = welder->older[match];
     }
     const uint32_t index = mesh->vertex_count++;
     mesh->vertices[index] = *vertex;
@@ -106,7 +106,7 @@ static vec2s uv_placed(const Placement *placement, Attribute uvs, uint32_t index
 }
 
 /* embm lights display values, so linear light is encoded as sRGB. */
-static float color_shown(const Conventions *file, float value)
+static float color_to_display(const Conventions *file, float value)
 {
     if (!(value > 0 && value < 1))
         return value >= 1 ? 1 : 0;
@@ -149,10 +149,10 @@ static void vertex_place(const Placement *placement, uint32_t number, Vertex *ve
     }
     for (int i = 0; own[AT_COLOR].values && i < 3; i++)
         vertex->color[i] = (uint8_t)lrintf(
-            255 * color_shown(placement->file, attribute_at(own[AT_COLOR], index)[i]));
+            255 * color_to_display(placement->file, attribute_at(own[AT_COLOR], index)[i]));
 }
 
-/* Equal uvs say nothing, unless they pick one colour from a palette. */
+/* Uvs that are all equal are placeholders, unless they pick one colour from a palette. */
 static bool uvs_are_useful(const Piece *piece, Attribute uvs)
 {
     const float *first = attribute_at(uvs, piece->indices[0]);
@@ -192,19 +192,21 @@ static Attribute piece_uvs(const Piece *piece, const MapSource *map)
 }
 
 /* Vertex.uv is the bump map's set with its transform applied or, without a bump map, the colour
- * map's. A colour map on the same set undoes that transform. One on another set takes uv2. */
-static Part maps_lay(Placement *placement)
+ * map's. If the colour map lies on the same set, the part's color_transform undoes the bump map's
+ * transform. If it lies on another set, it takes uv2. Returns the part, without its range of
+ * indices. */
+static Part uvs_assign(Placement *placement)
 {
     const Piece *piece = placement->piece;
     const MapSource *color = &piece->material->color, *normal = &piece->material->normal;
-    const MapSource *leading = normal->name ? normal : color;
-    placement->uv = piece_uvs(piece, leading);
+    const MapSource *main_map = normal->name ? normal : color;
+    placement->uv = piece_uvs(piece, main_map);
     placement->uv2 = piece->attributes[AT_UV + 1];
-    placement->uv_transform = leading->transform;
+    placement->uv_transform = main_map->transform;
 
     Part part = part_plain(0, 0);
-    const mat3s undone = glms_mat3_mul(color->transform, glms_mat3_inv(leading->transform));
-    const bool moved = !mat3_same(color->transform, leading->transform);
+    const mat3s undone = glms_mat3_mul(color->transform, glms_mat3_inv(main_map->transform));
+    const bool moved = !mat3_same(color->transform, main_map->transform);
     if (color->texture && (piece_uvs(piece, color).values != placement->uv.values ||
                            (moved && !(fabsf(glms_mat3_det(undone)) < 1e12f)))) {
         placement->uv2 = piece_uvs(piece, color);
@@ -226,7 +228,7 @@ static Part maps_lay(Placement *placement)
         part.normal_wrap[i] = normal->texture ? normal->wrap[i] : WRAP_REPEAT;
     }
     for (int i = 0; i < 3; i++)
-        part.tint.raw[i] = color_shown(placement->file, piece->material->tint.raw[i]);
+        part.tint.raw[i] = color_to_display(placement->file, piece->material->tint.raw[i]);
     part.vertex_colors = piece->attributes[AT_COLOR].values != NULL;
     return part;
 }
@@ -236,7 +238,8 @@ static bool piece_is_faceted(const Piece *piece, const Conventions *file)
     return file->flat && !piece->attributes[AT_NORMAL].values;
 }
 
-/* Many pieces may share one long list of vertices, and use a few of them each. */
+/* Whether a vertex is made for each corner. That is less work if the piece uses only a few vertices
+ * of a long list that it shares with other pieces. */
 static bool piece_goes_by_corner(const Piece *piece, const Conventions *file)
 {
     return piece->index_count < piece->vertex_count || piece_is_faceted(piece, file);
@@ -302,7 +305,7 @@ static void piece_add(Welder *welder, const Piece *piece)
     Mesh *mesh = welder->mesh;
     Placement placement = {piece, welder->file, .faceted = piece_is_faceted(piece, welder->file),
                            .by_corner = piece_goes_by_corner(piece, welder->file)};
-    Part part = maps_lay(&placement);
+    Part part = uvs_assign(&placement);
     part.first = mesh->index_count;
     part.needs_back = mesh->closed && !piece->material->single_sided;
     const bool clockwise = !piece->material->single_sided && piece_is_clockwise(piece);
@@ -322,8 +325,8 @@ static void piece_add(Welder *welder, const Piece *piece)
         mesh->parts[mesh->part_count++] = part;
 }
 
-/* Drops the vertices that no triangle uses, and keeps `points` true. The table ends here, so its
- * arrays serve as scratch. */
+/* Drops the vertices that no triangle uses, and updates `points`. The hash table is no longer
+ * needed, so its arrays serve as scratch. */
 static void welder_compact(Welder *welder)
 {
     Mesh *mesh = welder->mesh;

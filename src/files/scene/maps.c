@@ -18,7 +18,7 @@ static const char *first_or(const PathList *list, const char *otherwise)
 
 const char *map_path(Map map, const Settings *settings, const Mesh *mesh)
 {
-    /* Heights win over a finished normal map. */
+    /* If the settings name both heights and a normal map, the heights are used. */
     const char *normals = settings->heights.count ? NULL : first_or(&settings->normals, NULL);
     const char *const paths[MAP_COUNT] = {
         [MAP_HEIGHTS] =

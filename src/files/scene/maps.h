@@ -12,8 +12,8 @@ typedef struct {
     NormalParams bump;
     Exposure exposure;
     DudvEncoding encoding;
-    mat3s to_cube; /* how a picture of the room looks into the cube */
-    int size[2];   /* of a picture of the room on the screen; 0 for a sphere map */
+    mat3s to_cube; /* from the derived picture's directions to the cube map's */
+    int size[2];   /* of the backdrop for --env-coords screen; 0 for a sphere map */
 } Recipe;
 
 /* The file or built-in name that a map comes from, or NULL. */

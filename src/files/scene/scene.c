@@ -19,7 +19,7 @@ static bool origin_is_current(const Origin *origin, const char *path, const Reci
            !watch_changed(&origin->files);
 }
 
-static bool origin_is_sound(const Origin *origin, Error *error)
+static bool origin_succeeded(const Origin *origin, Error *error)
 {
     return !*origin->failure.message || FAIL(error, "%s", origin->failure.message);
 }
@@ -88,9 +88,9 @@ static bool environment_expose(Scene *scene, const char *path, const Recipe *rec
 {
     Origin *origin = &scene->map_origins[MAP_ENVIRONMENT];
     Texture texture = {0};
-    const bool ok = (scene->light.faces ||
-                     map_read(MAP_ENVIRONMENT, path, &recipe->read, &scene->light, error)) &&
-                    texture_copy(&scene->light, &texture, error) &&
+    const bool ok = (scene->unexposed.faces ||
+                     map_read(MAP_ENVIRONMENT, path, &recipe->read, &scene->unexposed, error)) &&
+                    texture_copy(&scene->unexposed, &texture, error) &&
                     prepare_environment(&texture, recipe->exposure, error);
     texture_free(ok ? &scene->maps[MAP_ENVIRONMENT] : &texture);
     if (ok) {
@@ -107,14 +107,13 @@ bool scene_update_map(Scene *scene, Map map, const Settings *settings, Error *er
     Recipe recipe;
     map_recipe(map, path, settings, scene->maps, &recipe);
     if (origin_is_current(origin, path, &recipe))
-        return origin_is_sound(origin, error);
+        return origin_succeeded(origin, error);
     if (map == MAP_ENVIRONMENT && only_exposure_changed(origin, path, &recipe))
         return environment_expose(scene, path, &recipe, error);
     if (map == MAP_ENVIRONMENT)
-        texture_free(&scene->light);
+        texture_free(&scene->unexposed);
 
-    /* The normals must be whole before their heights go, and before du and dv are made from them.
-     */
+    /* A discarded first level of normals needs the old heights, and du/dv needs that level. */
     if ((map == MAP_HEIGHTS || map == MAP_DUDV) && !scene_suit_renderer(scene, false, error))
         return false;
     Texture texture = {0};
@@ -128,7 +127,7 @@ bool scene_update_map(Scene *scene, Map map, const Settings *settings, Error *er
     return origin_end(origin, ok, error);
 }
 
-/* Loading a large mesh is slow, so it is done again only for maps that it would now have. */
+/* Loading a large mesh is slow, so it is repeated only if the mesh would get other maps. */
 static bool mesh_maps_are_stale(const Scene *scene, const MeshParams *wanted)
 {
     const MeshParams *had = &scene->mesh_params;
@@ -153,7 +152,7 @@ static bool mesh_update(Scene *scene, const Settings *settings, Error *error)
     const char *path = settings->mesh ? settings->mesh : shape_names[settings->shape];
     if (origin_is_current(origin, path, &none) &&
         !(settings->mesh && mesh_maps_are_stale(scene, &params)))
-        return origin_is_sound(origin, error);
+        return origin_succeeded(origin, error);
 
     scene->mesh_params = params;
     Mesh mesh = {0};
@@ -185,8 +184,9 @@ static bool same_shape(const Texture *a, const Texture *b)
            a->images[0][0].height == b->images[0][0].height;
 }
 
-/* The lod view is the colour view of a stand-in whose levels are plain colours, so what it shows
- * is the sampler's own choice. The stand-in is for the colour map, or else for the normal map. */
+/* The lod view draws a stand-in texture in which each mipmap level is one colour, and so shows
+ * which level the sampler chooses. The stand-in has the size of the colour map, or else of the
+ * normal map. */
 static bool level_maps_update(Scene *scene, const Settings *settings, Error *error)
 {
     const int count = settings->view == VIEW_LOD ? scene->mesh.texture_count + 1 : 0;
@@ -221,13 +221,13 @@ _Static_assert(MAP_HEIGHTS < MAP_NORMALS && MAP_NORMALS < MAP_DUDV && MAP_ENVIRO
 
 bool scene_update(Scene *scene, const Settings *settings, Error *error)
 {
-    /* The first failure is the one to report. A whole scene goes on with what it has. */
-    const bool whole = scene->maps[MAP_ENVIRONMENT].faces > 0;
+    /* The first failure is the one to report. A complete scene goes on to the other maps. */
+    const bool complete = scene->maps[MAP_ENVIRONMENT].faces > 0;
     Error later;
     bool ok = mesh_update(scene, settings, error);
-    for (Map map = 0; (ok || whole) && map < MAP_COUNT; map++)
+    for (Map map = 0; (ok || complete) && map < MAP_COUNT; map++)
         ok = scene_update_map(scene, map, settings, ok ? error : &later) && ok;
-    if (!ok && !whole)
+    if (!ok && !complete)
         return false;
     for (int i = 0; i < scene->mesh.part_count; i++)
         scene->parts[i] = part_compose(&scene->mesh.parts[i], settings, scene->maps);
@@ -253,7 +253,7 @@ void scene_free(Scene *scene)
         texture_free(&scene->maps[map]);
         origin_free(&scene->map_origins[map]);
     }
-    texture_free(&scene->light);
+    texture_free(&scene->unexposed);
     level_maps_free(scene);
     mesh_free(&scene->mesh);
     free(scene->parts);

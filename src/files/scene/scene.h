@@ -6,7 +6,7 @@
 #include "files/mesh/load.h"
 #include "files/scene/maps.h"
 
-/* What a map or the mesh was last made from. It is made again when any of this changes. */
+/* What a map or the mesh was last made from. A change in any member has it made again. */
 typedef struct {
     bool tried;
     char *path;
@@ -21,29 +21,29 @@ typedef struct {
     MeshParams mesh_params;  /* of the last attempt to load the mesh */
     Texture maps[MAP_COUNT]; /* empty where the settings need none */
     Part *parts;             /* the mesh's, with the maps that they are drawn with */
-    Texture *
-        level_maps; /* for the lod view: one for the scene's map, then one for each of the mesh's */
+    /* The lod view's stand-ins: one for the scene's map, then one for each of the mesh's maps. */
+    Texture *level_maps;
     int level_map_count;
     NormalSource normal_source; /* see scene_suit_renderer() */
-    Texture light; /* the environment before its exposure; kept once the exposure has changed */
+    Texture unexposed; /* the environment as it was read; kept once the exposure has changed */
     Origin mesh_origin, map_origins[MAP_COUNT];
 } Scene;
 
-/* Makes whatever has changed since the last call, in the settings or on disk. What fails stays as
- * it was, so a scene that was once whole can always be drawn. Each call reports the failure, but
- * tries again only after another change. The settings' size must be complete. */
+/* Loads or makes again each map, and the mesh, whose settings or files have changed. One that fails
+ * keeps its old contents, so a scene that was once complete can always be drawn. Each call reports
+ * the failure, but tries again only after another change. The settings' size must be complete. */
 bool scene_update(Scene *scene, const Settings *settings, Error *error);
 
-/* The same for one map alone. The maps that it is made from must be up to date. */
+/* Like scene_update(), for one map. The maps that it is derived from must be up to date. */
 bool scene_update_map(Scene *scene, Map map, const Settings *settings, Error *error);
 
 /* Call this before drawing. A GL driver keeps its own copy of each map, so with `only_gl` the scene
- * gives up the first level of a large normal map, which it can make again from the heights. */
+ * gives up the first level of a large normal map, which can be made again from the heights. */
 bool scene_suit_renderer(Scene *scene, bool only_gl, Error *error);
 
 bool scene_files_changed(const Scene *scene);
 
-/* The frame with one sample at each pixel's centre. It points into the scene. */
+/* The frame with one sample at each pixel's centre. The frame points into the scene. */
 Frame scene_frame(const Scene *scene, const Settings *settings);
 
 void scene_free(Scene *scene);

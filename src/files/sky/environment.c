@@ -8,7 +8,7 @@
 #include "texture/layout.h"
 #include "texture/mipmaps.h"
 
-/* Loads a file whose texels are light. */
+/* Loads a picture of light, which is never negative or NaN. */
 static bool light_load(const char *path, const ReadParams *params, Texture *texture, Error *error)
 {
     if (!texture_load(path, params, texture, error))
@@ -57,8 +57,8 @@ static bool cube_of_faces(const char *path, const FaceFiles *files, ReadParams p
     return ok;
 }
 
-/* Halving is far cheaper than projecting. It stops while a cube of this side would still be the
- * mean of eight look-ups across, which the poles need. */
+/* Halving is far cheaper than projecting. The panorama stays at least eight times as wide as the
+ * four walls together, because the poles need eight look-ups across each texel of the cube. */
 static bool panorama_reduce(Image *panorama, int side, Error *error)
 {
     while (side > 0 && panorama->width >= 2 * 8 * 4 * side) {
@@ -95,7 +95,8 @@ static bool cube_of_image(const char *path, Image *image, bool keep_faces, int s
            (keep_faces || is_one_picture || cube_seams_review(cube, false, path, error));
 }
 
-/* `lone_face`, if not NULL, is the error for a square image: its name is a face's. */
+/* If the file is named like a face but has no five companions, `lone_face` is the error to report
+ * for a square image. Otherwise it is NULL. */
 static bool cube_of_file(const char *path, const ReadParams *params, int side,
                          const Error *lone_face, Texture *cube, Error *error)
 {
@@ -127,7 +128,7 @@ bool environment_load(const char *path, const ReadParams *params, int side, Text
 
     /* A name alone does not make a face: "backup.png" ends in "up". */
     bool is_folder = system_status(path).kind == FILE_FOLDER;
-    bool may_be_faces = is_folder || faces_named_like_one(path), ok = false;
+    bool may_be_faces = is_folder || name_ends_like_a_face(path), ok = false;
     FaceFiles files = {0};
     Error no_faces;
     if (may_be_faces && faces_find(path, &files, &no_faces))

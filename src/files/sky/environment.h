@@ -1,4 +1,4 @@
-/* Finds the cube in whatever a user names. */
+/* Loads a cube map from any of the forms that --env takes. */
 #ifndef EMBM_FILES_SKY_ENVIRONMENT_H
 #define EMBM_FILES_SKY_ENVIRONMENT_H
 
@@ -9,8 +9,8 @@
 bool environment_load(const char *path, const ReadParams *params, int side, Texture *cube,
                       Error *error);
 
-/* Whether a flat picture that came with no option is meant as an environment: it is one face of
- * six, or its content is that of a sky. */
+/* Whether a flat picture that was given as a FILE is an environment: it is one of six face files,
+ * or it looks like a sky. */
 bool environment_recognise(const char *path, const Texture *loaded);
 
 #endif

@@ -68,7 +68,7 @@ static int face_of_name(const char *name, size_t naming, int *prefix_length)
     return -1;
 }
 
-bool faces_named_like_one(const char *path)
+bool name_ends_like_a_face(const char *path)
 {
     for (size_t naming = 0; naming < COUNT_OF(namings); naming++)
         if (face_of_name(path_name(path), naming, &(int){0}) >= 0)
@@ -104,7 +104,8 @@ static FaceSet set_around(const char *given, size_t naming, char *const *names, 
     return set;
 }
 
-/* Whether two whole sets are both meant. A stray copy of one face does not make a second set. */
+/* Whether both sets are complete and share no file. A stray copy of one face does not make a second
+ * set. */
 static bool sets_compete(const FaceSet *a, const FaceSet *b)
 {
     for (int face = 0; face < CUBE_FACES; face++)
@@ -207,7 +208,7 @@ bool faces_find(const char *path, FaceFiles *found, Error *error)
 bool faces_include(const char *path)
 {
     FaceFiles found = {0};
-    const bool ok = faces_named_like_one(path) && faces_find(path, &found, &(Error){0});
+    const bool ok = name_ends_like_a_face(path) && faces_find(path, &found, &(Error){0});
     text_list_free(&found.paths);
     return ok;
 }
@@ -216,7 +217,7 @@ bool faces_protect(const char *path, Error *error)
 {
     FaceFiles found = {0};
     bool ok = true;
-    if (system_status(path).kind == FILE_FOLDER || faces_named_like_one(path))
+    if (system_status(path).kind == FILE_FOLDER || name_ends_like_a_face(path))
         faces_find(path, &found, &(Error){0});
     for (size_t i = 0; ok && i < found.paths.count; i++)
         ok = input_protect(found.paths.items[i], error);
