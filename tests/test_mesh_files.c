@@ -349,6 +349,31 @@ static void a_glb_of_gltf_1_is_read(void **state)
     assert_is_the_triangle(saved("old.glb", buffer));
 }
 
+static void each_collada_node_places_a_copy_of_its_mesh(void **state)
+{
+    (void)state;
+    needs_assimp();
+    const char *node = "<node><translate>%d 0 0</translate><instance_geometry url='#g'/></node>";
+    Mesh mesh = mesh_from_text(
+        "copies.dae",
+        format("<COLLADA version='1.4.1'><library_geometries><geometry id='g'><mesh><source id='s'>"
+               "<float_array id='a' count='9'>0 0 0 1 0 0 0 1 0</float_array><technique_common>"
+               "<accessor source='#a' count='3' stride='3'><param name='X'/><param name='Y'/>"
+               "<param name='Z'/></accessor></technique_common></source><vertices id='v'>"
+               "<input semantic='POSITION' source='#s'/></vertices><triangles count='1'>"
+               "<input semantic='VERTEX' source='#v' offset='0'/><p>0 1 2</p></triangles></mesh>"
+               "</geometry></library_geometries><library_visual_scenes><visual_scene id='w'>%s%s%s"
+               "</visual_scene></library_visual_scenes><scene><instance_visual_scene url='#w'/>"
+               "</scene></COLLADA>",
+               format(node, 0), format(node, 2), format(node, 4)));
+    assert_int_equal(mesh.index_count, 9);
+    const float start = vertex_at(&mesh, 0)->position.x;
+    const float unit = vertex_at(&mesh, 1)->position.x - start;
+    for (uint32_t copy = 0; copy < 3; copy++)
+        assert_float_equal((vertex_at(&mesh, 3 * copy)->position.x - start) / unit, 2 * copy, 1e-5);
+    mesh_free(&mesh);
+}
+
 static void cut_ply_and_stl_files_are_refused(void **state)
 {
     (void)state;
@@ -438,6 +463,7 @@ int main(void)
         cmocka_unit_test(spellings_of_ply_and_stl_read_the_same),
         cmocka_unit_test(an_obj_cut_anywhere_in_its_only_face_is_refused),
         cmocka_unit_test(a_glb_that_is_cut_or_promises_too_much_is_refused),
+        cmocka_unit_test(each_collada_node_places_a_copy_of_its_mesh),
         cmocka_unit_test(cut_ply_and_stl_files_are_refused),
         cmocka_unit_test(false_promises_and_the_limit_are_refused),
         cmocka_unit_test(an_objs_faults_are_named),

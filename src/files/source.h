@@ -34,7 +34,7 @@ uint64_t source_left(const Source *source);
 /* A position past the end is allowed, and has no bytes left. */
 void source_seek(Source *source, uint64_t position);
 
-/* Buffers at least one byte, unless the file has ended. */
+/* For source_byte() and source_peek(): buffers at least one byte, unless the file has ended. */
 bool source_fill(Source *source);
 
 /* Reads up to `size` bytes, and returns how many there were. */
