@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "kit/mesh_export.h"
+#include "render/variant.h"
 
 /* GL's enumerants, which glTF uses. */
 enum {
@@ -14,10 +15,8 @@ enum {
     GLTF_ARRAY_BUFFER = 34962,
     GLTF_ELEMENT_ARRAY_BUFFER = 34963,
 };
-static const int gltf_filters[] = {9728, 9729, 9984, 9985, 9986, 9987};
-static const int gltf_wraps[] = {10497, 33648, 33071, 33071}; /* glTF has no border */
 
-/* The arrays that grow as the parts are described, and how many items each has. */
+/* A JSON array that grows as the parts are described. */
 typedef struct {
     Json *items;
     int count;
@@ -25,7 +24,7 @@ typedef struct {
 
 typedef struct {
     List views, accessors, textures, images, samplers;
-    int sampler_numbers[WRAP_BORDER + 1][WRAP_BORDER + 1]; /* from 1; 0 until it is needed */
+    int sampler_numbers[WRAP_COUNT][WRAP_COUNT]; /* by wrap modes: a sampler's index + 1, or 0 */
     Filter filter;
     bool transforms, shears;
 } Gltf;
@@ -112,6 +111,12 @@ static Json *attributes_of(const Part *part, BufferLayout layout)
     return attributes;
 }
 
+/* glTF has no border. */
+static int gltf_wrap(Wrap wrap)
+{
+    return gl_wraps[wrap == WRAP_BORDER ? WRAP_CLAMP : wrap].value;
+}
+
 /* Returns the object by which a material refers to the texture. */
 static Json *texture_add(Gltf *gltf, const char *file, const Wrap wrap[2])
 {
@@ -119,9 +124,9 @@ static Json *texture_add(Gltf *gltf, const char *file, const Wrap wrap[2])
     if (!*sampler)
         *sampler = 1 + list_add(&gltf->samplers,
                                 json_make("{s:i, s:i, s:i, s:i}", "magFilter",
-                                          gltf_filters[filter_magnifying(gltf->filter)],
-                                          "minFilter", gltf_filters[gltf->filter], "wrapS",
-                                          gltf_wraps[wrap[0]], "wrapT", gltf_wraps[wrap[1]]));
+                                          gl_filters[filter_magnifying(gltf->filter)].value,
+                                          "minFilter", gl_filters[gltf->filter].value, "wrapS",
+                                          gltf_wrap(wrap[0]), "wrapT", gltf_wrap(wrap[1])));
     const int image = list_add(&gltf->images, json_make("{s:o}", "uri", uri_of(file)));
     Json *texture = json_make("{s:i, s:i}", "source", image, "sampler", *sampler - 1);
     return json_make("{s:i}", "index", list_add(&gltf->textures, texture));
@@ -187,8 +192,8 @@ static void staging_add(Json **root, const Staging *staging)
                        "yfov", glm_rad(staging->fov_degrees), "aspectRatio", staging->aspect_ratio,
                        "znear", staging->near_plane, "zfar", staging->far_plane));
 
-    /* embm's light does not fade. This one makes a white matt surface white at the object's centre.
-     */
+    /* embm's light does not fade, and glTF's does. At this intensity, a white matt surface at the
+     * object's centre looks white. */
     json_add(root, "extensions",
              json_make("{s:{s:[{s:s, s:f}]}}", "KHR_lights_punctual", "lights", "type", "point",
                        "intensity", GLM_PI * glms_vec3_norm2(staging->light)));

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "kit/kit_json.h"
 #include "scene/camera.h"
 #include "scene/compose.h"
 
@@ -20,7 +19,8 @@ static bool file_add(KitFolder *folder, const char *name, const void *data, size
     return stream && kit_folder_close(folder, error);
 }
 
-/* Adds the compiled-in files whose paths begin with `prefix`, less their first `skip` letters. */
+/* Adds the compiled-in files whose paths begin with `prefix`. In the kit, each path loses its first
+ * `skip` letters. */
 static bool embedded_add(KitFolder *folder, const char *prefix, size_t skip, Error *error)
 {
     bool ok = true;
@@ -38,7 +38,7 @@ static bool shaders_write(KitFolder *folder, const Frame *frame, Error *error)
     static const char *const general[] = {"glsl120/general.vert", "glsl120/general.frag",
                                           "glsl330/general.vert", "glsl330/general.frag"};
     bool ok = embedded_add(folder, "shaders/glsl", strlen("shaders/"), error);
-    for (size_t i = 0; ok && i < COUNT_OF(general) && kit_is_general(frame); i++) {
+    for (size_t i = 0; ok && i < COUNT_OF(general) && variant_frame_extras(frame); i++) {
         const Api api = i < 2 ? API_COMPATIBILITY : API_CORE;
         char *text = variant_common_text(path_name(general[i]), api, "", error);
         ok = text && file_add(folder, general[i], text, strlen(text), error);
@@ -47,7 +47,7 @@ static bool shaders_write(KitFolder *folder, const Frame *frame, Error *error)
     return ok;
 }
 
-/* The examples and the files that they read lie as they do in the project. */
+/* The examples, and the files that they read, keep the paths that they have in the project. */
 static bool examples_write(KitFolder *folder, Error *error)
 {
     static const char *const prefixes[] = {
@@ -60,14 +60,22 @@ static bool examples_write(KitFolder *folder, Error *error)
     return ok;
 }
 
-/* Whether the colour maps come with the glTF file when the kit's options are read. */
+Stage kit_stage(const Frame *frame, const Part *part, StageName name)
+{
+    Stage stage = frame_stage(frame, part, name);
+    stage.to_map = buffer_to_map(
+        stage.to_map, coords_are_the_meshes(stage.coords) ? frame->bump_tiles : GLMS_VEC2_ONE);
+    return stage;
+}
+
+/* Whether the kit's option file leaves it to the glTF file to name the colour maps. */
 static bool colors_are_the_meshes(const Kit *kit, const KitMaps *maps)
 {
     return kit->settings->mesh && kit->settings->colors.count == 0 && maps->counts[KIT_COLOR] > 0;
 }
 
-/* Each part as glTF describes it. The gloss map lies where the colour map does, and glTF can say
- * where that is only for a part that has a colour map. So some parts need a white one. */
+/* Each part as glTF describes it. The gloss map uses the colour map's coordinates, and glTF can
+ * store those only with a colour map. So some parts get a white colour map. */
 static void parts_describe(const Kit *kit, const KitMaps *maps, Part *parts, PartImages *images,
                            bool *needs_white)
 {
@@ -110,30 +118,16 @@ static bool gltf_add(KitFolder *folder, const char *name, const MeshExport *sour
            kit_folder_close(folder, error);
 }
 
-static bool mesh_files_write(KitFolder *folder, const Kit *kit, const MeshExport *source,
-                             Error *error)
+static bool export_add(KitFolder *folder, const char *name, const char *heading,
+                       void (*write)(const MeshExport *source, FILE *stream),
+                       const MeshExport *source, Error *error)
 {
-    const Staging staging = kit_staging(kit);
-    MeshExport staged = *source;
-    staged.staging = &staging;
-    if (!gltf_add(folder, KIT_GLTF, source, kit->frame.sampler.filter, error) ||
-        !gltf_add(folder, KIT_SCENE_GLTF, &staged, kit->frame.sampler.filter, error))
+    FILE *stream = kit_folder_open(folder, name, error);
+    if (!stream)
         return false;
-    static const struct {
-        const char *name;
-        void (*write)(const MeshExport *source, FILE *stream);
-    } files[] = {{KIT_BUFFER, buffer_export}, {KIT_OBJ, obj_export}, {KIT_MTL, mtl_export}};
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        FILE *stream = kit_folder_open(folder, files[i].name, error);
-        if (!stream)
-            return false;
-        if (files[i].write == obj_export)
-            fputs("mtllib " KIT_MTL "\n", stream);
-        files[i].write(source, stream);
-        if (!kit_folder_close(folder, error))
-            return false;
-    }
-    return true;
+    fputs(heading, stream);
+    write(source, stream);
+    return kit_folder_close(folder, error);
 }
 
 static bool meshes_write(KitFolder *folder, const Kit *kit, const KitMaps *maps, Error *error)
@@ -146,19 +140,26 @@ static bool meshes_write(KitFolder *folder, const Kit *kit, const KitMaps *maps,
         parts_describe(kit, maps, mesh.parts, images, &needs_white);
     uint8_t texel[64] = {255, 255, 255}; /* with room for vector loads */
     const Texture white = texture_of_image((Image){1, 1, 3, SAMPLE_U8, texel});
+    const Staging staging = kit_staging(kit);
+    const MeshExport alone = {&mesh, kit->frame.bump_tiles, images, NULL};
+    const MeshExport staged = {&mesh, kit->frame.bump_tiles, images, &staging};
     ok = ok && (!needs_white || kit_folder_add_texture(folder, KIT_WHITE, &white, NULL, error)) &&
-         mesh_files_write(folder, kit,
-                          &(MeshExport){&mesh, kit->frame.bump_tiles, .images = images}, error);
+         gltf_add(folder, KIT_GLTF, &alone, kit->frame.sampler.filter, error) &&
+         gltf_add(folder, KIT_SCENE_GLTF, &staged, kit->frame.sampler.filter, error) &&
+         export_add(folder, KIT_BUFFER, "", buffer_export, &alone, error) &&
+         export_add(folder, KIT_OBJ, "mtllib " KIT_MTL "\n", obj_export, &alone, error) &&
+         export_add(folder, KIT_MTL, "", mtl_export, &alone, error);
     free(mesh.parts);
     free(images);
     return ok;
 }
 
-/* The glTF file has the bump map's tiling in its uvs, and the colour maps' in their transforms. */
+/* The glTF file already has the bump map's tiling in its uvs, and each colour map's tiling in that
+ * map's transform. So the option file must leave those out. */
 static void tilings_rebase(const Kit *kit, const KitMaps *maps, Settings *copy)
 {
     const Frame *frame = &kit->frame;
-    const bool env_on_mesh = frame->dudv.coords == COORDS_UV || frame->dudv.coords == COORDS_UV2;
+    const bool env_on_mesh = coords_are_the_meshes(frame->dudv.coords);
     for (int i = 0; i < 2; i++) {
         const float baked = frame->bump_tiles.raw[i];
         copy->bump_tiles[i] = 1;
@@ -198,9 +199,9 @@ static Settings settings_of_copies(const Kit *kit, const KitMaps *maps)
     copy.environments = list_of(KIT_CUBE_DDS);
     copy.dudv = scene_map_file(maps, KIT_DUDV);
     copy.env2d = scene_map_file(maps, KIT_ENV2D);
-    if (copy.dudv && dudv->map->has_luminance) /* only a signed file can say that it has one */
+    if (copy.dudv && dudv->map->has_luminance) /* only a signed file can hold luminance */
         copy.dudv = KIT_SIGNED_DUDV;
-    if (copy.env2d && dudv->coords == COORDS_SCREEN) /* naming a picture changes the default */
+    if (copy.env2d && dudv->coords == COORDS_SCREEN) /* naming env2d changes the default */
         copy.env_wrap = (int)dudv->wrap;
     if (copy.mesh) {
         copy.mesh = KIT_GLTF;

@@ -5,19 +5,22 @@
 
 #include "base/text.h"
 #include "files/image/file.h"
-#include "kit/ledger.h"
 
 #define KIT_MANIFEST "scene.json"
-#define KIT_LEDGER "checksums.txt"
+#define KIT_OPTIONS "scene.options"
+#define KIT_CHECKSUMS "checksums.txt"
+
+enum { KIT_NAME_SIZE = 64 };
 
 typedef struct {
     const char *path;
     Outputs outputs;
-    Ledger written, earlier; /* the files of this kit so far, and those of the kit before it */
-    TextList made;           /* the paths of the folders that were not there before */
+    TextList names;         /* of this kit's files so far */
+    TextList sums, earlier; /* the lines of KIT_CHECKSUMS, for this kit and for the one before it */
+    TextList made;          /* the paths of the folders that were not there before */
 } KitFolder;
 
-/* Takes a folder that is missing, is empty, or holds an unchanged kit. Writes nothing. The caller
+/* Accepts a folder that is missing, is empty, or holds an unchanged kit. Writes nothing. The caller
  * calls kit_folder_finish() even after a failure. */
 bool kit_folder_begin(KitFolder *folder, const char *path, Error *error);
 

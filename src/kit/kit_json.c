@@ -1,10 +1,11 @@
-#include "kit/kit_json.h"
+/* A kit's manifest: the whole scene, and the conventions that go with it. docs/kit.md lists its
+ * members. */
 
 #include <cglm/struct.h>
 #include <string.h>
 
 #include "base/json.h"
-#include "kit/mesh_export.h"
+#include "kit/kit.h"
 #include "scene/camera.h"
 
 enum { KIT_VERSION = 2 };
@@ -34,11 +35,10 @@ static const char *const conventions[][2] = {
     {"color", "No sRGB or gamma conversion anywhere, in textures or in the framebuffer. Alpha is "
               "ignored. Only mesh.gltf has its tints and COLOR_0 as linear light, as glTF demands; "
               "shade with the tints here and with its attribute _STORED_COLOR."},
-    {"back_faces", "Where cull_back_faces is false they are drawn, with N negated. The shaders do "
-                   "not do that. Either "
-                   "draw the mesh a second time with clockwise fronts and with the normal and all "
-                   "four numbers of the "
-                   "tangent negated, or add N = gl_FrontFacing ? N : -N to the fragment shader."},
+    {"back_faces",
+     "Where cull_back_faces is false they are drawn, with N negated. The shaders do not do that. "
+     "Either draw the mesh a second time with clockwise fronts and with the normal and all four "
+     "numbers of the tangent negated, or add N = gl_FrontFacing ? N : -N to the fragment shader."},
 };
 
 static const char *const technique_formulas[] = {
@@ -60,19 +60,10 @@ static const char *const combine_formulas[] = {
     [COMBINE_MODULATE2X] = "2 * base * lit * e",
 };
 
-static const char *const stage_names[STAGE_COUNT] = {"bumps", "color", "gloss", "env2d"};
-
-static const char *const gl_filters[] = {
-    "GL_NEAREST",
-    "GL_LINEAR",
-    "GL_NEAREST_MIPMAP_NEAREST",
-    "GL_LINEAR_MIPMAP_NEAREST",
-    "GL_NEAREST_MIPMAP_LINEAR",
-    "GL_LINEAR_MIPMAP_LINEAR",
-};
-
-static const char *const gl_wraps[] = {"GL_REPEAT", "GL_MIRRORED_REPEAT", "GL_CLAMP_TO_EDGE",
-                                       "GL_CLAMP_TO_BORDER"};
+static const char *const stage_names[STAGE_COUNT] = {[STAGE_BUMPS] = "bumps",
+                                                     [STAGE_COLOR] = "color",
+                                                     [STAGE_GLOSS] = "gloss",
+                                                     [STAGE_ENV2D] = "env2d"};
 
 /* A vector or a matrix. */
 #define FLOATS(value) json_floats((const float *)&(value), (int)sizeof(value) / (int)sizeof(float))
@@ -120,19 +111,12 @@ static void pictures_add(Json **root, const Settings *settings)
                        FLOATS(settings->scroll), "bump_spin_degrees", settings->bump_spin));
 }
 
-/* The reference shaders take the bump map's matrix as a 4 x 4 one. */
-static mat4s uv_matrix_of(const Frame *frame)
-{
-    const mat3s m = kit_stage(frame, frame->parts, STAGE_BUMPS).to_map;
-    return (mat4s){
-        {{m.m00, m.m01, 0, 0}, {m.m10, m.m11, 0, 0}, {0, 0, 1, 0}, {m.m20, m.m21, 0, 1}}};
-}
-
 static void camera_add(Json **root, const Kit *kit)
 {
     const Frame *frame = &kit->frame;
     const mat4s projection = frame->projection, model_view = frame->model_view;
-    const mat4s product = glms_mat4_mul(projection, model_view), uv = uv_matrix_of(frame);
+    const mat4s product = glms_mat4_mul(projection, model_view);
+    const mat4s uv = variant_uv_matrix(kit_stage(frame, frame->parts, STAGE_BUMPS));
     const mat4s view = camera_view_matrix(kit->settings);
     const Staging staging = kit_staging(kit);
     const mat3s normal = glms_mat4_pick3(model_view), screen = frame_screen_to_cube(frame);
@@ -176,11 +160,11 @@ static void shading_add(Json **root, const Kit *kit)
 static Json *sampler_json(Sampler sampler)
 {
     return json_make("{s:s, s:s, s:s, s:[iiii], s:i, s:i, s:s, s:b}", "min_filter",
-                     gl_filters[sampler.filter], "mag_filter",
-                     gl_filters[filter_magnifying(sampler.filter)], "wrap", gl_wraps[sampler.wrap],
-                     "border_color", 1, 0, 1, 1, "anisotropy",
+                     gl_filters[sampler.filter].name, "mag_filter",
+                     gl_filters[filter_magnifying(sampler.filter)].name, "wrap",
+                     gl_wraps[sampler.wrap].name, "border_color", 1, 0, 1, 1, "anisotropy",
                      sampler.filter == FILTER_TRILINEAR ? sampler.anisotropy : 1, "lod_bias", 0,
-                     "cube_wrap", gl_wraps[WRAP_CLAMP], "seamless_cube", true);
+                     "cube_wrap", gl_wraps[WRAP_CLAMP].name, "seamless_cube", true);
 }
 
 static Json *map_json(const KitMaps *maps, const Texture *texture)
@@ -204,16 +188,15 @@ static Json *defines_json(const Frame *frame, const Part *part, bool general)
     return names;
 }
 
-/* A matrix that starts from the mesh's uvs must start from the buffer's here. */
+/* In a kit, each matrix that takes the mesh's uvs must take the uvs of KIT_BUFFER instead. */
 static Json *uniforms_json(const Frame *frame, const Part *part, bool general)
 {
-    const bool env_on_mesh = frame->dudv.coords == COORDS_UV || frame->dudv.coords == COORDS_UV2;
     Uniform uniforms[UNIFORM_LIMIT];
     const int count = variant_uniforms(frame, part, general, uniforms);
     Json *values = json_make("{}");
     for (Uniform *uniform = uniforms; uniform < uniforms + count; uniform++) {
         if (strncmp(uniform->name, "uvTo", 4) == 0 &&
-            (env_on_mesh || strcmp(uniform->name, "uvToEnv") != 0)) {
+            (coords_are_the_meshes(frame->dudv.coords) || strcmp(uniform->name, "uvToEnv") != 0)) {
             mat3s matrix;
             memcpy(&matrix, uniform->values, sizeof matrix);
             matrix = buffer_to_map(matrix, frame->bump_tiles);
@@ -233,8 +216,8 @@ static Json *part_json(const Frame *frame, const Part *part, const KitMaps *maps
             json_add(&stages, stage_names[name],
                      json_make("{s:o, s:s, s:o, s:[ss]}", "map", map_json(maps, stage.texture),
                                "coords", env_coords_names[stage.coords], "matrix",
-                               FLOATS(stage.to_map), "wrap", gl_wraps[stage.wrap[0]],
-                               gl_wraps[stage.wrap[1]]));
+                               FLOATS(stage.to_map), "wrap", gl_wraps[stage.wrap[0]].name,
+                               gl_wraps[stage.wrap[1]].name));
     }
     return json_make("{s:i, s:i, s:o, s:o, s:o, s:b, s:o, s:o, s:o, s:o}", "first_index",
                      (int)part->first, "count", (int)part->count, "normal_map",
@@ -255,7 +238,7 @@ static Json *mesh_json(const Frame *frame, const KitMaps *maps)
     Mesh mesh = *frame->mesh;
     mesh.parts = (Part *)frame->parts;
     const BufferLayout layout = buffer_layout(&mesh);
-    const bool general = kit_is_general(frame);
+    const bool general = variant_frame_extras(frame);
     Json *parts = json_make("[]");
     for (int i = 0; i < mesh.part_count; i++)
         json_add(&parts, NULL, part_json(frame, &frame->parts[i], maps, general));
@@ -278,7 +261,7 @@ static Json *dudv_json(const Kit *kit, const KitMaps *maps)
     return json_make("{s:o, s:s, s:s, s:o, s:s, s:s, s:s, s:o, s:o, s:o}", "map",
                      map_json(maps, dudv->map), "encoding", "biased", "signed_dds", KIT_SIGNED_DUDV,
                      "env2d", map_json(maps, dudv->picture), "env2d_wrap",
-                     gl_wraps[picture.wrap[0]], "coords", env_coords_names[dudv->coords],
+                     gl_wraps[picture.wrap[0]].name, "coords", env_coords_names[dudv->coords],
                      "bump_matrix_order", "M00, M01, M10, M11", "bump_matrix", FLOATS(dudv->matrix),
                      "bump_matrix_at_time_0", FLOATS(kit->settings->bump_matrix), "luminance",
                      FLOATS(dudv->luminance));
@@ -286,18 +269,10 @@ static Json *dudv_json(const Kit *kit, const KitMaps *maps)
 
 static Json *shaders_json(const Frame *frame)
 {
-    const Variant variant = variant_make(frame, frame->parts, kit_is_general(frame));
+    const Variant variant = variant_make(frame, frame->parts, variant_frame_extras(frame));
     return json_make("{s:[ss], s:s, s:s, s:b, s:o}", "folders", "glsl120", "glsl330", "vertex",
                      variant.vertex, "fragment", variant.fragment, "reference", !variant.general,
                      "samplers", names_json(sampler_names, UNIT_COUNT));
-}
-
-static Json *files_json(const Ledger *written)
-{
-    Json *files = json_make("[s]", KIT_LEDGER);
-    for (size_t i = 0; i < written->count; i++)
-        json_add(&files, NULL, json_text(written->lines[i].name));
-    return files;
 }
 
 bool kit_json_write(KitFolder *folder, const Kit *kit, const KitMaps *maps, Error *error)
@@ -322,6 +297,8 @@ bool kit_json_write(KitFolder *folder, const Kit *kit, const KitMaps *maps, Erro
     json_add(&root, "shaders", shaders_json(frame));
     json_add(&root, "scene_gltf", json_text(KIT_SCENE_GLTF));
     json_add(&root, "options", json_text(KIT_OPTIONS));
-    json_add(&root, "files", files_json(&folder->written));
+    Json *files = names_json((const char *const *)folder->names.items, (int)folder->names.count);
+    json_add(&files, NULL, json_text(KIT_CHECKSUMS));
+    json_add(&root, "files", files);
     return json_write(stream, root, 2, error) && kit_folder_close(folder, error);
 }

@@ -9,7 +9,7 @@ const char *const kit_face_names[CUBE_FACES] = {
 
 static const char *const kind_names[KIT_KINDS] = {"normal", "color", "gloss", "dudv", "env2d"};
 
-/* The place of one of the mesh's own textures, found without a search; else NULL. */
+/* The item for a texture that is in the mesh's own array; NULL for any other texture. */
 static KitMap *own_map(const KitMaps *maps, const Texture *texture)
 {
     const uintptr_t index =
@@ -25,7 +25,8 @@ const KitMap *kit_map_find(const KitMaps *maps, const Texture *texture)
     return texture ? own_map(maps, texture) : NULL;
 }
 
-/* Writes a texture unless that is done. The first of a kind is "normal", the second "normal2". */
+/* Writes a texture, unless it has been written. The first of a kind is "normal", the second
+ * "normal2". */
 static bool map_add(KitFolder *folder, KitMaps *maps, KitKind kind, const Texture *texture,
                     Error *error)
 {

@@ -16,7 +16,7 @@ typedef enum { KIT_NORMAL, KIT_COLOR, KIT_GLOSS, KIT_DUDV, KIT_ENV2D, KIT_KINDS 
 
 typedef struct {
     const Mesh *mesh;
-    KitMap *items; /* the scene's, by their kind; then the mesh's, in the order of its textures */
+    KitMap *items; /* the scene's maps by their kind, and then one for each of mesh->textures */
     int counts[KIT_KINDS];
 } KitMaps;
 
@@ -28,7 +28,7 @@ extern const char *const kit_face_names[CUBE_FACES];
 /* Names the frame's textures and writes them. The caller frees maps->items even after a failure. */
 bool kit_maps_write(KitFolder *folder, const Frame *frame, KitMaps *maps, Error *error);
 
-/* NULL if the texture is. */
+/* Returns NULL if `texture` is NULL. */
 const KitMap *kit_map_find(const KitMaps *maps, const Texture *texture);
 
 #endif

@@ -15,10 +15,11 @@ static const char files[] =
     "| " KIT_EXPECTED " | what you should see |\n"
     "| view_*.png | the steps on the way; vectors are in eye space, stored as (v + 1) / 2 |\n"
     "| " KIT_OPTIONS " | the scene as options: `embm @" KIT_OPTIONS "` shows it |\n"
-    "| " KIT_LEDGER
+    "| " KIT_CHECKSUMS
     " | lets `embm kit` see which files you changed, so that it never replaces them |\n";
 
-/* Each example refuses the same kits by itself, and a test holds the two to each other. */
+/* Lists the ports that can draw this kit. Each port also refuses the kits that it cannot draw, and
+ * a test checks that this list agrees with the ports. */
 static void examples_list(FILE *readme, const Frame *frame)
 {
     const bool webgl = frame->sampler.wrap != WRAP_BORDER &&
@@ -30,14 +31,14 @@ static void examples_list(FILE *readme, const Frame *frame)
                 "| examples/webgl2.html%s%s | finished ports that draw this kit; each begins with "
                 "how to run it |\n",
                 three ? ", three.html" : "",
-                reflects && !kit_is_general(frame) ? ", vulkan.c" : "");
+                reflects && !variant_frame_extras(frame) ? ", vulkan.c" : "");
     fputs("| the rest of examples/, with data/ and shaders/ | programs that draw other scenes |\n",
           readme);
 }
 
 bool kit_readme_write(KitFolder *folder, const Frame *frame, Error *error)
 {
-    const Variant shaders = variant_make(frame, frame->parts, kit_is_general(frame));
+    const Variant shaders = variant_make(frame, frame->parts, variant_frame_extras(frame));
     FILE *readme = kit_folder_open(folder, "README.md", error);
     if (!readme)
         return false;

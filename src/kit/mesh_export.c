@@ -3,7 +3,7 @@
 #include <cglm/struct.h>
 
 _Static_assert(offsetof(Vertex, uv) + sizeof(vec2s) == BUFFER_VERTEX_STRIDE,
-               "a Vertex begins as the buffer's does, with the handedness as the tangent's w");
+               "a Vertex begins with the buffer's 12 floats; the handedness is the tangent's w");
 
 BufferLayout buffer_layout(const Mesh *mesh)
 {

@@ -39,8 +39,8 @@ enum { BUFFER_VERTEX_STRIDE = 48 };
 
 BufferLayout buffer_layout(const Mesh *mesh);
 
-/* In the buffer v runs down, as in glTF, so a uv is (u * tiles.x, 1 - v * tiles.y). Makes a
- * matrix that starts from the mesh's (u, v, 1) start from the buffer's. */
+/* In the buffer v runs down, as in glTF, so a uv is (u * tiles.x, 1 - v * tiles.y). Changes a
+ * matrix that takes the mesh's (u, v, 1) into one that takes the buffer's (u, v, 1). */
 mat3s buffer_to_map(mat3s to_map, vec2s tiles);
 
 /* The linear light that an sRGB screen shows for a stored value. */
@@ -49,7 +49,8 @@ float color_to_linear(float stored);
 void buffer_export(const MeshExport *source, FILE *buffer);
 
 /* glTF 2.0 over that buffer, with a primitive and a material for each part. Here a part's
- * color_transform must lead from the buffer's uv to the colour map's, with v down in both. */
+ * color_transform must turn the buffer's uv into the colour map's coordinates, with v down in
+ * both. */
 bool gltf_export(const MeshExport *source, Filter filter, const char *buffer_name, FILE *stream,
                  Error *error);
 

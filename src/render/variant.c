@@ -10,10 +10,27 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "scene/settings.h"
-#include "scene/stage.h"
 
-const char *const sampler_names[UNIT_COUNT] = {"normalMap", "environment", "colorMap",
-                                               "dudvMap",   "env2d",       "glossMap"};
+const GlConstant gl_filters[] = {
+    [FILTER_NEAREST] = {"GL_NEAREST", 0x2600},
+    [FILTER_LINEAR] = {"GL_LINEAR", 0x2601},
+    [FILTER_NEAREST_MIP_NEAREST] = {"GL_NEAREST_MIPMAP_NEAREST", 0x2700},
+    [FILTER_LINEAR_MIP_NEAREST] = {"GL_LINEAR_MIPMAP_NEAREST", 0x2701},
+    [FILTER_NEAREST_MIP_LINEAR] = {"GL_NEAREST_MIPMAP_LINEAR", 0x2702},
+    [FILTER_TRILINEAR] = {"GL_LINEAR_MIPMAP_LINEAR", 0x2703},
+};
+
+const GlConstant gl_wraps[WRAP_COUNT] = {
+    [WRAP_REPEAT] = {"GL_REPEAT", 0x2901},
+    [WRAP_MIRROR] = {"GL_MIRRORED_REPEAT", 0x8370},
+    [WRAP_CLAMP] = {"GL_CLAMP_TO_EDGE", 0x812F},
+    [WRAP_BORDER] = {"GL_CLAMP_TO_BORDER", 0x812D},
+};
+
+const char *const sampler_names[UNIT_COUNT] = {
+    [UNIT_NORMAL_MAP] = "normalMap", [UNIT_ENVIRONMENT] = "environment",
+    [UNIT_COLOR_MAP] = "colorMap",   [UNIT_DUDV_MAP] = "dudvMap",
+    [UNIT_ENV2D] = "env2d",          [UNIT_GLOSS_MAP] = "glossMap"};
 
 static bool stages_coincide(Stage a, Stage b)
 {
@@ -39,7 +56,15 @@ unsigned variant_extras(const Frame *frame, const Part *part)
            (color_apart ? EXTRA_COLOR_COORDS : 0U) | (env2d_apart ? EXTRA_ENV_COORDS : 0U);
 }
 
-/* Adds a line if `wanted`. "COMBINE_" and "before-light" make COMBINE_BEFORE_LIGHT. */
+unsigned variant_frame_extras(const Frame *frame)
+{
+    unsigned extras = 0;
+    for (int i = 0; i < frame->mesh->part_count; i++)
+        extras |= variant_extras(frame, &frame->parts[i]);
+    return extras;
+}
+
+/* Adds a #define line if `wanted`. "COMBINE_" and "before-light" make COMBINE_BEFORE_LIGHT. */
 static void define(Variant *variant, bool wanted, const char *name, const char *choice)
 {
     if (!wanted)
@@ -76,6 +101,13 @@ Material variant_tinted_material(const Frame *frame, const Part *part)
 {
     return (Material){glms_vec3_mul(frame->material.ambient, part->tint),
                       glms_vec3_mul(frame->material.diffuse, part->tint), frame->material.specular};
+}
+
+mat4s variant_uv_matrix(Stage bumps)
+{
+    const mat3s m = bumps.to_map;
+    return (mat4s){
+        {{m.m00, m.m01, 0, 0}, {m.m10, m.m11, 0, 0}, {0, 0, 1, 0}, {m.m20, m.m21, 0, 1}}};
 }
 
 static Uniform uniform_of(const char *name, const void *floats, int count)
@@ -137,46 +169,35 @@ static const char *common_file(const char *name)
     return (const char *)file->data;
 }
 
-/* Writes GLSL 1.20 with the words that GLSL 3.30 has in place of its own. No word grows, apart from
- * main's declaration, which gets the fragment shader's output before it. */
-static void words_modernise(const char *from, bool fragment, char *to)
+/* Replaces each `old` by `new`, in a text that has room for the result. */
+static void text_replace(char *text, const char *old, const char *new)
 {
-    const char *const words[][2] = {
-        {"attribute ", "in "},
-        {"varying ", fragment ? "in " : "out "},
-        {"texture2D(", "texture("},
-        {"textureCube(", "texture("},
-        {"gl_FragColor", "fragColor"},
-        {"void main()", fragment ? "out vec4 fragColor;\n\nvoid main()" : "void main()"},
-    };
-    while (*from) {
-        size_t i = 0;
-        while (i < COUNT_OF(words) && strncmp(from, words[i][0], strlen(words[i][0])) != 0)
-            i++;
-        if (i < COUNT_OF(words)) {
-            from += strlen(words[i][0]);
-            for (const char *word = words[i][1]; *word; word++)
-                *to++ = *word;
-        } else {
-            *to++ = *from++;
-        }
+    const size_t old_length = strlen(old), new_length = strlen(new);
+    for (char *at = text; (at = strstr(at, old)); at += new_length) {
+        memmove(at + new_length, at + old_length, strlen(at + old_length) + 1);
+        memcpy(at, new, new_length); /* NOLINT(bugprone-not-null-terminated-result) */
     }
-    *to = '\0';
 }
 
 char *variant_common_text(const char *name, Api api, const char *defines, Error *error)
 {
-    enum { OUTPUT_ROOM = 32 };
+    static const char main_with_output[] = "out vec4 fragColor;\n\nvoid main()";
     const bool fragment = strcmp(path_extension(name), "frag") == 0;
     const char *body = strchr(common_file(name), '\n') + 1;
     const char *precision = fragment && api == API_ES ? common_file("es.glsl") : "";
-    char *text = text_format(error, "%s%s%s%s%*s", variant_version_line(api), defines, precision,
-                             body, OUTPUT_ROOM, "");
+    char *text = text_format(error, "%s%s%s%s%s", variant_version_line(api), defines, precision,
+                             body, main_with_output);
     if (!text)
         return NULL;
-    char *end = text + strlen(text) - OUTPUT_ROOM;
-    *end = '\0';
-    if (api != API_COMPATIBILITY)
-        words_modernise(body, fragment, end - strlen(body));
+    text[strlen(text) - strlen(main_with_output)] = '\0'; /* that was only there to make room */
+    if (api != API_COMPATIBILITY) {                       /* the files are written in GLSL 1.20 */
+        text_replace(text, "attribute ", "in ");
+        text_replace(text, "varying ", fragment ? "in " : "out ");
+        text_replace(text, "texture2D(", "texture(");
+        text_replace(text, "textureCube(", "texture(");
+        text_replace(text, "gl_FragColor", "fragColor");
+        if (fragment)
+            text_replace(text, "void main()", main_with_output);
+    }
     return text;
 }

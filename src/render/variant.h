@@ -1,4 +1,4 @@
-/* Which shaders draw a part of a frame, and what those shaders must be given. Nothing here calls
+/* Which shaders draw a part of the mesh, and what those shaders must be given. Nothing here calls
  * GL, so a kit can write down what the GL renderers do.
  *
  * The reference shaders, in shaders/glsl120 and shaders/glsl330, draw every part that they can
@@ -7,7 +7,16 @@
 #define EMBM_RENDER_VARIANT_H
 
 #include "render/api.h"
-#include "scene/frame.h"
+#include "scene/stage.h"
+
+/* GL's name and number for each Filter and each Wrap. glTF uses the same numbers. */
+typedef struct {
+    const char *name;
+    int value;
+} GlConstant;
+
+enum { WRAP_COUNT = 4 };
+extern const GlConstant gl_filters[], gl_wraps[WRAP_COUNT];
 
 /* The texture unit of each sampler, and its name in the shaders. */
 enum {
@@ -21,19 +30,19 @@ enum {
 };
 extern const char *const sampler_names[UNIT_COUNT];
 
-/* What the reference shaders lack, as bits. */
+/* Extras are the features that the reference shaders lack. Each is one bit. */
 enum {
-    EXTRA_STUDY = 1 << 0, /* technique phong, a view of one step, or affine uvs */
+    EXTRA_STUDY = 1 << 0, /* a teaching aid: technique phong, --view or --affine */
     EXTRA_GLOSS = 1 << 1,
     EXTRA_COMBINE = 1 << 2,
     EXTRA_VERTEX_COLORS = 1 << 3,
-    EXTRA_COLOR_COORDS = 1 << 4, /* the colour map does not lie where the bump map does */
-    EXTRA_ENV_COORDS = 1 << 5,   /* nor does the flat environment, and it is no sphere map */
-    EXTRA_COUNT = 6,
+    EXTRA_COLOR_COORDS = 1 << 4, /* the colour map's coordinates are not the bump map's */
+    EXTRA_ENV_COORDS = 1 << 5,   /* env2d's are neither the bump map's nor a sphere map's */
 };
 
 /* The extras that a part needs. 0 means that the reference shaders can draw it. */
 unsigned variant_extras(const Frame *frame, const Part *part);
+unsigned variant_frame_extras(const Frame *frame); /* of all its parts */
 
 typedef struct {
     bool general;
@@ -44,9 +53,11 @@ typedef struct {
 /* The general pair or the reference shaders, set up for this part. */
 Variant variant_make(const Frame *frame, const Part *part, bool general);
 
-/* The material to give the reference shaders, which have no tint of their own. Their uv matrix is
- * that of STAGE_BUMPS. */
+/* The material to give the reference shaders, which have no tint of their own. */
 Material variant_tinted_material(const Frame *frame, const Part *part);
+
+/* The reference shaders' one uv matrix, from (u, v, 0, 1) to (s, t). Give it STAGE_BUMPS. */
+mat4s variant_uv_matrix(Stage bumps);
 
 /* A float, vec2 or vec3 has a count of 1 to 3. A mat2, mat3 or mat4 has 4, 9 or 16, column after
  * column. A bool is a float of 0 or 1. */

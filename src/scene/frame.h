@@ -79,6 +79,11 @@ typedef enum {
     COORDS_SCREEN, /* the sample's place in the picture, from (0, 0) at the lower left to (1, 1) */
 } Coords;
 
+static inline bool coords_are_the_meshes(Coords coords)
+{
+    return coords == COORDS_UV || coords == COORDS_UV2;
+}
+
 /* Direct3D's form, in its texture space, where v runs down:
  *
  *     (du, dv) = (255 * map.rg - 128) / 127

@@ -82,8 +82,8 @@ static bool config_choose(EglContext *self)
 
 static bool context_open(EglContext *self, EGLDeviceEXT device, Profile profile)
 {
-    /* EGL_KHR_create_context's names, which EGL 1.4 knows too. From version 3.2 on the default
-     * profile is core; asking for 1.0 gives the newest compatible one. */
+    /* The names are those of EGL_KHR_create_context, which EGL 1.4 knows too. From GL 3.2 on, the
+     * default profile is core. Asking for GL 1.0 gives the newest compatibility context. */
     const int version = profile.api == API_COMPATIBILITY ? 10 : profile.version;
     /* clang-format off */
     const EGLint attributes[] = {
@@ -119,7 +119,7 @@ Context *context_egl_create(Profile profile, Error *error)
     EglContext *self = memory_zeroed(1, sizeof *self, error);
     if (!self)
         return NULL;
-    self->base = (Context){egl_bind, egl_destroy};
+    self->base = (Context){.bind = egl_bind, .destroy = egl_destroy};
     self->api = profile.api == API_ES ? EGL_OPENGL_ES_API : EGL_OPENGL_API;
 
     EGLDeviceEXT devices[16];

@@ -1,5 +1,6 @@
-/* Contexts on an X display. GLUT gives a window one context, cannot ask for ES, and dies if a
- * version is lacking; these share its window, and fail gently. */
+/* Contexts on an X display. GLUT gives a window one context, cannot ask for ES, and ends the
+ * program if the driver lacks a version. The contexts here draw into GLUT's window or into a
+ * pbuffer, and return an error instead. */
 #include <stdlib.h>
 
 #include <GL/glx.h>
@@ -13,6 +14,7 @@ typedef struct {
     GLXFBConfig config;
     GLXContext context;
     GLXDrawable drawable;
+    bool borrowed;   /* the context is GLUT's */
     bool off_screen; /* the display is ours, and the drawable is a pbuffer of this size: */
     int width, height;
 } GlxContext;
@@ -46,7 +48,7 @@ static bool glx_bind(Context *context, int width, int height, Error *error)
 static void glx_destroy(Context *context)
 {
     GlxContext *self = (GlxContext *)context;
-    if (self->context) {
+    if (self->context && !self->borrowed) {
         if (glXGetCurrentContext() == self->context)
             glXMakeContextCurrent(self->display, None, None, NULL);
         glXDestroyContext(self->display, self->context);
@@ -106,32 +108,33 @@ static GLXContext context_open(const GlxContext *self, Profile profile)
     return create ? create(self->display, self->config, NULL, True, attributes) : NULL;
 }
 
-static void glx_forget(Context *context)
+/* On the current window, or else on a display of its own. It has no GLXContext yet. */
+static GlxContext *glx_alloc(bool on_window, Error *error)
 {
-    free(context);
+    GlxContext *self = memory_alloc(1, sizeof *self, error);
+    if (self)
+        *self = (GlxContext){.base = {.bind = glx_bind, .destroy = glx_destroy},
+                             .display = on_window ? glXGetCurrentDisplay() : XOpenDisplay(NULL),
+                             .drawable = on_window ? glXGetCurrentDrawable() : None,
+                             .off_screen = !on_window};
+    return self;
 }
 
 Context *context_of_window(Error *error)
 {
-    GlxContext *self = memory_zeroed(1, sizeof *self, error);
+    GlxContext *self = glx_alloc(true, error);
     if (!self)
         return NULL;
-    self->base = (Context){glx_bind, glx_forget};
-    self->display = glXGetCurrentDisplay();
-    self->drawable = glXGetCurrentDrawable();
     self->context = glXGetCurrentContext();
+    self->borrowed = true;
     return &self->base;
 }
 
 Context *context_native_create(Profile profile, bool beside_window, Error *error)
 {
-    GlxContext *self = memory_zeroed(1, sizeof *self, error);
+    GlxContext *self = glx_alloc(beside_window, error);
     if (!self)
         return NULL;
-    self->base = (Context){glx_bind, glx_destroy};
-    self->off_screen = !beside_window;
-    self->display = beside_window ? glXGetCurrentDisplay() : XOpenDisplay(NULL);
-    self->drawable = beside_window ? glXGetCurrentDrawable() : None;
     if (self->display && config_choose(self)) {
         const XErrorHandler handler = XSetErrorHandler(x_error_ignore);
         self->context = context_open(self, profile);

@@ -17,7 +17,7 @@ static void window_forget(Context *context)
 Context *context_of_window(Error *error)
 {
     (void)error;
-    static Context context = {window_bind, window_forget};
+    static Context context = {.bind = window_bind, .destroy = window_forget};
     return &context;
 }
 

@@ -1,5 +1,5 @@
-/* Contexts on Windows. They share GLUT's window, or draw into a pbuffer, because the pixels of a
- * hidden window are undefined. */
+/* Contexts on Windows. They share GLUT's window, or belong to a hidden window. The pixels of a
+ * hidden window are undefined, so such a context draws only into framebuffer objects. */
 #include <stdlib.h>
 
 #define WIN32_LEAN_AND_MEAN
@@ -11,78 +11,35 @@
 #include "base/memory.h"
 #include "render/gl/context.h"
 
-/* An extension's function. Some context must be current. */
-#define WGL_FUNCTION(type, name) ((type)(void (*)(void))wglGetProcAddress(name))
-
 typedef struct {
     Context base;
-    HDC surface; /* the window's or the pbuffer's */
+    HDC surface;
     HGLRC context;
-
-    /* Off screen only. A driver gives out its extensions only to a context on a window. */
-    HWND hidden_window;
-    HGLRC hidden_context;
-    int format; /* of the pbuffer; 0 if the driver has no pbuffers */
-    HPBUFFERARB pbuffer;
-    int width, height;
+    bool borrowed;      /* the context is GLUT's */
+    HWND hidden_window; /* off screen only */
 } WglContext;
-
-static bool hidden_window_use(const WglContext *self)
-{
-    return wglMakeCurrent(GetDC(self->hidden_window), self->hidden_context);
-}
-
-static void pbuffer_destroy(const WglContext *self)
-{
-    if (self->pbuffer) {
-        WGL_FUNCTION(PFNWGLRELEASEPBUFFERDCARBPROC, "wglReleasePbufferDCARB")
-        (self->pbuffer, self->surface);
-        WGL_FUNCTION(PFNWGLDESTROYPBUFFERARBPROC, "wglDestroyPbufferARB")(self->pbuffer);
-    }
-}
-
-static bool pbuffer_resize(WglContext *self, int width, int height)
-{
-    if (!self->format || !hidden_window_use(self))
-        return false;
-    HPBUFFERARB pbuffer = WGL_FUNCTION(PFNWGLCREATEPBUFFERARBPROC, "wglCreatePbufferARB")(
-        wglGetCurrentDC(), self->format, width, height, (const int[]){0});
-    if (!pbuffer)
-        return false;
-    pbuffer_destroy(self);
-    self->pbuffer = pbuffer;
-    self->surface = WGL_FUNCTION(PFNWGLGETPBUFFERDCARBPROC, "wglGetPbufferDCARB")(pbuffer);
-    self->width = width;
-    self->height = height;
-    return true;
-}
 
 static bool wgl_bind(Context *context, int width, int height, Error *error)
 {
-    WglContext *self = (WglContext *)context;
-    const bool fits = !self->hidden_window || (width == self->width && height == self->height);
-    if (fits && wglGetCurrentContext() == self->context)
-        return true;
-    return ((fits || pbuffer_resize(self, width, height)) &&
-            wglMakeCurrent(self->surface, self->context)) ||
+    const WglContext *self = (WglContext *)context;
+    return ((!self->hidden_window || width * height == 1) &&
+            (wglGetCurrentContext() == self->context ||
+             wglMakeCurrent(self->surface, self->context))) ||
            FAIL(error, "WGL cannot draw %d x %d pixels; try --renderer cpu", width, height);
 }
 
 static void wgl_destroy(Context *context)
 {
     WglContext *self = (WglContext *)context;
-    if (self->hidden_context && hidden_window_use(self))
-        pbuffer_destroy(self);
-    if (self->context)
+    if (self->context && !self->borrowed)
         wglDeleteContext(self->context); /* which also ends its being current */
-    if (self->hidden_context)
-        wglDeleteContext(self->hidden_context);
     if (self->hidden_window)
         DestroyWindow(self->hidden_window);
     free(self);
 }
 
-static bool hidden_window_open(WglContext *self)
+/* Returns a plain context on the window, which is then current; NULL on failure. */
+static HGLRC hidden_window_open(WglContext *self)
 {
     const WNDCLASSW kind = {
         .style = CS_OWNDC, .lpfnWndProc = DefWindowProcW, .lpszClassName = L"embm hidden"};
@@ -90,37 +47,19 @@ static bool hidden_window_open(WglContext *self)
     self->hidden_window =
         CreateWindowW(kind.lpszClassName, L"", WS_POPUP, 0, 0, 1, 1, NULL, NULL, NULL, NULL);
     if (!self->hidden_window)
-        return false;
+        return NULL;
     const PIXELFORMATDESCRIPTOR wanted = {.nSize = sizeof wanted,
                                           .nVersion = 1,
                                           .dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL,
                                           .cColorBits = 24};
     self->surface = GetDC(self->hidden_window);
-    self->width = self->height = 1;
     SetPixelFormat(self->surface, ChoosePixelFormat(self->surface, &wanted), &wanted);
-    self->hidden_context = wglCreateContext(self->surface);
-    return self->hidden_context && hidden_window_use(self);
+    HGLRC plain = wglCreateContext(self->surface);
+    wglMakeCurrent(self->surface, plain);
+    return plain;
 }
 
-/* Microsoft's GL 1.1 has no pbuffers. The context then stays on the hidden window, where it can
- * still tell its version. */
-static void pbuffer_open(WglContext *self)
-{
-    /* clang-format off */
-    static const int wanted[] = {
-        WGL_DRAW_TO_PBUFFER_ARB, TRUE, WGL_SUPPORT_OPENGL_ARB, TRUE,
-        WGL_PIXEL_TYPE_ARB, WGL_TYPE_RGBA_ARB, WGL_RED_BITS_ARB, 8, WGL_GREEN_BITS_ARB, 8,
-        WGL_BLUE_BITS_ARB, 8, WGL_DEPTH_BITS_ARB, 24, 0,
-    };
-    /* clang-format on */
-    const PFNWGLCHOOSEPIXELFORMATARBPROC choose =
-        WGL_FUNCTION(PFNWGLCHOOSEPIXELFORMATARBPROC, "wglChoosePixelFormatARB");
-    UINT count = 0;
-    if (choose && wglGetProcAddress("wglCreatePbufferARB") &&
-        choose(self->surface, wanted, NULL, 1, &self->format, &count) && count > 0)
-        pbuffer_resize(self, 1, 1);
-}
-
+/* Some context must be current, since a driver gives out its extensions only then. */
 static HGLRC context_open(HDC surface, Profile profile)
 {
     if (profile.api == API_COMPATIBILITY)
@@ -138,14 +77,9 @@ static HGLRC context_open(HDC surface, Profile profile)
         0,
     };
     /* clang-format on */
-    const PFNWGLCREATECONTEXTATTRIBSARBPROC create =
-        WGL_FUNCTION(PFNWGLCREATECONTEXTATTRIBSARBPROC, "wglCreateContextAttribsARB");
+    const PFNWGLCREATECONTEXTATTRIBSARBPROC create = (PFNWGLCREATECONTEXTATTRIBSARBPROC)(void (*)(
+        void))wglGetProcAddress("wglCreateContextAttribsARB");
     return create ? create(surface, NULL, attributes) : NULL;
-}
-
-static void wgl_forget(Context *context)
-{
-    free(context);
 }
 
 Context *context_of_window(Error *error)
@@ -153,7 +87,8 @@ Context *context_of_window(Error *error)
     WglContext *self = memory_zeroed(1, sizeof *self, error);
     if (!self)
         return NULL;
-    self->base = (Context){wgl_bind, wgl_forget};
+    self->base = (Context){.bind = wgl_bind, .destroy = wgl_destroy};
+    self->borrowed = true;
     self->surface = wglGetCurrentDC();
     self->context = wglGetCurrentContext();
     return &self->base;
@@ -164,14 +99,13 @@ Context *context_native_create(Profile profile, bool beside_window, Error *error
     WglContext *self = memory_zeroed(1, sizeof *self, error);
     if (!self)
         return NULL;
-    self->base = (Context){wgl_bind, wgl_destroy};
-    if (beside_window) {
-        self->surface = wglGetCurrentDC();
+    self->base = (Context){wgl_bind, wgl_destroy, .lacks_surface = !beside_window};
+    self->surface = wglGetCurrentDC();
+    HGLRC plain = beside_window ? NULL : hidden_window_open(self);
+    if (beside_window || plain)
         self->context = context_open(self->surface, profile);
-    } else if (hidden_window_open(self)) {
-        pbuffer_open(self);
-        self->context = context_open(self->surface, profile);
-    }
+    if (plain)
+        wglDeleteContext(plain);
     if (self->context)
         return &self->base;
     error_set(error, "WGL gives no such context; install the graphics card's driver");

@@ -7,8 +7,12 @@ bool device_open(Device *device, Context *context, Profile profile, Error *error
 {
     *device =
         (Device){.context = context, .profile = profile, .surface_width = 1, .surface_height = 1};
-    if (!device_bind(device, error) || !driver_load(&device->driver, error) ||
-        !driver_require(&device->driver, profile, error)) {
+    bool ok = device_bind(device, error) && driver_load(&device->driver, error);
+    if (ok && (device->driver.api != profile.api || device->driver.version < profile.version)) {
+        driver_explain_lack(profile, error);
+        ok = false;
+    }
+    if (!ok) {
         context->destroy(context);
         return false;
     }
@@ -18,7 +22,8 @@ bool device_open(Device *device, Context *context, Profile profile, Error *error
         glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, NULL, GL_TRUE);
         glDebugMessageControl(GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DONT_CARE, GL_DONT_CARE, 0, NULL,
                               GL_FALSE); /* those reach the user through the shader's log */
-        driver_check(&device->driver, true, &(Error){0}); /* empties the log of GLEW's doings */
+        driver_check(&device->driver, true,
+                     &(Error){0}); /* discards what GLEW's start has logged */
     }
     glDisable(GL_DITHER);
     if (device->driver.srgb_switch) /* ES converts by default, if the window is capable of sRGB */
@@ -55,6 +60,7 @@ bool device_begin_frame(Device *device, int width, int height, bool off_screen, 
     if (width > limit || height > limit)
         return FAIL(error, "--size: the driver draws at most %d pixels a side; try --renderer cpu",
                     limit);
+    off_screen = off_screen || device->context->lacks_surface;
     if (off_screen && !device_bind(device, error))
         return false;
     device->width = width;

@@ -1,4 +1,4 @@
-/* A context, with what the renderers and the shader player both need in order to draw in it. */
+/* A GL context, and the objects in it that both the renderers and the shader player draw with. */
 #ifndef EMBM_RENDER_GL_DEVICE_H
 #define EMBM_RENDER_GL_DEVICE_H
 
@@ -30,15 +30,16 @@ bool device_open(Device *device, Context *context, Profile profile, Error *error
 /* Makes the context current. */
 bool device_bind(Device *device, Error *error);
 
-/* Makes the context current and directs drawing to the surface, or else `off_screen` to the target.
- * A driver without framebuffer objects always draws to the surface. */
+/* Makes the context current, and directs drawing to the target if `off_screen` or if the context
+ * lacks a surface. Otherwise, and on a driver without framebuffer objects, drawing goes to the
+ * surface. */
 bool device_begin_frame(Device *device, int width, int height, bool off_screen, Error *error);
 
 /* Runs the current program over the whole viewport. */
 void device_cover_screen(const Device *device);
 
-/* Leaves GL as a window's overlay expects it, and deletes the textures that the frame did not use.
- * Returns `drawn`, unless GL has met an error. */
+/* Unbinds the program and the framebuffer, so that a window can draw its overlay, and deletes the
+ * textures that the frame did not use. Returns `drawn`, unless GL has met an error. */
 bool device_end_frame(Device *device, bool drawn, Error *error);
 
 /* The last frame, as Renderer.read gives it. The frame is in PLACE_MEMORY afterwards. */

@@ -12,41 +12,22 @@
  * does not tell how much, and their drivers skip a draw call that does not fit, with no error. */
 enum { OLD_CARD_MEGABYTES = 96 };
 
-/* The shaders know only fronts, because gl_FrontFacing does not work on the oldest cards. So the
- * back of an open surface is drawn in a second pass, as a front with this basis, the vertex's own
- * negated. */
+/* The shaders treat every triangle as a front face, because gl_FrontFacing does not work on the
+ * oldest cards. So a second pass draws the back faces of an open mesh, with the winding reversed
+ * and with this basis, which is the vertex's own basis negated. */
 typedef struct {
     vec3s normal;
     vec3s tangent;
     float handedness;
 } BackBasis;
 
-void drawer_create(Drawer *drawer)
-{
-    drawer->programs = (Programs){.api = drawer->device.driver.api};
-    glGenBuffers(1, &drawer->vertex_buffer);
-    glGenBuffers(1, &drawer->back_buffer);
-    glGenBuffers(1, &drawer->index_buffer);
-    glGenBuffers(BLOCK_COUNT, drawer->blocks);
-    glDepthFunc(GL_LEQUAL); /* the background lies on the far plane */
-}
-
-void drawer_destroy(Drawer *drawer)
-{
-    programs_free(&drawer->programs);
-    glDeleteBuffers(1, &drawer->vertex_buffer);
-    glDeleteBuffers(1, &drawer->back_buffer);
-    glDeleteBuffers(1, &drawer->index_buffer);
-    glDeleteBuffers(BLOCK_COUNT, drawer->blocks);
-}
-
-/* GL takes an offset into a buffer where it once took a pointer. */
+/* GL's array functions take an offset into a buffer in the form of a pointer. */
 static const void *buffer_offset(size_t offset)
 {
     return (const void *)offset; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-static bool backs_upload(Drawer *drawer, const Mesh *mesh, Error *error)
+static bool backs_upload(GlRenderer *gl, const Mesh *mesh, Error *error)
 {
     BackBasis *backs = memory_alloc(mesh->vertex_count, sizeof *backs, error);
     if (!backs)
@@ -56,11 +37,11 @@ static bool backs_upload(Drawer *drawer, const Mesh *mesh, Error *error)
         backs[i] = (BackBasis){glms_vec3_negate(front->normal), glms_vec3_negate(front->tangent),
                                -front->handedness};
     }
-    glBindBuffer(GL_ARRAY_BUFFER, drawer->back_buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, gl->buffers[BUFFER_BACKS]);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->vertex_count * sizeof *backs), backs,
                  GL_STATIC_DRAW);
     free(backs);
-    drawer->backs_serial = mesh->serial;
+    gl->backs_serial = mesh->serial;
     return true;
 }
 
@@ -71,27 +52,27 @@ static void attribute_point(GLuint attribute, GLint floats, GLsizei stride, size
 }
 
 /* Chooses which side of the triangles counts as their front, and gives that side its basis. */
-static void side_bind(const Drawer *drawer, bool back)
+static void side_bind(const GlRenderer *gl, bool back)
 {
     const GLsizei stride = back ? sizeof(BackBasis) : sizeof(Vertex);
     const size_t normal = back ? offsetof(BackBasis, normal) : offsetof(Vertex, normal);
     const size_t tangent = back ? offsetof(BackBasis, tangent) : offsetof(Vertex, tangent);
     glFrontFace(back ? GL_CW : GL_CCW);
-    glBindBuffer(GL_ARRAY_BUFFER, back ? drawer->back_buffer : drawer->vertex_buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, back ? gl->buffers[BUFFER_BACKS] : gl->buffers[BUFFER_VERTICES]);
     attribute_point(ATTRIBUTE_NORMAL, 3, stride, normal);
     attribute_point(ATTRIBUTE_TANGENT, 4, stride, tangent);
-    if (drawer->device.driver.api == API_COMPATIBILITY) { /* gl_Normal has an array of its own */
+    if (gl->device.driver.api == API_COMPATIBILITY) { /* gl_Normal has an array of its own */
         glNormalPointer(GL_FLOAT, stride, buffer_offset(normal));
         glEnableClientState(GL_NORMAL_ARRAY);
     }
 }
 
-static void mesh_bind(Drawer *drawer, const Mesh *mesh)
+static void mesh_bind(GlRenderer *gl, const Mesh *mesh)
 {
-    side_bind(drawer, false);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, drawer->index_buffer);
-    if (drawer->mesh_serial != mesh->serial) {
-        drawer->mesh_serial = mesh->serial;
+    side_bind(gl, false);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, gl->buffers[BUFFER_INDICES]);
+    if (gl->mesh_serial != mesh->serial) {
+        gl->mesh_serial = mesh->serial;
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->vertex_count * sizeof(Vertex)),
                      mesh->vertices, GL_STATIC_DRAW);
         glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(mesh->index_count * sizeof(uint32_t)),
@@ -105,7 +86,7 @@ static void mesh_bind(Drawer *drawer, const Mesh *mesh)
     glEnableVertexAttribArray(ATTRIBUTE_COLOR);
 
     /* gl_Vertex is attribute 0, but gl_MultiTexCoord0 has an array of its own. */
-    if (drawer->device.driver.api == API_COMPATIBILITY) {
+    if (gl->device.driver.api == API_COMPATIBILITY) {
         glTexCoordPointer(2, GL_FLOAT, sizeof(Vertex), buffer_offset(offsetof(Vertex, uv)));
         glEnableClientState(GL_TEXTURE_COORD_ARRAY);
     }
@@ -135,13 +116,13 @@ static bool environment_bind(Device *device, const Frame *frame, Error *error)
 }
 
 /* Counts the mesh, and the textures that the frame has bound so far. */
-static bool memory_check(const Drawer *drawer, const Frame *frame, Error *error)
+static bool memory_check(const GlRenderer *gl, const Frame *frame, Error *error)
 {
     const size_t vertex_size = sizeof(Vertex) + (frame->cull ? 0 : sizeof(BackBasis));
     const uint64_t bytes = (uint64_t)frame->mesh->vertex_count * vertex_size +
                            (uint64_t)frame->mesh->index_count * sizeof(uint32_t) +
-                           drawer->device.textures.bytes_used;
-    return drawer->device.driver.shader_model_4 || bytes >> 20 < OLD_CARD_MEGABYTES ||
+                           gl->device.textures.bytes_used;
+    return gl->device.driver.shader_model_4 || bytes >> 20 < OLD_CARD_MEGABYTES ||
            FAIL(error,
                 "the mesh and its textures take over %d MB, which may be more than a card of this "
                 "age holds; try --renderer cpu",
@@ -154,58 +135,58 @@ static void triangles_draw(const Part *part)
                    buffer_offset(part->first * sizeof(uint32_t)));
 }
 
-static bool part_draw(Drawer *drawer, const Frame *frame, const Part *part, Error *error)
+static bool part_draw(GlRenderer *gl, const Frame *frame, const Part *part, Error *error)
 {
-    if (!stages_bind(&drawer->device, frame, part, error) || !memory_check(drawer, frame, error) ||
-        !programs_use_for_part(&drawer->programs, frame, part, error))
+    if (!stages_bind(&gl->device, frame, part, error) || !memory_check(gl, frame, error) ||
+        !programs_use_for_part(&gl->programs, frame, part, error))
         return false;
-    if (drawer->device.driver.api == API_COMPATIBILITY)
+    if (gl->device.driver.api == API_COMPATIBILITY)
         state_set_built_in(frame, part);
     else
-        state_set_blocks(frame, part, drawer->blocks);
+        state_set_blocks(frame, part, gl->blocks);
 
-    /* The view of the tangents shows the mesh's own on both sides. */
+    /* --view tangent shows the mesh's own tangents on both sides, so it needs no second pass. */
     const bool one_pass =
-        frame->cull || frame->view == VIEW_TANGENT || drawer->programs.current_tells_sides;
+        frame->cull || frame->view == VIEW_TANGENT || gl->programs.current_reads_facing;
     (one_pass && !frame->cull ? glDisable : glEnable)(GL_CULL_FACE);
     triangles_draw(part);
     if (one_pass)
         return true;
-    if (drawer->backs_serial != frame->mesh->serial && !backs_upload(drawer, frame->mesh, error))
+    if (gl->backs_serial != frame->mesh->serial && !backs_upload(gl, frame->mesh, error))
         return false;
-    side_bind(drawer, true);
+    side_bind(gl, true);
     triangles_draw(part);
-    side_bind(drawer, false);
+    side_bind(gl, false);
     return true;
 }
 
-static bool background_draw(Drawer *drawer, const Frame *frame, Error *error)
+static bool background_draw(GlRenderer *gl, const Frame *frame, Error *error)
 {
     const GLuint program =
-        programs_use_common(&drawer->programs, "background.vert", "background.frag", error);
-    if (!program || !environment_bind(&drawer->device, frame, error))
+        programs_use_common(&gl->programs, "background.vert", "background.frag", error);
+    if (!program || !environment_bind(&gl->device, frame, error))
         return false;
     const mat3s screen_to_cube = frame_screen_to_cube(frame);
     glUniformMatrix3fv(glGetUniformLocation(program, "screenToCube"), 1, GL_FALSE,
                        (const float *)screen_to_cube.raw);
-    device_cover_screen(&drawer->device);
+    device_cover_screen(&gl->device);
     return true;
 }
 
-bool drawer_draw(Drawer *drawer, const Frame *frame, const Frame *sample, Error *error)
+bool gl_sample_draw(GlRenderer *gl, const Frame *frame, const Frame *sample, Error *error)
 {
     const vec3s color = frame->background_color;
     glClearColor(color.x, color.y, color.z, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glEnable(GL_DEPTH_TEST);
 
-    mesh_bind(drawer, frame->mesh);
-    bool ok = environment_bind(&drawer->device, sample, error);
+    mesh_bind(gl, frame->mesh);
+    bool ok = environment_bind(&gl->device, sample, error);
     for (int i = 0; ok && i < frame->mesh->part_count; i++)
-        ok = part_draw(drawer, sample, &frame->parts[i], error);
+        ok = part_draw(gl, sample, &frame->parts[i], error);
 
     /* The background comes last, so that the depth test spares the pixels that the object hides. */
-    ok = ok && (frame->plain_background || background_draw(drawer, frame, error));
+    ok = ok && (frame->plain_background || background_draw(gl, frame, error));
     glDisable(GL_CULL_FACE);
     glDisable(GL_DEPTH_TEST);
     return ok;

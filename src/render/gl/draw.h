@@ -1,27 +1,38 @@
-/* Draws one sample of a frame, on any of the three APIs. */
+/* A GL renderer's state, and the drawing behind gl.c. draw.c draws one sample of a frame, on any of
+ * the three APIs, and sum.c averages the samples. */
 #ifndef EMBM_RENDER_GL_DRAW_H
 #define EMBM_RENDER_GL_DRAW_H
 
 #include "render/gl/device.h"
 #include "render/gl/programs.h"
 #include "render/gl/state.h"
+#include "render/renderer.h"
+
+enum { BUFFER_VERTICES, BUFFER_INDICES, BUFFER_BACKS, BUFFER_COUNT };
 
 typedef struct {
+    int left, bottom, width, height; /* in GL's window coordinates */
+} Scissor;
+
+typedef struct {
+    Renderer base;
     Device device;
     Programs programs;
-    GLuint vertex_buffer, index_buffer;
-    uint64_t mesh_serial; /* of the mesh in those buffers */
-    GLuint back_buffer;   /* the normals and tangents of an open mesh's back */
-    uint64_t backs_serial;
-    GLuint blocks[BLOCK_COUNT];
-} Drawer;
+    GLuint buffers[BUFFER_COUNT], blocks[BLOCK_COUNT];
+    uint64_t mesh_serial;  /* of the mesh in BUFFER_VERTICES and BUFFER_INDICES */
+    uint64_t backs_serial; /* of the mesh whose negated basis is in BUFFER_BACKS */
 
-/* The drawer's device must be open, and its context current. */
-void drawer_create(Drawer *drawer);
-void drawer_destroy(Drawer *drawer);
+    Scissor box;  /* holds the object; outside it every sample is the same */
+    Target sum;   /* of the samples so far, if the driver can blend into 16 bits */
+    Image totals; /* otherwise each sample is read back, and added here */
+} GlRenderer;
 
 /* Clears the picture and draws the object as `sample` sees it. The background changes slowly from
  * pixel to pixel, so it is always drawn as `frame` sees it, from each pixel's centre. */
-bool drawer_draw(Drawer *drawer, const Frame *frame, const Frame *sample, Error *error);
+bool gl_sample_draw(GlRenderer *gl, const Frame *frame, const Frame *sample, Error *error);
+
+/* Renderer.draw_steps, in which one step draws one sample, and Renderer.show. */
+bool gl_sum_draw_steps(Renderer *renderer, const Frame *frame, Steps steps, Error *error);
+bool gl_sum_show(Renderer *renderer, Error *error);
 
 #endif

@@ -90,8 +90,9 @@ static void extensions_read(Driver *driver)
 bool driver_load(Driver *driver, Error *error)
 {
     /* GLEW knows only desktop GL, where uniform blocks came after 3.0. glewExperimental makes it
-     * load them for ES 3.0 too. Under EGL, GLEW loads everything and then misses an X display. A
-     * GLEW that was built for EGL does the same under GLX, and then misses a version. */
+     * load them for ES 3.0 too. Two of GLEW's errors come after it has loaded everything, and so do
+     * no harm: "no GLX display" under EGL, and "no GL version" from a GLEW that was built for EGL
+     * and runs under GLX. */
     glewExperimental = GL_TRUE;
     const GLenum status = glewInit();
     if (status != GLEW_OK && status != GLEW_ERROR_NO_GLX_DISPLAY &&
@@ -104,16 +105,8 @@ bool driver_load(Driver *driver, Error *error)
     driver->texture_limit = gl_integer(GL_MAX_TEXTURE_SIZE);
     driver->cube_limit = driver->version >= 13 ? gl_integer(GL_MAX_CUBE_MAP_TEXTURE_SIZE) : 0;
     driver->picture_limit = gl_integer(GL_MAX_VIEWPORT_DIMS);
-    glGetError(); /* GLEW's own questions are not all valid on ES */
+    glGetError(); /* GLEW's own queries are not all valid on ES */
     return true;
-}
-
-bool driver_require(const Driver *driver, Profile profile, Error *error)
-{
-    if (driver->api == profile.api && driver->version >= profile.version)
-        return true;
-    driver_explain_lack(profile, error);
-    return false;
 }
 
 void driver_explain_lack(Profile profile, Error *error)

@@ -1,5 +1,5 @@
 /* What the current context can do. GLEW's flags are one set for the whole program, and several
- * contexts are alive at once, so each keeps its own answers here. */
+ * contexts are alive at once, so each context has a Driver of its own. */
 #ifndef EMBM_RENDER_GL_DRIVER_H
 #define EMBM_RENDER_GL_DRIVER_H
 
@@ -17,18 +17,16 @@ typedef struct {
     /* Nothing below is required. */
     float anisotropy_limit; /* 0 without the extension */
     bool framebuffers, seamless_cubes, border_wrap, s3tc, bptc, debug_output;
-    bool norm16, float_filters; /* textures of 16-bit integers; of floats, with linear filters */
-    bool srgb_switch;           /* ES lets its conversion to sRGB be switched off */
-    bool shader_model_4;        /* a card of 2006 or later, which can blend colours of 16 bits */
+    bool norm16;         /* textures of 16-bit integers */
+    bool float_filters;  /* linear filtering of float textures */
+    bool srgb_switch;    /* ES lets its conversion to sRGB be switched off */
+    bool shader_model_4; /* a card of 2006 or later, which can blend colours of 16 bits */
 } Driver;
 
 /* Loads GL's entry points and asks the current context about itself. */
 bool driver_load(Driver *driver, Error *error);
 
-/* Fails, naming what there is, unless the driver serves this profile. */
-bool driver_require(const Driver *driver, Profile profile, Error *error);
-
-/* That error, for a profile that could not be had at all. Some context must be current. */
+/* Sets the error for a profile that cannot be had. It names the version of the current context. */
 void driver_explain_lack(Profile profile, Error *error);
 
 /* Fails if GL has flagged an error or, in debug mode, logged a complaint. */

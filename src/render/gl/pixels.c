@@ -8,7 +8,8 @@ void pixels_read(Image *image, int left, int bottom)
 
 static void pixels_draw(const Image *image, int left, int bottom)
 {
-    /* glWindowPos came with 1.4. Before it, one moved from a valid position by an empty bitmap. */
+    /* glWindowPos came with 1.4. Without it, set any valid raster position, and move from there by
+     * drawing an empty bitmap. */
     glViewport(0, 0, 2, 2);
     glMatrixMode(GL_PROJECTION);
     glLoadIdentity();

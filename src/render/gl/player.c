@@ -27,8 +27,8 @@ static const char *const input_names[INPUT_COUNT] = {
     [INPUT_TEXTURE_SIZE] = "uTextureSize",
 };
 
-/* Every version of GLSL, with the least context that we run it in. Core profiles begin with 3.2,
- * and an ES 3 context takes the shaders of ES 2. */
+/* Every version of GLSL, with the lowest version of GL that we run it on. Core profiles begin with
+ * 3.2, and an ES 3 context takes the shaders of ES 2. */
 static const struct {
     int glsl;
     bool es;

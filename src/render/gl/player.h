@@ -25,13 +25,15 @@ typedef struct {
     vec4s mouse;
     Sampler sampler;
 
-    /* Ready to draw, flat ones with their bottom row first. An empty one samples as black. */
+    /* Textures that are ready to draw. Flat textures have their bottom row first, and an empty
+     * texture samples as black. */
     const Texture *textures[INPUT_SAMPLER_COUNT];
 } PlayerFrame;
 
 typedef struct Player Player;
 
-/* Errors begin with the shader's name. Other players go on working, whatever becomes of this. */
+/* Errors begin with the shader's name. Existing players keep working, whether or not this call
+ * succeeds. */
 Player *player_create(ShaderText shader, ContextSource *source, Error *error);
 void player_destroy(Player *player); /* takes NULL too */
 

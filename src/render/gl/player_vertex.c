@@ -49,25 +49,12 @@ static bool input_parse(char *at, Input *input)
     return true;
 }
 
-/* The next word that is not in a comment. */
-static char *word_find(char *at)
-{
-    for (;;) {
-        at += strcspn(at, LETTERS "/");
-        if (*at != '/')
-            return at;
-        char *block_end = at[1] == '*' ? strstr(at + 2, "*/") : NULL;
-        at = block_end      ? block_end + 2
-             : at[1] == '*' ? at + strlen(at)
-             : at[1] == '/' ? at + strcspn(at, "\n")
-                            : at + 1;
-    }
-}
-
+/* The input named vUv, or else the first vec2 input. */
 static Input uv_input_find(char *text)
 {
     Input first = {.name = "vUv"}, input;
-    for (char *at = word_find(text); *at; at = word_find(at + strspn(at, LETTERS))) {
+    for (char *at = text; *at; at += strchr(LETTERS, *at) ? strspn(at, LETTERS) : 1) {
+        at += shader_skip_comments(at) - at;
         if (!input_parse(at, &input))
             continue;
         if (strcmp(input.name, "vUv") == 0)

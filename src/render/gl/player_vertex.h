@@ -6,10 +6,12 @@
 
 enum { PLAYER_VERTEX_SIZE = 1024 };
 
-/* Writes one that takes the screen triangle and gives 0 to 1 to the input vUv, or without that to
- * the first vec2 input. Stages meet by location if either has one, and else by name, so any
- * layout(...) on that input is blanked out of `fragment`, and so is a way of interpolating, which
- * changes nothing on a flat screen. No line moves. */
+/* Writes a vertex shader that draws the screen triangle. It passes coordinates from 0 to 1 to the
+ * fragment shader's input vUv, or else to its first vec2 input.
+ *
+ * The two shaders must be matched by that input's name. So any layout(...) on the input is blanked
+ * out of `fragment`. So is an interpolation qualifier, which changes nothing on a flat screen. Line
+ * numbers stay as they are. */
 void player_vertex_match(char *fragment, ShaderVersion version, char vertex[PLAYER_VERTEX_SIZE]);
 
 #endif

@@ -9,7 +9,8 @@
 #include "base/text.h"
 #include "render/gl/state.h"
 
-const char *const reference_shader_names[SHADER_COUNT] = {"embm.vert", "embm.frag", "dudv.frag"};
+const char *const reference_shader_names[SHADER_COUNT] = {
+    [SHADER_VERTEX] = "embm.vert", [SHADER_REFLECT] = "embm.frag", [SHADER_DUDV] = "dudv.frag"};
 
 const char *reference_shader_folder(Api api)
 {
@@ -34,7 +35,8 @@ static ShaderText built_in(const char *folder, const char *name)
 static GLuint program_link(Api api, const ShaderSource *vertex, const ShaderSource *fragment,
                            Error *error)
 {
-    static const char *const blocks[BLOCK_COUNT] = {"Matrices", "Shading"};
+    static const char *const blocks[BLOCK_COUNT] = {
+        [BLOCK_MATRICES] = "Matrices", [BLOCK_SHADING] = "Shading"};
     const GLuint program = shader_link(vertex, fragment, error);
     if (!program)
         return 0;
@@ -50,18 +52,17 @@ static GLuint program_link(Api api, const ShaderSource *vertex, const ShaderSour
     return program;
 }
 
-/* ES takes the files of GLSL 3.30, with its own #version line and precisions. */
+/* ES compiles the GLSL 3.30 files, after another #version line and some precision statements. */
 static GLuint reference_link(Api api, ShaderText vertex_file, ShaderText fragment_file,
                              const char *defines, bool users, Error *error)
 {
-    ShaderSource vertex = {.file = vertex_file};
-    ShaderSource fragment = {.file = fragment_file, .before = {defines}};
-    if (api == API_ES) {
-        vertex.version = fragment.version = variant_version_line(api);
-        fragment.before[1] = built_in("common", "es.glsl").text;
-        fragment.before[2] = users ? built_in("common", "es_bias.glsl").text : NULL;
-    }
-    return program_link(api, &vertex, &fragment, error);
+    const bool es = api == API_ES;
+    const char *version = es ? variant_version_line(api) : NULL;
+    char before[2048];
+    snprintf(before, sizeof before, "%s%s%s", defines, es ? built_in("common", "es.glsl").text : "",
+             es && users ? built_in("common", "es_bias.glsl").text : "");
+    return program_link(api, &(ShaderSource){vertex_file, version, NULL},
+                        &(ShaderSource){fragment_file, version, before}, error);
 }
 
 static GLuint variant_link(Api api, const Variant *variant, Error *error)
@@ -100,24 +101,22 @@ static GLuint built_in_find(Programs *programs, const Variant *variant, Error *e
     return list[count].program;
 }
 
-/* One line for the whole frame, and another only if a later frame needs more. */
+/* Gives one notice for the whole frame, and another only if a later frame needs more extras. */
 static void extras_notice(Programs *programs, const Frame *frame)
 {
-    static const char *const names[EXTRA_COUNT] = {
-        NULL,
-        "--gloss",
-        "--combine",
-        "vertex colours",
-        "the colour map's own coordinates",
-        "the environment's own coordinates",
-    };
-    unsigned extras = 0;
-    for (int i = 0; i < frame->mesh->part_count; i++)
-        extras |= variant_extras(frame, &frame->parts[i]);
+    static const struct {
+        const char *name;
+        unsigned bit;
+    } known[] = {{"--gloss", EXTRA_GLOSS},
+                 {"--combine", EXTRA_COMBINE},
+                 {"vertex colours", EXTRA_VERTEX_COLORS},
+                 {"the colour map's own coordinates", EXTRA_COLOR_COORDS},
+                 {"the environment's own coordinates", EXTRA_ENV_COORDS}};
+    const unsigned extras = variant_frame_extras(frame);
     char list[256] = "";
-    for (int bit = 1; bit < EXTRA_COUNT; bit++)
-        if (extras >> bit & 1)
-            text_append(list, sizeof list, "%s%s", *list ? ", " : "", names[bit]);
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (extras & known[i].bit)
+            text_append(list, sizeof list, "%s%s", *list ? ", " : "", known[i].name);
     notice("--shaders: drawn without what the reference shaders lack: %s", list);
     programs->extras_noticed |= extras;
 }
@@ -150,7 +149,7 @@ bool programs_use_for_part(Programs *programs, const Frame *frame, const Part *p
         return false;
 
     glUseProgram(program);
-    programs->current_tells_sides = users && programs->users_tell_sides[dudv];
+    programs->current_reads_facing = users && programs->users_read_facing[dudv];
     Uniform uniforms[UNIFORM_LIMIT];
     const int count = variant_uniforms(frame, part, variant.general, uniforms);
     for (int i = 0; i < count; i++)
@@ -181,7 +180,7 @@ bool programs_replace(Programs *programs, const ShaderText shaders[SHADER_COUNT]
         for (int color_map = 0; color_map < 2; color_map++) {
             made[dudv][color_map] = reference_link(
                 programs->api, shaders[SHADER_VERTEX], shaders[dudv ? SHADER_DUDV : SHADER_REFLECT],
-                color_map ? "#define COLOR_MAP\n" : NULL, true, error);
+                color_map ? "#define COLOR_MAP\n" : "", true, error);
             if (!made[dudv][color_map]) {
                 users_delete(made);
                 return false;
@@ -191,8 +190,9 @@ bool programs_replace(Programs *programs, const ShaderText shaders[SHADER_COUNT]
     users_delete(programs->users);
     memcpy(programs->users, made, sizeof made);
     for (int dudv = 0; dudv < 2; dudv++)
-        programs->users_tell_sides[dudv] =
-            made[dudv][0] && shader_has_word(shaders[SHADER_REFLECT + dudv].text, "gl_FrontFacing");
+        programs->users_read_facing[dudv] =
+            made[dudv][0] &&
+            shader_has_word(shaders[dudv ? SHADER_DUDV : SHADER_REFLECT].text, "gl_FrontFacing");
     return true;
 }
 

@@ -20,16 +20,17 @@ typedef struct {
     Api api;
     Linked *built_in;
     size_t built_in_count;
-    GLuint users[2][2];      /* indexed by whether the technique is dudv, and then by COLOR_MAP */
-    unsigned extras_noticed; /* what the user has been told that those shaders lack */
+    GLuint users[2][2];      /* from --shaders, or 0: by technique (1 is dudv), then by COLOR_MAP */
+    unsigned extras_noticed; /* the extras that a notice has already named as missing */
 
     /* Whether a user's fragment shader reads gl_FrontFacing, and so wants both sides in one pass:
      * for each of the two techniques, and for the program that is current. */
-    bool users_tell_sides[2], current_tells_sides;
+    bool users_read_facing[2], current_reads_facing;
 } Programs;
 
-/* Makes the part's program current and sets its plain uniforms. A user's shaders draw all but
- * EXTRA_STUDY, with a notice of any other extra that they leave out. */
+/* Makes the part's program current and sets its plain uniforms. A user's shaders draw every part
+ * that does not need EXTRA_STUDY. A notice names any other extra that such a part needs and does
+ * not get. */
 bool programs_use_for_part(Programs *programs, const Frame *frame, const Part *part, Error *error);
 
 /* Makes the program of two files in shaders/common current. Returns 0 on failure. */

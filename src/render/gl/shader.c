@@ -9,8 +9,7 @@
 
 enum { LOG_SIZE = 4096, ERRORS_SHOWN = 3 };
 
-/* Only comments and white space may come before #version. */
-static const char *skip_comments(const char *at)
+const char *shader_skip_comments(const char *at)
 {
     for (;;) {
         at += strspn(at, " \t\r\n");
@@ -26,7 +25,7 @@ static const char *skip_comments(const char *at)
 
 bool shader_has_word(const char *text, const char *word)
 {
-    for (const char *at = skip_comments(text); *at; at = skip_comments(at + 1))
+    for (const char *at = shader_skip_comments(text); *at; at = shader_skip_comments(at + 1))
         if (strncmp(at, word, strlen(word)) == 0)
             return true;
     return false;
@@ -34,7 +33,7 @@ bool shader_has_word(const char *text, const char *word)
 
 ShaderVersion shader_version(const char *text)
 {
-    const char *line = skip_comments(text);
+    const char *line = shader_skip_comments(text);
     const char *word = *line == '#' ? line + 1 + strspn(line + 1, " \t") : "";
     if (strncmp(word, "version", 7) != 0)
         return (ShaderVersion){.number = 110};
@@ -55,14 +54,14 @@ ShaderVersion shader_version(const char *text)
     };
 }
 
-/* ES allows no declaration before an #extension line. Returns where the last one ends, or the
- * #if that it stands in; `text` itself if there is none. */
+/* ES allows no declaration before an #extension line. Returns the end of the last #extension line,
+ * or of the #if block around that line; `text` itself if there is none. */
 static const char *extensions_end(const char *text)
 {
     const char *end = text;
     int depth = 0;
     bool seen = false;
-    for (const char *at = skip_comments(text); *at == '#'; at = skip_comments(at)) {
+    for (const char *at = shader_skip_comments(text); *at == '#'; at = shader_skip_comments(at)) {
         const char *word = at + 1 + strspn(at + 1, " \t");
         depth += (strncmp(word, "if", 2) == 0) - (strncmp(word, "endif", 5) == 0);
         seen |= strncmp(word, "extension", 9) == 0;
@@ -83,8 +82,8 @@ static int line_count(const char *text, size_t length)
     return count;
 }
 
-/* Finds the place in a line of a log: "0:12(5):" from Mesa, "0(12) :" from NVIDIA, or
- * "ERROR: 0:12:" from others. Returns what follows it, or NULL. */
+/* Reads the line number from one line of a compiler's log: "0:12(5):" from Mesa, "0(12) :" from
+ * NVIDIA, or "ERROR: 0:12:" from others. Returns the message after the number, or NULL. */
 static const char *log_place(const char *line, long *number)
 {
     const char *zero = strncmp(line, "ERROR: ", 7) == 0 ? line + 7 : line;
@@ -96,10 +95,10 @@ static const char *log_place(const char *line, long *number)
     return rest + strspn(rest, ": ");
 }
 
-/* How far the lines that the driver sees have moved from the file's. Drivers disagree on what #line
- * means, so we subtract that ourselves. */
+/* How far the driver's line numbers are ahead of the file's. Drivers disagree on what #line means,
+ * so we correct the numbers ourselves. The head is the #version line and any #extension lines. */
 typedef struct {
-    int head_lines; /* that come before what we added, as the driver counts */
+    int head_lines; /* as the driver counts them */
     int in_head, in_body;
 } LineShift;
 
@@ -129,13 +128,8 @@ static void log_to_error(char *log, const char *name, LineShift shift, Error *er
         error_set(error, "%s: the driver refuses it and gives no reason", name);
 }
 
-static const char *or_empty(const char *text)
-{
-    return text ? text : "";
-}
-
-/* Comments may be in any script, which some drivers refuse. Outside a comment the stand-in is as
- * much an error as the original. */
+/* Some drivers refuse bytes that are not ASCII, even in a comment. Outside a comment, '$' is as
+ * much an error as the byte that it replaces. */
 static void non_ascii_replace(char *text)
 {
     for (; *text; text++)
@@ -143,38 +137,25 @@ static void non_ascii_replace(char *text)
             *text = '$';
 }
 
-/* Frees `text`, and passes a NULL on. */
-static char *text_join(char *text, const char *more, Error *error)
-{
-    char *joined = text ? text_format(error, "%s%s", text, more) : NULL;
-    free(text);
-    return joined;
-}
-
 static bool shader_attach(GLuint program, GLenum stage, const ShaderSource *source, Error *error)
 {
-    /* The version line goes first: ES allows nothing before it, not even a comment. */
     const char *file = source->file.text;
     if (!strstr(file, "main")) /* NVIDIA's driver links an empty file, and draws nonsense */
         return FAIL(error, "%s: has no main()", source->file.name);
+
+    /* The version line goes first: ES allows nothing before it, not even a comment. */
     const ShaderVersion own = shader_version(file);
+    const char *version = source->version ? source->version : file + own.line_start;
+    const int length = source->version ? (int)strlen(version) : own.line_end - own.line_start;
     const char *rest = file + own.line_end, *body = extensions_end(rest);
-    char *text = text_format(
-        error, "%.*s%.*s",
-        source->version ? (int)strlen(source->version) : own.line_end - own.line_start,
-        source->version ? source->version : file + own.line_start, (int)(body - rest), rest);
+    const char *before = source->before ? source->before : "";
+    char *text =
+        text_format(error, "%.*s%.*s%s%s", length, version, (int)(body - rest), rest, before, body);
     if (!text)
         return false;
-    LineShift shift = {.head_lines = line_count(text, strlen(text))};
-    shift.in_body = shift.in_head = shift.head_lines - line_count(file, (size_t)(body - file));
-    for (size_t i = 0; i < COUNT_OF(source->before); i++) {
-        const char *before = or_empty(source->before[i]);
-        shift.in_body += line_count(before, strlen(before));
-        text = text_join(text, before, error);
-    }
-    text = text_join(text, body, error);
-    if (!text)
-        return false;
+    LineShift shift = {.head_lines = line_count(text, (size_t)(length + (body - rest)))};
+    shift.in_head = shift.head_lines - line_count(file, (size_t)(body - file));
+    shift.in_body = shift.in_head + line_count(before, strlen(before));
     non_ascii_replace(text);
 
     const GLuint shader = glCreateShader(stage);
@@ -198,7 +179,9 @@ static bool shader_attach(GLuint program, GLenum stage, const ShaderSource *sour
 GLuint shader_link(const ShaderSource *vertex, const ShaderSource *fragment, Error *error)
 {
     static const char *const attribute_names[ATTRIBUTE_COUNT] = {
-        "vertex", "tangent", "normal", "texCoord", "texCoord2", "vertexColor"};
+        [ATTRIBUTE_POSITION] = "vertex", [ATTRIBUTE_TANGENT] = "tangent",
+        [ATTRIBUTE_NORMAL] = "normal",   [ATTRIBUTE_UV] = "texCoord",
+        [ATTRIBUTE_UV2] = "texCoord2",   [ATTRIBUTE_COLOR] = "vertexColor"};
     const GLuint program = glCreateProgram();
     GLint linked = GL_FALSE;
     if (shader_attach(program, GL_VERTEX_SHADER, vertex, error) &&

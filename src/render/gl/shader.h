@@ -5,7 +5,8 @@
 #include "render/gl/driver.h"
 
 /* The generic attributes. On old GL, 0 must be the position. NVIDIA's old drivers alias 2 and up to
- * gl_Normal and the other built-in attributes, so a tangent beside those can only be 1. */
+ * gl_Normal and the other built-in attributes, so a shader that also reads those must have its
+ * tangent at 1. */
 enum {
     ATTRIBUTE_POSITION,
     ATTRIBUTE_TANGENT,
@@ -30,18 +31,20 @@ typedef struct {
 
 ShaderVersion shader_version(const char *text);
 
-/* Outside the comments. */
+/* Steps over white space and comments. */
+const char *shader_skip_comments(const char *at);
+
+/* Whether the word appears outside the comments. */
 bool shader_has_word(const char *text, const char *word);
 
 /* A file with lines to add. Each addition is NULL, or ends with a line end. */
 typedef struct {
     ShaderText file;
-    const char *version;   /* takes the place of the file's own #version line */
-    const char *before[3]; /* go after the #version line and any #extension lines */
+    const char *version; /* takes the place of the file's own #version line */
+    const char *before;  /* goes after the #version line and any #extension lines */
 } ShaderSource;
 
-/* Attributes get their places above by the names that our shaders give them. Returns 0 on failure.
- */
+/* Binds the attribute names of our shaders to the locations above. Returns 0 on failure. */
 GLuint shader_link(const ShaderSource *vertex, const ShaderSource *fragment, Error *error);
 
 #endif

@@ -3,19 +3,10 @@
 #include <cglm/struct.h>
 
 #include "render/variant.h"
-#include "scene/stage.h"
-
-/* From a vertex's (u, v, 0, 1) to the maps' (s, t). */
-static mat4s uv_matrix(const Frame *frame, const Part *part)
-{
-    const mat3s m = frame_stage(frame, part, STAGE_BUMPS).to_map;
-    return (mat4s){
-        {{m.m00, m.m01, 0, 0}, {m.m10, m.m11, 0, 0}, {0, 0, 1, 0}, {m.m20, m.m21, 0, 1}}};
-}
 
 void state_set_built_in(const Frame *frame, const Part *part)
 {
-    const mat4s uv = uv_matrix(frame, part);
+    const mat4s uv = variant_uv_matrix(frame_stage(frame, part, STAGE_BUMPS));
     mat4s eye_to_cube = GLMS_MAT4_IDENTITY;
     glm_mat4_ins3((vec3 *)frame->reflection_to_cube.raw, eye_to_cube.raw);
     glMatrixMode(GL_TEXTURE);
@@ -75,7 +66,7 @@ void state_set_blocks(const Frame *frame, const Part *part, const GLuint buffers
         frame->model_view,
         glms_mat4_mul(frame->projection, frame->model_view),
         mat3_padded(glms_mat4_pick3(frame->model_view)), /* a rotation is its own normal matrix */
-        uv_matrix(frame, part),
+        variant_uv_matrix(frame_stage(frame, part, STAGE_BUMPS)),
     };
     glBindBufferBase(GL_UNIFORM_BUFFER, BLOCK_MATRICES, buffers[BLOCK_MATRICES]);
     glBufferData(GL_UNIFORM_BUFFER, sizeof matrices, &matrices, GL_STREAM_DRAW);

@@ -49,7 +49,8 @@ bool target_prepare(Target *target, const Driver *driver, TargetKind kind, int w
         target_free(target);
         target->width = width;
         target->height = height;
-        /* Older cards draw to 16 bits a channel, but then do not blend, and report no error. */
+        /* Older cards can draw into 16 bits a channel, but they skip blending there and report no
+         * error. */
         const bool can_sum = driver->norm16 && driver->shader_model_4;
         if (driver->framebuffers && (kind != TARGET_SUM || can_sum) &&
             width <= driver->texture_limit && height <= driver->texture_limit &&

@@ -5,13 +5,21 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "render/variant.h"
 #include "texture/normals.h"
 
+/* What the driver allocates for a texture. */
+typedef struct {
+    GLenum format;
+    int width, height, faces, levels;
+} Storage;
+
 struct TextureCopy {
-    uint64_t key; /* from the texture's serial and the unit; 0 in a free slot */
-    GLuint name;  /* 0: not uploaded */
-    uint64_t bytes;
-    bool used;
+    uint64_t serial;
+    int unit;
+    GLuint name;
+    Storage storage;
+    bool used; /* since the last sweep */
 };
 
 static GLenum texture_target(const Texture *texture)
@@ -28,8 +36,8 @@ static GLenum storage_format(const Driver *driver, const Texture *texture)
         [BLOCKS_BC3] = GL_COMPRESSED_RGBA_S3TC_DXT5_EXT,
         [BLOCKS_BC7] = GL_COMPRESSED_RGBA_BPTC_UNORM,
     };
-    /* Without 16-bit integers, ES may filter floats. It always filters half floats, which have 11
-     * bits. */
+    /* Where ES lacks textures of 16-bit integers, it may be able to filter floats. It can always
+     * filter half floats, which have 11 bits. */
     if (texture->images[0][0].type == SAMPLE_U16)
         return driver->norm16 ? GL_RGB16 : driver->float_filters ? GL_RGB32F : GL_RGB16F;
     const bool taken = texture->block_format == BLOCKS_BC7 ? driver->bptc : driver->s3tc;
@@ -56,8 +64,8 @@ static bool storage_choose(const Driver *driver, const Texture *texture, Storage
                 images->width, images->height, limit);
 }
 
-/* Rows go up in the order of the file, top row first. A cube map's faces want that order, and
- * blocks allow no other. Each stage's matrix turns a flat map over. */
+/* Rows are uploaded in the order of the file, top row first. A cube map's faces need that order,
+ * and compressed blocks allow no other. For a flat map, the stage's matrix flips v to match. */
 static bool image_upload(GLenum target, int level, GLenum format, bool allocated, int top,
                          const Image *image, Error *error)
 {
@@ -131,84 +139,45 @@ static bool texture_upload(const Texture *texture, Storage storage, bool allocat
     return true;
 }
 
-/* The key's slot, or else the free slot where the key belongs. */
-static TextureCopy *slot_find(const TextureCache *cache, uint64_t key)
+/* A map that was made anew, as after a change of depth, takes over the storage of the unit's latest
+ * copy. Filling that storage is seven times as fast as filling fresh memory. */
+static TextureCopy *copy_add(TextureCache *cache, const Driver *driver, int unit,
+                             const Texture *texture, Error *error)
 {
-    size_t i = (size_t)(key * 0x9E3779B97F4A7C15U >> 32) % cache->capacity;
-    while (cache->slots[i].key && cache->slots[i].key != key)
-        i = (i + 1) % cache->capacity;
-    return &cache->slots[i];
-}
-
-/* Moves the uploaded copies into a new table with room for as many again. */
-static bool table_renew(TextureCache *cache, Error *error)
-{
-    const TextureCache old = *cache;
-    size_t capacity = 32;
-    for (size_t i = 0; i < old.capacity; i++)
-        capacity += old.slots[i].name ? 4 : 0;
-    TextureCopy *slots = memory_zeroed(capacity, sizeof *slots, error);
-    if (!slots)
-        return false;
-    cache->slots = slots;
-    cache->capacity = capacity;
-    cache->count = 0;
-    for (size_t i = 0; i < old.capacity; i++) {
-        if (old.slots[i].name) {
-            *slot_find(cache, old.slots[i].key) = old.slots[i];
-            cache->count++;
-        }
-    }
-    free(old.slots);
-    return true;
-}
-
-/* A map that was made anew, as after a change of depth, takes over the storage of the one before
- * it. Filling that is seven times as fast as filling fresh memory. */
-static bool copy_make(TextureCache *cache, const Driver *driver, int unit, const Texture *texture,
-                      TextureCopy *copy, Error *error)
-{
+    TextureCopy *copies = memory_resize(cache->copies, cache->count + 1, sizeof *copies, error);
+    if (!copies)
+        return NULL;
+    cache->copies = copies;
     Storage storage;
     if (!storage_choose(driver, texture, &storage, error))
-        return false;
-    TextureCopy *before = slot_find(cache, cache->newest[unit].key);
-    const bool inherits = before->name && !before->used &&
-                          memcmp(&storage, &cache->newest[unit].storage, sizeof storage) == 0;
-    GLuint name = before->name;
-    if (inherits)
-        before->name = 0;
-    else
-        glGenTextures(1, &name);
-    glBindTexture(texture_target(texture), name);
-    if (!texture_upload(texture, storage, inherits, error)) {
-        glDeleteTextures(1, &name);
-        return false;
+        return NULL;
+
+    TextureCopy *copy = NULL;
+    for (size_t i = 0; i < cache->count; i++)
+        copy = copies[i].unit == unit ? &copies[i] : copy;
+    const bool inherits =
+        copy && !copy->used && memcmp(&storage, &copy->storage, sizeof storage) == 0;
+    if (!inherits) {
+        copy = &copies[cache->count++];
+        *copy = (TextureCopy){.unit = unit, .storage = storage};
+        glGenTextures(1, &copy->name);
     }
-    copy->name = name;
+    glBindTexture(texture_target(texture), copy->name);
+    const bool ok = texture_upload(texture, storage, inherits, error);
+    copy->serial = ok ? texture->serial : 0; /* the next sweep deletes a copy that failed */
+    return ok ? copy : NULL;
+}
+
+/* With the mipmaps. */
+static uint64_t storage_bytes(Storage storage)
+{
     const uint64_t texels = (uint64_t)storage.width * storage.height * storage.faces;
-    copy->bytes = (storage.format == GL_RGB16 ? 8 : 4) * texels * 4 / 3; /* with the mipmaps */
-    cache->newest[unit].key = copy->key;
-    cache->newest[unit].storage = storage;
-    return true;
+    return (storage.format == GL_RGB16 ? 8 : 4) * texels * 4 / 3;
 }
 
 static bool sampler_apply(const Driver *driver, const Texture *texture, Sampler sampler,
                           const Wrap wrap[2], Error *error)
 {
-    static const GLint filters[] = {
-        [FILTER_NEAREST] = GL_NEAREST,
-        [FILTER_LINEAR] = GL_LINEAR,
-        [FILTER_NEAREST_MIP_NEAREST] = GL_NEAREST_MIPMAP_NEAREST,
-        [FILTER_LINEAR_MIP_NEAREST] = GL_LINEAR_MIPMAP_NEAREST,
-        [FILTER_NEAREST_MIP_LINEAR] = GL_NEAREST_MIPMAP_LINEAR,
-        [FILTER_TRILINEAR] = GL_LINEAR_MIPMAP_LINEAR,
-    };
-    static const GLint wraps[] = {
-        [WRAP_REPEAT] = GL_REPEAT,
-        [WRAP_MIRROR] = GL_MIRRORED_REPEAT,
-        [WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
-        [WRAP_BORDER] = GL_CLAMP_TO_BORDER,
-    };
     const GLenum target = texture_target(texture);
     const bool flat = target == GL_TEXTURE_2D;
     if (flat && (wrap[0] == WRAP_BORDER || wrap[1] == WRAP_BORDER)) {
@@ -217,10 +186,11 @@ static bool sampler_apply(const Driver *driver, const Texture *texture, Sampler 
                                "GL_EXT_texture_border_clamp for it");
         glTexParameterfv(target, GL_TEXTURE_BORDER_COLOR, (GLfloat[]){1, 0, 1, 1});
     }
-    glTexParameteri(target, GL_TEXTURE_WRAP_S, wraps[flat ? wrap[0] : WRAP_CLAMP]);
-    glTexParameteri(target, GL_TEXTURE_WRAP_T, wraps[flat ? wrap[1] : WRAP_CLAMP]);
-    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, filters[sampler.filter]);
-    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, filters[filter_magnifying(sampler.filter)]);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, gl_wraps[flat ? wrap[0] : WRAP_CLAMP].value);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, gl_wraps[flat ? wrap[1] : WRAP_CLAMP].value);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, gl_filters[sampler.filter].value);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER,
+                    gl_filters[filter_magnifying(sampler.filter)].value);
 
     const int anisotropy = flat && sampler.filter == FILTER_TRILINEAR ? sampler.anisotropy : 1;
     if (driver->anisotropy_limit > 0)
@@ -234,39 +204,38 @@ static bool sampler_apply(const Driver *driver, const Texture *texture, Sampler 
 bool texture_cache_bind(TextureCache *cache, const Driver *driver, int unit, const Texture *texture,
                         Sampler sampler, const Wrap wrap[2], Error *error)
 {
-    if (2 * cache->count >= cache->capacity && !table_renew(cache, error))
-        return false;
-    const uint64_t key = texture->serial * TEXTURE_UNIT_LIMIT + (uint64_t)unit;
-    TextureCopy *copy = slot_find(cache, key);
-    cache->count += !copy->key;
-    copy->key = key;
-    const bool first_use = !copy->used;
-    copy->used = true;
     glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
-    if (!copy->name && !copy_make(cache, driver, unit, texture, copy, error))
+    TextureCopy *copy = NULL;
+    for (size_t i = 0; i < cache->count && !copy; i++)
+        if (cache->copies[i].serial == texture->serial && cache->copies[i].unit == unit)
+            copy = &cache->copies[i];
+    copy = copy ? copy : copy_add(cache, driver, unit, texture, error);
+    if (!copy)
         return false;
-    cache->bytes_used += first_use ? copy->bytes : 0;
+    cache->bytes_used += copy->used ? 0 : storage_bytes(copy->storage);
+    copy->used = true;
     glBindTexture(texture_target(texture), copy->name);
     return sampler_apply(driver, texture, sampler, wrap, error);
 }
 
 void texture_cache_sweep(TextureCache *cache)
 {
-    for (size_t i = 0; i < cache->capacity; i++) {
-        TextureCopy *copy = &cache->slots[i];
-        if (copy->name && !copy->used) {
-            glDeleteTextures(1, &copy->name);
-            copy->name = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < cache->count; i++) {
+        if (cache->copies[i].used) {
+            cache->copies[i].used = false;
+            cache->copies[kept++] = cache->copies[i];
+        } else {
+            glDeleteTextures(1, &cache->copies[i].name);
         }
-        copy->used = false;
     }
+    cache->count = kept;
     cache->bytes_used = 0;
 }
 
 void texture_cache_free(TextureCache *cache)
 {
-    for (size_t i = 0; i < cache->capacity; i++)
-        glDeleteTextures(1, &cache->slots[i].name);
-    free(cache->slots);
-    *cache = (TextureCache){0};
+    for (size_t i = 0; i < cache->count; i++)
+        glDeleteTextures(1, &cache->copies[i].name);
+    free(cache->copies);
 }
