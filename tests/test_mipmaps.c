@@ -98,6 +98,23 @@ static void a_long_chain_does_not_drift(void **state)
     }
 }
 
+/* The mean of these four bytes is 0.5 only up to the error of floats. */
+static void normals_of_any_length_cancel(void **state)
+{
+    Error error;
+    (void)state;
+    for (int value = 0; value < 128; value++) {
+        const int bytes[4] = {value, 201, 255 - value, 54};
+        Image from = image_filled(2, 2, 4, SAMPLE_U8, 0), to;
+        for (int i = 0; i < 16; i++)
+            ((uint8_t *)from.data)[i] = (uint8_t)bytes[i / 4];
+        assert_ok(image_shrink(&from, 1, 1, MEAN_OF_NORMALS, &to, &error));
+        assert_memory_equal(to.data, ((uint8_t[]){128, 128, 255}), 3);
+        image_free(&from);
+        image_free(&to);
+    }
+}
+
 static void opposite_normals_average_to_flat(void **state)
 {
     Error error;
@@ -223,6 +240,7 @@ int main(void)
         cmocka_unit_test(a_texel_is_the_mean_of_its_area),
         cmocka_unit_test(a_long_chain_does_not_drift),
         cmocka_unit_test(opposite_normals_average_to_flat),
+        cmocka_unit_test(normals_of_any_length_cancel),
         cmocka_unit_test(own_mipmaps_stay_and_so_do_blocks_that_still_fit),
         cmocka_unit_test(a_cube_is_not_a_flat_map),
         cmocka_unit_test(average_metering_ignores_the_unit_of_light),

@@ -73,7 +73,8 @@ static void mistakes_are_named(void **state)
     static const char *const cases[][2] = {
         {"--cuont 3", "did you mean --count"},
         {"--count", "needs a value"},
-        {"--count 1.5", "whole number"},
+        {"--count 1.5", "'1.5' is not a whole number"},
+        {"--numbers abc", "'abc' is not 3 numbers"},
         {"--count 100", "from 1 to 99"},
         {"--flag=yes", "takes no value"},
         {"--size 3", "WxH"},

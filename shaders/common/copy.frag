@@ -1,5 +1,5 @@
 #version 120
-// Copies a picture and scales its colours. It adds a sample to a sum, and divides the sum.
+// Copies a picture and scales its colours. It serves to add a sample to a sum, and to divide that sum.
 
 uniform sampler2D picture;
 uniform float scale;

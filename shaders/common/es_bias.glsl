@@ -1,5 +1,5 @@
 // Goes before a user's own fragment shader on OpenGL ES, which has no GL_TEXTURE_LOD_BIAS. A picture
-// of several samples a pixel needs that bias. The built-in shaders do without this file.
+// of several samples a pixel needs that bias. general.frag adds the bias itself.
 
 uniform float embmLodBias;
 

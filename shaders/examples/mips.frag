@@ -15,7 +15,7 @@ void main()
     vec2 panel = uResolution / 3.0 - 2.0 * margin;
     vec2 uv = (fract(vUv * 3.0) * uResolution / 3.0 - margin) / panel;
 
-    // From GLSL 1.30 on this is textureLod(uTexture, uv, level). Before, one can only add a bias
+    // From GLSL 1.30 on this is textureLod(uTexture, uv, level). In 1.20 one can only add a bias
     // to the sampler's own choice, which is log2 of the texels that a pixel spans.
     vec2 span = uTextureSize / panel;
     vec3 color = texture2D(uTexture, uv, level - log2(max(span.x, span.y))).rgb;

@@ -1,4 +1,5 @@
-/* The files under shaders/ and data/, compiled in so that the program runs from any folder. */
+/* The files under shaders/, data/ and examples/, compiled in so that the program runs from any
+ * folder. */
 #ifndef EMBM_BASE_EMBEDDED_H
 #define EMBM_BASE_EMBEDDED_H
 
@@ -11,7 +12,8 @@ typedef struct {
     size_t size;
 } Embedded;
 
-/* The page keeps some files packed, so take only the paths from this table. */
+/* Use only the paths in this table. Get the data from embedded_find(), since the page keeps some
+ * files packed until then. */
 extern const Embedded embedded_files[];
 
 /* The file whose path is these three pieces joined, or NULL. */

@@ -1,5 +1,6 @@
 /* Building and writing JSON, with Jansson. No call before json_write() needs checking: a value that
- * could not be made is NULL, and json_write() reports that. So does a build without the library. */
+ * could not be made is NULL, and json_write() reports that. In a build without Jansson,
+ * json_write() reports the missing library. */
 #ifndef EMBM_BASE_JSON_H
 #define EMBM_BASE_JSON_H
 

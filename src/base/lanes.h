@@ -1,7 +1,7 @@
 /* Vectors of LANES numbers, for files named *_lanes.c, which are compiled once for each width.
  *
  * C's operators work on them lane by lane, and a comparison gives -1 where it holds and else 0.
- * What the operators cannot say is here and in lanes_quads.h, and no intrinsic is used elsewhere.
+ * This file and lanes_quads.h have the operations that C lacks, and no other file uses intrinsics.
  * Each helper ends with plain C, which serves any other processor. */
 #ifndef EMBM_BASE_LANES_H
 #define EMBM_BASE_LANES_H
@@ -119,7 +119,7 @@ LANES_INLINE Floats floats_max(Floats a, Floats b)
 #endif
 }
 
-/* NaN becomes `low`, so the result is always safe to make an address of. */
+/* NaN becomes `low`, so an address that is computed from the result is always in range. */
 LANES_INLINE Floats floats_clamp(Floats value, float low, float high)
 {
     return floats_min(floats_max(value, floats_all(low)), floats_all(high));

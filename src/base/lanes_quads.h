@@ -73,7 +73,7 @@ LANES_INLINE int quads_keep(int32_t *to, Ints value, Ints mask)
 #endif
 }
 
-/* The same for single lanes. */
+/* As quads_keep(), for single lanes. */
 LANES_INLINE int lanes_keep(int32_t *to, Ints value, Ints mask)
 {
 #if LANES == 16
@@ -87,7 +87,8 @@ LANES_INLINE int lanes_keep(int32_t *to, Ints value, Ints mask)
 #endif
 }
 
-/* The first two lanes of each quad of `a` and then of `b`, and likewise the last two. */
+/* `first` gets the first two lanes of each quad of `a` and then of `b`. `last` gets the last two
+ * lanes. */
 LANES_INLINE void quads_unzip(Ints a, Ints b, Ints *first, Ints *last)
 {
     typedef int64_t Pairs __attribute__((vector_size(4 * LANES)));
@@ -117,7 +118,7 @@ LANES_INLINE Ints halves_load(const void *lower, const void *upper)
 #endif
 }
 
-/* For each lane, the number at its index among those of `a` and then `b`. */
+/* Treats `a` followed by `b` as one table, and gives each lane the entry at its index. */
 LANES_INLINE Ints ints_look_up(Ints a, Ints b, Ints indices)
 {
 #if LANES == 16
@@ -152,7 +153,7 @@ LANES_INLINE Floats quads_set(Floats all, int quad, const void *from)
 #endif
 }
 
-/* The same for a pair of lanes and 8 bytes. */
+/* As quads_set(), for a pair of lanes and 8 bytes. */
 LANES_INLINE Floats pairs_set(Floats all, int pair, const void *from)
 {
     double value;

@@ -1,5 +1,5 @@
 /* Allocation that reports failure. Everything here is released with free(). A count has 64 bits, so
- * that one taken from a large file is refused, and not cut short, where size_t has 32. */
+ * that a count from a large file is refused, and not truncated, where size_t has 32 bits. */
 #ifndef EMBM_BASE_MEMORY_H
 #define EMBM_BASE_MEMORY_H
 

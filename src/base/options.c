@@ -70,6 +70,16 @@ static bool number_parse(const char **at, char separator, double *number)
     return !*end && (found == separator || (separator == 'x' && found == 'X'));
 }
 
+static bool numbers_refuse(const Option *option, const char *text, Error *error)
+{
+    const char *kind = option->kind == OPTION_NUMBERS ? "" : "whole ";
+    if (number_count(option) == 1)
+        return FAIL(error, "'%s' is not a %snumber from %.10g to %.10g", text, kind, option->min,
+                    option->max);
+    return FAIL(error, "'%s' is not %d %snumbers from %.10g to %.10g; write %s", text,
+                number_count(option), kind, option->min, option->max, option->value);
+}
+
 static bool numbers_parse(const Option *option, const char *text, void *field, Error *error)
 {
     const int count = number_count(option);
@@ -82,9 +92,7 @@ static bool numbers_parse(const Option *option, const char *text, void *field, E
             !(number_parse(&at, (char)(i + 1 < count ? number_separator(option) : '\0'), &number) &&
               number >= option->min && number <= option->max &&
               (!whole || number == floor(number))))
-            return FAIL(error, "'%s' is not %s: %s%s number%s from %.10g to %.10g", text,
-                        option->value, count > 1 ? "finite" : "a", whole ? " whole" : "",
-                        count > 1 ? "s" : "", option->min, option->max);
+            return numbers_refuse(option, text, error);
         if (whole)
             ((int *)field)[i] = (int)number;
         else

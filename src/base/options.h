@@ -8,7 +8,8 @@
 
 #include "base/text.h"
 
-/* The names in any table whose rows begin with a name, and whose last row has none. */
+/* A view of the names in a table. Each row must begin with its name, and the last row's name is
+ * NULL. */
 typedef struct {
     const void *rows;
     size_t row_size;
@@ -23,7 +24,7 @@ int choices_count(Choices choices);
 const char *choices_name(Choices choices, int index);
 int choices_find(Choices choices, const char *name); /* -1 if absent; any letter case */
 
-/* The same with an error that lists the names. */
+/* As choices_find(), but an absent name gets an error that lists the names. */
 bool choices_pick(Choices choices, const char *name, int *index, Error *error);
 
 /* Writes the names whose bits are set in `mask`. */
@@ -36,10 +37,10 @@ typedef struct {
     int count;
 } PathList;
 
-/* What an option stores, and the value that stands for "not given". */
+/* Each comment gives the type that the option stores, and then the value for "not given". */
 typedef enum {
     OPTION_FLAG,    /* bool */
-    OPTION_INT,     /* int from min to max; anything outside */
+    OPTION_INT,     /* int from min to max; any value outside those */
     OPTION_NUMBERS, /* float[count], each from min to max; NaN */
     OPTION_SIZE,    /* int[2], typed WxH, each from min to max; 0 */
     OPTION_CHOICE,  /* an int or enum, the row's index; -1 */
@@ -55,22 +56,23 @@ typedef struct {
     OptionKind kind;
     size_t offset; /* of the field, in the struct that the table describes */
     double min, max;
-    int count;      /* of OPTION_NUMBERS; 0 means 1 */
-    char separator; /* between OPTION_NUMBERS; 0 means a comma */
-    char letter;    /* the short form, if any */
-    Choices
-        choices; /* for a path, built-in names; for numbers, words that store NaN and infinity */
+    int count;          /* of OPTION_NUMBERS; 0 means 1 */
+    char separator;     /* between OPTION_NUMBERS; 0 means a comma */
+    char letter;        /* the short form, if any */
+    Choices choices;    /* for a path: built-in names. For numbers: words for NaN and infinity */
     bool folders_first; /* a folder of the user's wins over a built-in name */
 
-    /* The names of other options, between spaces. Where one of those is given, this option takes no
-     * value from a scene or from a saved option file, since that value would spoil the other. */
+    /* The names of other options, separated by spaces. If the user gives one of those, this option
+     * ignores its value from --scene or from a saved option file, since that value would work
+     * against the user's option. */
     const char *yields_to;
 } Option;
 
 /* Stores one value. A path is stored as the pointer `text`. */
 bool option_parse(const Option *option, const char *text, void *values, Error *error);
 
-/* Writes numbers or choices as one would type them. False for other kinds, or "not given". */
+/* Writes numbers or choices as one would type them. Returns false for any other kind of option, and
+ * for a value that is "not given". */
 bool option_format(const Option *option, const void *values, char *text, size_t size);
 
 #endif

@@ -25,8 +25,8 @@ bool text_same(const char *a, const char *b);
 /* The bytes of the UTF-8 byte order mark that some editors put first; 0 if there is none. */
 size_t text_bom_size(const char *text);
 
-/* Appends `text` and takes it over, also on failure. NULL fails and leaves the error as it is,
- * so a call can wrap text_format(). */
+/* Appends `text` and takes it over, also on failure. If `text` is NULL, fails and leaves the error
+ * as it is, so the argument may be a call of text_format(). */
 bool text_list_add(TextList *list, char *text, Error *error);
 void text_list_free(TextList *list);
 

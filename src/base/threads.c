@@ -9,12 +9,13 @@
 
 enum { THREAD_LIMIT = 256, STACK_SIZE = 8 << 20 /* Linux's default; macOS's is too small */ };
 
-/* Waking a sleeping thread takes about as long as this. A thread that waits first offers its core
- * to others for so long, and then sleeps. */
+/* Waking a sleeping thread takes about this long. So a waiting thread first yields its core in a
+ * loop for this long, and only then sleeps. */
 #define YIELD_SECONDS 100e-6
 
-/* Ranges begin at an equal share of the items, divided by this, and shrink from there. So the
- * threads end together, and seldom wait for the same fresh page of memory. */
+/* A range is one thread's share of the remaining items, divided by this. Ranges thus shrink as the
+ * loop goes on, so that the threads end together, and seldom wait for the same fresh page of
+ * memory. */
 enum { RANGES_A_SHARE = 4 };
 
 typedef struct {

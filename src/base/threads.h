@@ -9,7 +9,7 @@
 /* How many threads share a loop: one for each core, unless OMP_NUM_THREADS names a number. */
 int thread_count(void);
 
-/* For the loops that the calling thread starts from now on. */
+/* Sets that number for the loops that the calling thread starts from now on. */
 void thread_count_set(int count);
 
 /* Calls `work` for each item from 0 to count - 1. Items begin in that order. */
@@ -25,8 +25,8 @@ void parallel_ranges(int count, int least, RangeWork *work, void *job);
 void critical_begin(void);
 void critical_end(void);
 
-/* The items of parallel_each() run the code between these two in their own order. `turn` starts at
- * 0, and every item must take its turn. */
+/* Between these two calls, the items of parallel_each() run one at a time, in the order of their
+ * numbers. `turn` is a counter that starts at 0, and every item must make both calls. */
 void turn_begin(const atomic_int *turn, int item);
 void turn_end(atomic_int *turn);
 

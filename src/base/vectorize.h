@@ -1,8 +1,10 @@
 /* How code gets the processor's widest vectors.
  *
  * The Makefile compiles each file named *_lanes.c once for every vector width, with LANES set to 4,
- * 8 or 16. Such a file names its public functions with LANES_NAME(), and callers choose among the
- * copies with LANES_PICK(). Every other file is compiled once, for the narrowest width. */
+ * 8 or 16. Such a file names its public functions with LANES_NAME(), and its header declares them
+ * with LANES_COPIES(). The header may also define the plain name as LANES_WIDEST(name), so that
+ * callers need not know of the copies. Every other file is compiled once, for the narrowest
+ * width. */
 #ifndef EMBM_BASE_VECTORIZE_H
 #define EMBM_BASE_VECTORIZE_H
 
@@ -26,6 +28,8 @@
 #else
 #define LANES_PICK(name, lanes) ((void)(lanes), name##_4)
 #endif
+
+#define LANES_WIDEST(name) LANES_PICK(name, lanes_widest())
 
 /* 16 with AVX-512, 8 with AVX2, and otherwise 4. */
 static inline int lanes_widest(void)

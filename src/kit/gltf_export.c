@@ -156,7 +156,7 @@ static Json *material_of(Gltf *gltf, const Part *part, PartImages images, bool c
 {
     vec4s factor = glms_vec4_one();
     for (int i = 0; i < 3; i++)
-        factor.raw[i] = glm_clamp_zo(color_to_linear(part->tint.raw[i]));
+        factor.raw[i] = glm_clamp_zo(srgb_to_linear(part->tint.raw[i]));
     Json *surface = json_make("{s:o, s:i}", "baseColorFactor", json_floats(factor.raw, 4),
                               "roughnessFactor", 0);
     if (images.color) {

@@ -11,6 +11,7 @@
 #define KIT_EXPECTED "expected.png"
 #define KIT_VIEW_PATTERN "view_%s.png" /* for each of view_names[] from KIT_FIRST_VIEW on */
 #define KIT_FIRST_VIEW VIEW_COLOR
+_Static_assert(VIEW_SHADED == 0 && KIT_FIRST_VIEW == 1, "only the shaded view comes earlier");
 #define KIT_GLTF "mesh.gltf"
 #define KIT_SCENE_GLTF "scene.gltf"
 #define KIT_BUFFER "mesh.bin"

@@ -7,7 +7,11 @@ const char *const kit_face_names[CUBE_FACES] = {
     "environment_ny.png", "environment_pz.png", "environment_nz.png",
 };
 
-static const char *const kind_names[KIT_KINDS] = {"normal", "color", "gloss", "dudv", "env2d"};
+static const char *const kind_names[KIT_KINDS] = {[KIT_NORMAL] = "normal",
+                                                  [KIT_COLOR] = "color",
+                                                  [KIT_GLOSS] = "gloss",
+                                                  [KIT_DUDV] = "dudv",
+                                                  [KIT_ENV2D] = "env2d"};
 
 /* The item for a texture that is in the mesh's own array; NULL for any other texture. */
 static KitMap *own_map(const KitMaps *maps, const Texture *texture)

@@ -33,17 +33,12 @@ static vec2s uv_to_buffer(vec2s uv, vec2s tiles)
     return (vec2s){{uv.x * tiles.x, 1 - uv.y * tiles.y}};
 }
 
-float color_to_linear(float stored)
-{
-    return stored <= 0.04045f ? stored / 12.92f : powf((stored + 0.055f) / 1.055f, 2.4f);
-}
-
 static void colors_write(const Mesh *mesh, bool linear, FILE *buffer)
 {
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         for (int channel = 0; channel < 3; channel++) {
             const float stored = (float)mesh->vertices[i].color[channel] / 255;
-            fwrite(&(float){linear ? color_to_linear(stored) : stored}, sizeof(float), 1, buffer);
+            fwrite(&(float){linear ? srgb_to_linear(stored) : stored}, sizeof(float), 1, buffer);
         }
     }
 }

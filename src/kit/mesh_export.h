@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "scene/frame.h"
+#include "texture/exposure.h"
 
 /* The files that hold a part's maps, as seen from the mesh's file. Either may be NULL. */
 typedef struct {
@@ -42,9 +43,6 @@ BufferLayout buffer_layout(const Mesh *mesh);
 /* In the buffer v runs down, as in glTF, so a uv is (u * tiles.x, 1 - v * tiles.y). Changes a
  * matrix that takes the mesh's (u, v, 1) into one that takes the buffer's (u, v, 1). */
 mat3s buffer_to_map(mat3s to_map, vec2s tiles);
-
-/* The linear light that an sRGB screen shows for a stored value. */
-float color_to_linear(float stored);
 
 void buffer_export(const MeshExport *source, FILE *buffer);
 

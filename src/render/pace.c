@@ -3,8 +3,9 @@
 #include <math.h>
 #include <stdbool.h>
 
-/* The shares of a frame's period at which a rung is entered and left. The gap between them keeps a
- * time near the limit from changing the count to and fro, and so does the hold after a fall. */
+/* A rung is entered if its frames would take at most enter_share of their period, and left if they
+ * take over leave_share. The gap between the two keeps the count from flipping to and fro when the
+ * time is near the limit. So does the wait after a fall. */
 static const double enter_share = 0.8, leave_share = 0.95;
 enum { HOLD_AFTER_FALL = 24 };
 
@@ -66,8 +67,8 @@ static void climb(Pace *pace, int limit, double time)
     if (pace->rung > from || pace_samples(pace, limit) == limit)
         return;
 
-    /* Much of the time may be the background's, which is drawn once. Only a trial can tell, so hope
-     * for the best until the next rung has been measured. */
+    /* Much of the time may be the background's, which is drawn once. Only a trial can tell. Until
+     * the next rung has been measured, assume that a quarter of the time goes into samples. */
     const double hope = 1 + (sample_ratio(from + 1, from, limit) - 1) / 4;
     const double growth = pace->growth[from + 1] > 0 ? pace->growth[from + 1] : hope;
     if (time * growth <= enter_share * rung_period(from + 1)) {
@@ -78,7 +79,7 @@ static void climb(Pace *pace, int limit, double time)
 
 void pace_record(Pace *pace, int limit, double seconds)
 {
-    while (pace->rung > 0 && rung_samples(pace->rung - 1, limit) == limit) /* a lower limit */
+    while (pace->rung > 0 && rung_samples(pace->rung - 1, limit) == limit) /* limit has shrunk */
         *pace = (Pace){.rung = pace->rung - 1};
 
     /* Two frames in a row that are far too slow make the input lag, so they decide at once. */

@@ -13,8 +13,8 @@ typedef struct {
     int rung;
     double recent[PACE_FRAMES]; /* seconds, of this rung's frames since the last decision */
     int recent_count;
-    double time_below;         /* of a frame on the rung just left upwards, or 0 */
-    double growth[PACE_RUNGS]; /* a rung's time over that of the rung below; 0 until measured */
+    double time_below; /* a frame's time on the rung below, while this rung is on trial; else 0 */
+    double growth[PACE_RUNGS]; /* each rung's frame time over that of the rung below, or 0 */
     int hold;                  /* decisions to wait before climbing again */
 } Pace;
 

@@ -14,8 +14,9 @@ typedef struct {
 
 /* Each renderer's own state begins with this. */
 struct Renderer {
-    /* Draws one sample a pixel. Keeps no pointer into the frame: what it derives from a texture or
-     * mesh, it caches under that one's serial. A GL renderer draws into its back buffer. */
+    /* Draws one sample a pixel. Keeps no pointer into the frame: anything derived from a texture or
+     * a mesh is cached under the serial number of that texture or mesh. A GL renderer draws into
+     * its back buffer. */
     bool (*draw)(Renderer *renderer, const Frame *frame, Error *error);
 
     /* Does some steps of a picture of several samples a pixel. The calls come in order, from step

@@ -7,7 +7,8 @@ int split_column(const Split *split, int width)
     return (int)(split->divider * (float)width + 0.5f);
 }
 
-/* Does those of the steps that exist, and after the last one copies the columns from `left` on. */
+/* Clamps the steps to those that a side has, and does them. After the side's last step, copies its
+ * columns from `left` on into the split's picture. */
 static bool side_draw(Split *split, Renderer *side, const Frame *frame, Steps steps, int left,
                       Error *error)
 {
@@ -30,11 +31,8 @@ static bool side_draw(Split *split, Renderer *side, const Frame *frame, Steps st
 static bool split_draw_steps(Renderer *renderer, const Frame *frame, Steps steps, Error *error)
 {
     Split *split = (Split *)renderer;
-    if (split->picture.width != frame->width || split->picture.height != frame->height) {
-        split_free(split);
-        if (!image_alloc(&split->picture, frame->width, frame->height, 4, SAMPLE_U8, error))
-            return false;
-    }
+    if (!image_resize_rgba(&split->picture, frame->width, frame->height, error))
+        return false;
     const Steps left = {steps.count, 2 * steps.first, 2 * steps.end};
     const Steps right = {steps.count, left.first - steps.count, left.end - steps.count};
     return side_draw(split, split->left, frame, left, 0, error) &&

@@ -13,7 +13,7 @@ typedef struct {
 } Split;
 
 /* The result borrows both renderers. The left one finishes its picture before the right one starts,
- * so the two may share a back buffer, or be wrappers round one renderer. */
+ * so the two may share a back buffer, or wrap the same renderer. */
 Renderer *split_between(Split *split, Renderer *left, Renderer *right);
 
 /* The first column to the right of the divider. */

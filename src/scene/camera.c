@@ -14,8 +14,8 @@ static float degrees_rounded(float radians)
     return roundf(glm_deg(radians) * 1000) / 1000;
 }
 
-/* Near y = 90 degrees z is ill-defined, so x is found from
- * the z that was chosen, and the product stays right. mCR is column C, row R. */
+/* Near y = 90 degrees, the angle z is ill-defined. So x is found from whichever z was chosen, and
+ * the three angles together still give the matrix. mCR is column C, row R. */
 void rotation_to_degrees(mat4s m, float degrees[3])
 {
     const float z = atan2f(m.m01, m.m00), sin_z = sinf(z), cos_z = cosf(z);

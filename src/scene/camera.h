@@ -21,13 +21,14 @@ vec2s camera_light_angles(const Settings *settings);
 /* The place of the light after those two angles have grown by `degrees`. */
 void camera_move_light(const Settings *settings, vec2s degrees, float light[3]);
 
-/* Walks around the object: it and the room turn together. */
+/* Walks the camera around the object: in eye space, the object and the room turn together. */
 void camera_orbit(Settings *settings, float yaw_degrees, float pitch_degrees);
 
 /* From the room's space, with the object's centre at its origin, to eye space. The settings must
  * have a distance. */
 mat4s camera_view_matrix(const Settings *settings);
 
+/* From a direction in eye space to one in the cube map: undoes the room's turn, and negates z. */
 mat3s camera_eye_to_cube(const Settings *settings);
 
 /* From (x, y, 1), a place on the screen from -1 to 1, to a direction in the cube map. */

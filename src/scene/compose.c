@@ -50,11 +50,12 @@ static vec3s background_color(const float given[3])
     return color;
 }
 
-/* A map that repeats or mirrors looks the same two tiles on. Leaving those out keeps a float's
- * precision however long the clock has run. */
+/* A map that repeats or mirrors looks the same when it is moved by two tiles. Taking the scroll
+ * modulo 2 keeps a float precise however long the clock has run. */
 static vec2s scroll_at_time(const Settings *settings)
 {
-    const bool periodic = settings->sampler.wrap <= WRAP_MIRROR;
+    const bool periodic =
+        settings->sampler.wrap == WRAP_REPEAT || settings->sampler.wrap == WRAP_MIRROR;
     vec2s scroll;
     for (int i = 0; i < 2; i++) {
         const double travelled = (double)settings->scroll[i] * settings->time;

@@ -6,7 +6,7 @@
 
 /* A scene's maps, in the order in which they are made: each may be made from those before it. */
 typedef enum {
-    MAP_HEIGHTS, /* the only one that is not ready to draw: see heights_prepare() */
+    MAP_HEIGHTS, /* the only map that renderers never get: see heights_prepare() */
     MAP_NORMALS,
     MAP_COLOR,
     MAP_GLOSS,
@@ -19,8 +19,8 @@ typedef enum {
 /* One of a mesh's parts as it is drawn: the maps that the user named take the place of its own. */
 Part part_compose(const Part *own, const Settings *settings, const Texture maps[MAP_COUNT]);
 
-/* The frame with one sample at each pixel's centre. It points into all that it is given, apart from
- * the settings. A map that the settings do not need is empty. */
+/* The frame with one sample at each pixel's centre. The frame points into `mesh`, `parts` and
+ * `maps`, but not into the settings. A map that the settings do not need is empty. */
 Frame frame_compose(const Settings *given, const Mesh *mesh, const Part *parts,
                     const Texture maps[MAP_COUNT]);
 

@@ -18,8 +18,7 @@
 
 typedef enum {
     TECHNIQUE_REFLECT,
-    TECHNIQUE_PHONG, /* max(N . H, 0)^100 for environment(R), with H = normalize(L - normalize(p))
-                      */
+    TECHNIQUE_PHONG, /* max(N . H, 0)^100 for environment(R); H = normalize(L - normalize(p)) */
     TECHNIQUE_DUDV,  /* N = n, and a flat picture for environment(R): see Dudv */
 } Technique;
 
@@ -32,10 +31,10 @@ typedef enum {
     VIEW_REFLECTION, /* (R + 1) / 2 */
     VIEW_TANGENT,    /* (t + 1) / 2 */
     VIEW_UV,         /* (fract(u), fract(v), 0) of the tiled uv, with v up */
-    VIEW_LOD,        /* base again: the scene has put a map with coloured levels in its place */
+    VIEW_LOD,        /* base, where the colour map has been replaced by one with coloured levels */
 } View;
 
-/* GL's minification filters in GL's order. */
+/* GL's minification filters. */
 typedef enum {
     FILTER_NEAREST,
     FILTER_LINEAR,
@@ -48,7 +47,9 @@ typedef enum {
 /* Magnification has no mipmaps to choose from, so a filter's first word decides it. */
 static inline Filter filter_magnifying(Filter filter)
 {
-    return filter % 2 ? FILTER_LINEAR : FILTER_NEAREST;
+    const bool linear = filter == FILTER_LINEAR || filter == FILTER_LINEAR_MIP_NEAREST ||
+                        filter == FILTER_TRILINEAR;
+    return linear ? FILTER_LINEAR : FILTER_NEAREST;
 }
 
 /* The filter and the bias apply to every texture, wrap and anisotropy to the flat ones. */
@@ -121,16 +122,16 @@ typedef struct {
     const Texture *gloss; /* or NULL, which counts as white */
 
     /* Renderers do not read these four. They ask frame_stage() in stage.h where each map lies. */
-    vec2s tiles, bump_tiles,
-        env_tiles; /* of the colour and gloss maps, the bumps, and dudv.picture */
-    vec2s scroll;  /* added to the bump map's tiled (u, v) */
+    vec2s tiles;                 /* of the colour and gloss maps */
+    vec2s bump_tiles, env_tiles; /* of the bump map, and of dudv.picture */
+    vec2s scroll;                /* added to the bump map's tiled (u, v) */
 
     bool affine; /* uv is interpolated without perspective correction */
     Sampler sampler;
 
     const Texture *environment;
     mat3s reflection_to_cube; /* from eye space to the cube map's left-handed space */
-    mat3s background_to_cube; /* the same, unless a porting mistake changed one of them */
+    mat3s background_to_cube; /* equal to that, except in a picture of a porting mistake */
     bool plain_background;
     vec3s background_color;
 

@@ -27,9 +27,9 @@ Frame frame_of_sample(const Frame *frame, int index, int samples)
     sample.projection.m20 += 2 * offset.x / (float)frame->width;
     sample.projection.m21 += 2 * offset.y / (float)frame->height;
 
-    /* Each sample stands for 1 / sqrt(samples) of the pixel's side, which would be half this bias.
-     * But a mipmap flattens bumps, an error that no number of samples averages away, so sharper
-     * look-ups end nearer to the true picture. */
+    /* Each sample covers 1 / sqrt(samples) of the pixel's side, which calls for only half this
+     * bias. But a mipmap flattens bumps, an error that no number of samples averages away, so
+     * sharper look-ups end nearer to the true picture. */
     if (frame->view != VIEW_LOD)
         sample.sampler.lod_bias -= log2f((float)samples);
     return sample;

@@ -39,15 +39,34 @@ const NamedMaterial materials[] = {
 };
 /* clang-format on */
 
-const char *const technique_names[] = {"reflect", "phong", "dudv", NULL};
-const char *const view_names[] = {"shaded",  "color", "normal", "reflection",
-                                  "tangent", "uv",    "lod",    NULL};
-const char *const filter_names[] = {
-    "nearest",   "linear", "nearest-mip-nearest", "linear-mip-nearest", "nearest-mip-linear",
-    "trilinear", NULL};
-const char *const wrap_names[] = {"repeat", "mirror", "clamp", "border", NULL};
-const char *const env_coords_names[] = {"sphere", "uv", "uv2", "screen", NULL};
-const char *const combine_names[] = {"add", "before-light", "modulate", "modulate2x", NULL};
+const char *const technique_names[] = {
+    [TECHNIQUE_REFLECT] = "reflect", [TECHNIQUE_PHONG] = "phong", [TECHNIQUE_DUDV] = "dudv", NULL};
+const char *const view_names[] = {[VIEW_SHADED] = "shaded",   [VIEW_COLOR] = "color",
+                                  [VIEW_NORMAL] = "normal",   [VIEW_REFLECTION] = "reflection",
+                                  [VIEW_TANGENT] = "tangent", [VIEW_UV] = "uv",
+                                  [VIEW_LOD] = "lod",         NULL};
+const char *const filter_names[] = {[FILTER_NEAREST] = "nearest",
+                                    [FILTER_LINEAR] = "linear",
+                                    [FILTER_NEAREST_MIP_NEAREST] = "nearest-mip-nearest",
+                                    [FILTER_LINEAR_MIP_NEAREST] = "linear-mip-nearest",
+                                    [FILTER_NEAREST_MIP_LINEAR] = "nearest-mip-linear",
+                                    [FILTER_TRILINEAR] = "trilinear",
+                                    NULL};
+const char *const wrap_names[] = {[WRAP_REPEAT] = "repeat",
+                                  [WRAP_MIRROR] = "mirror",
+                                  [WRAP_CLAMP] = "clamp",
+                                  [WRAP_BORDER] = "border",
+                                  NULL};
+const char *const env_coords_names[] = {[COORDS_SPHERE] = "sphere",
+                                        [COORDS_UV] = "uv",
+                                        [COORDS_UV2] = "uv2",
+                                        [COORDS_SCREEN] = "screen",
+                                        NULL};
+const char *const combine_names[] = {[COMBINE_ADD] = "add",
+                                     [COMBINE_BEFORE_LIGHT] = "before-light",
+                                     [COMBINE_MODULATE] = "modulate",
+                                     [COMBINE_MODULATE2X] = "modulate2x",
+                                     NULL};
 
 Technique settings_technique(const Settings *settings)
 {
@@ -140,7 +159,8 @@ void settings_resolve(Settings *settings, const Mesh *mesh)
 {
     mesh_defaults_fill(settings, mesh);
 
-    /* A sphere map has nothing beyond its rim, and the camera's view nothing beyond its edges. */
+    /* A sphere map has nothing beyond its rim, and the camera's view has nothing beyond its
+     * edges. */
     const bool on_screen = settings->env_coords == COORDS_SCREEN;
     const bool bounded = settings->env_coords == COORDS_SPHERE || (on_screen && !settings->env2d);
     if (settings->env_wrap < 0)

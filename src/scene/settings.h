@@ -11,13 +11,13 @@ enum { PICTURE_SIDE_LIMIT = 16384, SAMPLE_LIMIT = 256, DEFAULT_SAMPLES = 16 };
 
 #define DISTANCE_LIMIT 1000.0f
 
-/* What is taken from a mesh's materials. With the maps alone, material and vertex colours are
- * ignored, and a part without a bump map gets the default one even if other parts have their own.
- */
+/* What is taken from a mesh's materials. MESH_MATERIALS_MAPS ignores material colours and vertex
+ * colours, and gives the default bumps to a part without a bump map even if other parts have
+ * one. */
 typedef enum { MESH_MATERIALS_ALL, MESH_MATERIALS_MAPS } MeshMaterials;
 
 /* A scene uses the first item of each list, and the window offers the others. Where -1 or NaN
- * stands for "not given", the value depends on the rest: see settings_resolve(). */
+ * stands for "not given", the value depends on the other settings: see settings_resolve(). */
 typedef struct {
     int scene;     /* the row of scene_names that gave the other members their defaults, or -1 */
     int technique; /* a Technique, or -1 */
@@ -95,19 +95,20 @@ static inline bool settings_use_dudv_file(const Settings *settings)
 /* Whether any part has a bump map of its own. */
 bool mesh_has_bumps(const Mesh *mesh);
 
-/* Whether those maps are drawn. Technique dudv takes all its bumps from one map, and so does a
- * scene that names one. */
+/* Whether the mesh's own bump maps are drawn. They are not in technique dudv, nor where the
+ * settings name a bump map. */
 bool settings_use_own_bumps(const Settings *settings, const Mesh *mesh);
 
 /* The heights that are drawn where neither the user nor the mesh has any: the studs, or "none" for
  * the smooth parts of a mesh that has bump maps elsewhere. */
 const char *settings_default_heights(const Settings *settings, const Mesh *mesh);
 
-/* Spells out each default that shapes the picture, for saving. Values that only follow another
- * setting, as the material's colours follow its name, stay as they are. */
+/* Replaces "not given" by the actual default in each setting that shapes the picture, so that the
+ * settings can be saved. A value that only follows another setting stays "not given": the
+ * material's colours, for one, follow the material's name. */
 void settings_spell_out(Settings *settings, const Mesh *mesh);
 
-/* Fills in the technique, the tilings, the material, the distance and the picture's wrap mode where
+/* Fills in the technique, the tilings, the material, the distance and env2d's wrap mode where
  * they were not given, as suits the mesh. The size must be complete. */
 void settings_resolve(Settings *settings, const Mesh *mesh);
 

@@ -2,8 +2,8 @@
 
 #include <cglm/struct.h>
 
-/* Maps are stored top row first, so s = u * tiles.x + shift.x, and t = 1 - (v * tiles.y + shift.y).
- */
+/* A map's top row is at t = 0, so s = u * tiles.x + shift.x, and t = 1 - (v * tiles.y +
+ * shift.y). */
 static mat3s tiling(vec2s tiles, vec2s shift)
 {
     return (mat3s){{{tiles.x, 0, 0}, {0, -tiles.y, 0}, {shift.x, 1 - shift.y, 1}}};

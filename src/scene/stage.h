@@ -1,5 +1,6 @@
-/* A stage is one flat texture with the way in which it is read, as in Direct3D. Every renderer asks
- * here, so tiling, scrolling, the v flip and the choice of wrap mode are each decided once. */
+/* A stage is one flat texture together with its coordinates and wrap modes, as in Direct3D. Every
+ * renderer gets its stages from frame_stage(), so tiling, scrolling, the v flip and the choice of
+ * wrap mode are each decided once. */
 #ifndef EMBM_SCENE_STAGE_H
 #define EMBM_SCENE_STAGE_H
 

@@ -127,7 +127,7 @@ void system_start(int *argc, char ***argv) /* NOLINT(readability-non-const-param
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 #ifdef __GLIBC__
-    /* Left alone, glibc soon puts blocks of up to 32 MB on its heap. There it cannot reuse the hole
+    /* By default, glibc soon puts blocks of up to 32 MB on its heap. There it cannot reuse the hole
      * that an aligned block leaves, so the heap would grow with each frame and each reload. */
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 16 << 20);

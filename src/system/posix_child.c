@@ -1,4 +1,5 @@
-/* The parent puts the job into the variable EMBM_CHILD, after the work's name and a colon. */
+/* The parent tells the child what to do in an environment variable: EMBM_CHILD=NAME:JOB, where NAME
+ * is that of the ChildWork function. */
 #define _DEFAULT_SOURCE
 #define _FILE_OFFSET_BITS 64
 #include <errno.h>
@@ -44,7 +45,7 @@ void system_child_offer(const char *name, ChildWork *work)
     _exit(0);
 }
 
-/* This process's variables with the order before them, in one block that the caller frees. */
+/* This process's environment with EMBM_CHILD added, in one block that the caller frees. */
 static char **variables_make(const char *name, const char *job)
 {
     size_t count = 0;

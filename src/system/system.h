@@ -7,8 +7,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* Takes main()'s arguments, and may replace them. Makes the standard streams binary, and a closed
- * pipe or a file size limit a write error in place of a sudden death. */
+/* Takes main()'s arguments, and may replace them. Makes the standard streams binary. From then on,
+ * a closed pipe or a limit on file sizes gives a write error, and does not kill the program. */
 void system_start(int *argc, char ***argv);
 
 /* A clock that never jumps. */
@@ -19,7 +19,8 @@ int system_cores(void);
 
 bool system_is_terminal(FILE *stream);
 
-/* Fit for vectors of any width, and released with free(). Use memory_alloc(). */
+/* The block suits vectors of any width, and is released with free(). Other files call
+ * memory_alloc(), which checks the size. */
 void *system_alloc(size_t size);
 
 /* Tells the system that it may take back the memory behind these bytes of a block. They stay
@@ -65,7 +66,8 @@ bool system_visit_folder(const char *path, void (*visit)(void *context, const ch
 /* The folder's parent must exist. */
 bool system_make_folder(const char *path);
 
-/* What a symbolic link holds, which is a path as seen from the link's folder. */
+/* Reads a symbolic link's target, which is a path as seen from the link's folder. On Windows, no
+ * file counts as a link. */
 bool system_read_link(const char *path, char *target, size_t size);
 
 /* A file that is removed if the program ends or is killed before system_temporary_forget(). */
@@ -101,8 +103,8 @@ bool system_child_start(Child *child, const char *name, const char *job);
 /* Kills the child, if it has not ended. */
 void system_child_end(Child *child);
 
-/* The child calls this. It then dies when it has had so much processor time in all, and cannot
- * allocate more than so many bytes beyond what it had at its start. */
+/* The child calls this. The child then dies once it has used `seconds` of processor time in all,
+ * and can allocate at most `bytes` more than it had at its start. */
 void system_child_allow(uint64_t seconds, uint64_t bytes);
 
 #endif

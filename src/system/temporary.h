@@ -4,10 +4,10 @@
 
 #include "system/system.h"
 
-/* Each system has this. It creates the file for system_temporary_create(). */
+/* posix.c and windows.c each define this. It creates the file for system_temporary_create(). */
 FILE *temporary_open_new(const char *path, const char *target);
 
-/* Each system calls this when the program ends or is killed. */
+/* posix.c and windows.c call this when the program ends or is killed. */
 void temporaries_remove(void);
 
 #endif

@@ -15,8 +15,8 @@ Wide wide(const char *text)
     return result;
 }
 
-/* Windows takes a path that begins with its prefix for long paths as it is written. So "/", "." and
- * "..", with which we join paths, must be resolved first. */
+/* Windows does not resolve "/", "." and ".." in a path that begins with the prefix for long paths.
+ * We join paths with those, so they are resolved here. */
 Wide wide_path(const char *path)
 {
     const Wide given = wide(path);
@@ -36,44 +36,38 @@ char *narrow(const wchar_t *text)
     return result;
 }
 
-static int errno_of(DWORD code)
-{
-    switch (code) {
-    case ERROR_FILE_NOT_FOUND:
-    case ERROR_PATH_NOT_FOUND:
-    case ERROR_INVALID_DRIVE:
-    case ERROR_BAD_NETPATH:
-        return ENOENT;
-    case ERROR_FILE_EXISTS:
-    case ERROR_ALREADY_EXISTS:
-        return EEXIST;
-    case ERROR_ACCESS_DENIED:
-    case ERROR_WRITE_PROTECT:
-        return EACCES;
-    case ERROR_SHARING_VIOLATION:
-        return EBUSY;
-    case ERROR_DISK_FULL:
-        return ENOSPC;
-    case ERROR_DIRECTORY:
-        return ENOTDIR;
-    case ERROR_DIR_NOT_EMPTY:
-        return ENOTEMPTY;
-    case ERROR_FILENAME_EXCED_RANGE:
-        return ENAMETOOLONG;
-    case ERROR_INVALID_NAME:
-        return EINVAL;
-    case ERROR_NOT_ENOUGH_MEMORY:
-        return ENOMEM;
-    default:
-        return EIO;
-    }
-}
+/* Any other error is EIO. */
+static const struct {
+    DWORD code;
+    int number;
+} errors[] = {
+    {ERROR_FILE_NOT_FOUND, ENOENT},
+    {ERROR_PATH_NOT_FOUND, ENOENT},
+    {ERROR_INVALID_DRIVE, ENOENT},
+    {ERROR_BAD_NETPATH, ENOENT},
+    {ERROR_FILE_EXISTS, EEXIST},
+    {ERROR_ALREADY_EXISTS, EEXIST},
+    {ERROR_ACCESS_DENIED, EACCES},
+    {ERROR_WRITE_PROTECT, EACCES},
+    {ERROR_SHARING_VIOLATION, EBUSY},
+    {ERROR_DISK_FULL, ENOSPC},
+    {ERROR_DIRECTORY, ENOTDIR},
+    {ERROR_DIR_NOT_EMPTY, ENOTEMPTY},
+    {ERROR_FILENAME_EXCED_RANGE, ENAMETOOLONG},
+    {ERROR_INVALID_NAME, EINVAL},
+    {ERROR_NOT_ENOUGH_MEMORY, ENOMEM},
+};
 
 bool succeeded(BOOL result)
 {
-    if (!result)
-        errno = errno_of(GetLastError());
-    return result;
+    if (result)
+        return true;
+    const DWORD code = GetLastError();
+    errno = EIO;
+    for (size_t i = 0; i < ARRAYSIZE(errors); i++)
+        if (errors[i].code == code)
+            errno = errors[i].number;
+    return false;
 }
 
 FILE *stream_of_handle(HANDLE handle, const char *mode)

@@ -1,4 +1,4 @@
-/* Between UTF-8, errno and FILE on our side, and UTF-16, error codes and handles on Windows's. */
+/* Converts between our UTF-8, errno and FILE, and Windows's UTF-16, error codes and handles. */
 #ifndef EMBM_SYSTEM_WINDOWS_CALLS_H
 #define EMBM_SYSTEM_WINDOWS_CALLS_H
 

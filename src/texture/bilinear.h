@@ -2,20 +2,14 @@
 #ifndef EMBM_TEXTURE_BILINEAR_H
 #define EMBM_TEXTURE_BILINEAR_H
 
-#include "base/vectorize.h"
 #include "texture/image.h"
-
-typedef void BilinearSample(const Image *image, bool wrap, const float *x, const float *y,
-                            int count, void *texels);
-BilinearSample LANES_COPIES(bilinear_sample);
 
 /* Reads up to SPAN_TEXELS places (x[i], y[i]) into texels of the image's own channels and type.
  * Texel i has its centre at i + 0.5, and the places lie within half a texel of the image.
  * Rows are clamped, and so are columns unless `wrap`. */
-static inline void bilinear_sample(const Image *image, bool wrap, const float *x, const float *y,
-                                   int count, void *texels)
-{
-    LANES_PICK(bilinear_sample, lanes_widest())(image, wrap, x, y, count, texels);
-}
+typedef void BilinearSample(const Image *image, bool wrap, const float *x, const float *y,
+                            int count, void *texels);
+BilinearSample LANES_COPIES(bilinear_sample);
+#define bilinear_sample LANES_WIDEST(bilinear_sample)
 
 #endif

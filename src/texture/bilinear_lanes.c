@@ -1,6 +1,6 @@
-/* Three short loops in place of one long one: the addresses and the blend vectorise, and the loads
- * between them overlap. Every texel is read as four samples whatever its channels; the spare ones
- * are overwritten by the next texel. */
+/* The work is three short loops: addresses, loads and blends. The first and the last vectorise, and
+ * the loads overlap each other. Every texel is read as four samples whatever its channels; the
+ * spare samples are overwritten by the next texel. */
 #include "texture/bilinear.h"
 
 #include <string.h>

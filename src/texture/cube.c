@@ -7,25 +7,20 @@
 #include "texture/mipmaps.h"
 #include "texture/regions.h"
 
-/* The direction through (s, t) of a face is centre + s right + t down. */
-static const struct {
-    float centre[3], right[3], down[3];
-} face_axes[CUBE_FACES] = {
-    [FACE_PX] = {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}},
-    [FACE_NX] = {{-1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
-    [FACE_PY] = {{0, 1, 0}, {1, 0, 0}, {0, 0, 1}},
-    [FACE_NY] = {{0, -1, 0}, {1, 0, 0}, {0, 0, -1}},
-    [FACE_PZ] = {{0, 0, 1}, {1, 0, 0}, {0, -1, 0}},
-    [FACE_NZ] = {{0, 0, -1}, {-1, 0, 0}, {0, -1, 0}},
+/* Each face's matrix for cube_view(): the directions to its right, to its top and to its centre. */
+static const float face_matrices[CUBE_FACES][9] = {
+    [FACE_PX] = {0, 0, -1, 0, 1, 0, 1, 0, 0}, [FACE_NX] = {0, 0, 1, 0, 1, 0, -1, 0, 0},
+    [FACE_PY] = {1, 0, 0, 0, 0, -1, 0, 1, 0}, [FACE_NY] = {1, 0, 0, 0, 0, 1, 0, -1, 0},
+    [FACE_PZ] = {1, 0, 0, 0, 1, 0, 0, 0, 1},  [FACE_NZ] = {-1, 0, 0, 0, 1, 0, 0, 0, -1},
 };
 
-static ALWAYS_INLINE float face_direction(int face, float s, float t, int axis)
+/* One component of m (x, y, z). */
+static ALWAYS_INLINE float product(const float m[9], float x, float y, float z, int axis)
 {
-    return face_axes[face].centre[axis] + s * face_axes[face].right[axis] +
-           t * face_axes[face].down[axis];
+    return m[axis] * x + m[3 + axis] * y + m[6 + axis] * z;
 }
 
-/* The inverse: the face that a direction meets, and where, in texels. */
+/* The face that a direction meets, and where, in texels. */
 static ALWAYS_INLINE int face_place(float x, float y, float z, float side, float *column,
                                     float *row)
 {
@@ -65,13 +60,14 @@ static int clamp_texel(float place, int side)
     return place < 0 ? 0 : place < (float)side ? (int)place : side - 1;
 }
 
-/* Texel (x, y) of a face's plane, which one step past an edge belongs to the next face. */
+/* Texel (x, y) of a face. One step past the face's edge, it is a texel of the neighbouring face. */
 static const void *texel_around_edges(const Texture *cube, int level, int face, int x, int y)
 {
     int side = cube->images[0][level].width;
-    float s = cube_coordinate(x, side), t = cube_coordinate(y, side), column, row;
-    face = face_place(face_direction(face, s, t, 0), face_direction(face, s, t, 1),
-                      face_direction(face, s, t, 2), (float)side, &column, &row);
+    const float *m = face_matrices[face];
+    float s = cube_coordinate(x, side), t = -cube_coordinate(y, side), column, row;
+    face = face_place(product(m, s, t, 1, 0), product(m, s, t, 1, 1), product(m, s, t, 1, 2),
+                      (float)side, &column, &row);
     return image_texel(&cube->images[face][level], clamp_texel(column, side),
                        clamp_texel(row, side));
 }
@@ -113,34 +109,39 @@ void cube_sample(const Texture *cube, int level, const Directions *directions, i
     }
 }
 
+/* A flat picture of a cube: a view, or a sphere map. */
 typedef struct {
-    const Texture *from;
-    Texture *to;
-} Enlargement;
+    const Texture *cube;
+    int level;
+    const float *to_cube;
+    Image *image;
+} Projection;
 
-static void face_directions(int face, Region region, int y, int side, Directions *directions)
+static void view_of_region(const void *context, Region region)
 {
-    float t = cube_coordinate(y, side);
+    const Projection *job = context;
+    const int width = job->image->width;
+    float m[9];
+    memcpy(m, job->to_cube, sizeof m);
+    for (int y = region.top; y < region.bottom; y++) {
+        const float t = -cube_coordinate(y, job->image->height);
+        Directions directions;
 #pragma omp simd
-    for (int i = 0; i < region.width; i++) {
-        float s = cube_coordinate(region.x + i, side);
-        directions->x[i] = face_direction(face, s, t, 0);
-        directions->y[i] = face_direction(face, s, t, 1);
-        directions->z[i] = face_direction(face, s, t, 2);
+        for (int i = 0; i < region.width; i++) {
+            const float s = cube_coordinate(region.x + i, width);
+            directions.x[i] = product(m, s, t, 1, 0);
+            directions.y[i] = product(m, s, t, 1, 1);
+            directions.z[i] = product(m, s, t, 1, 2);
+        }
+        cube_sample(job->cube, job->level, &directions, region.width,
+                    image_texel(job->image, region.x, y));
     }
 }
 
-static void enlarge_region(const void *context, Region region)
+void cube_view(const Texture *cube, int level, const float screen_to_cube[9], Image *view)
 {
-    const Enlargement *job = context;
-    for (int face = 0; face < CUBE_FACES; face++) {
-        const Image *image = &job->to->images[face][0];
-        for (int y = region.top; y < region.bottom; y++) {
-            Directions directions;
-            face_directions(face, region, y, image->width, &directions);
-            cube_sample(job->from, 0, &directions, region.width, image_texel(image, region.x, y));
-        }
-    }
+    regions_run(view, "resampling the cube", view_of_region,
+                &(Projection){cube, level, screen_to_cube, view});
 }
 
 static bool cube_enlarge(Texture *cube, int side, Error *error)
@@ -149,7 +150,8 @@ static bool cube_enlarge(Texture *cube, int side, Error *error)
     Texture larger;
     if (!texture_alloc_cube(&larger, side, first->channels, first->type, error))
         return false;
-    regions_run(&larger.images[0][0], "enlarging", enlarge_region, &(Enlargement){cube, &larger});
+    for (int face = 0; face < CUBE_FACES; face++)
+        cube_view(cube, 0, face_matrices[face], &larger.images[face][0]);
     texture_free(cube);
     *cube = larger;
     return true;
@@ -173,31 +175,24 @@ bool cube_resize(Texture *cube, int side, Error *error)
     return true;
 }
 
-typedef struct {
-    const Texture *cube;
-    int level;
-    const float *eye_to_cube;
-    Image *map;
-} SphereJob;
-
 /* A sphere map is a mirror ball seen from afar along -z. Where its normal is n = (a, b, c), it
  * shows R = 2 c n - (0, 0, 1): the inverse of GL_SPHERE_MAP in section 2.11.4. The look-ups are
  * moved from the texels' centres by `shift`, in texels. */
-static void sphere_directions(const SphereJob *job, Region region, int y, const float shift[2],
+static void sphere_directions(const Projection *job, Region region, int y, const float shift[2],
                               Directions *directions)
 {
-    int side = job->map->width;
+    int side = job->image->width;
     float a_shift = 2 * shift[0] / (float)side, m[9];
     float b = 2 * shift[1] / (float)side - cube_coordinate(y, side);
-    memcpy(m, job->eye_to_cube, sizeof m);
+    memcpy(m, job->to_cube, sizeof m);
 #pragma omp simd
     for (int i = 0; i < region.width; i++) {
         float a = cube_coordinate(region.x + i, side) + a_shift, depth = 1 - a * a - b * b;
         float cc = (depth + fabsf(depth)) / 2, c = sqrtf(cc);
         float rx = 2 * c * a, ry = 2 * c * b, rz = 2 * cc - 1;
-        directions->x[i] = m[0] * rx + m[3] * ry + m[6] * rz;
-        directions->y[i] = m[1] * rx + m[4] * ry + m[7] * rz;
-        directions->z[i] = m[2] * rx + m[5] * ry + m[8] * rz;
+        directions->x[i] = product(m, rx, ry, rz, 0);
+        directions->y[i] = product(m, rx, ry, rz, 1);
+        directions->z[i] = product(m, rx, ry, rz, 2);
     }
 }
 
@@ -206,11 +201,11 @@ static void sphere_of_region(const void *context, Region region)
 {
     static const float shifts[4][2] = {
         {-0.25f, -0.25f}, {0.25f, -0.25f}, {-0.25f, 0.25f}, {0.25f, 0.25f}};
-    const SphereJob *job = context;
-    int channels = job->map->channels;
+    const Projection *job = context;
+    int channels = job->image->channels;
     for (int y = region.top; y < region.bottom; y++) {
         float stored[4 * SPAN_TEXELS], values[4 * SPAN_TEXELS], means[4 * SPAN_TEXELS] = {0};
-        Image span = {region.width, 1, channels, job->map->type, stored};
+        Image span = {region.width, 1, channels, job->image->type, stored};
         for (int sample = 0; sample < 4; sample++) {
             Directions directions;
             sphere_directions(job, region, y, shifts[sample], &directions);
@@ -220,7 +215,7 @@ static void sphere_of_region(const void *context, Region region)
             for (int i = 0; i < region.width * channels; i++)
                 means[i] += values[i] / 4;
         }
-        image_put_span(job->map, region.x, y, region.width, means);
+        image_put_span(job->image, region.x, y, region.width, means);
     }
 }
 
@@ -231,6 +226,6 @@ bool cube_sphere_map(const Texture *cube, int level, const float eye_to_cube[9],
     if (!image_alloc(map, side, side, face->channels, face->type, error))
         return false;
     regions_run(map, "making the sphere map", sphere_of_region,
-                &(SphereJob){cube, level, eye_to_cube, map});
+                &(Projection){cube, level, eye_to_cube, map});
     return true;
 }

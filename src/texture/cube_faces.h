@@ -4,12 +4,12 @@
 
 #include "texture/cube.h"
 
-/* Refuses a texture that cannot be this face. A wall may hold only its upper half, as in Source's
- * skies; its last row then fills the lower half. */
+/* Refuses a texture that cannot be this face. A wall (any face but py and ny) may hold just its
+ * upper half, as in Source's skies; its last row then fills the lower half. */
 bool cube_face_complete(Texture *texture, Face face, Error *error);
 
-/* Moves square faces into a cube. The cube has the largest side and the most precise form among the
- * faces, and the levels that all of them have. */
+/* Moves square faces into a cube. The cube has the largest side, and the most channels and the most
+ * precise type, among the faces, and the levels that all of them have. */
 bool cube_faces_join(Texture faces[CUBE_FACES], Texture *cube, Error *error);
 
 /* Gives a notice if the cube's edges do not meet. With `may_mend`, exchanges px and nx, and turns

@@ -1,13 +1,21 @@
 #include "texture/difference.h"
 
 #include <assert.h>
+#include <float.h>
 #include <math.h>
 
 #include "base/threads.h"
-#include "texture/difference_lanes.h"
 #include "texture/regions.h"
 
 #define EQUAL_PSNR_IN_JSON 999.0
+
+/* The percentile comes from a histogram with this many bins to a step of 1/255. */
+enum { BINS_PER_STEP = 8, BINS = 256 * BINS_PER_STEP };
+
+typedef struct {
+    const Image *a, *b;
+    int channels; /* that are compared */
+} Pair;
 
 static bool is_opaque(const Image *image)
 {
@@ -31,15 +39,61 @@ static Pair pair_of(const Image *a, const Image *b)
     return (Pair){a, b, is_opaque(a) && is_opaque(b) ? 3 : 4};
 }
 
-static void tally_merge(Tally *total, const Tally *part)
+/* |a - b| for each sample of a span, in steps of 1/255. */
+static void pair_subtract(const Pair *pair, int x, int y, int count, float *steps)
 {
-    total->sum += part->sum;
-    total->squares += part->squares;
-    total->max = fmaxf(total->max, part->max);
-    for (int bin = 0; bin < BINS; bin++)
-        total->bins[bin] += part->bins[bin];
+    float a[4 * SPAN_TEXELS], b[4 * SPAN_TEXELS];
+    image_get_span(pair->a, x, y, count, pair->channels, a);
+    image_get_span(pair->b, x, y, count, pair->channels, b);
+    count *= pair->channels;
+    if (pair->a->type != SAMPLE_F32 && pair->b->type != SAMPLE_F32) {
+        /* Integer samples differ by whole 65535ths, and 257 of those are a step. */
+#pragma omp simd
+        for (int i = 0; i < count; i++)
+            steps[i] = (float)(int)(fabsf(a[i] - b[i]) * UINT16_MAX + 0.5f) / 257;
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        steps[i] = fabsf(a[i] - b[i]) * UINT8_MAX;
+        if (!(steps[i] <= FLT_MAX))
+            steps[i] = a[i] == b[i] || (isnan(a[i]) && isnan(b[i])) ? 0 : UINT8_MAX;
+    }
 }
 
+typedef struct {
+    Pair pair;
+    double sum, squares;
+    float max;
+    uint32_t bins[BINS];
+} Tally;
+
+static void rows_measure(void *job, int top, int bottom)
+{
+    Tally *total = job, part = {.pair = total->pair};
+    for (int y = top; y < bottom; y++) {
+        for (int x = 0; x < part.pair.a->width; x += SPAN_TEXELS) {
+            float steps[4 * SPAN_TEXELS];
+            const int count = span_length(x, part.pair.a->width);
+            pair_subtract(&part.pair, x, y, count, steps);
+            for (int i = 0; i < count * part.pair.channels; i++) {
+                const float bin = steps[i] * BINS_PER_STEP + 0.5f;
+                part.bins[(int)(bin < BINS - 1 ? bin : BINS - 1)]++;
+                part.sum += steps[i];
+                part.squares += (double)steps[i] * steps[i];
+                part.max = steps[i] > part.max ? steps[i] : part.max;
+            }
+        }
+    }
+    critical_begin();
+    total->sum += part.sum;
+    total->squares += part.squares;
+    total->max = fmaxf(total->max, part.max);
+    for (int bin = 0; bin < BINS; bin++)
+        total->bins[bin] += part.bins[bin];
+    critical_end();
+}
+
+/* The difference within which `wanted` samples lie. */
 static double tally_percentile(const Tally *tally, double wanted)
 {
     uint64_t seen = 0;
@@ -51,38 +105,14 @@ static double tally_percentile(const Tally *tally, double wanted)
     return tally->max;
 }
 
-typedef struct {
-    Pair pair;
-    Tally total;
-} Measuring;
-
-static void rows_measure(void *job, int top, int bottom)
-{
-    Measuring *measuring = job;
-    const Pair *pair = &measuring->pair;
-    Tally part = {0};
-    for (int y = top; y < bottom; y++) {
-        for (int x = 0; x < pair->a->width; x += SPAN_TEXELS) {
-            float steps[4 * SPAN_TEXELS];
-            int count = span_length(x, pair->a->width);
-            LANES_PICK(pair_subtract, lanes_widest())(pair, x, y, count, steps);
-            LANES_PICK(tally_add, lanes_widest())(&part, steps, count * pair->channels);
-        }
-    }
-    critical_begin();
-    tally_merge(&measuring->total, &part);
-    critical_end();
-}
-
 bool difference_measure(const Image *a, const Image *b, Difference *difference, Error *error)
 {
     if (a->width != b->width || a->height != b->height)
         return FAIL(error, "the sizes differ: %d x %d and %d x %d", a->width, a->height, b->width,
                     b->height);
-    Measuring measuring = {.pair = pair_of(a, b)};
-    parallel_ranges(a->height, rows_worth_a_thread(a->width), rows_measure, &measuring);
-    const Tally total = measuring.total;
-    double samples = (double)a->width * a->height * measuring.pair.channels;
+    Tally total = {.pair = pair_of(a, b)};
+    parallel_ranges(a->height, rows_worth_a_thread(a->width), rows_measure, &total);
+    double samples = (double)a->width * a->height * total.pair.channels;
     *difference = (Difference){
         .psnr = total.max > 0 ? 10 * log10(255.0 * 255.0 * samples / total.squares) : INFINITY,
         .mean = total.sum / samples,
@@ -105,7 +135,7 @@ static void picture_of_region(const void *context, Region region)
     float scale = job->gain / UINT8_MAX;
     float steps[SPAN_TEXELS][4] = {{0}}, colors[SPAN_TEXELS][3];
     for (int y = region.top; y < region.bottom; y++) {
-        LANES_PICK(pair_subtract, lanes_widest())(&job->pair, region.x, y, region.width, steps[0]);
+        pair_subtract(&job->pair, region.x, y, region.width, steps[0]);
         for (int i = 0; i < region.width; i++)
             for (int c = 0; c < 3; c++)
                 colors[i][c] = scale * (steps[i][c] > steps[i][3] ? steps[i][c] : steps[i][3]);

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/vectorize.h"
-
 #define INFINITE_LIGHT 65504.0f /* an infinity is most often a half float that overflowed */
 #define LIGHT_LIMIT 1e18f       /* its square is still finite */
 #define MIDDLE_GREY 0.27f       /* where the typical light lands on the tone curve */
@@ -12,14 +10,15 @@
 #define INTEGER_GAMMA 2.2f
 #define CLIPPED_WHITE 1.1f /* lossy compression takes a white of 1 a little further */
 
-/* METERING_SCENE's limits: the gain that shows a light of 0.18 as middle grey, and the light that
- * the brightest fiftieth of the picture may reach. */
+/* METERING_SCENE limits the gain in two ways. It is at most the gain that shows a light of 0.18 as
+ * middle grey. And it leaves no more than 2% of the picture brighter than MOST_HIGHLIGHT. */
 #define MOST_GAIN (MIDDLE_GREY / 0.18f)
 #define MOST_HIGHLIGHT 24.0f
 
 enum { METER_GRID = 32 }; /* each face is metered at so many places across and down */
 
-static const char *const metering_names[] = {"scene", "average", NULL};
+static const char *const metering_names[] = {
+    [METERING_SCENE] = "scene", [METERING_AVERAGE] = "average", NULL};
 
 const Option metering_options[] = {
     {"metering", "WAY",
@@ -157,7 +156,7 @@ static bool exposure_exceeds(const Texture *texture, float limit)
     return false;
 }
 
-/* The two curves of sRGB (IEC 61966-2-1). Alpha stays. */
+/* The sRGB curve (IEC 61966-2-1). Alpha stays as it is. */
 static void lights_encode(float *texels, int count, int channels, const void *gain)
 {
     for (int c = 0; c < channels && c < 3; c++)
@@ -168,13 +167,17 @@ static void lights_encode(float *texels, int count, int channels, const void *ga
         }
 }
 
+float srgb_to_linear(float stored)
+{
+    return stored <= 0.04045f ? stored / 12.92f : powf((stored + 0.055f) / 1.055f, 2.4f);
+}
+
 static void lights_decode(float *texels, int count, int channels, const void *unused)
 {
     (void)unused;
     for (int c = 0; c < channels && c < 3; c++)
         for (int i = c; i < count * channels; i += channels)
-            texels[i] = texels[i] <= 0.04045f ? texels[i] / 12.92f
-                                              : powf((texels[i] + 0.055f) / 1.055f, 2.4f);
+            texels[i] = srgb_to_linear(texels[i]);
 }
 
 bool exposure_linearize(Texture *texture, Error *error)

@@ -17,13 +17,17 @@ typedef struct {
     Metering metering;
 } Exposure;
 
-/* --metering, over an Exposure. */
+/* The option --metering. Its offset is into an Exposure. */
 extern const Option metering_options[];
 
 /* Makes floats usable as light: NaN and negative values become 0, and an infinity very bright. */
 bool exposure_clean(Texture *texture, Error *error);
 
-/* Turns integers into floats of linear light, which METERING_SCENE shows as the integers were. */
+/* The linear light that an sRGB screen shows for a stored value. */
+float srgb_to_linear(float stored);
+
+/* Turns integers into floats of linear light. Under METERING_SCENE those look as the integers
+ * did. */
 bool exposure_linearize(Texture *texture, Error *error);
 
 /* Doubles the light `stops` times. Floats are light itself, and integers have a gamma of 2.2. */

@@ -34,14 +34,15 @@ static float correlation(Products sums)
     return sums.ab / (sqrtf(sums.aa * sums.bb) + 1e-9f);
 }
 
-/* Sums over samples of 2 x 2 texels. Level grey and black are left out, since bakers fill unused
- * texels with those. */
+/* Sums over samples of 2 x 2 texels. Samples of constant grey or black are left out, since baking
+ * tools fill unused texels with those. */
 typedef struct {
-    float count, units, sloped, negatives; /* how many samples there are, and are so */
+    float count, units, sloped, negatives; /* samples: all, of unit length, not level, negative */
     vec3s sum;
-    float color, blue;             /* the distance from grey, and the size of blue as stored */
-    Products curl;                 /* red's change down the rows, and green's change along them */
-    Products red_green, blue_rest; /* their changes in the same direction */
+    float color, blue;  /* the distance from grey, and the size of blue as stored */
+    Products curl;      /* red's change down the rows, and green's change along them */
+    Products red_green; /* red's and green's changes in the same direction */
+    Products blue_rest; /* likewise blue's change, and the sum of the other two */
 } Survey;
 
 /* Each sample gets about the same weight, so that a few sharp edges cannot outvote the rest. */
@@ -122,7 +123,8 @@ MapGuess map_guess(const Texture *texture)
     guess.lacks_blue =
         image->channels == 2 || texture->has_luminance || survey.blue < 0.1f * survey.count;
 
-    /* Slopes miss a map that varies along one axis only, and unit length misses a worn map. */
+    /* Either test will do. The test of slopes misses a map that varies along one axis only, and the
+     * test of unit length misses a map whose vectors were shortened or biased. */
     const bool has_slopes = holds_slopes(&survey) && (lean < 0.3f || guess.has_gamma) &&
                             (mean.z > 0.25f || guess.lacks_blue);
     const bool has_units = (units > 0.9f && mean.z > lean) ||
@@ -145,9 +147,9 @@ MapGuess map_guess(const Texture *texture)
 
 /* The byte order */
 
-/* How much texels differ at this distance, as a share of how much any two differ: about 1 for
- * noise. Level ground is left out, since it is level in either order. Returns NaN unless the high
- * byte takes many values, as it does in noise. */
+/* The RMS difference between texels at this distance, over that between any two texels. It is about
+ * 1 for noise. Level ground is left out, since it is level in either byte order. Unless `swapped`,
+ * returns NaN if the high byte takes few values, since noise would give it many. */
 static double roughness(const Image *image, int distance, bool swapped)
 {
     const int width = image->width - distance, height = image->height - distance;
@@ -174,7 +176,8 @@ static double roughness(const Image *image, int distance, bool swapped)
     return swapped || __builtin_popcountll(seen) >= 48 ? sqrt(near / far) : NAN;
 }
 
-/* On a gentle slope, even the wrong order is smooth from one texel to the next. */
+/* Tries several distances, because on a gentle slope even the wrong byte order is smooth from one
+ * texel to the next. */
 bool bytes_look_swapped(const Image *image)
 {
     for (int distance = 1; 16 * distance <= image->width && 16 * distance <= image->height;

@@ -93,8 +93,8 @@ static Range floats_survey(Image *image, float no_data, int *holes)
 }
 
 /* Whether the lowest value is one that elevation files use for "no data", and no other height is
- * near it. In a file that reaches as far above zero, such as a mask in signed integers, it is not.
- */
+ * near it. A file whose heights reach just as far above zero, such as a mask in signed integers,
+ * has no such marker. */
 static bool lowest_is_no_data(const Image *image, Range found)
 {
     static const float usual[] = {-9999, -32767, -32768, -99999, -999999, -2147483648.0f};
@@ -135,13 +135,15 @@ static bool may_be_fractions(const float given[2])
     return fabsf(given[0]) <= 1 && fabsf(given[1]) <= 1;
 }
 
-/* The values that are to become 0 and 1, among those `found` in an image. */
+/* Chooses the values that become 0 and 1. `numbers` is from file_numbers(), `found` holds the
+ * image's lowest and highest value, and `given` is --range. */
 static bool range_choose(Range numbers, bool is_signed, Range found, const float given[2],
                          const char *name, Range *range, Error *error)
 {
     *range = (Range){0, 1};
     if (isfinite(given[0])) {
-        /* Numbers within -1..1 are fractions of white, unless the file has no larger ones. */
+        /* A range within -1..1 means fractions of white, unless the file's own numbers all lie
+         * within -1..1 too. */
         const float white = numbers.high - numbers.low;
         const bool fractions = may_be_fractions(given) &&
                                (numbers.low != 0 || fmaxf(-found.low, found.high) * white > 1.5f);

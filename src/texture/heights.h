@@ -9,7 +9,7 @@
  * go through heights_prepare(), and a normal map stays as it is. `name` is for notices. */
 bool bumps_prepare(Texture *texture, const NormalParams *params, const char *name, Error *error);
 
-/* Which of the two bumps_prepare() found. */
+/* After bumps_prepare(): whether the texture is a normal map, and not heights. */
 static inline bool texture_holds_normals(const Texture *prepared)
 {
     return prepared->images[0][0].channels > 1;
@@ -20,9 +20,9 @@ static inline bool texture_holds_normals(const Texture *prepared)
  * alpha, applies the range, and smooths terraces. */
 bool heights_prepare(Texture *texture, const NormalParams *params, const char *name, Error *error);
 
-/* Only the range, for a grey image of floats; any other texture stays as it is. No-data texels
- * become NaN. If range[0] is NaN, values that lie clearly outside 0..1 are stretched to 0..1, with
- * a notice. */
+/* Applies only the range, to a grey image of floats; any other texture stays as it is. No-data
+ * texels become NaN. If range[0] is NaN, values that lie clearly outside 0..1 are stretched to
+ * 0..1, with a notice. */
 bool heights_stretch(Texture *texture, const float range[2], const char *name, Error *error);
 
 #endif

@@ -5,8 +5,6 @@
 
 #include "base/memory.h"
 #include "system/system.h"
-#include "texture/image_lanes.h"
-#include "texture/regions.h"
 
 bool image_check_size(int64_t width, int64_t height, Error *error)
 {
@@ -34,6 +32,14 @@ bool image_alloc(Image *image, int width, int height, int channels, SampleType t
     return true;
 }
 
+bool image_resize_rgba(Image *image, int width, int height, Error *error)
+{
+    if (image->width == width && image->height == height)
+        return true;
+    image_free(image);
+    return image_alloc(image, width, height, 4, SAMPLE_U8, error);
+}
+
 void image_free(Image *image)
 {
     free(image->data);
@@ -44,49 +50,6 @@ void image_discard_rows(const Image *image, int top, int bottom)
 {
     if (top < bottom)
         system_discard(image_row(image, top), (size_t)(bottom - top) * image_row_size(image));
-}
-
-void image_get_span(const Image *image, int x, int y, int count, int channels, float *texels)
-{
-    LANES_PICK(span_get, lanes_widest())(image, x, y, count, channels, texels);
-}
-
-void image_put_span(const Image *image, int x, int y, int count, const float *texels)
-{
-    LANES_PICK(span_put, lanes_widest())(image, x, y, count, texels);
-}
-
-typedef struct {
-    const Image *from;
-    Image *to;
-    TexelMap map;
-} Mapping;
-
-static void map_region(const void *job, Region region)
-{
-    const Mapping *mapping = job;
-    const Image *from = mapping->from;
-    Image *to = mapping->to;
-    const bool only_alpha = from->type == SAMPLE_U8 && to->type == SAMPLE_U8 &&
-                            from->channels == 3 && to->channels == 4 && !mapping->map.apply;
-    AlphaAdd *const add_alpha = LANES_PICK(alpha_add, lanes_widest());
-    for (int y = region.top; y < region.bottom; y++) {
-        if (only_alpha) {
-            add_alpha(image_texel(from, region.x, y), (size_t)region.width,
-                      image_texel(to, region.x, y));
-            continue;
-        }
-        float texels[4 * SPAN_TEXELS];
-        image_get_span(from, region.x, y, region.width, to->channels, texels);
-        if (mapping->map.apply)
-            mapping->map.apply(texels, region.width, to->channels, mapping->map.params);
-        image_put_span(to, region.x, y, region.width, texels);
-    }
-}
-
-void image_map(const Image *from, TexelMap map, Image *to)
-{
-    regions_run(to, "converting", map_region, &(Mapping){from, to, map});
 }
 
 bool image_convert(const Image *from, int channels, SampleType type, Image *to, Error *error)

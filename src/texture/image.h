@@ -6,11 +6,14 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/vectorize.h"
 
 enum { IMAGE_SIDE_LIMIT = 32768, IMAGE_TEXEL_LIMIT = 1 << 29 };
 
 /* Integers are in the machine's byte order and stand for 0 to 1. */
 typedef enum { SAMPLE_U8, SAMPLE_U16, SAMPLE_F32 } SampleType;
+_Static_assert(SAMPLE_U16 == 1 && SAMPLE_F32 == 2,
+               "types rise in precision, and have 2^type bytes");
 
 typedef struct {
     int width, height;
@@ -25,11 +28,15 @@ bool image_check_size(int64_t width, int64_t height, Error *error);
 /* Checks the size and allocates uninitialised texels. */
 bool image_alloc(Image *image, int width, int height, int channels, SampleType type, Error *error);
 
+/* Gives the image this size, as four channels of SAMPLE_U8. If the size changes, the texels are
+ * uninitialised. */
+bool image_resize_rgba(Image *image, int width, int height, Error *error);
+
 /* Leaves all zeros, which may be freed again. */
 void image_free(Image *image);
 
-/* Gives up the texels of the rows from `top` up to `bottom`, so that a large image and what is made
- * of it need not both fit in memory. */
+/* Returns the memory of the rows from `top` up to `bottom` to the system; their texels are lost. So
+ * a large image and the result that is made from it need not both fit in memory. */
 void image_discard_rows(const Image *image, int top, int bottom);
 
 static inline size_t sample_size(SampleType type)
@@ -69,12 +76,15 @@ typedef struct {
 
 /* Fills `to`, which has the size of `from` and may be the same image. The map is applied after the
  * change of channels. */
-void image_map(const Image *from, TexelMap map, Image *to);
+typedef void ImageMap(const Image *from, TexelMap map, Image *to);
+ImageMap LANES_COPIES(image_map);
+#define image_map LANES_WIDEST(image_map)
 
 /* Reverses the order of the rows. */
 void image_flip(Image *image);
 
-/* Work on an image goes through spans of floats that fit on the stack, whatever its size. */
+/* A span is a short run of texels in one row, as floats. Work on an image of any size goes through
+ * spans, which fit on the stack. */
 enum { SPAN_TEXELS = 512 };
 
 /* The length of the span that starts at x. */
@@ -84,10 +94,14 @@ static inline int span_length(int x, int width)
 }
 
 /* Reads `count` texels of row y, from x on, as `channels` floats each: see image_convert(). */
-void image_get_span(const Image *image, int x, int y, int count, int channels, float *texels);
+typedef void SpanGet(const Image *image, int x, int y, int count, int channels, float *texels);
+SpanGet LANES_COPIES(image_get_span);
+#define image_get_span LANES_WIDEST(image_get_span)
 
 /* Stores `count` texels that have the image's channels. As an integer, NaN becomes 0. */
-void image_put_span(const Image *image, int x, int y, int count, const float *texels);
+typedef void SpanPut(const Image *image, int x, int y, int count, const float *texels);
+SpanPut LANES_COPIES(image_put_span);
+#define image_put_span LANES_WIDEST(image_put_span)
 
 /* The fewest rows of this width whose work repays waking a thread. */
 static inline int rows_worth_a_thread(int width)

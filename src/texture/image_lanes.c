@@ -1,6 +1,7 @@
-#include "texture/image_lanes.h"
-
+/* Converting texels between types and numbers of channels. */
 #include <string.h>
+
+#include "texture/regions.h"
 
 static void samples_to_floats(const void *samples, SampleType type, int count, float *values)
 {
@@ -43,7 +44,7 @@ static void samples_from_floats(void *samples, SampleType type, int count, const
         ((uint8_t *)samples)[i] = (uint8_t)quantize(values[i], UINT8_MAX);
 }
 
-/* Rec. 709. Written around green, so that a grey keeps its value exactly. */
+/* Rec. 709. Written as differences from green, so that a grey keeps its value exactly. */
 static ALWAYS_INLINE float luma(float red, float green, float blue)
 {
     return green + 0.2126f * (red - green) + 0.0722f * (blue - green);
@@ -92,7 +93,8 @@ static void span_change_channels(const float *from, size_t from_channels, size_t
         change_channels(from, from_channels, count, channels, to);
 }
 
-void LANES_NAME(span_get)(const Image *image, int x, int y, int count, int channels, float *texels)
+void LANES_NAME(image_get_span)(const Image *image, int x, int y, int count, int channels,
+                                float *texels)
 {
     if (channels == image->channels) {
         samples_to_floats(image_texel(image, x, y), image->type, count * channels, texels);
@@ -108,12 +110,12 @@ void LANES_NAME(span_get)(const Image *image, int x, int y, int count, int chann
     }
 }
 
-void LANES_NAME(span_put)(const Image *image, int x, int y, int count, const float *texels)
+void LANES_NAME(image_put_span)(const Image *image, int x, int y, int count, const float *texels)
 {
     samples_from_floats(image_texel(image, x, y), image->type, count * image->channels, texels);
 }
 
-void LANES_NAME(alpha_add)(const uint8_t *rgb, size_t count, uint8_t *rgba)
+static void alpha_add(const uint8_t *rgb, size_t count, uint8_t *rgba)
 {
 #pragma omp simd
     for (size_t i = 0; i < count; i++) {
@@ -122,4 +124,35 @@ void LANES_NAME(alpha_add)(const uint8_t *rgb, size_t count, uint8_t *rgba)
         rgba[4 * i + 2] = rgb[3 * i + 2];
         rgba[4 * i + 3] = UINT8_MAX;
     }
+}
+
+typedef struct {
+    const Image *from;
+    Image *to;
+    TexelMap map;
+} Mapping;
+
+static void map_region(const void *job, Region region)
+{
+    const Mapping *mapping = job;
+    const Image *from = mapping->from, *to = mapping->to;
+    const bool only_alpha = from->type == SAMPLE_U8 && to->type == SAMPLE_U8 &&
+                            from->channels == 3 && to->channels == 4 && !mapping->map.apply;
+    float texels[4 * SPAN_TEXELS] = {0};
+    for (int y = region.top; y < region.bottom; y++) {
+        if (only_alpha) {
+            alpha_add(image_texel(from, region.x, y), (size_t)region.width,
+                      image_texel(to, region.x, y));
+            continue;
+        }
+        image_get_span(from, region.x, y, region.width, to->channels, texels);
+        if (mapping->map.apply)
+            mapping->map.apply(texels, region.width, to->channels, mapping->map.params);
+        image_put_span(to, region.x, y, region.width, texels);
+    }
+}
+
+void LANES_NAME(image_map)(const Image *from, TexelMap map, Image *to)
+{
+    regions_run(to, "converting", map_region, &(Mapping){from, to, map});
 }

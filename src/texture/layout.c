@@ -92,7 +92,7 @@ bool layout_looks_like_sky(const Image *image)
 bool layout_is_one_picture(const Image *image)
 {
     const Layout layout = layout_of(image);
-    if (layout >= LAYOUT_EQUIRECT || layout_looks_like_sky(image))
+    if (layout == LAYOUT_EQUIRECT || layout == LAYOUT_NONE || layout_looks_like_sky(image))
         return false;
     Patch faces[CUBE_FACES];
     for (int face = 0; face < CUBE_FACES; face++)

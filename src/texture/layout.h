@@ -13,6 +13,7 @@ typedef enum {
     LAYOUT_EQUIRECT, /* 2:1; see panorama.h */
     LAYOUT_NONE,
 } Layout;
+_Static_assert(LAYOUT_EQUIRECT + 1 == LAYOUT_NONE, "the layouts of six faces come first");
 
 /* The layout that has this image's shape. */
 Layout layout_of(const Image *image);
@@ -20,9 +21,9 @@ Layout layout_of(const Image *image);
 /* Refuses faces that would make the image larger than the limits allow. */
 bool layout_check_side(Layout layout, int side, Error *error);
 
-/* Whether the picture's content is that of a sky in the layout of its shape: a cross stands on a
- * plain ground, the edges of the faces meet, or a panorama's top and bottom rows each show one
- * point. */
+/* Whether the picture's content is that of a sky in the layout of its shape: the unused cells of a
+ * cross have one colour, the edges of the faces meet, or a panorama's top and bottom rows each show
+ * one point. */
 bool layout_looks_like_sky(const Image *image);
 
 /* Whether the image has the shape of six faces, but plainly shows one flat picture. */

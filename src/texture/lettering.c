@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-/* A glyph is strokes between spaces, and a stroke is points of two hexadecimal digits. x runs from
- * 0 to 6. y runs down: f (for -1), 0 for the top of capitals, 3 for that of small letters, a for
- * the base line, and d for descenders. */
+/* A glyph is a list of strokes, separated by spaces. A stroke is a run of points, each of two
+ * hexadecimal digits, x and y. x runs from 0 to 6. y runs down: f (for -1), 0 for the top of
+ * capitals, 3 for that of small letters, a for the base line, and d for descenders. */
 /* clang-format off */
 static const char *const glyphs[] = {
     ['!'] = "3036 393a", ['"'] = "2023 4043", ['#'] = "2119 5149 0363 0767",
@@ -50,7 +50,7 @@ static void pixel_blend(Image *image, int x, int y, Ink ink, int opacity)
 {
     if (x < 0 || y < 0 || x >= image->width || y >= image->height)
         return;
-    uint8_t *pixel = (uint8_t *)image_row(image, y) + (size_t)x * (size_t)image->channels;
+    uint8_t *pixel = image_texel(image, x, y);
     for (int c = 0; c < 3; c++)
         pixel[c] = (uint8_t)((pixel[c] * (255 - opacity) + ink.rgb[c] * opacity + 127) / 255);
 }
@@ -151,8 +151,8 @@ bool lettering_triptych(const Image *const pictures[3], const char *const labels
             return false;
         }
         for (int y = 0; y < height; y++)
-            memcpy((uint8_t *)image_row(sheet, band + y) + (size_t)i * image_row_size(&rgb),
-                   image_row(&rgb, y), image_row_size(&rgb));
+            memcpy(image_texel(sheet, i * width, band + y), image_row(&rgb, y),
+                   image_row_size(&rgb));
         image_free(&rgb);
         lettering_draw(sheet, i * width + LETTER_WIDTH / 2, 4, labels[i],
                        (size_t)(width / LETTER_WIDTH), (Ink){{240, 240, 240}});

@@ -1,20 +1,5 @@
 #include "texture/mipmaps.h"
 
-#include <assert.h>
-
-#include "texture/mipmaps_lanes.h"
-
-bool image_shrink(const Image *from, int width, int height, Mean mean, Image *to, Error *error)
-{
-    assert(width <= from->width && height <= from->height);
-    assert(mean != MEAN_OF_NORMALS || from->channels >= 3);
-    if (!image_alloc(to, width, height, from->channels, from->type, error))
-        return false;
-    regions_run(to, "shrinking", LANES_PICK(shrink_region, lanes_widest()),
-                &(Shrinking){from, to, mean});
-    return true;
-}
-
 static int half_side(int side)
 {
     return side > 1 ? side / 2 : 1;

@@ -11,7 +11,10 @@ typedef enum {
 } Mean;
 
 /* A copy that is no larger on either side. A NaN or an infinity counts as 0. */
-bool image_shrink(const Image *from, int width, int height, Mean mean, Image *to, Error *error);
+typedef bool ImageShrink(const Image *from, int width, int height, Mean mean, Image *to,
+                         Error *error);
+ImageShrink LANES_COPIES(image_shrink);
+#define image_shrink LANES_WIDEST(image_shrink)
 
 /* Adds the levels that the texture lacks, down to 1 x 1. */
 bool mipmaps_complete(Texture *texture, Mean mean, Error *error);

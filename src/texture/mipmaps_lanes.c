@@ -1,15 +1,18 @@
-#include "texture/mipmaps_lanes.h"
-
+#include <assert.h>
 #include <float.h>
-#include <math.h>
 #include <string.h>
 
-#include "texture/normals_lanes.h"
+#include "texture/mipmaps.h"
+#include "texture/normals.h"
+#include "texture/regions.h"
 
-/* Added to z, so that vectors which cancel give a flat normal. */
-#define FLAT_BIAS 1e-12f
+typedef struct {
+    const Image *from;
+    Image *to;
+    Mean mean;
+} Shrinking;
 
-/* Exact halving of integers, which is nearly all the work of a start-up. */
+/* ---- Exact halving of 8-bit colours and 16-bit normals, which is most of a start-up ---- */
 
 /* Ties go to the even value, so that a long chain does not drift upwards. */
 static ALWAYS_INLINE uint8_t quarter(uint16_t sum)
@@ -31,34 +34,8 @@ static void halve_values(const uint8_t *upper, const uint8_t *lower, size_t coun
     memcpy(texels, kept, count * channels);
 }
 
-/* The sum of one channel over a square of four texels. Two channels are added at once, 16 bits
- * apart, and the compiler shares that work between them. */
-static ALWAYS_INLINE int channel_sum(const uint32_t *upper, const uint32_t *lower, int channel)
-{
-    const uint32_t mask = 0x00ff00ff;
-    int shift = channel % 2 * 8;
-    uint32_t sums = (upper[0] >> shift & mask) + (upper[1] >> shift & mask) +
-                    (lower[0] >> shift & mask) + (lower[1] >> shift & mask);
-    return (int)(sums >> channel / 2 * 16 & 0xffff);
-}
-
-static void halve_normals(const uint32_t *upper, const uint32_t *lower, size_t count,
-                          uint32_t *texels)
-{
-    const int zero = 2 * UINT8_MAX;
-#pragma omp simd
-    for (size_t i = 0; i < count; i++) {
-        float x = (float)(channel_sum(upper + 2 * i, lower + 2 * i, 0) - zero);
-        float y = (float)(channel_sum(upper + 2 * i, lower + 2 * i, 1) - zero);
-        float z = (float)(channel_sum(upper + 2 * i, lower + 2 * i, 2) - zero) + FLAT_BIAS;
-        uint32_t alpha = (uint32_t)(channel_sum(upper + 2 * i, lower + 2 * i, 3) + 2) / 4;
-        float scale = 1 / sqrtf(x * x + y * y + z * z);
-        texels[i] = normal_pack(x * scale, y * scale, z * scale, alpha);
-    }
-}
-
 /* Three channels of SAMPLE_U16. The compiler vectorises a stride of 3 or of 2, but not of 6, so the
- * channels are parted first. */
+ * channels are separated first. The tiny addition to z makes vectors that cancel flat. */
 static void halve_16(const uint16_t *upper, const uint16_t *lower, size_t count, Mean mean,
                      uint16_t *texels)
 {
@@ -73,7 +50,7 @@ static void halve_16(const uint16_t *upper, const uint16_t *lower, size_t count,
 #pragma omp simd
     for (size_t i = 0; i < count; i++) {
         const float x = (float)(xs[2 * i] + xs[2 * i + 1]), y = (float)(ys[2 * i] + ys[2 * i + 1]);
-        const float z = (float)(zs[2 * i] + zs[2 * i + 1]) + FLAT_BIAS;
+        const float z = (float)(zs[2 * i] + zs[2 * i + 1]) + 1e-12f;
         const float length = sqrtf(x * x + y * y + z * z);
         const float scale = 1 / (unit ? length : 2.0f * UINT16_MAX);
         texels[3 * i] = component_pack(x * scale);
@@ -88,7 +65,7 @@ static bool can_halve(const Shrinking *job)
     if (from->width != 2 * job->to->width || from->height != 2 * job->to->height)
         return false;
     if (from->type == SAMPLE_U8)
-        return job->mean == MEAN_OF_VALUES || from->channels == 4;
+        return job->mean == MEAN_OF_VALUES;
     return from->type == SAMPLE_U16 && from->channels == 3;
 }
 
@@ -100,15 +77,15 @@ static void halve_region(const Shrinking *job, Region region)
         void *texels = image_texel(job->to, region.x, y);
         if (job->from->type == SAMPLE_U16)
             halve_16(upper, lower, (size_t)region.width, job->mean, texels);
-        else if (job->mean == MEAN_OF_NORMALS)
-            halve_normals(upper, lower, (size_t)region.width, texels);
         else
             halve_values(upper, lower, (size_t)region.width, (size_t)job->to->channels, texels);
     }
 }
 
-/* Any other shrinking. Along a side that goes from F texels to T, lengths are whole numbers of
- * 1 / (F T): source texel i starts at i T, and result texel j at j F. */
+/* ---- Any other shrinking ---- */
+
+/* A side that goes from F texels to T is measured in F T units, so that all lengths are whole
+ * numbers: source texel i starts at i T, and result texel j at j F. */
 
 static void add_weighted(const float *samples, float weight, int count, float *sums)
 {
@@ -165,18 +142,20 @@ static void row_average(const Shrinking *job, Region region, int y, float *texel
     }
 }
 
+/* Vectors that cancel, up to the error of floats, give a flat normal. */
 static void normalize_texels(float *texels, int count, int channels)
 {
     for (; count-- > 0; texels += channels) {
-        float x = texels[0] - 0.5f, y = texels[1] - 0.5f, z = texels[2] - 0.5f + FLAT_BIAS;
-        float scale = 0.5f / sqrtf(x * x + y * y + z * z);
+        float x = texels[0] - 0.5f, y = texels[1] - 0.5f, z = texels[2] - 0.5f;
+        const float length = sqrtf(x * x + y * y + z * z);
+        const float scale = length > 1e-6f ? 0.5f / length : 0;
         texels[0] = x * scale + 0.5f;
         texels[1] = y * scale + 0.5f;
-        texels[2] = z * scale + 0.5f;
+        texels[2] = scale > 0 ? z * scale + 0.5f : 1;
     }
 }
 
-void LANES_NAME(shrink_region)(const void *context, Region region)
+static void shrink_region(const void *context, Region region)
 {
     const Shrinking *job = context;
     if (can_halve(job)) {
@@ -190,4 +169,15 @@ void LANES_NAME(shrink_region)(const void *context, Region region)
             normalize_texels(texels, region.width, job->to->channels);
         image_put_span(job->to, region.x, y, region.width, texels);
     }
+}
+
+bool LANES_NAME(image_shrink)(const Image *from, int width, int height, Mean mean, Image *to,
+                              Error *error)
+{
+    assert(width <= from->width && height <= from->height);
+    assert(mean != MEAN_OF_NORMALS || from->channels >= 3);
+    if (!image_alloc(to, width, height, from->channels, from->type, error))
+        return false;
+    regions_run(to, "shrinking", shrink_region, &(Shrinking){from, to, mean});
+    return true;
 }

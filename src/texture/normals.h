@@ -48,12 +48,25 @@ typedef struct NormalSource {
     NormalParams params;
 } NormalSource;
 
-/* Fills `rows`, which is as wide as the heights, with the normals from row `top` on. */
-void normals_make_rows(const NormalSource *source, int top, Image *rows);
+/* Fills `rows`, which is as wide as the heights, with the normals from row `top` on. With
+ * `discard`, the heights' rows are discarded as they are used; `top` must then be 0. */
+typedef void NormalsFill(const NormalSource *source, int top, bool discard, Image *rows);
+NormalsFill LANES_COPIES(normals_fill);
 
-/* As normals_from_heights(), but in place, which gives up the heights as it goes and so needs less
+static inline void normals_make_rows(const NormalSource *source, int top, Image *rows)
+{
+    LANES_WIDEST(normals_fill)(source, top, false, rows);
+}
+
+/* As normals_from_heights(), but in place. It discards the heights as it goes, and so needs less
  * memory. */
 bool normals_replace_heights(Texture *texture, const NormalParams *params, int channels,
                              SampleType type, Error *error);
+
+/* A component of a unit vector as SAMPLE_U16. Rounding may have left it just outside -1 to 1. */
+static ALWAYS_INLINE uint16_t component_pack(float m)
+{
+    return (uint16_t)(int)(m * 32767.5f + 32768);
+}
 
 #endif

@@ -1,4 +1,30 @@
-#include "texture/normals_lanes.h"
+/* With heights h from 0 to 1, a depth D, a map W texels wide and slopes per texel along +u and +v:
+ *
+ *     m = normalize(-D W dh/du, -D W dh/dv, 1)
+ *
+ * v runs up, so the next texel in +v is in the row before. */
+#include "texture/normals.h"
+#include "texture/regions.h"
+
+/* A slope is the difference between the texel ahead and the one `back` steps behind, averaged over
+ * three parallel lines. The weights are scaled so that a ramp gives its true slope. */
+typedef struct {
+    int back;
+    float middle, sides;
+} KernelWeights;
+
+static const KernelWeights kernels[] = {
+    [KERNEL_CENTRAL] = {1, 1 / 2.0f, 0},
+    [KERNEL_FORWARD] = {0, 1, 0},
+    [KERNEL_SOBEL] = {1, 2 / 8.0f, 1 / 8.0f},
+    [KERNEL_SCHARR] = {1, 10 / 32.0f, 3 / 32.0f},
+};
+
+typedef struct {
+    const NormalSource *source;
+    Image *result; /* two channels are du and dv */
+    int top;       /* the row of the heights at which the result begins */
+} NormalJob;
 
 /* A span of vectors, one array a component. */
 typedef struct {
@@ -17,8 +43,8 @@ static int edge_index(int index, int size, Edge edge)
 /* Fills row[-1] to row[region.width]. */
 static void heights_read(const NormalJob *job, Region region, int y, float *row)
 {
-    const Image *heights = job->heights;
-    Edge edge = job->edge;
+    const Image *heights = job->source->heights;
+    Edge edge = job->source->params.edge;
     y = edge_index(job->top + y, heights->height, edge);
     image_get_span(heights, edge_index(region.x - 1, heights->width, edge), y, 1, 1, row - 1);
     image_get_span(heights, region.x, y, region.width, 1, row);
@@ -64,13 +90,6 @@ static void slopes_to_normals(Vectors *vectors, int count, float x_scale, float 
     }
 }
 
-static void normals_pack(const Vectors *normals, int count, uint32_t *texels)
-{
-#pragma omp simd
-    for (int i = 0; i < count; i++)
-        texels[i] = normal_pack(normals->x[i], normals->y[i], normals->z[i], UINT8_MAX);
-}
-
 static void normals_pack_16(const Vectors *normals, size_t count, uint16_t *texels)
 {
 #pragma omp simd
@@ -95,9 +114,14 @@ static ALWAYS_INLINE void interleave(const Vectors *normals, size_t count, size_
     }
 }
 
-static void normals_interleave(const Vectors *normals, size_t count, const Image *result,
-                               float *texels)
+static void normals_store(const Vectors *normals, Region region, int y, Image *result)
 {
+    const size_t count = (size_t)region.width;
+    if (result->channels == 3 && result->type == SAMPLE_U16) {
+        normals_pack_16(normals, count, image_texel(result, region.x, y));
+        return;
+    }
+    float texels[4 * SPAN_TEXELS];
     if (result->channels == 2 && result->type == SAMPLE_F32)
         interleave(normals, count, 2, 1, 0, texels);
     else if (result->channels == 2)
@@ -106,24 +130,14 @@ static void normals_interleave(const Vectors *normals, size_t count, const Image
         interleave(normals, count, 3, 0.5f, 0.5f, texels);
     else
         interleave(normals, count, 4, 0.5f, 0.5f, texels);
+    image_put_span(result, region.x, y, region.width, texels);
 }
 
-static void normals_store(const Vectors *normals, Region region, int y, Image *result)
-{
-    if (result->channels == 4 && result->type == SAMPLE_U8) {
-        normals_pack(normals, region.width, image_texel(result, region.x, y));
-    } else if (result->channels == 3 && result->type == SAMPLE_U16) {
-        normals_pack_16(normals, (size_t)region.width, image_texel(result, region.x, y));
-    } else {
-        float texels[4 * SPAN_TEXELS];
-        normals_interleave(normals, (size_t)region.width, result, texels);
-        image_put_span(result, region.x, y, region.width, texels);
-    }
-}
-
-void LANES_NAME(normals_of_region)(const void *context, Region region)
+static void normals_of_region(const void *context, Region region)
 {
     const NormalJob *job = context;
+    const NormalParams *params = &job->source->params;
+    const float scale = -params->depth * (float)job->result->width * params->scale;
     float rows[3][SPAN_TEXELS + 2];
     float *above = rows[0] + 1, *row = rows[1] + 1, *below = rows[2] + 1;
     heights_read(job, region, region.top - 1, above);
@@ -131,12 +145,18 @@ void LANES_NAME(normals_of_region)(const void *context, Region region)
     for (int y = region.top; y < region.bottom; y++) {
         Vectors vectors;
         heights_read(job, region, y + 1, below);
-        slopes_measure(above, row, below, job->kernel, region.width, &vectors);
-        slopes_to_normals(&vectors, region.width, job->x_scale, job->y_scale);
+        slopes_measure(above, row, below, &kernels[params->kernel], region.width, &vectors);
+        slopes_to_normals(&vectors, region.width, scale, params->y == NORMAL_Y_UP ? scale : -scale);
         normals_store(&vectors, region, y, job->result);
         float *spare = above;
         above = row;
         row = below;
         below = spare;
     }
+}
+
+void LANES_NAME(normals_fill)(const NormalSource *source, int top, bool discard, Image *rows)
+{
+    regions_run_discarding(discard ? source->heights : NULL, rows, "making normals",
+                           normals_of_region, &(NormalJob){source, rows, top});
 }

@@ -26,7 +26,7 @@ void *patch_texel(const Patch *patch, int x, int y);
 /* Both patches have the same size, channels and type. */
 void patch_copy(Patch from, Patch to);
 
-/* Replaces the image as stored by the picture that it stands for. */
+/* Replaces an image that is stored in this orientation by the upright picture. */
 bool image_orient(Image *image, Orientation orientation, Error *error);
 
 #endif

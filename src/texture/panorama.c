@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/vectorize.h"
 #include "texture/bilinear.h"
 #include "texture/cube.h"
 #include "texture/regions.h"

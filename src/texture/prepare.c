@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "base/vectorize.h"
 #include "texture/cube.h"
 #include "texture/exposure.h"
 #include "texture/guess.h"
@@ -151,7 +150,7 @@ bool prepare_normals_from_heights(const Image *heights, const NormalParams *para
            finish_image(image, MEAN_OF_NORMALS, normals, error);
 }
 
-/* Readers give signed files as floats. This tells V8U8 and its like from the finer formats. */
+/* Readers give signed files as floats. This finds whether those came from 8 bits, as in V8U8. */
 static bool signed_fits_bytes(const Texture *texture)
 {
     const Image *image = &texture->images[0][0];
@@ -190,7 +189,8 @@ bool prepare_dudv(Texture *texture, DudvEncoding encoding, NormalBits bits, Erro
     if (!texture_check_flat(texture, error))
         return false;
     if (encoding == DUDV_UNSIGNED && !texture->is_signed) {
-        /* Only half of the ready coding is positive, so even 8-bit files need 16 bits. */
+        /* A ready map spends half its levels on negative values, so even an 8-bit file needs 16
+         * bits. */
         const SampleType type = ready_type(bits, true);
         texture->has_luminance = image->channels != 2;
         const DudvCoding coding = {{1, 1}, {0, 0}, texture->has_luminance};

@@ -16,7 +16,7 @@
 bool prepare_color(Texture *texture, Error *error);
 
 /* A cube, or a flat picture of an environment. Floats are exposed automatically, brightened by
- * `stops` and tone-mapped; integers are only brightened. */
+ * exposure.stops and tone-mapped; integers are only brightened. */
 bool prepare_environment(Texture *texture, Exposure exposure, Error *error);
 
 /* Gives the notices for a file that prepare_normals() is to take: how it will be read, and what
@@ -28,7 +28,7 @@ bool normals_review(const Texture *texture, NormalY y, const char *name, Error *
  * mipmaps that are made here. */
 bool prepare_normals(Texture *texture, const NormalParams *params, Error *error);
 
-/* The same from heights. params->y does not apply. */
+/* A ready normal map from heights. params->y does not apply. */
 bool prepare_normals_from_heights(const Image *heights, const NormalParams *params,
                                   Texture *normals, Error *error);
 
@@ -42,7 +42,7 @@ typedef enum {
  * luminance if has_luminance. */
 bool prepare_dudv(Texture *texture, DudvEncoding encoding, NormalBits bits, Error *error);
 
-/* The same from a ready normal map m: du = m.x and dv = -m.y, since Direct3D's v runs down. */
+/* A du/dv map from a ready normal map m: du = m.x and dv = -m.y, since Direct3D's v runs down. */
 bool prepare_dudv_from_normals(const Texture *normals, Texture *dudv, Error *error);
 
 /* GL's sphere map of a ready cube, seen through `eye_to_cube`, a column-major 3 x 3 matrix. */

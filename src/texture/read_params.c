@@ -2,8 +2,9 @@
 
 #include "texture/image.h"
 
-static const char *const ati2_orders[] = {"xy", "yx", NULL};
-static const char *const byte_orders[] = {"auto", "little", "big", NULL};
+static const char *const ati2_orders[] = {[ATI2_XY] = "xy", [ATI2_YX] = "yx", NULL};
+static const char *const byte_orders[] = {
+    [BYTES_AUTO] = "auto", [BYTES_LITTLE] = "little", [BYTES_BIG] = "big", NULL};
 
 const Option read_options[] = {
     {"raw-size", "WxH", "the shape of raw files that are not square", OPTION_SIZE,

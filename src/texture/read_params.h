@@ -14,10 +14,10 @@ typedef struct {
     bool dxt5nm;          /* x is in alpha and y in green: give an ordinary RGB normal map */
     Ati2Order ati2_order; /* of the two halves of a block, in a DDS file with the FourCC ATI2 */
     ByteOrder byte_order; /* of a raw file */
-    bool keep_faces;      /* a sky's faces are as their names or places say, whatever they show */
+    bool keep_faces;      /* never exchange or turn a sky's faces, and do not test their edges */
 } ReadParams;
 
-/* Over a ReadParams. */
+/* The options whose offsets are into a ReadParams. */
 extern const Option read_options[];
 
 #endif

@@ -25,23 +25,23 @@ static void band_work(void *job, int first, int end)
     }
 }
 
-void regions_run_spending(const Image *spent, const Image *image, const char *label,
-                          RegionWork *work, const void *job)
+void regions_run_discarding(const Image *input, const Image *image, const char *label,
+                            RegionWork *work, const void *job)
 {
     Progress progress = progress_begin(label, (size_t)image->height);
-    const int band_rows = spent ? BAND_ROWS : image->height;
+    const int band_rows = input ? BAND_ROWS : image->height;
     for (int first = 0; first < image->height; first += band_rows) {
         const int end = first + band_rows < image->height ? first + band_rows : image->height;
         parallel_ranges((end - first + REGION_ROWS - 1) / REGION_ROWS,
                         rows_worth_a_thread(image->width * REGION_ROWS), band_work,
                         &(Band){image->width, first, end, work, job, &progress});
-        if (spent)
-            image_discard_rows(spent, 1, end - 1);
+        if (input)
+            image_discard_rows(input, 1, end - 1);
     }
     progress_end(&progress);
 }
 
 void regions_run(const Image *image, const char *label, RegionWork *work, const void *job)
 {
-    regions_run_spending(NULL, image, label, work, job);
+    regions_run_discarding(NULL, image, label, work, job);
 }

@@ -12,12 +12,14 @@ typedef struct {
 
 typedef void RegionWork(const void *job, Region region);
 
-/* Calls `work` for regions that cover the image once, and shows long work under `label`. */
+/* Calls `work` for regions that cover the image once, and shows the progress of long work under
+ * `label`. */
 void regions_run(const Image *image, const char *label, RegionWork *work, const void *job);
 
-/* The same, and discards the rows of `spent` as they are done with; NULL keeps everything. The work
- * may read its own rows of `spent`, the row on either side, and the first and the last row. */
-void regions_run_spending(const Image *spent, const Image *image, const char *label,
-                          RegionWork *work, const void *job);
+/* As regions_run(), and discards the rows of `input` once the work has passed them; `input` may be
+ * NULL. The work may read these rows of `input`: those of its region, one on either side, the first
+ * and the last. */
+void regions_run_discarding(const Image *input, const Image *image, const char *label,
+                            RegionWork *work, const void *job);
 
 #endif

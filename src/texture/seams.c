@@ -6,11 +6,13 @@
 
 enum { SAMPLES = 64, STRETCHES = SAMPLES / 4 }; /* along an edge */
 
-/* A gap is clearly smaller than another at this fraction of it. */
+/* A gap is the difference in colour along two edges. One gap is clearly smaller than another if it
+ * is under this fraction of the other. */
 #define CLEARLY 0.6f
 
-/* Clockwise. Each edge runs clockwise too, so two edges that meet run against each other. */
-enum { TOP, RIGHT, BOTTOM, LEFT, EDGES };
+/* A face's edges in clockwise order. Each edge also runs clockwise, so two edges that meet run in
+ * opposite directions. */
+enum { TOP = 0, RIGHT = 1, BOTTOM = 2, LEFT = 3, EDGES = 4 };
 
 static const struct {
     int face, edge, other_face, other_edge;
@@ -23,7 +25,8 @@ static const struct {
     {FACE_NY, BOTTOM, FACE_NZ, BOTTOM}, {FACE_NY, LEFT, FACE_NX, BOTTOM},
 };
 
-/* Where the seams round the top and round the bottom begin in seams[], and where all end. */
+/* seams[] holds three rings of four seams: between the walls, round the top face, and round the
+ * bottom face. */
 enum { TOP_SEAMS = 4, BOTTOM_SEAMS = 8, ALL_SEAMS = 12 };
 
 /* The texel at (x, y), from 0 to 1. Light is compressed, or the sun would outvote the rest. */
@@ -75,8 +78,8 @@ static float lines_gap(Line a, Line b)
     return gap;
 }
 
-/* The same along a stretch of the seams, which are counted through. The first face of each seam is
- * turned clockwise by quarters. */
+/* The gap along one stretch, where stretches are numbered through all the seams. The seam's first
+ * face is turned clockwise by `turns` quarter turns. */
 static float seam_stretch_gap(const Patch *faces, int stretch, int turns)
 {
     const int i = stretch / STRETCHES;
@@ -146,8 +149,9 @@ static bool ring_meets(const Patch *faces, int first, int turns)
     return seams_gap(faces, first, first + EDGES, turns) < most;
 }
 
-/* Whether another way to lay four seams meets, and is clearly better than the way that they lie. A
- * few stars can meet by chance, so it must also win along many more stretches than it loses. */
+/* Whether a ring of seams meets in the arrangement `other`, and clearly better than in `faces`. A
+ * few stars can meet by chance, so `other` must also be the better one along many more stretches
+ * than `faces` is. */
 static bool ring_improves(const Patch *faces, int first, const Patch *other, int turns)
 {
     float gap = 0, other_gap = 0;
@@ -186,7 +190,8 @@ SeamMending seams_find_mending(const Texture *cube)
     return mending;
 }
 
-/* How much a row differs from itself, shifted by a part of the width that no tiling repeats in. */
+/* How much a row differs from itself, shifted by the golden ratio of the width, which matches no
+ * tiling. */
 static float row_variety(const Patch *patch, float y)
 {
     float variety = 0;

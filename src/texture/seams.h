@@ -9,8 +9,8 @@
  * gives 0.05 to 0.6, and six unrelated pictures give about 1. */
 float seams_mismatch(const Patch faces[CUBE_FACES]);
 
-/* Whether the image runs on across the borders of its square cells far better than the faces in
- * those cells meet, as a photograph does. */
+/* Whether neighbouring cells of the image match far better as they lie side by side than the faces
+ * match on the cube. A photograph's cells do. */
 bool seams_image_runs_on(const Image *image, const Patch faces[CUBE_FACES]);
 
 /* Whether the patch has one colour, as the unused cells of a cross do. */

@@ -12,15 +12,6 @@
 #include "base/progress.h"
 #include "base/threads.h"
 #include "texture/terraces_lanes.h"
-#include "texture/texture.h"
-
-typedef struct {
-    Level levels[TEXTURE_LEVEL_LIMIT];
-    float step, tread;
-    bool tiles[2];
-    int threads;
-    TileMemory *memories; /* one for each thread */
-} Pyramid;
 
 /* The mean distance between two columns (axis 0) or two rows (axis 1). */
 static double lines_apart(const Image *image, int axis, int first, int second)
@@ -50,6 +41,7 @@ static int smaller(int a, int b)
     return a < b ? a : b;
 }
 
+/* Into how many equal shares, one for each thread, a level's rows are divided. */
 static int shares_of(const Image *level)
 {
     return smaller(level->height / rows_worth_a_thread(level->width) + 1, thread_count());
@@ -58,8 +50,8 @@ static int shares_of(const Image *level)
 typedef struct {
     LevelPair pair;
     TileWork *work;
-    TileMemory *memories;
-    int rows, shares; /* rows of tiles, and the number of equal parts that they are done in */
+    TileMemory *memories; /* one for each share */
+    int rows, shares;     /* rows of tiles; see shares_of() */
     Progress progress;
 } Pass;
 
@@ -85,29 +77,23 @@ static void share_run(void *job, int share)
 }
 
 /* Tiles lie in the same places for any number of threads, so the result is the same too. */
-static void tiles_run(Pyramid *pyramid, int depth, TileWork *work)
+static void tiles_run(LevelPair pair, TileWork *work, TileMemory *memories)
 {
-    Level *fine = &pyramid->levels[depth], *coarse = fine + 1;
-    const int rows = (coarse->marks.height + HEIGHT - 1) / HEIGHT;
-    Pass pass = {{fine,
-                  coarse,
-                  depth,
-                  pyramid->step,
-                  pyramid->tread,
-                  {pyramid->tiles[0], pyramid->tiles[1]}},
+    const int rows = (pair.coarse->marks.height + HEIGHT - 1) / HEIGHT;
+    Pass pass = {pair,
                  work,
-                 pyramid->memories,
+                 memories,
                  rows,
-                 smaller(shares_of(&fine->heights), pyramid->threads),
+                 shares_of(&pair.fine->heights),
                  progress_begin("smoothing terraces", (size_t)rows)};
     parallel_each(pass.shares, share_run, &pass);
     progress_end(&pass.progress);
 }
 
-/* Fills levels[depth].smooth, by way of all the coarser levels. */
-static bool level_smooth(Pyramid *pyramid, int depth, Error *error)
+/* Fills pair.fine->smooth, by way of all the coarser levels. */
+static bool level_smooth(LevelPair pair, TileMemory *memories, Error *error)
 {
-    Level *fine = &pyramid->levels[depth], *coarse = fine + 1;
+    Level next = {0}, *fine = pair.fine, *coarse = pair.coarse = &next;
     const int width = fine->heights.width, height = fine->heights.height;
     const SampleType type = fine->heights.type == SAMPLE_U8 ? SAMPLE_U16 : SAMPLE_F32;
     if (width == 1 && height == 1) {
@@ -121,12 +107,15 @@ static bool level_smooth(Pyramid *pyramid, int depth, Error *error)
     bool ok = image_alloc(&coarse->heights, across, down, 1, SAMPLE_F32, error) &&
               image_alloc(&coarse->marks, across, down, 1, SAMPLE_U8, error);
     if (ok)
-        tiles_run(pyramid, depth, LANES_PICK(tile_reduce, lanes_widest()));
-    ok = ok && level_smooth(pyramid, depth + 1, error);
+        tiles_run(pair, LANES_WIDEST(tile_reduce), memories);
+    LevelPair coarser = pair;
+    coarser.fine = coarse;
+    coarser.depth++;
+    ok = ok && level_smooth(coarser, memories, error);
     image_free(&coarse->heights);
     ok = ok && image_alloc(&fine->smooth, width, height, 1, type, error);
     if (ok)
-        tiles_run(pyramid, depth, LANES_PICK(tile_refine, lanes_widest()));
+        tiles_run(pair, LANES_WIDEST(tile_refine), memories);
     image_free(&coarse->smooth);
     image_free(&coarse->marks);
     return ok;
@@ -134,18 +123,15 @@ static bool level_smooth(Pyramid *pyramid, int depth, Error *error)
 
 bool terraces_smooth(Image *heights, float step, Edge edge, Image *smooth, Error *error)
 {
-    Pyramid pyramid = {
-        .levels = {{.heights = *heights}},
-        .step = step,
-        .threads = shares_of(heights),
-    };
-    image_get_span(heights, heights->width / 2, heights->height / 2, 1, 1, &pyramid.tread);
-    pyramid.tread = isnan(pyramid.tread) ? 0 : pyramid.tread;
+    Level source = {.heights = *heights};
+    LevelPair pair = {.fine = &source, .step = step};
+    image_get_span(heights, heights->width / 2, heights->height / 2, 1, 1, &pair.tread);
+    pair.tread = isnan(pair.tread) ? 0 : pair.tread;
     for (int axis = 0; axis < 2; axis++)
-        pyramid.tiles[axis] = edge == EDGE_WRAP && sides_meet(heights, axis, step);
-    pyramid.memories = memory_alloc((size_t)pyramid.threads, sizeof(TileMemory), error);
-    const bool ok = pyramid.memories && level_smooth(&pyramid, 0, error);
-    free(pyramid.memories);
-    *smooth = pyramid.levels[0].smooth;
+        pair.tiles[axis] = edge == EDGE_WRAP && sides_meet(heights, axis, step);
+    TileMemory *memories = memory_alloc((size_t)shares_of(heights), sizeof *memories, error);
+    const bool ok = memories && level_smooth(pair, memories, error);
+    free(memories);
+    *smooth = source.smooth;
     return ok;
 }

@@ -8,7 +8,8 @@
 #define TERRACE_TOLERANCE 0.6f
 
 /* The step that the heights were rounded to, or 0 if they have no terraces. `unit` is one level of
- * a file of integers, and 0 for floats. `span` is no less than the highest less the lowest. */
+ * a file of integers, and 0 for floats. `span` is at least the distance from the lowest height to
+ * the highest. */
 float terraces_find_step(const Image *heights, float unit, float span);
 
 /* `heights` is any image, whose values were rounded to multiples of `step`. Colour gives its luma,

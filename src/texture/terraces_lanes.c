@@ -8,16 +8,16 @@
 #define COARSE_EDGE_BEND 1.3f /* rounding alone bends a smaller level by about 1 */
 
 /* The detail that rounding leaves, in steps. Theory gives an RMS of 0.29 that halves at each level,
- * and 0.5 beside the riser of a wide terrace. These figures add the room that gave the best normals
- * on waves, hills, lettering and the built-in maps. */
+ * and 0.5 beside the riser of a wide terrace. These figures add the margin that gave the best
+ * normals on waves, hills, lettering and the built-in maps. */
 #define ROUNDING_NOISE 0.31f /* RMS in the source */
 #define NOISE_FALL 1.7f      /* divides ROUNDING_NOISE at each level */
 #define TERRACE_NOISE 0.6f   /* RMS at any level whose texels are narrower than the terraces */
 #define TERRACE_SLOPE 0.55f  /* the steps in one texel at which TERRACE_NOISE has halved */
 #define CERTAIN_DETAIL 0.65f /* more than rounding can cause */
 
-/* Detail is dropped up to the first ratio of its energy to that of noise, and kept from the second
- * ratio on. */
+/* Detail is dropped where its energy is under NOISE_RATIO times that of the noise, and is kept
+ * where it is over SIGNAL_RATIO times that. */
 #define NOISE_RATIO 1.2f
 #define SIGNAL_RATIO 3.2f
 
@@ -178,7 +178,7 @@ void LANES_NAME(tile_reduce)(const LevelPair *pair, Tile tile, TileMemory *memor
 /* From coarse to fine. These functions index the memory by the cells of the tile with its margin.
  * `coarse` and `marks` start two cells earlier still. */
 
-/* The detail is what the fine heights have over the enlarged coarse surface. */
+/* The detail is the fine heights less the enlarged coarse surface. */
 static void detail_measure(const LevelPair *pair, Tile whole, TileMemory *memory)
 {
     Weights across, down;
@@ -202,7 +202,8 @@ static void detail_measure(const LevelPair *pair, Tile whole, TileMemory *memory
     }
 }
 
-/* Detail that rounding cannot have caused counts many times, so that one texel of it is kept. */
+/* Detail that rounding cannot have caused gets a large weight, so that even a single texel of it is
+ * kept. */
 static ALWAYS_INLINE float detail_energy(float steps)
 {
     const float excess = larger(fabsf(steps) - CERTAIN_DETAIL, 0);
@@ -302,7 +303,7 @@ static void risers_measure(const LevelPair *pair, int y, int cells, TileMemory *
         float weights = 0, misses = 0;
 #pragma GCC unroll 4
         for (ptrdiff_t i = 0; i < 4; i++) {
-            /* A texel that is `off` steps above halfway has the riser as many texels behind it. */
+            /* This texel is `off` steps above halfway, so its riser lies `off` texels downhill. */
             const ptrdiff_t at = 2 * x + i % 2 + i / 2 * TEXEL_ROW;
             const float off = fraction((heights[at] - pair->tread) * to_steps + 0.5f);
             const float weight = fourth_power(1 - 4 * off * off) / 4;

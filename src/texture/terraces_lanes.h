@@ -2,21 +2,22 @@
 #ifndef EMBM_TEXTURE_TERRACES_LANES_H
 #define EMBM_TEXTURE_TERRACES_LANES_H
 
-#include "base/vectorize.h"
 #include "texture/terraces.h"
 
 /* A cell is a texel of the coarser of two levels, and covers 2 x 2 texels of the finer level. A
- * tile has TILE_WIDTH x TILE_HEIGHT cells, of which the outer TILE_MARGIN only serve the filters.
- */
+ * tile has TILE_WIDTH x TILE_HEIGHT cells, of which the outer TILE_MARGIN are only read by the
+ * filters. */
 enum { TILE_WIDTH = 128, TILE_HEIGHT = 32, TILE_MARGIN = 2 };
 
-/* What the source's heights do within a cell. Each mark outranks those before it. */
+/* What the source's heights do within a cell. A cell takes the highest mark among its texels. */
 typedef enum {
     MARK_PINNED, /* they form a plane that is known to be real, and must stay as they are */
     MARK_PLANE,  /* they form a plane, which may be one terrace of a slope */
     MARK_BENT,   /* they bend, but no more than rounding explains */
     MARK_EDGE,   /* they bend sharply, for the size of the cell */
 } Mark;
+_Static_assert(MARK_PINNED == 0 && MARK_PLANE == 1 && MARK_BENT == 2 && MARK_EDGE == 3,
+               "marks are compared as numbers");
 
 typedef struct {
     Image heights; /* the source, or a smaller copy in floats */
@@ -64,7 +65,8 @@ typedef void TileWork(const LevelPair *pair, Tile tile, TileMemory *memory);
 /* Fills coarse->heights and coarse->marks from the fine level. */
 TileWork LANES_COPIES(tile_reduce);
 
-/* Fills fine->smooth from coarse->smooth and fine->heights, and hands pinned marks down. */
+/* Fills fine->smooth from coarse->smooth and fine->heights, and passes MARK_PINNED on to the fine
+ * level. */
 TileWork LANES_COPIES(tile_refine);
 
 #endif

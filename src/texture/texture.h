@@ -49,7 +49,7 @@ bool texture_copy(const Texture *texture, Texture *copy, Error *error);
 /* Frees the texture, and makes it one of this image. */
 void texture_replace_image(Texture *texture, Image image);
 
-/* For whoever changes the images. */
+/* Drops the compressed blocks. Whoever changes the images must call it. */
 void texture_drop_blocks(Texture *texture);
 
 /* Keeps the first level alone. */

@@ -1,6 +1,5 @@
-#include "render/cpu/background.h"
-
-#include "render/cpu/shader.h"
+/* The background: one colour, or the environment as it is seen through each pixel's centre. */
+#include "render/cpu/batch.h"
 
 /* The cube-map direction of each pixel in the tile's first block, and its change from a pixel to
  * the next on the right and the next below. */

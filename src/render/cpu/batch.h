@@ -10,8 +10,9 @@
 #define batch_aim LANES_NAME(batch_aim)
 #define batch_add_facet LANES_NAME(batch_add_facet)
 #define batch_flush LANES_NAME(batch_flush)
+#define background_shade LANES_NAME(background_shade)
 
-/* Marks the place of a pixel that is shaded only for the differences within its quad. */
+/* A flag in the place of a helper pixel: one that is shaded only to give its quad derivatives. */
 #define PLACE_HELPER INT32_MIN
 
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
     int count;
     Shader shader;
     ShaderHook hook;
-    Plane ray_x, ray_y; /* a pixel sees the points (ray_x, ray_y, -1) times w */
+    Plane ray_x, ray_y; /* a pixel's ray in eye space is (ray_x, ray_y, -1) times w */
     Ints *colors;
 } Batch;
 
@@ -35,5 +36,8 @@ void batch_add_facet(Batch *batch, const Facet *facet, const int32_t *places, in
 
 /* Shades what is waiting. */
 void batch_flush(Batch *batch);
+
+/* Gives the background to those pixels of a tile that are still all zeros. */
+void background_shade(const Job *job, Box box, Ints colors[TILE_BLOCKS]);
 
 #endif

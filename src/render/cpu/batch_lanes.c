@@ -100,8 +100,9 @@ LANES_INLINE Vec3 ray_through(const Batch *batch, Floats x, Floats y)
                   batch->ray_y.at_origin + batch->ray_y.per_y * y, floats_all(-1)};
 }
 
-/* Stores whole vectors. What they hold past `count`, the next triangle overwrites. Out of line, it
- * reads the triangle from memory as it goes, which is quicker than spilling 33 vectors first. */
+/* Stores whole vectors. The next triangle overwrites the lanes past `count`. The function is not
+ * inlined, so that it reads the triangle from memory as it goes; that is quicker than spilling 33
+ * vectors first. */
 __attribute__((noinline)) static void triangle_interpolate(Batch *batch, const Facet *facet,
                                                            const Triangle *triangle,
                                                            const int32_t *places, int count)
@@ -148,7 +149,7 @@ void batch_begin(Batch *batch, const Job *job, Ints *colors)
                      .colors = colors};
 }
 
-/* The projection, run backwards from the samples: ndc = scale * ray - shift. */
+/* Inverts the projection, ndc = scale * ray - shift, to find the ray through each sample. */
 void batch_aim(Batch *batch, Box box, Sample sample)
 {
     const Frame *frame = batch->shader.frame;

@@ -7,21 +7,22 @@
 
 enum { SLICE_TRIANGLES = 16384, SLICE_LIMIT = 16 };
 
-/* One thread's share of the work. */
+/* One thread's share of the triangles. */
 typedef struct {
     const Bins *bins;
     const Geometry *geometry;
+    const Frame *frame;
     int index;
     Box screen;
     int reach;
     bool cull;
-    Error *error;
+    atomic_bool *failed; /* for lack of memory */
 } Slice;
 
-static bool bin_grow(Bin *bin, Error *error)
+static bool bin_grow(Bin *bin)
 {
     const uint32_t capacity = bin->capacity + bin->capacity / 2 + 16;
-    Binned *items = memory_resize(bin->items, capacity, sizeof *items, error);
+    Binned *items = memory_resize(bin->items, capacity, sizeof *items, &(Error){0});
     if (!items)
         return false;
     bin->items = items;
@@ -34,7 +35,7 @@ static inline bool slice_add(const Slice *slice, Box box, Binned item)
     for (int row = box.top / TILE_HEIGHT; row <= box.bottom / TILE_HEIGHT; row++) {
         for (int column = box.left / TILE_WIDTH; column <= box.right / TILE_WIDTH; column++) {
             Bin *bin = bins_at(slice->bins, slice->index, column, row);
-            if (bin->count == bin->capacity && !bin_grow(bin, slice->error))
+            if (bin->count == bin->capacity && !bin_grow(bin))
                 return false;
             bin->items[bin->count++] = item;
         }
@@ -42,7 +43,8 @@ static inline bool slice_add(const Slice *slice, Box box, Binned item)
     return true;
 }
 
-/* Whether a triangle may show, and where. Most of a dense mesh falls between the pixel centres. */
+/* Whether a triangle may cover a sample, and in which box of pixels. Most of a dense mesh falls
+ * between the pixel centres. */
 static inline bool may_show(const Slice *slice, const Point *a, const Point *b, const Point *c,
                             Box *box)
 {
@@ -89,26 +91,28 @@ static bool slice_add_run(const Slice *slice, uint32_t part, int first, int end)
     return true;
 }
 
-static bool slice_fill(const Slice *slice, const Frame *frame)
+/* `job` is a Slice without its index. */
+static void slice_fill(void *job, int index)
 {
-    const Bins *bins = slice->bins;
-    Bin *own = bins_at(bins, slice->index, 0, 0);
+    Slice slice = *(const Slice *)job;
+    slice.index = index;
+    const Bins *bins = slice.bins;
+    Bin *own = bins_at(bins, index, 0, 0);
     for (int i = 0; i < bins->columns * bins->rows; i++)
         own[i].count = 0;
 
-    const int64_t triangles = frame->mesh->index_count / 3;
-    const int first = (int)(triangles * slice->index / bins->slices);
-    const int end = (int)(triangles * (slice->index + 1) / bins->slices);
-    for (int i = 0; i < frame->mesh->part_count; i++) {
-        const Part *part = &frame->parts[i];
-        if (!slice_add_run(slice, (uint32_t)i, int_max(first, (int)(part->first / 3)),
+    const int64_t triangles = slice.frame->mesh->index_count / 3;
+    const int first = (int)(triangles * index / bins->slices);
+    const int end = (int)(triangles * (index + 1) / bins->slices);
+    for (int i = 0; i < slice.frame->mesh->part_count; i++) {
+        const Part *part = &slice.frame->parts[i];
+        if (!slice_add_run(&slice, (uint32_t)i, int_max(first, (int)(part->first / 3)),
                            int_min(end, (int)((part->first + part->count) / 3))))
-            return false;
+            *slice.failed = true;
     }
-    return true;
 }
 
-/* Keeps the bins, and the room in them, while the frame's shape stays the same. */
+/* Keeps the bins and their memory while the numbers of tiles and slices stay the same. */
 static bool bins_shape(Bins *bins, const Frame *frame, Error *error)
 {
     Bins shape = {
@@ -128,41 +132,15 @@ static bool bins_shape(Bins *bins, const Frame *frame, Error *error)
     return true;
 }
 
-typedef struct {
-    Slice slice; /* what all slices have in common */
-    const Frame *frame;
-    bool ok;
-} Filling;
-
-static void slice_fill_one(void *job, int index)
-{
-    Filling *filling = job;
-    Error error;
-    Slice slice = filling->slice;
-    slice.index = index;
-    slice.error = &error;
-    if (!slice_fill(&slice, filling->frame)) {
-        critical_begin();
-        *filling->slice.error = error;
-        filling->ok = false;
-        critical_end();
-    }
-}
-
 bool bins_fill(Bins *bins, const Frame *frame, const Geometry *geometry, int reach, Error *error)
 {
     if (!bins_shape(bins, frame, error))
         return false;
-    Filling filling = {.slice = {.bins = bins,
-                                 .geometry = geometry,
-                                 .screen = {0, 0, frame->width - 1, frame->height - 1},
-                                 .reach = reach,
-                                 .cull = frame->cull,
-                                 .error = error},
-                       .frame = frame,
-                       .ok = true};
-    parallel_each(bins->slices, slice_fill_one, &filling);
-    return filling.ok;
+    atomic_bool failed = false;
+    const Box screen = {0, 0, frame->width - 1, frame->height - 1};
+    parallel_each(bins->slices, slice_fill,
+                  &(Slice){bins, geometry, frame, 0, screen, reach, frame->cull, &failed});
+    return !failed || FAIL(error, "out of memory while sorting the triangles into tiles");
 }
 
 void bins_free(Bins *bins)

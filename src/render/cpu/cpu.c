@@ -1,5 +1,5 @@
-/* A frame from start to end: project the vertices, bin the triangles, and draw
- * the tiles. docs/cpu-renderer.md tells the whole story. */
+/* A frame from start to end: project the vertices, bin the triangles, and draw the tiles.
+ * docs/cpu-renderer.md describes every step. */
 #include "render/cpu/cpu.h"
 
 #include <math.h>
@@ -15,13 +15,8 @@
 #include "scene/settings.h"
 
 typedef struct {
-    int lanes;
-    void (*tile_draw)(const Job *job, int column, int row);
-} Kernels;
-
-typedef struct {
     Renderer renderer;
-    Kernels kernels;
+    TileDraw *tile_draw;
     Geometry geometry;
     Bins bins;
     Sample samples[SAMPLE_LIMIT];
@@ -29,24 +24,13 @@ typedef struct {
     ShaderHook hook;
 } CpuRenderer;
 
-static bool kernels_choose(int lanes, Kernels *kernels, Error *error)
-{
-    lanes = lanes ? lanes : lanes_widest();
-    *kernels = (Kernels){lanes, LANES_PICK(tile_draw, lanes)};
-    return ((lanes == 4 || lanes == 8 || lanes == 16) && lanes <= lanes_widest()) ||
-           FAIL(error, "this processor has no vectors of %d lanes", lanes);
-}
-
 static bool picture_resize(Image *picture, int width, int height, Error *error)
 {
     if (width > FRAME_SIDE_LIMIT || height > FRAME_SIDE_LIMIT)
         return FAIL(error,
                     "a picture of %dx%d is over the CPU renderer's limit of %d pixels a side",
                     width, height, FRAME_SIDE_LIMIT);
-    if (picture->data && picture->width == width && picture->height == height)
-        return true;
-    image_free(picture);
-    return image_alloc(picture, width, height, 4, SAMPLE_U8, error);
+    return image_resize_rgba(picture, width, height, error);
 }
 
 static Sample sample_make(const Frame *frame, int index, int count)
@@ -61,9 +45,10 @@ static double sample_distance(Sample a, Sample b)
     return hypot(a.x - b.x, a.y - b.y);
 }
 
-/* The first samples decide whether a pixel needs more, so they are those that lie nearest to where
- * a picture of so few samples has them. They read texels of an eighth of a pixel at least, so that
- * no line can pass between them. */
+/* The first FIRST_SAMPLES samples decide whether a pixel needs more, so they must be well spread.
+ * This moves to the front the samples that lie nearest to those of a four-sample picture. Their
+ * level bias is limited to -3, so that a texel is at least an eighth of a pixel wide, and no line
+ * in a texture can pass between them. */
 static void samples_place(Sample *samples, const Frame *frame, int count)
 {
     for (int i = 0; i < count; i++)
@@ -106,7 +91,7 @@ static void tile_draw_if_due(void *context, int tile)
     const int columns = drawing->cpu->bins.columns, column = tile % columns, row = tile / columns;
     const int step = (column + 5 * row) % drawing->steps.count;
     if (step >= drawing->steps.first && step < drawing->steps.end)
-        drawing->cpu->kernels.tile_draw(drawing->job, column, row);
+        drawing->cpu->tile_draw(drawing->job, column, row);
 }
 
 static bool cpu_draw_steps(Renderer *renderer, const Frame *frame, Steps steps, Error *error)
@@ -139,7 +124,7 @@ static bool cpu_draw(Renderer *renderer, const Frame *frame, Error *error)
     return cpu_draw_steps(renderer, frame, (Steps){1, 0, 1}, error);
 }
 
-/* Drawing has left nothing to wait for. */
+/* Drawing is complete when it returns, so there is nothing to wait for. */
 static void cpu_finish(Renderer *renderer)
 {
     (void)renderer;
@@ -165,10 +150,10 @@ static void cpu_destroy(Renderer *renderer)
 
 Renderer *cpu_renderer_create(int lanes, Error *error)
 {
-    Kernels kernels;
-    if (!kernels_choose(lanes, &kernels, error))
-        return NULL;
-    CpuRenderer *cpu = memory_alloc(1, sizeof *cpu, error);
+    lanes = lanes ? lanes : lanes_widest();
+    const bool ok = ((lanes == 4 || lanes == 8 || lanes == 16) && lanes <= lanes_widest()) ||
+                    FAIL(error, "this processor has no vectors of %d lanes", lanes);
+    CpuRenderer *cpu = ok ? memory_alloc(1, sizeof *cpu, error) : NULL;
     if (!cpu)
         return NULL;
 
@@ -178,11 +163,11 @@ Renderer *cpu_renderer_create(int lanes, Error *error)
                      .finish = cpu_finish,
                      .read = cpu_read,
                      .destroy = cpu_destroy},
-        .kernels = kernels,
+        .tile_draw = LANES_PICK(tile_draw, lanes),
     };
     const int threads = thread_count();
     snprintf(cpu->renderer.description, sizeof cpu->renderer.description,
-             "CPU, %d lanes, %d thread%s", kernels.lanes, threads, threads == 1 ? "" : "s");
+             "CPU, %d lanes, %d thread%s", lanes, threads, threads == 1 ? "" : "s");
     return &cpu->renderer;
 }
 

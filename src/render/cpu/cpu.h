@@ -10,8 +10,9 @@ Renderer *cpu_renderer_create(int lanes, Error *error);
 struct Shader;
 struct Varyings;
 
-/* Other shaders in place of the renderer's own. They work on `count` vectors of the renderer's
- * width, and several threads call them at once. Either may be NULL. */
+/* Shaders that run in place of the renderer's own; the check draws porting mistakes with them. They
+ * work on `count` vectors of the renderer's width, and several threads call them at once. Either
+ * may be NULL. */
 typedef struct {
     /* As shade_surface() in shader.h. */
     void (*surface)(void *context, const struct Shader *shader, const struct Varyings *in,

@@ -15,7 +15,7 @@ enum { BATCH_PIXELS = 256, BATCH_VECTORS = BATCH_PIXELS / LANES };
 typedef struct {
     Floats s, t; /* from 0 to 1 across the image; any other value, NaN too, is safe */
     Ints face;   /* only for a cube */
-    Floats lod;  /* only for filters that use levels: one of the texture's, the same in a quad */
+    Floats lod;  /* for mipmap filters: within the texture's levels, and equal across a quad */
 } Lookup;
 
 static inline bool filter_uses_levels(Filter filter, const Texture *texture)

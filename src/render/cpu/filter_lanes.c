@@ -40,8 +40,9 @@ typedef struct {
     Ints words[2][3];        /* each row's two texels, as they lie in memory */
 } Tap;
 
-/* A tap whose texels are not all neighbours in memory is noted in one word: its pixel, and which
- * edge it crosses along s and along t. An edge is 0 for none, 1 for the low and 2 for the high. */
+/* A crossing is a tap whose texels are not all neighbours in memory. It is noted in one word: the
+ * pixel's index, and at these two shifts the edge that it crosses along s and along t. An edge is 0
+ * for none, 1 for the low edge and 2 for the high edge. */
 enum { CROSSING_S = 16, CROSSING_T = 24 };
 
 /* ---- Addresses ---- */
@@ -53,10 +54,10 @@ typedef struct {
     Floats excess; /* how far it is beyond the centre of an outer texel; negative at the low edge */
 } Span;
 
-/* `exact` counts texels, so that texel i has its centre at i. Beyond the edge, clamping and
- * mirroring both find the outer texel again, so the tap stops there. Repeating maps and cubes have
- * other texels beyond the edge: for them the image `goes_on`. The limits make any input safe, NaN
- * too. */
+/* `exact` is measured in texels, with the centre of texel i at i. Beyond the edge, clamping and
+ * mirroring both give the outer texel again, so the tap stops there. `goes_on` is true for
+ * repeating maps and for cubes, which have other texels beyond the edge. The limits make any input
+ * safe, NaN too. */
 LANES_INLINE Span span_at(Floats coordinate, Floats size, bool linear, bool goes_on)
 {
     const Floats exact = linear ? coordinate * size - 0.5f : floats_floor(coordinate * size);
@@ -83,7 +84,7 @@ LANES_INLINE void tap_aim(Tap *tap, const Reader *reader, const Lookup *lookup, 
     const Span s = span_at(lookup->s, floats_of(width), reader->linear, s_goes_on);
     const Span t = span_at(lookup->t, floats_of(height), reader->linear, t_goes_on);
 
-    /* A texel without weight may be read from anywhere, such as after the row's end. */
+    /* A texel whose weight is 0 may be read from any valid address, such as after the row's end. */
     const Words size = (Words)ints_all(texel_size(kind)), pitch = (Words)width * size;
     const Words first = (Words)t.index * pitch + (Words)s.index * size;
     Ints second = (Ints)(first + (pitch & (Words)(t.index < height - 1)));
@@ -162,7 +163,8 @@ LANES_INLINE bool tap_load_window(Tap *tap, const Reader *reader)
     return true;
 }
 
-/* The second column of a repeating image is at the other end of the rows. */
+/* Where a tap crosses the left or right edge of a repeating image, its second column lies at the
+ * other end of the rows. */
 LANES_INLINE void tap_repeat(Tap *tap, size_t lane, unsigned edge, const Texture *texture,
                              Kind kind)
 {
@@ -190,7 +192,8 @@ LANES_INLINE uint32_t texels_mean(uint32_t a, uint32_t b, uint32_t c)
     return mean;
 }
 
-/* The second column or row of a cube's tap is on the next face, or both are. */
+/* Loads the texels of a tap that lie on a neighbouring face: its second column, its second row, or
+ * both. */
 LANES_INLINE void tap_cross_seam(Tap *tap, unsigned lane, unsigned s_edge, unsigned t_edge,
                                  const Cube *cube)
 {
@@ -213,8 +216,8 @@ LANES_INLINE void tap_cross_seam(Tap *tap, unsigned lane, unsigned s_edge, unsig
     tap->words[1][1][lane] = (int32_t)beyond[tap->shares[crosses_s][lane] > 0 ? seam->step : 0];
 }
 
-/* Loading has a loop to itself, so that the processor can wait for many texels at once. The few
- * taps that cross an edge are put right afterwards, one at a time. */
+/* The loads are in a loop of their own, so that the processor can wait for many texels at once. The
+ * few taps that cross an edge are put right afterwards, one at a time. */
 LANES_INLINE void taps_load(Tap *taps, int count, const Reader *reader, Kind kind)
 {
     int32_t crossings[BATCH_PIXELS + LANES];

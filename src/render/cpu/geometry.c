@@ -39,7 +39,8 @@ static inline double plane_distance(const Geometry *geometry, int plane, const C
     return GUARD_BAND * p->w + (plane % 2 ? across : -across);
 }
 
-/* Rounds to the nearest subpixel. Adding the band's width makes the cast round down. */
+/* Rounds to the nearest subpixel. Adding the guard band's width makes the number positive, so the
+ * cast rounds down. */
 static inline int32_t snap(double centre, double offset)
 {
     const int32_t band = 2 * GUARD_BAND * SUBPIXELS;

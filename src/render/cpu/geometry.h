@@ -20,13 +20,13 @@ enum {
 typedef struct {
     int32_t x, y;
     float inverse_w;
-    uint32_t outside; /* a bit for each clip plane that it is beyond; if any, the rest is 0 */
+    uint32_t outside; /* a bit for each clip plane that it is beyond; if not 0, x and y are unset */
 } Point;
 
 /* A triangle's corner, or a point where clipping cut it. */
 typedef struct {
     Point point;
-    float weights[2]; /* the share that the triangle's second and third vertices have in it */
+    float weights[2]; /* its barycentric weights of the triangle's second and third vertices */
 } Corner;
 
 /* What clipping leaves of a triangle. It is convex. Each plane adds one corner at most. */
@@ -49,11 +49,12 @@ typedef struct {
 bool geometry_project(Geometry *geometry, const Frame *frame, Error *error);
 void geometry_free(Geometry *geometry);
 
-/* For a triangle with points outside. Triangles that share an edge cut it at the same point. */
+/* Clips a triangle that has a point outside. Triangles that share an edge cut it at the same
+ * point. */
 void geometry_clip(const Geometry *geometry, uint32_t triangle, Polygon *polygon);
 
-/* How many triangles ahead their vertices are asked for. A large mesh does not fit the caches, and
- * nothing says that its triangles come in any helpful order. */
+/* Vertices are prefetched this many triangles ahead. A large mesh does not fit the caches, and its
+ * triangles may come in any order. */
 enum { PREFETCH_AHEAD = 8 };
 
 static inline void points_prefetch(const Point *points, const uint32_t three[3])

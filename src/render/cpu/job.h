@@ -1,12 +1,15 @@
-/* What the tiles of one frame share. Each reads it all, and writes its own pixels. */
+/* What the tiles of one frame share. Each tile may read all of it, and writes only its own
+ * pixels. */
 #ifndef EMBM_RENDER_CPU_JOB_H
 #define EMBM_RENDER_CPU_JOB_H
 
+#include "base/vectorize.h"
 #include "render/cpu/bins.h"
 #include "render/cpu/cpu.h"
 #include "render/cpu/seams.h"
 
-/* Every pixel gets its first samples. Where they agree, their mean stands in for the others. */
+/* Every pixel gets this many samples. If they agree, the pixel is settled: their mean stands in for
+ * each later sample. */
 enum { FIRST_SAMPLES = 4 };
 
 typedef struct {
@@ -26,9 +29,7 @@ typedef struct {
     ShaderHook hook;
 } Job;
 
-/* Draws one tile, with vectors of 4, 8 or 16 lanes. */
-void tile_draw_4(const Job *job, int column, int row);
-void tile_draw_8(const Job *job, int column, int row);
-void tile_draw_16(const Job *job, int column, int row);
+typedef void TileDraw(const Job *job, int column, int row);
+TileDraw LANES_COPIES(tile_draw);
 
 #endif

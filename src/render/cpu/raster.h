@@ -6,7 +6,8 @@
  *      0  1    4  5    8  9   12 13
  *      2  3    6  7   10 11   14 15
  *
- * A pixel's place is y * TILE_WIDTH + x, counted from the tile's upper left. */
+ * A pixel's place is y * TILE_WIDTH + x, counted from the tile's upper left. A pixel's owner is the
+ * nearest facet that covers it. */
 #ifndef EMBM_RENDER_CPU_RASTER_H
 #define EMBM_RENDER_CPU_RASTER_H
 
@@ -52,13 +53,15 @@ LANES_INLINE Floats plane_at(Plane plane, Floats x, Floats y)
     return plane.at_origin + plane.per_y * y + plane.per_x * x;
 }
 
-/* A triangle, or one of the fan that clipping made of it, that won a pixel in its turn. */
+/* A triangle, or one triangle of the fan that clipping made of it, that was the nearest in some
+ * pixel at the time when it was added. */
 typedef struct {
     Binned source;
     Plane inverse_w;
     Plane weights_over_w[2]; /* see Corner */
     bool back;
-    int touched_end; /* its blocks follow those of the facet before it, up to here */
+    int touched_end; /* its entries in Raster.touched end here, and begin where the last facet's end
+                      */
 } Facet;
 
 typedef struct {
@@ -72,7 +75,7 @@ typedef struct {
     uint16_t touched[TOUCHED_LIMIT]; /* the places of the blocks in which each facet won a pixel */
 } Raster;
 
-/* Gives every pixel to the background. */
+/* Clears the depth buffer, and makes the background the owner of every pixel. */
 void raster_begin(Raster *raster, const Frame *frame, Box box, Sample sample);
 
 /* Adds triangles until the lists of facets are full, and returns how many it took. */

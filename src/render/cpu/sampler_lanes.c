@@ -23,10 +23,12 @@ LANES_INLINE Floats lod_of(const Sampler *sampler, const Texture *texture, Float
 {
     const Floats lambda = 0.5f * floats_log2(rho_squared) + sampler->lod_bias;
     const Floats lod = floats_clamp(lambda, 0, (float)(texture->levels - 1));
-    return sampler->filter >= FILTER_NEAREST_MIP_LINEAR ? lod : -floats_floor(0.5f - lod);
+    const bool blends =
+        sampler->filter == FILTER_TRILINEAR || sampler->filter == FILTER_NEAREST_MIP_LINEAR;
+    return blends ? lod : -floats_floor(0.5f - lod);
 }
 
-/* Hands each quad's level back to its pixels. */
+/* Copies each quad's level of detail from its lane of `lod` to the quad's four pixels. */
 LANES_INLINE void group_set_lod(Lookup group[GROUP_VECTORS], Floats lod)
 {
     group[0].lod = QUADS_SPREAD(lod, 0);
@@ -83,8 +85,8 @@ static void lines_find(const Sampler *sampler, const Stage *stage, const Floats 
 {
     const Texture *texture = stage->texture;
     for (int i = 0; i < count; i += GROUP_VECTORS) {
-        /* A step counts as one texel at least, since more look-ups would find nothing new. The
-         * allowance keeps rounding from doubling them on a surface that is seen squarely. */
+        /* A step counts as one texel at least, since more look-ups would find nothing new. The 0.01
+         * keeps a rounding error from doubling the look-ups on a surface that faces the eye. */
         const Footprint steps = group_footprint(texture, &s[i], &t[i]);
         const Floats shorter_squared = floats_max(steps.shorter_squared, floats_all(1));
         const Floats ratio =
@@ -173,8 +175,8 @@ LANES_INLINE Floats axis_pick(Axis axis, Vec3 v)
     return floats_select(axis.x, v.x, floats_select(axis.y, v.y, v.z));
 }
 
-/* Table 3.19. Its signs come to this: sc is -z, x or x and tc is -y, z or -y on the positive face
- * of each axis, and on the negative face the first of them, or on the y axis the second, turns. */
+/* Table 3.19 of the specification. On the positive faces of x, y and z, (sc, tc) is (-z, -y), (x,
+ * z) and (x, -y). On the negative faces of x and z, sc changes its sign; on that of y, tc does. */
 LANES_INLINE void lookup_aim(Lookup *lookup, Vec3 r)
 {
     const Axis axis = major_axis_of(r);

@@ -1,7 +1,7 @@
 #include "render/cpu/seams.h"
 
-enum { PX, NX, PY, NY, PZ, NZ };
-enum { LEFT, RIGHT, TOP, BOTTOM };
+enum { PX = 0, NX = 1, PY = 2, NY = 3, PZ = 4, NZ = 5 }; /* as in Texture.images */
+enum { LEFT = 0, RIGHT = 1, TOP = 2, BOTTOM = 3 };       /* as in Cube.seams */
 
 /* Which side of which face meets each side of a face, and whether the two count their texels in
  * opposite directions. It follows from table 3.19 of the OpenGL 2.1 specification. */

@@ -43,8 +43,8 @@ LANES_INLINE Vec3 varying_at(const Varying3 *varying, int i)
     return (Vec3){varying->x[i], varying->y[i], varying->z[i]};
 }
 
-/* By repeated squaring. Below the floor the power is far too small to show, and would pass through
- * denormal numbers, which are slow. */
+/* cosine^PHONG_EXPONENT, by repeated squaring. Below a cosine of 0.75 the power is far too small to
+ * show, and would pass through denormal numbers, which are slow. */
 LANES_INLINE Floats phong_power(Floats cosine)
 {
     Floats power = floats_all(1), square = floats_max(cosine, floats_all(0.75f));
@@ -66,7 +66,7 @@ LANES_INLINE Vec3 color_combine(Combine combine, Vec3 base, Vec3 lit, Vec3 e)
     return vec3_mul(vec3_mul(base, lit), combine == COMBINE_MODULATE2X ? vec3_add(e, e) : e);
 }
 
-/* From 0 to 1, to the bytes of a pixel. */
+/* Turns a colour from 0 to 1 into the bytes of an opaque pixel. */
 LANES_INLINE Ints pixel_of(Vec3 color)
 {
     const Ints red = ints_of(floats_clamp(color.x, 0, 1) * 255 + 0.5f);

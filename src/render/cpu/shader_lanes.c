@@ -1,6 +1,6 @@
-/* The formulas are those of scene/frame.h, under the same names. Where a GLSL shader takes one
- * pixel through all its lines, these take a whole batch through a few lines at a time: in a short
- * loop the processor overlaps several rounds, and in a long one it waits on each. */
+/* The formulas are those of scene/frame.h, under the same names. A GLSL shader takes one pixel
+ * through all its lines. This file takes a whole batch through a few lines at a time, because the
+ * processor overlaps the iterations of a short loop, but waits on each iteration of a long one. */
 #include "render/cpu/shader.h"
 
 /* A batch on its way through the shader. */

@@ -16,7 +16,7 @@ typedef struct {
     Words red_blue, green_alpha; /* sums of 16 bits each */
     Ints first;                  /* the first sample, and once the pixel is settled, its mean */
     Ints differs;                /* not 0 if another of the first samples disagrees with it */
-    Ints triangle; /* what the first samples showed; later, NO_TRIANGLE unless they agreed */
+    Ints triangle; /* that the first samples showed; NO_TRIANGLE if the pixel did not settle */
 } Tally;
 
 LANES_INLINE void tally_add(Tally *tally, Ints colors)
@@ -26,8 +26,8 @@ LANES_INLINE void tally_add(Tally *tally, Ints colors)
 }
 
 /* The first samples agree if no channel differs from the very first by more than this many steps of
- * 255. Their mean is then off by about two steps. The more samples are asked for, the less is
- * allowed. */
+ * 255. Their mean is then off by about two steps. The tolerance shrinks as more samples are asked
+ * for. */
 static inline uint8_t tally_tolerance(int count)
 {
     return (uint8_t)int_min(20, 320 / count);
@@ -58,8 +58,8 @@ LANES_INLINE Ints tally_mean(const Tally *tally, int count, Ints background)
                                floats_all(1 / (255.0f * (float)count))));
 }
 
-/* After the first samples. A quad is shaded whole, so its four pixels settle together or not at
- * all. */
+/* Call this after the first FIRST_SAMPLES samples. A quad is shaded whole, so its four pixels
+ * settle together or not at all. */
 LANES_INLINE void tally_settle(Tally *tally)
 {
     const Ints differs = QUADS_SPREAD(tally->differs, 0) | QUADS_SPREAD(tally->differs, 1) |

@@ -1,6 +1,5 @@
 /* One tile from start to end: find what each pixel shows, shade the quads that show, and store the
  * colours in the picture. */
-#include "render/cpu/background.h"
 #include "render/cpu/batch.h"
 #include "render/cpu/tally.h"
 
@@ -24,8 +23,9 @@ LANES_INLINE int visible_add(Tile *tile, int count, int place, Ints owned)
     return count + quads_keep(&tile->visible[count], places | (~owned & PLACE_HELPER), owned);
 }
 
-/* The pixels of a block that a facet owns and that need shading. A settled pixel needs none while
- * it shows the triangle that it settled on. Any other triangle, however thin, is shaded. */
+/* The pixels of a block that a facet owns and that need shading. A settled pixel (see
+ * FIRST_SAMPLES) needs no shading while it shows the same triangle as when it settled. Any other
+ * triangle, however thin, is shaded. */
 LANES_INLINE Ints block_to_shade(Tile *tile, int place, int owner, int triangle)
 {
     const unsigned block = quad_slot((unsigned)place) / LANES;

@@ -102,12 +102,8 @@ Image *device_read(Device *device, Error *error)
     Image *picture = &device->picture;
     if (device->place == PLACE_MEMORY)
         return picture;
-    if (picture->width != device->width || picture->height != device->height) {
-        image_free(picture);
-        if (!image_alloc(picture, device->width, device->height, 4, SAMPLE_U8, error))
-            return NULL;
-    }
-    if (!device_bind(device, error))
+    if (!image_resize_rgba(picture, device->width, device->height, error) ||
+        !device_bind(device, error))
         return NULL;
     framebuffer_bind(device, device->place == PLACE_TARGET ? device->target.framebuffer : 0);
     pixels_read(picture, 0, 0);

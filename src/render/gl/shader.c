@@ -54,26 +54,6 @@ ShaderVersion shader_version(const char *text)
     };
 }
 
-/* ES allows no declaration before an #extension line. Returns the end of the last #extension line,
- * or of the #if block around that line; `text` itself if there is none. */
-static const char *extensions_end(const char *text)
-{
-    const char *end = text;
-    int depth = 0;
-    bool seen = false;
-    for (const char *at = shader_skip_comments(text); *at == '#'; at = shader_skip_comments(at)) {
-        const char *word = at + 1 + strspn(at + 1, " \t");
-        depth += (strncmp(word, "if", 2) == 0) - (strncmp(word, "endif", 5) == 0);
-        seen |= strncmp(word, "extension", 9) == 0;
-        at += strcspn(at, "\n");
-        if (seen && depth == 0 && *at) {
-            end = at + 1;
-            seen = false;
-        }
-    }
-    return end;
-}
-
 static int line_count(const char *text, size_t length)
 {
     int count = 0;
@@ -95,20 +75,9 @@ static const char *log_place(const char *line, long *number)
     return rest + strspn(rest, ": ");
 }
 
-/* How far the driver's line numbers are ahead of the file's. Drivers disagree on what #line means,
- * so we correct the numbers ourselves. The head is the #version line and any #extension lines. */
-typedef struct {
-    int head_lines; /* as the driver counts them */
-    int in_head, in_body;
-} LineShift;
-
-static long line_in_file(long number, LineShift shift)
-{
-    const long moved = number <= shift.head_lines ? shift.in_head : shift.in_body;
-    return number > moved ? number - moved : number;
-}
-
-static void log_to_error(char *log, const char *name, LineShift shift, Error *error)
+/* The driver's line numbers are ahead of the file's by `shift`. Drivers disagree on what #line
+ * means, so we correct the numbers ourselves. */
+static void log_to_error(char *log, const char *name, int shift, Error *error)
 {
     char text[sizeof error->message] = "";
     int shown = 0;
@@ -119,7 +88,7 @@ static void log_to_error(char *log, const char *name, LineShift shift, Error *er
             continue;
         text_append(text, sizeof text, "%s%s", *text ? "; " : "", name);
         if (message)
-            text_append(text, sizeof text, ":%ld", line_in_file(number, shift));
+            text_append(text, sizeof text, ":%ld", number > shift ? number - shift : number);
         text_append(text, sizeof text, ": %s", message ? message : line);
     }
     if (shown)
@@ -147,15 +116,12 @@ static bool shader_attach(GLuint program, GLenum stage, const ShaderSource *sour
     const ShaderVersion own = shader_version(file);
     const char *version = source->version ? source->version : file + own.line_start;
     const int length = source->version ? (int)strlen(version) : own.line_end - own.line_start;
-    const char *rest = file + own.line_end, *body = extensions_end(rest);
     const char *before = source->before ? source->before : "";
-    char *text =
-        text_format(error, "%.*s%.*s%s%s", length, version, (int)(body - rest), rest, before, body);
+    char *text = text_format(error, "%.*s%s%s", length, version, before, file + own.line_end);
     if (!text)
         return false;
-    LineShift shift = {.head_lines = line_count(text, (size_t)(length + (body - rest)))};
-    shift.in_head = shift.head_lines - line_count(file, (size_t)(body - file));
-    shift.in_body = shift.in_head + line_count(before, strlen(before));
+    const int shift =
+        line_count(text, (size_t)length + strlen(before)) - line_count(file, (size_t)own.line_end);
     non_ascii_replace(text);
 
     const GLuint shader = glCreateShader(stage);
@@ -194,7 +160,7 @@ GLuint shader_link(const ShaderSource *vertex, const ShaderSource *fragment, Err
         if (!linked) {
             char log[LOG_SIZE] = "";
             glGetProgramInfoLog(program, sizeof log, NULL, log);
-            log_to_error(log, fragment->file.name, (LineShift){0}, error);
+            log_to_error(log, fragment->file.name, 0, error);
         }
     }
     if (!linked)

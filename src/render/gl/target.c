@@ -15,16 +15,7 @@ static GLuint texture_attach(const Target *target, GLenum attachment, GLint form
     return texture;
 }
 
-/* Desktop GL may store fewer bits than it was asked for. */
-static bool bound_texture_has_16_bits(const Driver *driver)
-{
-    GLint bits = 16;
-    if (driver->api != API_ES)
-        glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_RED_SIZE, &bits);
-    return bits >= 16;
-}
-
-static bool storage_make(Target *target, const Driver *driver, TargetKind kind)
+static bool storage_make(Target *target, TargetKind kind)
 {
     glGenFramebuffers(1, &target->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
@@ -37,8 +28,7 @@ static bool storage_make(Target *target, const Driver *driver, TargetKind kind)
         target->depth = texture_attach(target, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24,
                                        GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
     }
-    const bool complete = (kind != TARGET_SUM || bound_texture_has_16_bits(driver)) &&
-                          glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    const bool complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     return glGetError() == GL_NO_ERROR && complete;
 }
@@ -54,7 +44,7 @@ bool target_prepare(Target *target, const Driver *driver, TargetKind kind, int w
         const bool can_sum = driver->norm16 && driver->shader_model_4;
         if (driver->framebuffers && (kind != TARGET_SUM || can_sum) &&
             width <= driver->texture_limit && height <= driver->texture_limit &&
-            !storage_make(target, driver, kind))
+            !storage_make(target, kind))
             target_free(target);
     }
     return target->framebuffer != 0;

@@ -2,15 +2,6 @@
 
 #include <string.h>
 
-#include "base/vectorize.h"
-
-BlockRowEncoder LANES_COPIES(blocks_encode_lanes);
-
-void blocks_encode_row(const BlockCodec *codec, const Image *image, int y, uint8_t *blocks)
-{
-    LANES_PICK(blocks_encode_lanes, lanes_widest())(codec, image, y, blocks);
-}
-
 void blocks_decode_row(const BlockCodec *codec, const uint8_t *blocks, const Image *image, int y)
 {
     const size_t stride = image_row_size(image);

@@ -26,6 +26,7 @@ void blocks_decode_row(const BlockCodec *codec, const uint8_t *blocks, const Ima
  * The image has 8 bits, and at least the codec's channels apart from alpha. For the signed codec a
  * byte is 128 + 127 v. */
 typedef void BlockRowEncoder(const BlockCodec *codec, const Image *image, int y, uint8_t *blocks);
-BlockRowEncoder blocks_encode_row;
+BlockRowEncoder LANES_COPIES(blocks_encode_row);
+#define blocks_encode_row LANES_WIDEST(blocks_encode_row)
 
 #endif

@@ -140,8 +140,9 @@ LANES_INLINE void texels_place_between(const PartFormat *format, Fit *fit, const
  *
  *     d (d spread - 2 slope) + 16 (s + d mean_u - mean_v)^2.
  *
- * Between codes it is least at d = slope / spread. Three starts near that line's are tried, each
- * with the rise that is best for it, so that one end makes up for the rounding of the other. */
+ * If the ends were not rounded to codes, the error would be least at d = slope / spread. Three
+ * codes near the start of that ideal line are tried, each with the rise that is best for it, so
+ * that one end makes up for the rounding of the other. */
 LANES_INLINE Floats channel_solve(const PartFormat *format, const Fit *fit, int c, Floats codes[2])
 {
     const float top = format->tops[c], per_value = top / (float)(int)(top * format->spacings[c]);
@@ -166,7 +167,8 @@ LANES_INLINE Floats channel_solve(const PartFormat *format, const Fit *fit, int 
     return least;
 }
 
-/* Takes two turns, and keeps the best ends so far. Further turns gain next to nothing. */
+/* Alternates the two steps twice, and keeps the best ends so far. More rounds gain next to
+ * nothing. */
 LANES_INLINE void ends_search(const PartFormat *format, Fit *fit)
 {
     for (int turn = 0; turn < 2; turn++) {
@@ -263,10 +265,8 @@ static void texels_gather(const Image *image, int left, int top, Ints texels[16]
         texels[i] = ints_load(words[i]) | (image->channels == 4 ? 0 : ~0xffffff);
 }
 
-BlockRowEncoder LANES_NAME(blocks_encode_lanes);
-
-void LANES_NAME(blocks_encode_lanes)(const BlockCodec *codec, const Image *image, int y,
-                                     uint8_t *blocks)
+void LANES_NAME(blocks_encode_row)(const BlockCodec *codec, const Image *image, int y,
+                                   uint8_t *blocks)
 {
     const size_t size = codec->block_size;
     for (int x = 0; x < image->width; x += 4 * LANES, blocks += size * LANES) {

@@ -21,7 +21,7 @@ static inline uint32_t color_mix(uint32_t a, uint32_t a_parts, uint32_t b, uint3
                       (a & 31) * a_parts + (b & 31) * b_parts, a_parts + b_parts);
 }
 
-/* Only BC1 has alpha here, and with it the mode of three colours and transparent black. */
+/* Only in BC1 does this part give alpha: it has a mode of three colours and transparent black. */
 static inline void colors_decode(const uint8_t *part, bool is_bc1, uint32_t texels[16])
 {
     const uint64_t word = bits_load(part);
@@ -38,8 +38,8 @@ static inline void colors_decode(const uint8_t *part, bool is_bc1, uint32_t texe
         texels[i] = palette[word >> (32 + 2 * i) & 3];
 }
 
-/* The weight of the second end at each index, in 35ths: sevenths or fifths. The ramp of fifths
- * ends with the least and the greatest value. */
+/* The weight of the second end at each index, in 35ths: sevenths or fifths. In the ramp of fifths,
+ * indices 6 and 7 mean the least and the greatest possible value. */
 enum { RAMP_WHOLE = 35 };
 static const int ramp_weights[2][8] = {{0, 35, 7, 14, 21, 28}, {0, 35, 5, 10, 15, 20, 25, 30}};
 
