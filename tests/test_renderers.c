@@ -338,16 +338,15 @@ static void users_shader_may_ask_for_extensions(void **state)
     assert_runs(
         "rm -rf mine && cp -r $ROOT/shaders mine && sed -i '2s/^/#ifndef X\\n#extension GL_X_y "
         ": warn\\n#endif\\n/' mine/*/embm.*");
-    for (int driver = ON_2004; driver <= ON_CORE; driver++)
+    for (int driver = ON_2004; driver <= ON_ES; driver++)
         assert_true(psnr(driver_render(driver, "--size 64x48 --color test --shaders mine"),
                          driver_render(driver, "--size 64x48 --color test")) > 60);
     assert_refused(
         on_own_gpu() ? "embm.frag:4" : "embm.frag:43: ", /* NVIDIA names the next line */
         "cp -r mine far && sed -i \"1s/$/$(printf '\\\\n%%.0s' $(seq 40))/; s/warn/require/\" "
-        "far/*/embm.frag && embm render --renderer core --shaders far -o a.png");
-    assert_refused("embm.frag:25: ",
-                   "sed -i 's/^#extension.*//; 25s/.*/oops;/' mine/*/embm.frag && "
-                   "embm render --renderer es --shaders mine -o a.png");
+        "far/*/embm.frag && embm render --renderer es --shaders far -o a.png");
+    assert_refused("embm.frag:25: ", "sed -i '25s/.*/oops;/' mine/*/embm.frag && "
+                                     "embm render --renderer es --shaders mine -o a.png");
 }
 
 int main(void)

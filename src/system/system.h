@@ -66,8 +66,7 @@ bool system_visit_folder(const char *path, void (*visit)(void *context, const ch
 /* The folder's parent must exist. */
 bool system_make_folder(const char *path);
 
-/* Reads a symbolic link's target, which is a path as seen from the link's folder. On Windows, no
- * file counts as a link. */
+/* Reads a symbolic link's target, which is a path as seen from the link's folder. */
 bool system_read_link(const char *path, char *target, size_t size);
 
 /* A file that is removed if the program ends or is killed before system_temporary_forget(). */

@@ -3,6 +3,8 @@
 
 #include "system/windows_calls.h"
 
+#include <winioctl.h>
+
 const char system_separators[] = "/\\:";
 
 bool system_path_is_absolute(const char *path)
@@ -118,9 +120,28 @@ bool system_make_folder(const char *path)
     return succeeded(CreateDirectoryW(wide_path(path).text, NULL));
 }
 
+/* A symbolic link's REPARSE_DATA_BUFFER, which only the headers for drivers declare. Offsets and
+ * lengths count bytes of `names`. */
+typedef struct {
+    ULONG tag;
+    USHORT size, reserved, inner_offset, inner_length, shown_offset, shown_length;
+    ULONG flags;
+    wchar_t names[MAXIMUM_REPARSE_DATA_BUFFER_SIZE / sizeof(wchar_t)];
+} LinkData;
+
 bool system_read_link(const char *path, char *target, size_t size)
 {
-    (void)path, (void)size;
-    target[0] = '\0';
-    return false;
+    HANDLE file = handle_open(path, 0, OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT);
+    if (file == INVALID_HANDLE_VALUE)
+        return false;
+    LinkData link;
+    int length = 0;
+    if (DeviceIoControl(file, FSCTL_GET_REPARSE_POINT, NULL, 0, &link, sizeof link, &(DWORD){0},
+                        NULL) &&
+        link.tag == IO_REPARSE_TAG_SYMLINK)
+        length = WideCharToMultiByte(CP_UTF8, 0, link.names + link.shown_offset / 2,
+                                     link.shown_length / 2, target, (int)size - 1, NULL, NULL);
+    CloseHandle(file);
+    target[length] = '\0';
+    return length > 0;
 }

@@ -54,6 +54,24 @@ ShaderVersion shader_version(const char *text)
     };
 }
 
+/* ES allows no declaration before an #extension line. Returns where the last such line ends, or
+ * the #if that it stands in; `text` itself if there is none. */
+static const char *extensions_end(const char *text)
+{
+    const char *end = text;
+    int depth = 0;
+    bool seen = false;
+    for (const char *at = text; *(at = shader_skip_comments(at)) == '#';) {
+        const char *word = at + 1 + strspn(at + 1, " \t");
+        depth += (strncmp(word, "if", 2) == 0) - (strncmp(word, "endif", 5) == 0);
+        seen |= strncmp(word, "extension", 9) == 0;
+        at += strcspn(at, "\n");
+        if (seen && depth == 0 && *at)
+            end = at + 1, seen = false;
+    }
+    return end;
+}
+
 static int line_count(const char *text, size_t length)
 {
     int count = 0;
@@ -75,9 +93,20 @@ static const char *log_place(const char *line, long *number)
     return rest + strspn(rest, ": ");
 }
 
-/* The driver's line numbers are ahead of the file's by `shift`. Drivers disagree on what #line
- * means, so we correct the numbers ourselves. */
-static void log_to_error(char *log, const char *name, int shift, Error *error)
+/* How the driver's line numbers differ from the file's. Drivers disagree on what #line means, so we
+ * correct the numbers ourselves. */
+typedef struct {
+    int all;         /* every line has moved down by this many */
+    int after, more; /* the file's lines after line `after` have moved by `more` besides */
+} LineShift;
+
+static long line_in_file(long number, LineShift shift)
+{
+    const long line = number - shift.all;
+    return line > shift.after + shift.more ? line - shift.more : line > 0 ? line : number;
+}
+
+static void log_to_error(char *log, const char *name, LineShift shift, Error *error)
 {
     char text[sizeof error->message] = "";
     int shown = 0;
@@ -88,7 +117,7 @@ static void log_to_error(char *log, const char *name, int shift, Error *error)
             continue;
         text_append(text, sizeof text, "%s%s", *text ? "; " : "", name);
         if (message)
-            text_append(text, sizeof text, ":%ld", number > shift ? number - shift : number);
+            text_append(text, sizeof text, ":%ld", line_in_file(number, shift));
         text_append(text, sizeof text, ": %s", message ? message : line);
     }
     if (shown)
@@ -117,11 +146,12 @@ static bool shader_attach(GLuint program, GLenum stage, const ShaderSource *sour
     const char *version = source->version ? source->version : file + own.line_start;
     const int length = source->version ? (int)strlen(version) : own.line_end - own.line_start;
     const char *before = source->before ? source->before : "";
-    char *text = text_format(error, "%.*s%s%s", length, version, before, file + own.line_end);
+    const char *rest = file + own.line_end, *body = extensions_end(rest);
+    char *text = text_format(error, "%.*s%.*s%s%s", length, version, (int)(body - rest), rest,
+                             before, body);
     if (!text)
         return false;
-    const int shift =
-        line_count(text, (size_t)length + strlen(before)) - line_count(file, (size_t)own.line_end);
+    const LineShift shift = {.all = line_count(version, (size_t)length) - line_count(file, (size_t)own.line_end), .after = line_count(file, (size_t)(body - file)), .more = line_count(before, strlen(before))};
     non_ascii_replace(text);
 
     const GLuint shader = glCreateShader(stage);
@@ -160,7 +190,7 @@ GLuint shader_link(const ShaderSource *vertex, const ShaderSource *fragment, Err
         if (!linked) {
             char log[LOG_SIZE] = "";
             glGetProgramInfoLog(program, sizeof log, NULL, log);
-            log_to_error(log, fragment->file.name, 0, error);
+            log_to_error(log, fragment->file.name, (LineShift){0}, error);
         }
     }
     if (!linked)

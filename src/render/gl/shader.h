@@ -41,7 +41,7 @@ bool shader_has_word(const char *text, const char *word);
 typedef struct {
     ShaderText file;
     const char *version; /* takes the place of the file's own #version line */
-    const char *before;  /* goes after the #version line; on ES, no #extension may follow it */
+    const char *before;  /* goes after the #version line and any #extension lines */
 } ShaderSource;
 
 /* Binds the attribute names of our shaders to the locations above. Returns 0 on failure. */
