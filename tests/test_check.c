@@ -126,6 +126,7 @@ static void measured_numbers_are_as_the_options_take_them(void **state)
                 "\"mistake\", \"mistakes\": [\"field-of-view\", \"room-turned\", \"distance\", "
                 "\"normal-x-flipped\", \"output-srgb\"]");
     assert_says(result, 1, "\"name\": \"distance\", \"stage\": \"camera\"");
+    assert_says(result, 1, "\"next\": null, \"notes\": []");
     assert_says(result, 1, "\"viewport\": [0, 0, 160, 128]");
     assert_float_equal(member_of(result, "fov"), 60, 0.5);
     assert_float_equal(member_of(result, "distance"), 2.5, 0.025);
@@ -138,7 +139,7 @@ static void a_stretched_picture_and_a_moved_light_are_measured(void **state)
     (void)state;
     need_speed();
     assert_says(drawn_and_checked("--light -4,5,0", ""), 1,
-                "mistake: light-position (the light comes from the direction of (-");
+                "mistake: light-position (the light has moved by -8");
 
     assert_runs("embm render --renderer cpu --size 192x192 " SCENE " -o square.png");
     Image square = picture_load("square.png"), narrow;
@@ -241,6 +242,35 @@ static void steps_are_solved_for(void **state)
         const char *scene = format("--rotate 20,30,10 --view %s", cases[i][0]);
         assert_says(drawn_and_checked(format("--size 320x256 %s %s", scene, cases[i][1]), scene), 1,
                     cases[i][2]);
+    }
+}
+
+/* No mistake of the catalogue draws these, so the words can only come from a solution. */
+static void edited_shaders_are_described(void **state)
+{
+    (void)state;
+    static const char *const cases[][4] = {
+        {"normal", "N * 0.5 + 0.5", "s/mat3(modelView) . tangent.xyz/tangent.xyz/",
+         "(t is still in object space)"},
+        {"normal", "N * 0.5 + 0.5", "s/normalMatrix . normal/normal/",
+         "(n is still in object space)"},
+        {"normal", "N * 0.5 + 0.5", "s/uv).xyz/uv).yxz/", "the map's x and y are exchanged"},
+        {"normal", "N * 0.5 + 0.5", "s/- 1.0;/- 1.0; bump.x = 0.5 * bump.x + bump.y;/",
+         "acts as (0.50 x + y, y, z)"},
+        {"tangent", "normalize(t) * 0.5 + 0.5", "s/tangent.xyz/-tangent.xyz/", "(t is negated)"},
+        {"reflection", "R * 0.5 + 0.5", "s/(modelView . vertex).xyz/vertex.xyz/",
+         "(the position is still in object space)"},
+    };
+    need_speed();
+    need_gl();
+    const char *scene = "--shape egg --height hammered --rotate 25,-20,30 --size 256x256 " SCENE;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_runs(
+            "rm -rf edited && cp -r $ROOT/shaders/glsl330 edited && sed -i '%s' edited/embm.* && "
+            "sed -i '$s/}/fragColor = vec4(%s, 1.0); }/' edited/embm.frag && "
+            "embm render --renderer core --shaders edited --samples 1 %s -o p.png",
+            cases[i][2], cases[i][1], scene);
+        assert_says(run("embm check p.png %s --view %s", scene, cases[i][0]), 1, cases[i][3]);
     }
 }
 
@@ -372,7 +402,7 @@ static void pictures_from_three_js_get_their_reports(void **state)
         {"fov-59", "field-of-view", "is 59°, not 60°"},
         {"dist-3.2", "distance", "is 3.2, not 3"},
         {"euler", "turn-order", "z, then y, then x"},
-        {"scale-1.4", "bump-strength", "have 1.4"},
+        {"scale-1.4", "bump-strength", "have 1."},
         {"flipy-aces", "normal-y-flipped tone-mapping", "through a curve"},
         {"phong-noyaw", "room-turned", "which three.js does"},
         {"noyaw", "room-turned", "180°; the object does not show that"},
@@ -382,6 +412,12 @@ static void pictures_from_three_js_get_their_reports(void **state)
         {"constview", "view-vector-constant", "vec3(0, 0, -1)"},
     };
     (void)state;
+    need_json();
+    need_speed();
+    assert_float_equal(member_of(run("embm check '%s' --shape sphere --rotate 20,30,10 --json",
+                                     corpus("cases/three/scale-1.4.png")),
+                                 "bump_scale"),
+                       1.4, 0.03);
     cases_check("cases/three", "--shape sphere --height studs --material classic --rotate 20,30,10",
                 cases, COUNT_OF(cases));
 }
@@ -475,6 +511,7 @@ int main(void)
         cmocka_unit_test(another_material_is_named_as_such),
         cmocka_unit_test(odd_pictures_never_match),
         cmocka_unit_test(steps_are_solved_for),
+        cmocka_unit_test(edited_shaders_are_described),
         cmocka_unit_test(a_right_step_leads_on_whatever_its_background_and_curve),
         cmocka_unit_test(screenshots_as_people_take_them_are_no_fault),
         cmocka_unit_test(pictures_from_other_engines_get_their_reports),

@@ -194,13 +194,13 @@ static void cases_check(Case *cases, int count)
 
 static void case_print(const Case *c, const char *complaint)
 {
-    const Diagnosis *diagnosis = &c->report.diagnosis;
+    const Report *report = &c->report;
     printf("picture %d, %s:%s\n    %s; %s, with %.3f and %.3f outliers:", c->number,
            scenes[c->scene].name, c->trial.story, complaint, verdict_names[c->report.verdict],
-           diagnosis->residues[SIDE_OBJECT].outliers,
-           diagnosis->residues[SIDE_BACKGROUND].outliers);
-    for (int i = 0; i < diagnosis->finding_count; i++)
-        printf(" %s (%s)", diagnosis->findings[i].fault.name, diagnosis->findings[i].how);
+           report->sides[SIDE_OBJECT].residue.outliers,
+           report->sides[SIDE_BACKGROUND].residue.outliers);
+    for (int i = 0; i < report->finding_count; i++)
+        printf(" %s (%s)", report->findings[i].fault.name, report->findings[i].how);
     putchar('\n');
 }
 
@@ -217,14 +217,14 @@ static bool has_fault(const Case *c, const char *name)
 static int findings_count(const Case *c, bool truths)
 {
     static const char *const colors[] = {
-        "tone-curve",       "tone-mapping",      "output-srgb",    "textures-srgb",
-        "red-blue-swapped", "light-directional", "light-strength", "reflection-strength"};
+        "tone-mapping",      "output-srgb",    "textures-srgb",      "red-blue-swapped",
+        "light-directional", "light-strength", "reflection-strength"};
     bool has_colors = false;
     for (size_t i = 0; i < COUNT_OF(colors); i++)
         has_colors = has_colors || has_fault(c, colors[i]);
     int count = 0;
-    for (int i = 0; i < c->report.diagnosis.finding_count; i++) {
-        const char *name = c->report.diagnosis.findings[i].fault.name;
+    for (int i = 0; i < c->report.finding_count; i++) {
+        const char *name = c->report.findings[i].fault.name;
         count += has_fault(c, name) ||
                  (truths && has_colors &&
                   (strcmp(name, "tone-mapping") == 0 || strcmp(name, "material-differs") == 0));
@@ -287,7 +287,7 @@ static void random_faults_are_named_and_measured(void **state)
         cases_check(cases, count);
         for (const Case *c = cases; c < cases + count; c++) {
             const bool all = findings_count(c, false) == c->trial.name_count;
-            const bool is_true = findings_count(c, true) == c->report.diagnosis.finding_count;
+            const bool is_true = findings_count(c, true) == c->report.finding_count;
             const char *complaint = numbers_complaint(c);
             pictures[c->trial.name_count > 1]++;
             named[c->trial.name_count > 1] += all && is_true;

@@ -28,7 +28,7 @@ static bool picture_load(const char *path, Settings *settings, Image *picture, E
     ok = ok && image_convert(image, 3, SAMPLE_U8, picture, error);
     texture_free(&texture);
     if (ok && !settings->size[0]) {
-        const Viewport viewport = viewport_find(picture, NULL).viewport;
+        const Viewport viewport = viewport_find(picture, NULL);
         settings->size[0] = viewport.width;
         settings->size[1] = viewport.height;
     }
@@ -88,15 +88,14 @@ static Json *measured_json(const Report *report)
 
 static Json *unexplained_json(const Report *report, const char *next_view)
 {
-    const Diagnosis *diagnosis = &report->diagnosis;
     Json *parts = json_make("[]");
     for (Side side = 0; side < SIDE_COUNT; side++)
-        if (diagnosis->fits[side] < FIT_PATTERN)
+        if (report->sides[side].fit < FIT_PATTERN)
             json_add(&parts, NULL,
                      json_make("{s:s, s:o, s:o, s:s?}", "part",
                                side == SIDE_OBJECT ? "object" : "background", "box",
-                               box_json(diagnosis->residues[side].box, report->viewport), "stages",
-                               stages_json(diagnosis->suspects[side]), "next_view",
+                               box_json(report->sides[side].residue.box, report->viewport),
+                               "stages", stages_json(report->sides[side].suspects), "next_view",
                                side == SIDE_OBJECT ? next_view : NULL));
     return parts;
 }
@@ -110,27 +109,34 @@ static Json *finding_json(const Finding *finding)
                      fault->symptom, "remedy", fault->remedy);
 }
 
+static Json *lines_json(const char *text)
+{
+    Json *lines = json_make("[]");
+    for (; *text; text += strcspn(text, "\n") + 1)
+        json_add(&lines, NULL, json_make("s#", text, (int)strcspn(text, "\n")));
+    return lines;
+}
+
 static Json *report_json(const Report *report)
 {
-    const Diagnosis *diagnosis = &report->diagnosis;
     Json *names = json_make("[]"), *details = json_make("[]");
     Json *alternatives = json_make("[]"), *overlays = json_make("[]");
-    for (int i = 0; i < diagnosis->finding_count; i++) {
-        json_add(&names, NULL, json_text(diagnosis->findings[i].fault.name));
-        json_add(&details, NULL, finding_json(&diagnosis->findings[i]));
+    for (int i = 0; i < report->finding_count; i++) {
+        json_add(&names, NULL, json_text(report->findings[i].fault.name));
+        json_add(&details, NULL, finding_json(&report->findings[i]));
     }
-    for (int i = 0; i < diagnosis->alternative_count; i++)
-        json_add(&alternatives, NULL, faults_json(diagnosis->alternatives[i]));
-    for (int i = 0; i < diagnosis->overlay_count; i++)
-        json_add(&overlays, NULL, box_json(diagnosis->overlays[i], report->viewport));
+    for (int i = 0; i < report->alternative_count; i++)
+        json_add(&alternatives, NULL, faults_json(report->alternatives[i]));
+    for (int i = 0; i < report->overlay_count; i++)
+        json_add(&overlays, NULL, box_json(report->overlays[i], report->viewport));
 
-    const Residue *object = &diagnosis->residues[SIDE_OBJECT];
-    const Residue *background = &diagnosis->residues[SIDE_BACKGROUND];
-    const char *next_view = report->next_glsl ? view_names[diagnosis->next_view] : NULL;
+    const Residue *object = &report->sides[SIDE_OBJECT].residue;
+    const Residue *background = &report->sides[SIDE_BACKGROUND].residue;
+    const char *next_view = report->next_glsl ? view_names[report->next_view] : NULL;
     Json *json =
         json_make("{s:s, s:o}", "verdict", verdict_names[report->verdict], "mistakes", names);
     json_add(&json, "alternatives", alternatives);
-    json_add(&json, "hidden", faults_json(diagnosis->hidden));
+    json_add(&json, "hidden", faults_json(report->hidden));
     json_add(&json, "residue", sides_json(object->mean, background->mean));
     json_add(&json, "tolerance", sides_json(object->tolerance, background->tolerance));
     json_add(&json, "measured", measured_json(report));
@@ -140,6 +146,7 @@ static Json *report_json(const Report *report)
     json_add(&json, "next",
              next_view ? json_make("{s:s, s:s}", "view", next_view, "glsl", report->next_glsl)
                        : json_make("n"));
+    json_add(&json, "notes", lines_json(report->notes));
     json_add(&json, "details", details);
     return json;
 }

@@ -1,9 +1,5 @@
 /* The background shows the field of view, the room's turn, the cube's faces and the tone curve, and
  * no mistake in the object's shader can touch it. */
-#include <stdlib.h>
-
-#include <cglm/struct.h>
-
 #include "check/diagnosis.h"
 #include "check/least_squares.h"
 
@@ -16,320 +12,262 @@ enum { CURVE_TERMS = 7 };
 #define FAR_OFF 0.25f          /* a share of outliers that only a change of all colours explains */
 #define CURVE_SLACK 2.5f       /* a curve acts on pixels, and is measured on their means */
 
-static Objective background_at(Comparison *comparison, Level level, Metric metric)
+typedef struct {
+    int left, top, right, bottom; /* in cells; all four are inside */
+} Box;
+
+static Box box_widened(Box box, int margin, Lattice lattice)
 {
-    return (Objective){comparison, SIDE_BACKGROUND, level, metric};
+    return (Box){box.left > margin ? box.left - margin : 0, box.top > margin ? box.top - margin : 0,
+                 box.right + margin < lattice.columns ? box.right + margin : lattice.columns - 1,
+                 box.bottom + margin < lattice.rows ? box.bottom + margin : lattice.rows - 1};
 }
 
-void background_avoid(Comparison *comparison, const Port *object, int margin)
+static Box box_around(int cell, int margin, Lattice lattice)
 {
-    const Grid *grid = &comparison->grids[LEVEL_FINE];
-    const int columns = grid->lattice.columns, rows = grid->lattice.rows;
-    objective_draw((Objective){comparison, SIDE_OBJECT, LEVEL_FINE, METRIC_OUTLINE}, object);
-    for (int i = 0; i < columns * rows; i++)
-        grid->masks[i].object = 0;
-    for (int i = 0; i < columns * rows; i++) {
-        if (grid->cells[SIDE_OBJECT][i].cover == 0)
-            continue;
-        for (int y = i / columns - margin; y <= i / columns + margin; y++)
-            for (int x = i % columns - margin; x <= i % columns + margin; x++)
-                if (x >= 0 && x < columns && y >= 0 && y < rows)
-                    grid->masks[y * columns + x].object = 1;
-    }
-    comparison_spread_masks(comparison);
+    const int x = cell % lattice.columns, y = cell / lattice.columns;
+    return box_widened((Box){x, y, x, y}, margin, lattice);
 }
 
-bool picture_is_flat(const Comparison *comparison, float share, vec3s *color)
+static void box_mark(const Grid *grid, Box box, int mask)
 {
-    const Grid *grid = &comparison->grids[LEVEL_FINE];
-    const int cells = lattice_cells(grid->lattice);
-    for (int c = 0; c < 3; c++) {
-        int counts[256] = {0}, commonest = 0;
-        for (int i = 0; i < cells; i++) {
-            const int value = (int)(grid->picture[i].raw[c] + 0.5f);
-            counts[value] += grid->compared[i];
-            commonest = counts[value] > counts[commonest] ? value : commonest;
-        }
-        color->raw[c] = (float)commonest;
+    for (int y = box.top; y <= box.bottom; y++)
+        for (int x = box.left; x <= box.right; x++)
+            grid->masks[y * grid->lattice.columns + x][mask] = 1;
+}
+
+void background_avoid(Check *check, const Port *object, int margin)
+{
+    const Grid *grid = check->fine;
+    objective_draw(ON_OBJECT(check, LEVEL_FINE, METRIC_OUTLINE), object);
+    for (int i = 0; i < grid->lattice.count; i++) { /* a frame may bleed into the outermost cells */
+        const Box box = box_around(i, 1, grid->lattice);
+        grid->masks[i][MASK_OBJECT] = (float)(box.right - box.left + box.bottom - box.top < 4);
     }
-    float flat = 0, compared = 0;
-    for (int i = 0; i < cells; i++) {
-        compared += (float)grid->compared[i];
-        flat += (float)(grid->compared[i] &&
-                        color_length(glms_vec3_sub(grid->picture[i], *color)) < 1.5f);
+    for (int i = 0; i < grid->lattice.count; i++)
+        if (grid->cells[SIDE_OBJECT][i].cover > 0)
+            box_mark(grid, box_around(i, margin, grid->lattice), MASK_OBJECT);
+    grids_update(check, false);
+}
+
+bool picture_is_flat(const Check *check, float share, Vector *color)
+{
+    const Grid *grid = check->fine;
+    int counts[3][256] = {0}, flat = 0, compared = 0;
+    *color = (Vector){0};
+    for (int i = 0; i < 3 * grid->lattice.count; i++) {
+        const int c = i % 3, value = (int)(grid->picture[i / 3][c] + 0.5f);
+        if (grid->compared[i / 3] && ++counts[c][value] > counts[c][(int)(*color)[c]])
+            (*color)[c] = (float)value;
     }
-    return flat > share * compared;
+    for (int i = 0; i < grid->lattice.count; i++) {
+        compared += grid->compared[i];
+        flat += grid->compared[i] && COLOR_LENGTH(grid->picture[i] - *color) < 1.5f;
+    }
+    return (float)flat > share * (float)compared;
 }
 
 /* ---- The camera and the room ---- */
 
-/* Each turn of the room, with the mistakes that would hide it. Right angles go with more zooms. */
-static void turns_offer(Beam *beam, const Port *start)
+static Port room_search(Check *check)
 {
+    /* Each turn of the room, with the mistakes that would hide it. Right angles get more zooms. */
+    const Frame *scene = &check->scene, *kit = check->params->frame;
+    Beam beam = {.objective = ON_ROOM(check, LEVEL_TINY, METRIC_GAINS)};
     for (int yaw = -174; yaw <= 180; yaw += 6) {
-        const int zooms = yaw % 90 == 0 ? 5 : 1;
-        for (int zoom = -zooms; zoom <= zooms; zoom++) {
-            Port trial = *start;
-            trial.values[VALUE_YAW] = (float)yaw;
-            port_zoom(&trial, &beam->objective.comparison->scene,
-                      exp2f((float)zoom * (zooms > 1 ? 0.2f : 0.3f)));
-            beam_offer(beam, &trial);
-            beam_offer_forms(beam, &trial, ROOM_FLAWS, 0);
+        for (int zoom = yaw % 90 ? -1 : -5; zoom <= (yaw % 90 ? 1 : 5); zoom++) {
+            Port trial = {.values[VALUE_YAW] = (float)yaw};
+            port_zoom(&trial, scene, exp2f(0.22f * (float)zoom));
+            beam_offer(&beam, trial, 0);
+            beam_offer_forms(&beam, trial, ROOM_FLAWS, 0);
         }
     }
-}
-
-static void room_search(Comparison *comparison, const Port *start, float kit_aspect, Port *port)
-{
-    const Objective coarse = background_at(comparison, LEVEL_COARSE, METRIC_GAINS);
-    Beam beam = {.objective = background_at(comparison, LEVEL_TINY, METRIC_GAINS)};
-    beam_offer(&beam, start);
-    beam_offer(&beam, &(Port){0});
-    const Beam near = beam_refine(&beam, beam.objective, 2, CAMERA_VALUES & ~VALUE(STRETCH), 0);
-    beam_offer(&beam, &near.best[0].port);
-    turns_offer(&beam, &(Port){0});
-    if (start->values[VALUE_SHIFT_X] != 0 || start->values[VALUE_SHIFT_Y] != 0)
-        turns_offer(&beam, start);
 
     /* A projection may keep the kit's shape, or take the viewport to be square or on its side. */
-    const float aspect = (float)comparison->scene.width / (float)comparison->scene.height;
-    const float stretches[] = {aspect / kit_aspect, aspect, aspect * aspect, 1 / aspect, 2, 0.5f};
+    const float aspect = log2f((float)scene->width / (float)scene->height);
+    const float stretches[] = {
+        aspect - log2f((float)kit->width / (float)kit->height), aspect, 2 * aspect, -aspect, 1, -1};
     for (int i = 0; i < 6; i++) {
-        beam_offer(&beam, &(Port){.values[VALUE_STRETCH] = log2f(stretches[i])});
-        beam_offer(&beam, &(Port){.values[VALUE_PITCH] = 12 * ((float)i - 2.5f)});
+        beam_offer(&beam, (Port){.values[VALUE_STRETCH] = stretches[i]}, 0);
+        beam_offer(&beam, (Port){.values[VALUE_PITCH] = 12 * ((float)i - 2.5f)}, 0);
     }
-    beam_expand(&beam, BEAM_WIDTH, ROOM_FLAWS, 0);
+    for (int i = 0; i < 3 * 25; i++) { /* crops */
+        const int x = i % 5 - 2, y = i / 5 % 5 - 2, zoom = i / 25;
+        Port crop = {.values = {[VALUE_SHIFT_X] = 0.06f * (float)x, 0.06f * (float)y}};
+        port_zoom(&crop, scene, 1 + 0.17f * (float)zoom);
+        beam_offer(&beam, crop, CROP_VALUES);
+    }
+    beam_expand(&beam, BEAM_WIDTH, ROOM_FLAWS);
 
-    beam = beam_refine(&beam, coarse, BEAM_WIDTH, VALUE(FOV) | ROOM_VALUES, CAMERA_VALUES);
+    beam_refine(&beam, LEVEL_COARSE, METRIC_GAINS, BEAM_WIDTH, VALUE(FOV) | ROOM_VALUES,
+                CAMERA_VALUES);
     for (int round = 0; round < 3; round++) {
-        /* Half a turn stands in for a pair of faces that have changed places. */
-        Port turned = beam.best[0].port;
+        Port turned = beam.ports[0]; /* half a turn stands in for a pair of exchanged faces */
         turned.values[VALUE_YAW] = remainderf(turned.values[VALUE_YAW] + 180, 360);
-        beam_offer_forms(&beam, &turned, ROOM_FLAWS, 0);
-        beam_expand(&beam, 3, ROOM_FLAWS | FLAW(SWAP_RED_BLUE), 0);
+        beam_offer_forms(&beam, turned, ROOM_FLAWS, 0);
+        beam_expand(&beam, 3, ROOM_FLAWS | FLAW(SWAP_RED_BLUE));
     }
-    beam = beam_refine(&beam, coarse, 3, VALUE(FOV) | ROOM_VALUES, CAMERA_VALUES);
 
     /* A small turn and a small shift look much alike, so the best port is fitted with each. */
-    const Objective medium = background_at(comparison, LEVEL_MEDIUM, METRIC_PATTERN);
-    Port shifted = port_without(&beam.best[0].port, 0, VALUE(PITCH));
+    Port shifted = port_without(&beam.ports[0], 0, VALUE(PITCH));
     shifted.values[VALUE_YAW] = 90 * roundf(shifted.values[VALUE_YAW] / 90);
-    values_fit(coarse, &shifted, PROJECTION_VALUES, 4);
-    values_fit(medium, &shifted, PROJECTION_VALUES, 4);
-    beam = beam_refine(&beam, medium, 2, VALUE(FOV) | ROOM_VALUES, CAMERA_VALUES);
-    beam_offer(&beam, &shifted);
-    *port = beam.best[0].port;
-}
-
-/* ---- Any tone curve ---- */
-
-static void curve_terms(vec3s color, int channel, float terms[CURVE_TERMS])
-{
-    const float own = fmaxf(color.raw[channel], 0) / 255;
-    const float all[] = {1,          color.x / 255, color.y / 255,  color.z / 255,
-                         sqrtf(own), own * own,     own * own * own};
-    for (int k = 0; k < CURVE_TERMS; k++)
-        terms[k] = all[k];
+    values_fit(beam.objective, &shifted, PROJECTION_VALUES, 4);
+    beam_refine(&beam, LEVEL_MEDIUM, METRIC_PATTERN, 2, VALUE(FOV) | ROOM_VALUES, CAMERA_VALUES);
+    beam_offer(&beam, shifted, PROJECTION_VALUES);
+    return beam.ports[0];
 }
 
 /* Fits a smooth curve, with some mixing of channels, from the port's colours to the picture's.
- * Moves the ranges along it, and tests the picture against them. */
-static Residue curve_test(Comparison *comparison, Port *port)
+ * Moves the ranges along the curve, and tests the picture against them. */
+static Residue curve_test(Check *check, Port *port)
 {
-    const Grid *grid = &comparison->grids[LEVEL_FINE];
-    const int count = lattice_cells(grid->lattice);
-    Cell *cells = grid->cells[SIDE_BACKGROUND];
-    ranges_draw(comparison, SIDE_BACKGROUND, port);
+    const Grid *grid = check->fine;
+    port_test(check, SIDE_BACKGROUND, port);
     for (int c = 0; c < 3; c++) {
-        float weights[CURVE_TERMS] = {0}, terms[CURVE_TERMS];
-        for (float usual = 256; usual > 1; usual /= 4) { /* NOLINT: these floats are exact */
+        float weights[CURVE_TERMS] = {0};
+        for (int usual = 256; usual > 1; usual /= 4) {
             Equations equations = {.count = CURVE_TERMS};
-            for (int i = 0; i < count; i++) {
-                curve_terms(cells[i].color, c, terms);
-                float *fitted = &cells[i].matte.raw[c];
-                *fitted = 0;
-                for (int k = 0; k < CURVE_TERMS; k++)
-                    *fitted += weights[k] * terms[k];
-                const float seen = grid->picture[i].raw[c];
+            for (int i = 0; i < grid->lattice.count; i++) {
+                const Vector color = check->ranges[SIDE_BACKGROUND][i].centre / 255;
+                const float own = fabsf(color[c]), seen = grid->picture[i][c];
+                const Vector terms[] = {{1},          {color[0]},  {color[1]},       {color[2]},
+                                        {sqrtf(own)}, {own * own}, {own * own * own}};
+                const float fitted = terms_sum(terms, weights, CURVE_TERMS)[0];
+                grid->cells[SIDE_BACKGROUND][i].color[c] = fitted < 0     ? 0
+                                                           : fitted < 255 ? fitted
+                                                                          : 255;
                 if (grid->compared[i] && i % 3 == 0)
-                    equations_add(&equations, terms, seen, robust_weight(seen - *fitted, usual));
+                    equations_add(&equations, terms, (Vector){seen},
+                                  robust_weight(seen - fitted, (float)usual));
             }
             equations_solve(&equations, 0, weights);
         }
     }
-    for (int i = 0; i < count; i++)
-        cells[i] = (Cell){.color = glms_vec3_clamp(cells[i].matte, 0, 255)};
-    ranges_move(comparison, SIDE_BACKGROUND, CURVE_SLACK);
-    return ranges_test(comparison, SIDE_BACKGROUND, false);
+    ranges_move(check, SIDE_BACKGROUND, CURVE_SLACK);
+    Residue residue = ranges_test(check, SIDE_BACKGROUND, false);
+
+    /* A curve that is nearly flat would fit any dull picture. */
+    residue.explained &= objective_error(ON_ROOM(check, LEVEL_MEDIUM, METRIC_PATTERN), port) < 0.5f;
+    return residue;
 }
 
 /* ---- What is not the background ---- */
 
-typedef struct {
-    int left, top, right, bottom; /* in cells; the last two are beyond the box */
-} Box;
-
-/* Grows the box over the outliers within two cells of it. Returns whether there were any. */
-static bool box_grow(Box *box, const bool *outliers, Lattice lattice)
+/* Grows a box over the cells that differ and are clear of the object, and takes those out of
+ * `compared`. A panel fills its box, and text is a thin strip that does not touch the object.
+ * Neither may hide more than a quarter of the picture or of the object. */
+static void overlay_grow(Check *check, Box box, float object_cells)
 {
-    const Box old = *box;
-    for (int y = old.top - 2; y < old.bottom + 2; y++)
-        for (int x = old.left - 2; x < old.right + 2; x++)
-            if (x >= 0 && x < lattice.columns && y >= 0 && y < lattice.rows &&
-                outliers[y * lattice.columns + x])
-                *box = (Box){x < box->left ? x : box->left, y < box->top ? y : box->top,
-                             x < box->right ? box->right : x + 1,
-                             y < box->bottom ? box->bottom : y + 1};
-    return box->right - box->left > old.right - old.left ||
-           box->bottom - box->top > old.bottom - old.top;
-}
-
-/* A panel fills its box, and text is a thin strip that is clear of the object. Neither may hide
- * more than a quarter of the picture or of the object. Takes the box out of `outliers`. */
-static bool box_is_overlay(const Comparison *comparison, Box box, bool *outliers)
-{
-    const Grid *grid = &comparison->grids[LEVEL_FINE];
-    float contrast = 0, filled = 0, open = 0, hidden = 0, object = 0;
-    for (int i = 0; i < lattice_cells(grid->lattice); i++) {
-        const int x = i % grid->lattice.columns, y = i / grid->lattice.columns;
-        object += grid->masks[i].object;
-        if (x >= box.left && x < box.right && y >= box.top && y < box.bottom) {
-            hidden += grid->masks[i].object;
-            open += 1 - grid->masks[i].object;
-            filled += (float)outliers[i];
-            if (outliers[i])
-                contrast += color_length(
-                    glms_vec3_sub(grid->picture[i], comparison->ranges[SIDE_BACKGROUND][i].low));
-            outliers[i] = false;
+    const Grid *grid = check->fine;
+    const Lattice lattice = grid->lattice;
+    float filled = 0, contrast = 0, hidden = 0;
+    for (float before = -1; filled > before;) {
+        const Box around = box_widened(box, 2, lattice);
+        before = filled, hidden = 0;
+        for (int y = around.top; y <= around.bottom; y++) {
+            for (int x = around.left, i = y * lattice.columns + x; x <= around.right; x++, i++) {
+                if (x >= box.left && x <= box.right && y >= box.top && y <= box.bottom)
+                    hidden += grid->masks[i][MASK_OBJECT];
+                if (!grid->compared[i])
+                    continue;
+                grid->compared[i] = false;
+                filled++, contrast += COLOR_LENGTH(grid->picture[i] - check->ranges[0][i].centre);
+                box = (Box){x < box.left ? x : box.left, y < box.top ? y : box.top,
+                            x > box.right ? x : box.right, y > box.bottom ? y : box.bottom};
+            }
         }
     }
-    const bool is_text = hidden == 0 && 6 * (box.bottom - box.top) < grid->lattice.rows;
-    return filled >= 12 && contrast > OVERLAY_CONTRAST * filled &&
-           (is_text || filled > 0.8f * open) && 4 * hidden <= object &&
-           4 * (open + hidden) < (float)lattice_cells(grid->lattice);
-}
-
-static void overlays_find(Comparison *comparison, bool *outliers, Diagnosis *diagnosis)
-{
-    const Grid *grid = &comparison->grids[LEVEL_FINE];
-    const int columns = grid->lattice.columns, rows = grid->lattice.rows;
-    const int pixels = grid->lattice.side * (comparison->scene.width / grid->lattice.width);
-    for (int i = 0; i < columns * rows && diagnosis->overlay_count < OVERLAY_LIMIT; i++) {
-        Box box = {i % columns, i / columns, i % columns + 1, i / columns + 1};
-        if (!outliers[i])
-            continue;
-        while (box_grow(&box, outliers, grid->lattice))
-            ;
-        if (!box_is_overlay(comparison, box, outliers))
-            continue;
-        for (int y = box.top - (box.top > 0); y <= box.bottom && y < rows; y++)
-            for (int x = box.left - (box.left > 0); x <= box.right && x < columns; x++)
-                grid->masks[y * columns + x].overlay = 1;
-        diagnosis->overlays[diagnosis->overlay_count++] =
-            (Viewport){box.left * pixels, box.top * pixels, (box.right - box.left) * pixels,
-                       (box.bottom - box.top) * pixels};
-    }
+    const int width = box.right - box.left + 1, height = box.bottom - box.top + 1;
+    const int pixels = check->scene.width / lattice.columns;
+    const bool is_text = hidden == 0 && 6 * height < lattice.rows;
+    if (filled < 12 || contrast < OVERLAY_CONTRAST * filled || 4 * hidden > object_cells ||
+        4 * width * height > lattice.count ||
+        !(is_text || filled > 0.8f * ((float)(width * height) - hidden)))
+        return;
+    box_mark(grid, box_widened(box, 1, lattice), MASK_OVERLAY);
+    check->report->overlays[check->report->overlay_count++] =
+        (Viewport){box.left * pixels, box.top * pixels, width * pixels, height * pixels};
 }
 
 /* The ranges are the background's, in every cell. A cell on the outline differs even if the object
  * only touches it, so the silhouette counts the cells around each one. That closes holes too. */
-static void foreground_find(Comparison *comparison, Diagnosis *diagnosis)
+static void foreground_find(Check *check)
 {
-    const Grid *grid = &comparison->grids[LEVEL_FINE];
-    const int columns = grid->lattice.columns, rows = grid->lattice.rows;
-    bool *differs = comparison_alloc(comparison, columns * rows, sizeof *differs);
-    if (!differs)
-        return;
-    for (int i = 0; i < columns * rows; i++)
-        differs[i] = !range_holds(&comparison->ranges[SIDE_BACKGROUND][i], grid->picture[i]);
-    for (int i = 0; i < columns * rows; i++) {
+    const Grid *grid = check->fine;
+    const Lattice lattice = grid->lattice;
+    bool *differs = grid->compared;
+    float object_cells = 0;
+    for (int i = 0; i < lattice.count; i++)
+        differs[i] = !range_holds(&check->ranges[SIDE_BACKGROUND][i], grid->picture[i]);
+    for (int i = 0; i < lattice.count; i++) {
+        const Box box = box_around(i, 1, lattice);
         float count = 0;
-        for (int y = i / columns - 1; y <= i / columns + 1; y++)
-            for (int x = i % columns - 1; x <= i % columns + 1; x++)
-                count += (float)
-                    differs[x >= 0 && x < columns && y >= 0 && y < rows ? y * columns + x : i];
-        grid->masks[i].silhouette = glm_clamp((count - 3) / 5, 0, 1);
+        for (int y = box.top; y <= box.bottom; y++)
+            for (int x = box.left; x <= box.right; x++)
+                count += (float)differs[y * lattice.columns + x];
+        grid->masks[i][MASK_SILHOUETTE] = fmaxf(fminf((count - 3) / 5, 1), 0);
+        object_cells += grid->masks[i][MASK_OBJECT];
     }
-    for (int i = 0; i < columns * rows; i++)
-        differs[i] = differs[i] && grid->masks[i].object == 0;
-    overlays_find(comparison, differs, diagnosis);
-    free(differs);
-    comparison->has_silhouette = true;
-    comparison_spread_masks(comparison);
+    for (int i = 0; i < lattice.count; i++)
+        differs[i] &= grid->masks[i][MASK_OBJECT] == 0;
+    for (int i = 0; i < lattice.count && check->report->overlay_count < OVERLAY_LIMIT; i++)
+        if (differs[i])
+            overlay_grow(check, box_around(i, 0, lattice), object_cells);
+    check->has_silhouette = true;
+    grids_update(check, false);
 }
 
 /* ---- The two steps ---- */
 
-void background_find(Comparison *comparison, const Port *start, float kit_aspect,
-                     Diagnosis *diagnosis)
+Port background_find(Check *check)
 {
-    Frame *scene = &comparison->scene;
-    Port *port = &diagnosis->ports[SIDE_BACKGROUND];
-    background_avoid(comparison, start, 2);
-    Residue residue = port_test(comparison, SIDE_BACKGROUND, port);
+    Frame *scene = &check->scene;
+    Port port = {0};
+    background_avoid(check, &port, 2);
+    Residue residue = port_test(check, SIDE_BACKGROUND, &port);
     if (residue.cells < FEWEST_CELLS)
-        return;
+        return port;
 
     /* The object may be larger than expected, so only most cells need to agree. */
-    vec3s color;
-    if (!residue.explained && picture_is_flat(comparison, 0.6f, &color) &&
+    Vector color;
+    if (!residue.explained && picture_is_flat(check, 0.6f, &color) &&
         (scene->plain_background || residue.outliers > 0.5f)) {
         scene->plain_background = true;
-        scene->background_color = glms_vec3_scale(color, 1.0f / 255);
-        residue = port_test(comparison, SIDE_BACKGROUND, port);
+        scene->background_color = (vec3s){{color[0] / 255, color[1] / 255, color[2] / 255}};
+        residue = port_test(check, SIDE_BACKGROUND, &port);
     } else if (!residue.explained && !scene->plain_background) {
-        room_search(comparison, start, kit_aspect, port);
-        residue = port_test(comparison, SIDE_BACKGROUND, port);
+        port = room_search(check);
+        background_avoid(check, &port, 2);
+        residue = port_test(check, SIDE_BACKGROUND, &port);
         if (residue.outliers > FAR_OFF)
-            residue = curve_test(comparison, port);
+            residue = curve_test(check, &port);
     }
     if (residue.outliers < 0.5f)
-        foreground_find(comparison, diagnosis);
+        foreground_find(check);
+    return port;
 }
 
-static void colors_search(Comparison *comparison, Port *port)
+void background_prove(Check *check, Port port)
 {
-    const Flaws flaws = FLAWS_FROM(SWAP_TEXTURE_RED_BLUE, SWAP_RED_BLUE);
-    Beam beam = {.objective = background_at(comparison, LEVEL_COARSE, METRIC_COLORS)};
-    beam_offer(&beam, port);
-    for (int round = 0; round < 3; round++) {
-        beam_expand(&beam, 3, flaws, 0);
-        for (int i = 0; i < 6; i++) {
-            Port toned = i < 3 ? *port : beam.best[0].port;
-            values_fit(beam.objective, &toned, (Values)(i % 3 + 1) << VALUE_EXPOSURE, 4);
-            beam_offer(&beam, &toned);
-        }
+    const bool is_room = !check->scene.plain_background && check->has_silhouette;
+    Port exact = port;
+    Residue residue = port_test(check, SIDE_BACKGROUND, &exact);
+    const bool is_far_off = residue.outliers > FAR_OFF;
+    if (is_room && (!residue.explained || port_faults(check, &port))) {
+        Beam beam = {.objective = ON_ROOM(check, LEVEL_MEDIUM, METRIC_COLORS)};
+        values_fit(ON_ROOM(check, LEVEL_MEDIUM, METRIC_PATTERN), &port,
+                   port_wrong_values(check, &port), 2);
+        beam_offer(&beam, port, 0);
+        for (int round = 0; round < 3; round++)
+            beam_expand(&beam, 2, FLAWS_FROM(SWAP_TEXTURE_RED_BLUE, SWAP_RED_BLUE));
+        exact = beam.ports[0];
+        residue = port_prove(check, SIDE_BACKGROUND, &exact);
     }
-    *port = beam_refine(&beam, background_at(comparison, LEVEL_MEDIUM, METRIC_COLORS), 4, 0, ~0U)
-                .best[0]
-                .port;
-}
-
-void background_prove(Comparison *comparison, Diagnosis *diagnosis)
-{
-    Port *port = &diagnosis->ports[SIDE_BACKGROUND], exact = *port;
-    Residue *residue = &diagnosis->residues[SIDE_BACKGROUND];
-    const bool is_room = !comparison->scene.plain_background && comparison->has_silhouette;
-    *residue = port_test(comparison, SIDE_BACKGROUND, &exact);
-    const bool is_far_off = residue->outliers > FAR_OFF;
-    if (is_room && (!residue->explained || port_faults(port, comparison))) {
-        values_fit(background_at(comparison, LEVEL_MEDIUM, METRIC_PATTERN), port,
-                   port_wrong_values(port, comparison), 2);
-        exact = *port;
-        colors_search(comparison, &exact);
-        *residue = port_prove(comparison, SIDE_BACKGROUND, &exact);
-    }
-
-    Fit fit = residue->explained ? FIT_EXACT : FIT_NONE;
-    if (fit == FIT_NONE && is_room && is_far_off) {
-        port_prune(comparison, SIDE_BACKGROUND, METRIC_PATTERN, port);
-        const Residue curved = curve_test(comparison, port);
-        if (curved.explained && port_is_plausible(port, comparison)) {
-            *residue = curved;
-            fit = FIT_PATTERN;
-        }
-    }
-    *port = fit == FIT_EXACT ? exact : fit == FIT_PATTERN ? *port : (Port){0};
-    diagnosis->fits[SIDE_BACKGROUND] = fit;
-    diagnosis->room_shows = is_room && fit != FIT_NONE;
+    *check->room = (SideReport){.residue = residue};
+    if (residue.explained)
+        *check->room = (SideReport){.port = exact, .fit = FIT_EXACT, .residue = residue};
+    else if (is_room && is_far_off && port_prune(check, SIDE_BACKGROUND, METRIC_PATTERN, &port) &&
+             (residue = curve_test(check, &port)).explained)
+        *check->room = (SideReport){.port = port, .fit = FIT_PATTERN, .residue = residue};
+    check->room_shows = is_room && check->room->fit != FIT_NONE;
 }

@@ -7,17 +7,29 @@
 #include "mistakes/port.h"
 #include "render/cpu/cpu.h"
 
-/* A picture of width x height pixels, in cells of side x side. The side is even. Pixels that are
- * left over at the right and the bottom belong to no cell. */
+/* Three numbers, and a fourth that stays 0, with the arithmetic of GLSL's vec3. */
+typedef float Vector __attribute__((vector_size(16)));
+
+static inline float dot(Vector a, Vector b)
+{
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static inline float length(Vector v)
+{
+    return sqrtf(dot(v, v));
+}
+
+static inline Vector unit(Vector v)
+{
+    return v / (length(v) + 1e-20f);
+}
+
+/* A picture of width x height pixels, in `count` cells of side x side. The side is even. */
 typedef struct {
     int width, height, side;
-    int columns, rows;
+    int columns, rows, count;
 } Lattice;
-
-static inline int lattice_cells(Lattice lattice)
-{
-    return lattice.columns * lattice.rows;
-}
 
 static inline int lattice_cell_at(Lattice lattice, int x, int y)
 {
@@ -25,17 +37,16 @@ static inline int lattice_cell_at(Lattice lattice, int x, int y)
 }
 
 typedef struct {
-    vec3s color;
-    vec3s matte; /* the object's colour without the reflection */
-    float cover; /* the share of the cell that the object covers */
+    Vector color;
+    Vector matte; /* the object's colour without the reflection */
+    float cover;  /* the share of the cell that the object covers */
 } Cell;
 
 /* What the reference shader has at one pixel, in eye space. */
 typedef struct {
-    vec3s position;
-    mat3s basis; /* t, b and n */
-    vec3s bump;
-    vec2s uv; /* tiled, with v up */
+    Vector basis[3]; /* t, b and n */
+    Vector bump, position;
+    Vector uv; /* tiled, with v up, and 1 */
 } Fragment;
 
 /* What the rasteriser hands to the shader, kept so that many ports with one pose can be shaded
@@ -51,22 +62,15 @@ typedef struct {
     bool (*surface_record)(Surface *surface, Renderer *cpu, const Uniforms *uniforms,
                            Lattice lattice, Cell *cells, Error *error);
 
-    /* Sets each cell's colour, and if asked its matte colour. */
+    /* Sets each cell's colour, and if asked its matte colour. In a step's view, also sets those of
+     * `pixels` that the object covers, unless that is NULL. */
     void (*surface_shade)(const Surface *surface, const Uniforms *uniforms, Lattice lattice,
-                          bool with_matte, Cell *cells);
+                          bool with_matte, Cell *cells, Fragment *pixels);
 
-    /* Sets those of the lattice's pixels that the object covers. */
-    void (*surface_sample)(const Surface *surface, const Uniforms *uniforms, Fragment *pixels);
-
-    /* Sets the colours of the cells that are `wanted`, as if no object were in the way. */
+    /* Sets the colours of the `wanted` cells, or with NULL of all, as if there were no object. */
     void (*room_shade)(const Uniforms *uniforms, Lattice lattice, const bool *wanted, Cell *cells);
 } CellKernels;
 
 extern const CellKernels LANES_COPIES(cell_kernels);
-
-static inline const CellKernels *cell_kernels(void)
-{
-    return LANES_PICK(&cell_kernels, lanes_widest());
-}
 
 #endif

@@ -1,9 +1,5 @@
 #include "check/cells.h"
 
-#include <stdlib.h>
-
-#include <cglm/struct.h>
-
 #include "base/memory.h"
 #include "base/threads.h"
 #include "mistakes/shader.h"
@@ -67,7 +63,7 @@ static bool surface_record(Surface *surface, Renderer *cpu, const Uniforms *unif
     frame.width = lattice.width;
     frame.height = lattice.height;
     frame.plain_background = true;
-    frame.background_color = GLMS_VEC3_ZERO;
+    frame.background_color = (vec3s){{0, 0, 0}};
     surface->count = 0;
     cpu_renderer_hook(cpu, (ShaderHook){.surface = batch_record, .context = surface});
     const Image *numbers = renderer_draw_and_read(cpu, &frame, error);
@@ -75,10 +71,10 @@ static bool surface_record(Surface *surface, Renderer *cpu, const Uniforms *unif
         return numbers ? FAIL(error, "the scene has too many triangles in view to check") : false;
 
     const float weight = 1.0f / (float)(lattice.side * lattice.side);
-    memset(cells, 0, (size_t)lattice_cells(lattice) * sizeof *cells);
-    for (int y = 0; y < lattice.rows * lattice.side; y++) {
+    memset(cells, 0, (size_t)lattice.count * sizeof *cells);
+    for (int y = 0; y < lattice.height; y++) {
         const uint32_t *row = image_row(numbers, uniforms->flip.y < 0 ? lattice.height - 1 - y : y);
-        for (int x = 0; x < lattice.columns * lattice.side; x++) {
+        for (int x = 0; x < lattice.width; x++) {
             const unsigned number =
                 row[uniforms->flip.x < 0 ? lattice.width - 1 - x : x] & 0xffffff;
             if (number == 0)
@@ -94,64 +90,50 @@ static bool surface_record(Surface *surface, Renderer *cpu, const Uniforms *unif
     return true;
 }
 
-LANES_INLINE vec3s lane_of(Vec3 vector, unsigned fragment)
+LANES_INLINE Vector lane_of(Vec3 vector, unsigned fragment)
 {
-    const unsigned lane = fragment % LANES;
-    return (vec3s){{vector.x[lane], vector.y[lane], vector.z[lane]}};
+    return (Vector){vector.x[fragment % LANES], vector.y[fragment % LANES],
+                    vector.z[fragment % LANES]};
 }
 
-LANES_INLINE void color_add(vec3s *sum, const Vec3 *colors, unsigned fragment, float weight)
+LANES_INLINE Fragment fragment_of(const Frame *frame, const Recording *recording, unsigned at,
+                                  Vector bump)
 {
-    const Vec3 *vector = &colors[fragment / LANES];
-    sum->x += weight * vector->x[fragment % LANES];
-    sum->y += weight * vector->y[fragment % LANES];
-    sum->z += weight * vector->z[fragment % LANES];
+    const Varyings *in = &recording->varyings;
+    const Stage stage =
+        frame_stage(frame, recording->part, frame->view == VIEW_UV ? STAGE_COLOR : STAGE_BUMPS);
+    const Varying *uv = stage.coords == COORDS_UV2 ? in->uv2 : in->uv;
+    const int v = (int)(at / LANES);
+    const Vector st =
+        lane_of(vec3_transform(&stage.to_map, (Vec3){uv[0][v], uv[1][v], floats_all(1)}), at);
+    return (Fragment){.basis = {unit(lane_of(varying_at(&in->tangent, v), at)),
+                                unit(lane_of(varying_at(&in->bitangent, v), at)),
+                                unit(lane_of(varying_at(&in->normal, v), at))},
+                      .bump = frame->technique == TECHNIQUE_DUDV ? (Vector){0, 0, 1} : bump,
+                      .position = lane_of(varying_at(&in->position, v), at),
+                      .uv = {st[0], 1 - st[1], 1}};
 }
 
 static void surface_shade(const Surface *surface, const Uniforms *uniforms, Lattice lattice,
-                          bool with_matte, Cell *cells)
+                          bool with_matte, Cell *cells, Fragment *pixels)
 {
     const float weight = 255.0f / (float)(lattice.side * lattice.side);
-    for (int i = 0; i < lattice_cells(lattice); i++)
-        cells[i].color = cells[i].matte = GLMS_VEC3_ZERO;
+    for (int i = 0; i < lattice.count; i++)
+        cells[i].color = cells[i].matte = (Vector){0};
     for (int k = 0; k < surface->count; k++) {
         const Recording *recording = surface->recordings[k];
-        Vec3 colors[BATCH_VECTORS], matte[BATCH_VECTORS];
+        Vec3 colors[BATCH_VECTORS], aside[BATCH_VECTORS];
         port_shade_surface(uniforms, recording->part, uniforms->frame.sampler, &recording->varyings,
-                           recording->vectors, colors, with_matte ? matte : NULL);
-        for (int i = 0; i < recording->shown_count; i++) {
-            Cell *cell = &cells[recording->shown[i].cell];
-            color_add(&cell->color, colors, recording->shown[i].fragment, weight);
-            if (with_matte)
-                color_add(&cell->matte, matte, recording->shown[i].fragment, weight);
-        }
-    }
-}
-
-static void surface_sample(const Surface *surface, const Uniforms *uniforms, Fragment *pixels)
-{
-    const Frame *frame = &uniforms->frame;
-    for (int k = 0; k < surface->count; k++) {
-        const Recording *recording = surface->recordings[k];
-        const Varyings *in = &recording->varyings;
-        const Stage stage =
-            frame_stage(frame, recording->part, frame->view == VIEW_UV ? STAGE_COLOR : STAGE_BUMPS);
-        const Varying *uv = stage.coords == COORDS_UV2 ? in->uv2 : in->uv;
-        Vec3 bumps[BATCH_VECTORS];
-        port_read_bumps(uniforms, recording->part, in, recording->vectors, bumps);
+                           recording->vectors, colors, with_matte || pixels ? aside : NULL);
         for (int i = 0; i < recording->shown_count; i++) {
             const unsigned at = recording->shown[i].fragment;
-            const int v = (int)(at / LANES);
-            const vec3s st = lane_of(
-                vec3_transform(&stage.to_map, (Vec3){uv[0][v], uv[1][v], floats_all(1)}), at);
-            pixels[recording->shown[i].pixel] = (Fragment){
-                .position = lane_of(varying_at(&in->position, v), at),
-                .basis = {.col = {lane_of(vec3_normalize(varying_at(&in->tangent, v)), at),
-                                  lane_of(vec3_normalize(varying_at(&in->bitangent, v)), at),
-                                  lane_of(vec3_normalize(varying_at(&in->normal, v)), at)}},
-                .bump = frame->technique == TECHNIQUE_DUDV ? GLMS_ZUP : lane_of(bumps[v], at),
-                .uv = {{st.x, 1 - st.y}},
-            };
+            Cell *cell = &cells[recording->shown[i].cell];
+            cell->color += weight * lane_of(colors[at / LANES], at);
+            if (with_matte)
+                cell->matte += weight * lane_of(aside[at / LANES], at);
+            if (pixels)
+                pixels[recording->shown[i].pixel] =
+                    fragment_of(&uniforms->frame, recording, at, lane_of(aside[at / LANES], at));
         }
     }
 }
@@ -174,29 +156,25 @@ static void quads_flush(Quads *quads, const Uniforms *uniforms, float weight)
         directions[i] = vec3_transform(&uniforms->screen_to_cube,
                                        (Vec3){quads->x[i], quads->y[i], floats_all(1)});
     port_shade_background(uniforms, directions, vectors, colors);
-    for (int i = 0; i < quads->count; i++) {
-        vec3s sum = quads->cells[i]->color;
-        for (int k = 0; k < 4; k++)
-            color_add(&sum, colors, (unsigned)(4 * i + k), weight);
-        quads->cells[i]->color = sum;
-    }
+    for (unsigned i = 0; i < 4 * (unsigned)quads->count; i++)
+        quads->cells[i / 4]->color += weight * lane_of(colors[i / LANES], i);
     quads->count = 0;
 }
 
 static void room_shade(const Uniforms *uniforms, Lattice lattice, const bool *wanted, Cell *cells)
 {
     typedef float Four __attribute__((vector_size(16), may_alias));
-    const Four right = {0.5f, 1.5f, 0.5f, 1.5f}, down = {0.5f, 0.5f, 1.5f, 1.5f};
+    const Vector right = {0.5f, 1.5f, 0.5f, 1.5f}, down = {0.5f, 0.5f, 1.5f, 1.5f};
     const float per_x = 2 / (float)lattice.width, per_y = 2 / (float)lattice.height;
     const int side = lattice.side;
     const float weight = 255.0f / (float)(side * side);
 
     Quads quads = {.count = 0};
-    for (int i = 0; i < lattice_cells(lattice); i++) {
-        if (!wanted[i])
+    for (int i = 0; i < lattice.count; i++) {
+        if (wanted && !wanted[i])
             continue;
         const int left = i % lattice.columns * side, top = i / lattice.columns * side;
-        cells[i].color = GLMS_VEC3_ZERO;
+        cells[i].color = (Vector){0};
         for (int y = top; y < top + side; y += 2) {
             for (int x = left; x < left + side; x += 2) {
                 ((Four *)quads.x)[quads.count] = per_x * ((float)x + right) - 1;
@@ -210,5 +188,4 @@ static void room_shade(const Uniforms *uniforms, Lattice lattice, const bool *wa
     quads_flush(&quads, uniforms, weight);
 }
 
-const CellKernels LANES_NAME(cell_kernels) = {surface_record, surface_shade, surface_sample,
-                                              room_shade};
+const CellKernels LANES_NAME(cell_kernels) = {surface_record, surface_shade, room_shade};

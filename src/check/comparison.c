@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <cglm/struct.h>
-
 #include "base/memory.h"
 #include "base/threads.h"
 #include "texture/mipmaps.h"
@@ -15,114 +13,91 @@ enum {
     BLOCK_SIDE = 8,            /* in cells, for METRIC_PATTERN */
 };
 
-/* Errors below this many steps are rounding. Without the floor, a fit would chase them. */
-#define ERROR_FLOOR 0.7f
+#define ERROR_FLOOR 0.7f    /* smaller errors are rounding, which a fit must not chase */
+#define OUTLINE_SLACK 0.12f /* of the silhouette's area, which is only known to about a cell */
 
-/* The silhouette is only known to about a cell, which costs up to this share of its area. */
-#define OUTLINE_SLACK 0.12f
+#define KERNELS LANES_PICK(&cell_kernels, lanes_widest())
 
 /* ---- Grids ---- */
 
-static Lattice lattice_of(const Frame *scene, Level level)
+float object_pixels(const Frame *scene)
 {
-    const float area = (float)scene->width * (float)scene->height;
-    const int shrink = (int)ceilf(sqrtf(area / FINE_PIXEL_LIMIT));
-    const int width = scene->width / shrink, height = scene->height / shrink;
-    if (level == LEVEL_FINE)
-        return (Lattice){width, height, 4, width / 4, height / 4};
-
-    /* The middle levels give the object about as many cells however large it is. */
-    const float across = (float)scene->height * scene->projection.m11 * scene->mesh->radius /
-                         fmaxf(-scene->model_view.m32, scene->mesh->radius);
-    const float coarse = glm_clamp(COARSE_CELLS_ACROSS * sqrtf(area) / across, 36, 72);
-    const float side = level == LEVEL_TINY ? 16 : level == LEVEL_COARSE ? coarse : 2 * coarse;
-    const float factor = fminf(side / sqrtf(area) * (float)shrink, 0.25f);
-    const int columns = (int)fmaxf(factor * (float)width, 1);
-    const int rows = (int)fmaxf(factor * (float)height, 1);
-    return (Lattice){2 * columns, 2 * rows, 2, columns, rows};
+    return (float)scene->height * scene->projection.m11 * scene->mesh->radius /
+           fmaxf(-scene->model_view.m32, scene->mesh->radius);
 }
 
-void *comparison_alloc(Comparison *comparison, int count, size_t size)
+static Lattice lattice_of(const Frame *scene, Level level)
 {
-    void *block = memory_zeroed((uint64_t)count, size, comparison->error);
-    comparison->failed |= !block;
+    /* The middle levels give the object about as many cells however large it is. */
+    const float side = sqrtf((float)scene->width * (float)scene->height);
+    const float coarse = fminf(fmaxf(COARSE_CELLS_ACROSS * side / object_pixels(scene), 36), 72);
+    const float wanted[LEVEL_COUNT] = {16, coarse, 2 * coarse, INFINITY};
+    const float pixels = fmaxf(side / wanted[level], 4 * ceilf(side / sqrtf(FINE_PIXEL_LIMIT)));
+    const int columns = (int)fmaxf((float)scene->width / pixels, 1);
+    const int rows = (int)fmaxf((float)scene->height / pixels, 1), n = level == LEVEL_FINE ? 4 : 2;
+    return (Lattice){n * columns, n * rows, n, columns, rows, columns * rows};
+}
+
+void *check_alloc(Check *check, int count, size_t size)
+{
+    void *block = memory_zeroed((uint64_t)count, size, check->error);
+    check->failed |= !block;
     return block;
 }
 
-/* Fills a grid's array that has three floats for each cell, from an image of three channels. */
-static void cells_shrink(Comparison *comparison, const Image *from, Lattice lattice, void *to)
+void grids_update(Check *check, bool pixels_changed)
 {
-    Image shrunk;
-    if (!image_shrink(from, lattice.columns, lattice.rows, MEAN_OF_VALUES, &shrunk,
-                      comparison->error)) {
-        comparison->failed = true;
-        return;
-    }
-    const int count = 3 * lattice_cells(lattice);
-    for (int i = 0; i < count; i++)
-        ((float *)to)[i] = from->type == SAMPLE_U8 ? (float)((uint8_t *)shrunk.data)[i]
-                                                   : ((float *)shrunk.data)[i];
-    image_free(&shrunk);
-}
-
-void comparison_spread_pixels(Comparison *comparison)
-{
-    const Grid *fine = &comparison->grids[LEVEL_FINE];
+    const Grid *fine = check->fine;
     const Lattice lattice = fine->lattice;
-    memset(fine->picture, 0, (size_t)lattice_cells(lattice) * sizeof(vec3s));
-    for (int y = 0; y < lattice.rows * lattice.side; y++) {
-        for (int x = 0; x < lattice.columns * lattice.side; x++) {
-            const uint8_t *pixel = image_texel(&comparison->pixels, x, y);
-            vec3s *cell = &fine->picture[lattice_cell_at(lattice, x, y)];
-            *cell = glms_vec3_muladds((vec3s){{pixel[0], pixel[1], pixel[2]}},
-                                      1.0f / (float)(lattice.side * lattice.side), *cell);
+    for (int y = 0; pixels_changed && y < lattice.height; y++) {
+        for (int x = 0; x < lattice.width; x++) {
+            const uint8_t *pixel = image_texel(&check->pixels, x, y);
+            Vector *cell = &fine->picture[lattice_cell_at(lattice, x, y)];
+            *cell =
+                ((x | y) % 4 ? *cell : (Vector){0}) + (Vector){pixel[0], pixel[1], pixel[2]} / 16;
         }
     }
-    for (const Grid *grid = comparison->grids; grid < fine; grid++)
-        cells_shrink(comparison, &comparison->pixels, grid->lattice, grid->picture);
+    const Image from = {lattice.columns, lattice.rows, 4, SAMPLE_F32,
+                        pixels_changed ? fine->picture : fine->masks};
+    for (const Grid *grid = check->grids; grid < fine && !check->failed; grid++) {
+        Image to = {0};
+        check->failed = !image_shrink(&from, grid->lattice.columns, grid->lattice.rows,
+                                      MEAN_OF_VALUES, &to, check->error);
+        if (!check->failed)
+            memcpy(pixels_changed ? grid->picture : grid->masks, to.data,
+                   grid->lattice.count * sizeof(Vector));
+        image_free(&to);
+    }
 }
 
-void comparison_spread_masks(Comparison *comparison)
+bool comparison_begin(Check *check, const Image *picture)
 {
-    const Grid *fine = &comparison->grids[LEVEL_FINE];
-    const Image masks = {fine->lattice.columns, fine->lattice.rows, 3, SAMPLE_F32, fine->masks};
-    for (const Grid *grid = comparison->grids; grid < fine; grid++)
-        cells_shrink(comparison, &masks, grid->lattice, grid->masks);
-}
-
-Comparison *comparison_create(const Frame *scene, const Image *picture, Error *error)
-{
-    Comparison *c = memory_zeroed(1, sizeof *c, error);
-    if (!c)
-        return NULL;
-    c->scene = *scene;
-    c->error = error;
     for (Level level = 0; level < LEVEL_COUNT; level++) {
-        Grid *grid = &c->grids[level];
-        grid->lattice = lattice_of(scene, level);
-        const int count = lattice_cells(grid->lattice);
-        grid->picture = comparison_alloc(c, count, sizeof(vec3s));
-        grid->masks = comparison_alloc(c, count, sizeof(Mask));
-        grid->compared = comparison_alloc(c, count, sizeof(bool));
-        grid->residuals = comparison_alloc(c, count, sizeof(vec3s));
+        Grid *grid = check->fine = &check->grids[level];
+        grid->lattice = lattice_of(&check->scene, level);
+        const int count = grid->lattice.count;
+        grid->picture = check_alloc(check, count, sizeof(Vector));
+        grid->masks = check_alloc(check, count, sizeof(Vector));
+        grid->residuals = check_alloc(check, count, sizeof(Vector));
+        grid->compared = check_alloc(check, count, sizeof(bool));
         for (Side side = 0; side < SIDE_COUNT; side++)
-            grid->cells[side] = comparison_alloc(c, count, sizeof(Cell));
+            grid->cells[side] = check_alloc(check, count, sizeof(Cell));
+        grid->posed.values[VALUE_FOV] = NAN; /* which equals no pose */
     }
-    const Lattice fine = c->grids[LEVEL_FINE].lattice;
+    const Lattice fine = check->fine->lattice;
     for (Side side = 0; side < SIDE_COUNT; side++)
-        c->ranges[side] = comparison_alloc(c, lattice_cells(fine), sizeof(ColorRange));
-    if (c->failed || !(c->cpu = cpu_renderer_create(0, error)) ||
-        !image_shrink(picture, fine.width, fine.height, MEAN_OF_VALUES, &c->pixels, error)) {
-        comparison_free(c);
-        return NULL;
-    }
-    comparison_spread_pixels(c);
-    return c;
+        check->ranges[side] = check_alloc(check, fine.count, sizeof(ColorRange));
+    if (check->failed || !(check->cpu = cpu_renderer_create(0, check->error)) ||
+        !image_shrink(picture, fine.width, fine.height, MEAN_OF_VALUES, &check->pixels,
+                      check->error))
+        return false;
+    grids_update(check, true);
+    return true;
 }
 
-void comparison_free(Comparison *comparison)
+void comparison_end(Check *check)
 {
-    for (Grid *grid = comparison->grids; grid < comparison->grids + LEVEL_COUNT; grid++) {
+    for (Grid *grid = check->grids; grid < check->grids + LEVEL_COUNT; grid++) {
         for (int i = 0; i < grid->surface.capacity; i++)
             free(grid->surface.recordings[i]);
         void *const arrays[] = {grid->picture,           grid->masks,    grid->compared,
@@ -132,187 +107,156 @@ void comparison_free(Comparison *comparison)
             free(arrays[i]);
     }
     for (Side side = 0; side < SIDE_COUNT; side++)
-        free(comparison->ranges[side]);
-    if (comparison->cpu)
-        comparison->cpu->destroy(comparison->cpu);
-    image_free(&comparison->pixels);
-    free(comparison);
+        free(check->ranges[side]);
+    if (check->cpu)
+        check->cpu->destroy(check->cpu);
+    image_free(&check->pixels);
 }
 
 /* ---- Drawing ---- */
 
-static bool same_pose(const Port *a, const Port *b)
+static void object_draw(Check *check, Grid *grid, Metric metric, const Port *port)
 {
-    bool same = !((port_flaws(a) ^ port_flaws(b)) & POSE_FLAWS);
+    bool same_pose = !((port_flaws(port) ^ port_flaws(&grid->posed)) & POSE_FLAWS);
     for (Value value = 0; value < VALUE_COUNT; value++)
-        same = same && (!(POSE_VALUES >> value & 1) || a->values[value] == b->values[value]);
-    return same;
-}
-
-static void object_draw(Objective objective, const Port *port)
-{
-    Comparison *c = objective.comparison;
-    Grid *grid = objective_grid(objective);
+        same_pose &=
+            !(POSE_VALUES >> value & 1) || port->values[value] == grid->posed.values[value];
     Cell *cells = grid->cells[SIDE_OBJECT];
-    if (!c->failed && !(grid->recorded && same_pose(port, &grid->posed))) {
-        /* For so small a picture, threads would only wait for each other. */
+    if (!check->failed && !same_pose) {
         const int threads = thread_count();
-        thread_count_set(1);
+        thread_count_set(1); /* for so small a picture, threads would only wait for each other */
         grid->posed = *port;
-        grid->recorded = cell_kernels()->surface_record(&grid->surface, c->cpu, &c->uniforms,
-                                                        grid->lattice, cells, c->error);
+        check->failed = !KERNELS->surface_record(&grid->surface, check->cpu, &check->uniforms,
+                                                 grid->lattice, cells, check->error);
         thread_count_set(threads);
-        c->failed = !grid->recorded;
     }
-    if (!c->failed && objective.metric != METRIC_OUTLINE)
-        cell_kernels()->surface_shade(&grid->surface, &c->uniforms, grid->lattice,
-                                      objective.metric != METRIC_COLORS, cells);
-    for (int i = 0; i < lattice_cells(grid->lattice); i++)
-        grid->compared[i] = (cells[i].cover == 1 || objective.metric == METRIC_OUTLINE) &&
-                            grid->masks[i].overlay == 0;
+    if (!check->failed && metric != METRIC_OUTLINE)
+        KERNELS->surface_shade(&grid->surface, &check->uniforms, grid->lattice,
+                               metric != METRIC_COLORS, cells, NULL);
+    for (int i = 0; i < grid->lattice.count; i++)
+        grid->compared[i] =
+            (cells[i].cover == 1 || metric == METRIC_OUTLINE) && grid->masks[i][MASK_OVERLAY] == 0;
 }
 
 void objective_draw(Objective objective, const Port *port)
 {
-    Comparison *c = objective.comparison;
-    Grid *grid = objective_grid(objective);
-    uniforms_set(&c->uniforms, port, &c->scene);
+    Check *check = objective.check;
+    Grid *grid = &check->grids[objective.level];
+    Uniforms *uniforms = &check->uniforms;
+    uniforms_set(uniforms, port, &check->scene);
 
     /* A small level stands for means of many pixels, which mipmaps give best. But a clamped map
      * spreads its edge over the surface, and must have the edge of the level that the port reads.
      */
-    const float to_full_size = log2f((float)grid->lattice.height / (float)c->scene.height) + 0.5f;
-    if (objective.level < LEVEL_FINE)
-        c->uniforms.port.filtering =
-            (Filtering){.sampler = {FILTER_TRILINEAR, 0, 1, -0.5f},
-                        .map_bias = c->uniforms.flaws & FLAW(CLAMP_BUMP_MAP) ? to_full_size : 0};
+    const float to_full_size = log2f((float)grid->lattice.height / (float)check->scene.height);
+    if (grid != check->fine)
+        uniforms->port.filtering = (Filtering){.sampler = {FILTER_TRILINEAR, 0, 1, -0.5f}};
+    if (grid != check->fine && (uniforms->flaws & FLAW(CLAMP_BUMP_MAP)))
+        uniforms->port.filtering.map_bias = to_full_size + 0.5f;
     if (objective.side == SIDE_OBJECT) {
-        object_draw(objective, port);
+        object_draw(check, grid, objective.metric, port);
         return;
     }
-    const int count = lattice_cells(grid->lattice);
-    for (int pass = objective.level == LEVEL_FINE ? 0 : 1; pass < 2; pass++) {
-        for (int i = 0; i < count; i++)
-            grid->compared[i] = pass == 0 || grid->masks[i].object + grid->masks[i].overlay < 0.01f;
-        if (pass == 0 || objective.level < LEVEL_FINE)
-            cell_kernels()->room_shade(&c->uniforms, grid->lattice, grid->compared,
-                                       grid->cells[SIDE_BACKGROUND]);
-    }
+    for (int i = 0; i < grid->lattice.count; i++)
+        grid->compared[i] = grid->masks[i][MASK_OBJECT] + grid->masks[i][MASK_OVERLAY] < 0.01f;
+    KERNELS->room_shade(uniforms, grid->lattice, grid == check->fine ? NULL : grid->compared,
+                        grid->cells[SIDE_BACKGROUND]);
 }
 
 /* ---- Errors ---- */
 
-static float residual_error(vec3s residual)
+static float residual_error(Vector residual)
 {
-    return sqrtf(glms_vec3_norm2(residual) / 3 + ERROR_FLOOR * ERROR_FLOOR);
+    return sqrtf(dot(residual, residual) / 3 + ERROR_FLOOR * ERROR_FLOOR);
 }
 
-/* Sums over all blocks. */
 typedef struct {
     float error, contrast;
     float variance, without_reflection, left; /* sums of squares */
 } Regression;
 
-/* Fits picture = a matte + b reflection + c to these cells, in each channel. A light cannot be
- * negative, so neither can a. For the background, the room takes the reflection's place. */
-static void block_regress(const Grid *grid, const Cell *cells, const int *indices, int count,
+/* Fits picture = a matte + b reflection + c to these cells, in each channel, and adds to the sums.
+ * A light cannot be negative, so neither can a. For the background, the room is the reflection. */
+static void block_regress(const Grid *grid, const Cell *cells, const int *first, const int *end,
                           Regression *sums)
 {
-    vec3s matte = GLMS_VEC3_ZERO, color = GLMS_VEC3_ZERO, picture = GLMS_VEC3_ZERO;
-    for (const int *i = indices; i < indices + count; i++) {
-        matte = glms_vec3_muladds(cells[*i].matte, 1 / (float)count, matte);
-        color = glms_vec3_muladds(cells[*i].color, 1 / (float)count, color);
-        picture = glms_vec3_muladds(grid->picture[*i], 1 / (float)count, picture);
+    const float count = (float)(end - first);
+    Vector matte = {0}, color = {0}, picture = {0};
+    for (const int *i = first; i < end; i++)
+        matte += cells[*i].matte, color += cells[*i].color, picture += grid->picture[*i];
+    matte /= count, color /= count, picture /= count;
+
+    /* The ridge keeps a term that is as good as constant from being amplified. */
+    Vector mm = (Vector){0} + count / 4, rr = mm, mr = {0}, my = {0}, ry = {0}, yy = {0};
+    for (const int *i = first; i < end; i++) {
+        const Vector m = cells[*i].matte - matte, r = cells[*i].color - color - m;
+        const Vector y = grid->picture[*i] - picture;
+        mm += m * m, rr += r * r, mr += m * r, my += m * y, ry += r * y, yy += y * y;
     }
+    Vector a = (my * rr - ry * mr) / (mm * rr - mr * mr), b = {0};
     for (int c = 0; c < 3; c++) {
-        /* The ridge keeps a term that is as good as constant from being amplified. */
-        float mm = 0.25f * (float)count, rr = mm, mr = 0, my = 0, ry = 0, yy = 0;
-        for (const int *i = indices; i < indices + count; i++) {
-            const float m = cells[*i].matte.raw[c] - matte.raw[c];
-            const float r = cells[*i].color.raw[c] - color.raw[c] - m;
-            const float y = grid->picture[*i].raw[c] - picture.raw[c];
-            mm += m * m, rr += r * r, mr += m * r, my += m * y, ry += r * y, yy += y * y;
-        }
-        const float a = fmaxf((my * rr - ry * mr) / (mm * rr - mr * mr), 0), b = (ry - a * mr) / rr;
-        for (const int *i = indices; i < indices + count; i++)
-            grid->residuals[*i].raw[c] = grid->picture[*i].raw[c] - picture.raw[c] -
-                                         (a - b) * (cells[*i].matte.raw[c] - matte.raw[c]) -
-                                         b * (cells[*i].color.raw[c] - color.raw[c]);
-        sums->variance += yy;
-        sums->without_reflection += yy - fmaxf(my, 0) * my / mm;
-        sums->left += yy - a * my - b * ry;
+        a[c] = a[c] > 0 ? a[c] : 0;
+        b[c] = (ry[c] - a[c] * mr[c]) / rr[c];
+        sums->variance += yy[c];
+        sums->without_reflection += yy[c] - (my[c] > 0 ? my[c] * my[c] / mm[c] : 0);
+        sums->left += yy[c] - a[c] * my[c] - b[c] * ry[c];
     }
-    for (const int *i = indices; i < indices + count; i++) {
+    for (const int *i = first; i < end; i++) {
+        const Vector y = grid->picture[*i] - picture;
+        grid->residuals[*i] =
+            y - (a - b) * (cells[*i].matte - matte) - b * (cells[*i].color - color);
         sums->error += residual_error(grid->residuals[*i]);
-        sums->contrast += residual_error(glms_vec3_sub(grid->picture[*i], picture));
+        sums->contrast += residual_error(y);
     }
 }
 
-static float regression_error(Objective objective)
+static float regression_error(Check *check, const Grid *grid, const Cell *cells, int side)
 {
-    Comparison *c = objective.comparison;
-    const Grid *grid = objective_grid(objective);
     const int columns = grid->lattice.columns, rows = grid->lattice.rows;
-    const int side = objective.metric == METRIC_PATTERN ? BLOCK_SIDE : columns + rows;
-    int *indices = comparison_alloc(c, columns * rows, sizeof *indices);
+    int *indices = check_alloc(check, columns * rows, sizeof *indices);
     Regression sums = {1, 1, 1, 1, 1};
     for (int top = 0; indices && top < rows; top += side) {
         for (int left = 0; left < columns; left += side) {
-            int count = 0;
+            int *end = indices;
             for (int y = top; y < top + side && y < rows; y++)
                 for (int x = left; x < left + side && x < columns; x++)
                     if (grid->compared[y * columns + x])
-                        indices[count++] = y * columns + x;
-            if (count > 0)
-                block_regress(grid, grid->cells[objective.side], indices, count, &sums);
+                        *end++ = y * columns + x;
+            if (end > indices)
+                block_regress(grid, cells, indices, end, &sums);
         }
     }
     free(indices);
-    c->light_share = 1 - sums.without_reflection / sums.variance;
-    c->reflection_share = 1 - sums.left / sums.without_reflection;
+    check->light_share = 1 - sums.without_reflection / sums.variance;
+    check->reflection_share = 1 - sums.left / sums.without_reflection;
     return sums.error / sums.contrast;
-}
-
-static float color_error(const Grid *grid, const Cell *cells)
-{
-    float sum = 0;
-    int count = 0;
-    for (int i = 0; i < lattice_cells(grid->lattice); i++) {
-        if (grid->compared[i]) {
-            grid->residuals[i] = glms_vec3_sub(grid->picture[i], cells[i].color);
-            sum += residual_error(grid->residuals[i]);
-            count++;
-        }
-    }
-    return count ? sum / (float)count : 255;
-}
-
-static float outline_error(const Grid *grid, bool with_residuals)
-{
-    float between = 0, area = 1;
-    for (int i = 0; i < lattice_cells(grid->lattice); i++) {
-        const Mask *mask = &grid->masks[i];
-        const float off = mask->overlay ? 0 : mask->silhouette - grid->cells[SIDE_OBJECT][i].cover;
-        between += fabsf(off);
-        area += mask->silhouette;
-        if (with_residuals)
-            grid->residuals[i] = glms_vec3_broadcast(off);
-    }
-    return between / area;
 }
 
 float objective_error(Objective objective, const Port *port)
 {
-    const Comparison *c = objective.comparison;
-    const Grid *grid = objective_grid(objective);
+    Check *check = objective.check;
+    const Grid *grid = &check->grids[objective.level];
+    const Cell *cells = grid->cells[objective.side];
+    const Metric metric = objective.metric;
     objective_draw(objective, port);
-    float error = objective.metric == METRIC_OUTLINE ? outline_error(grid, true)
-                  : objective.metric == METRIC_COLORS
-                      ? color_error(grid, grid->cells[objective.side])
-                      : regression_error(objective);
+
+    float colors = 0, count = 0, between = 0, area = 1;
+    for (int i = 0; i < grid->lattice.count; i++) {
+        const Vector mask = grid->masks[i];
+        const float off = mask[MASK_OVERLAY] > 0 ? 0 : mask[MASK_SILHOUETTE] - cells[i].cover;
+        between += fabsf(off), area += mask[MASK_SILHOUETTE];
+        grid->residuals[i] =
+            metric == METRIC_OUTLINE ? (Vector){off} : grid->picture[i] - cells[i].color;
+        if (metric == METRIC_COLORS && grid->compared[i])
+            colors += residual_error(grid->residuals[i]), count++;
+    }
+    float error = metric == METRIC_OUTLINE ? between / area : count > 0 ? colors / count : 255;
+    if (metric == METRIC_GAINS || metric == METRIC_PATTERN)
+        error = regression_error(check, grid, cells,
+                                 metric == METRIC_GAINS ? grid->lattice.count : BLOCK_SIDE);
 
     /* Else an object could escape the comparison by shrinking or by moving away. */
-    if (objective.side == SIDE_OBJECT && objective.metric != METRIC_OUTLINE && c->has_silhouette)
-        error *= 1 + 2 * fmaxf(outline_error(grid, false) - OUTLINE_SLACK, 0);
-    return c->failed || isnan(error) ? INFINITY : error;
+    if (objective.side == SIDE_OBJECT && metric != METRIC_OUTLINE && check->has_silhouette)
+        error *= 1 + 2 * fmaxf(between / area - OUTLINE_SLACK, 0);
+    return check->failed || isnan(error) ? INFINITY : error;
 }

@@ -1,8 +1,9 @@
-/* Measures how far a port's drawing is from the picture. */
+/* The state of one check, and the measures of how far a port's drawing is from the picture. */
 #ifndef EMBM_CHECK_COMPARISON_H
 #define EMBM_CHECK_COMPARISON_H
 
 #include "check/cells.h"
+#include "check/check.h"
 
 /* The sizes at which a port is drawn. A small one is quick, and forgives a pose that is a little
  * off. LEVEL_FINE is the picture's own size, unless that is very large. */
@@ -17,45 +18,44 @@ typedef enum {
     METRIC_OUTLINE, /* the area between the object's outline and the silhouette, as a share */
 } Metric;
 
-/* Each is the share of a cell. */
-typedef struct {
-    float object;     /* on or beside the object, and so not compared as background */
-    float overlay;    /* under a panel, and so not compared at all */
-    float silhouette; /* seen to differ from the background */
-} Mask;
+/* A cell's mask has its shares that are on or beside the object, under an overlay, and seen to
+ * differ from the background. */
+enum { MASK_OBJECT, MASK_OVERLAY, MASK_SILHOUETTE };
 
 /* Every array has an item for each cell. */
 typedef struct {
     Lattice lattice;
-    vec3s *picture;
-    Mask *masks;
-
-    /* Of the last drawing. An object's cell is compared only if the object fills it. */
-    Cell *cells[SIDE_COUNT];
-    bool *compared;
-    vec3s *residuals;
-
+    Vector *picture, *masks;
+    Cell *cells[SIDE_COUNT]; /* these three are of the last drawing */
+    bool *compared;          /* an object's cell only if the object fills it */
+    Vector *residuals;
     Surface surface;
     Port posed; /* the port that the surface was recorded for */
-    bool recorded;
 } Grid;
 
-/* The colours that a correct driver may give one cell. */
+/* The colours that a correct driver may give one cell at LEVEL_FINE. */
 typedef struct {
-    vec3s low, high;
-    float slack; /* beyond those */
+    Vector centre, radius; /* in each channel */
+    float slack;           /* beyond the radius */
     bool compared;
 } ColorRange;
 
 /* A failure is kept, and every error after it is infinite, so that a search need not check. */
 typedef struct {
-    Frame scene;  /* with the viewport's size */
-    Image pixels; /* the viewport at LEVEL_FINE */
-    Grid grids[LEVEL_COUNT];
-    ColorRange *ranges[SIDE_COUNT]; /* at LEVEL_FINE; see tolerance.h */
-    bool has_silhouette;
-    uint64_t room_faults; /* the background's FaultSet, which the object is likely to share */
-    Values free_values;   /* those that a crop explains, and that are therefore no fault */
+    const CheckParams *params;
+    Report *report;
+    SideReport *room, *object; /* the report's sides */
+    Frame scene;               /* with the viewport's size, and any plain background as found */
+    Image pixels;              /* the viewport at LEVEL_FINE */
+    Grid grids[LEVEL_COUNT], *fine;
+    ColorRange *ranges[SIDE_COUNT];
+
+    bool has_silhouette, outline_fits;
+    bool room_shows;        /* the background is the room, and its pattern is explained */
+    bool is_solved;         /* a finding explains the object, but no port draws that */
+    bool hides_fov;         /* the picture is cropped at an unknown scale */
+    bool was_srgb;          /* a step's picture had passed through the sRGB curve */
+    FaultSet shared_faults; /* the background's, while the object is sought */
 
     /* After METRIC_GAINS or METRIC_PATTERN: the share of the picture's variance that the light
      * explains, and the share of the rest that the reflection explains. */
@@ -65,26 +65,36 @@ typedef struct {
     Uniforms uniforms;
     Error *error;
     bool failed;
-} Comparison;
+} Check;
 
 /* What a fit minimises. */
 typedef struct {
-    Comparison *comparison;
+    Check *check;
     Side side;
     Level level;
     Metric metric;
 } Objective;
 
-/* The picture has three channels of SAMPLE_U8, and the scene's size. Returns NULL on failure. */
-Comparison *comparison_create(const Frame *scene, const Image *picture, Error *error);
-void comparison_free(Comparison *comparison);
+#define ON_ROOM(check, level, metric) ((Objective){check, SIDE_BACKGROUND, level, metric})
+#define ON_OBJECT(check, level, metric) ((Objective){check, SIDE_OBJECT, level, metric})
 
-/* Zeroed memory. Without any, returns NULL and marks the comparison as failed. */
-void *comparison_alloc(Comparison *comparison, int count, size_t size);
+/* The size of a difference of colours: the root of the mean square of its channels. */
+#define COLOR_LENGTH(color) (length(color) * 0.57735f)
 
-/* Each carries a change to the other levels: of `pixels`, and of the masks at LEVEL_FINE. */
-void comparison_spread_pixels(Comparison *comparison);
-void comparison_spread_masks(Comparison *comparison);
+/* ---- comparison.c ---- */
+
+float object_pixels(const Frame *scene); /* about how many lie across the object */
+
+/* Prepares the grids for a picture of the scene's size. comparison_end() follows, also on failure.
+ */
+bool comparison_begin(Check *check, const Image *picture);
+void comparison_end(Check *check);
+
+/* Zeroed memory. Without any, returns NULL and marks the check as failed. */
+void *check_alloc(Check *check, int count, size_t size);
+
+/* Carries a change of `pixels`, or of the masks at LEVEL_FINE, to all grids. */
+void grids_update(Check *check, bool pixels_changed);
 
 /* Fills the grid's cells and `compared`. At LEVEL_FINE, the background is drawn in every cell. */
 void objective_draw(Objective objective, const Port *port);
@@ -92,15 +102,17 @@ void objective_draw(Objective objective, const Port *port);
 /* Draws the port, fills the grid's residuals too, and returns the error. */
 float objective_error(Objective objective, const Port *port);
 
-static inline Grid *objective_grid(Objective objective)
-{
-    return &objective.comparison->grids[objective.level];
-}
+/* ---- tolerance.c ---- */
 
-/* The root of the mean square of the three channels. */
-static inline float color_length(vec3s color)
-{
-    return sqrtf((color.x * color.x + color.y * color.y + color.z * color.z) / 3);
-}
+/* Sets one side's ranges and tests the picture. The port gets the filtering that suits best. */
+Residue port_test(Check *check, Side side, Port *port);
+
+/* Centres each range on the colour that the side's cell at LEVEL_FINE now has. */
+void ranges_move(Check *check, Side side, float slack_factor);
+
+/* Tests the picture against the side's ranges; or with `drawn`, the last drawing at LEVEL_FINE. */
+Residue ranges_test(const Check *check, Side side, bool drawn);
+
+bool range_holds(const ColorRange *range, Vector color);
 
 #endif

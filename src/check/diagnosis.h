@@ -1,103 +1,104 @@
-/* What can be stated as fact about one picture, and the steps that establish it. */
+/* The steps of the check. A search only gives candidates. A fault is named once a drawing with it
+ * has passed the tolerance, and a drawing without it has done clearly worse. */
 #ifndef EMBM_CHECK_DIAGNOSIS_H
 #define EMBM_CHECK_DIAGNOSIS_H
 
 #include "base/text.h"
-#include "check/search.h"
+#include "check/comparison.h"
+
+enum {
+    BEAM_WIDTH = 8,
+    FEWEST_CELLS = 24, /* with fewer, some port would fit by chance */
+};
+
+#define FAULT_GAIN 1.1f /* without a fault that is named, the error is this much larger, */
+#define CLEAR_GAIN 2.0f /* and this much, if the picture would pass without the fault */
 
 #define SAY(array, ...) text_append(array, sizeof(array), __VA_ARGS__)
-#define CROP_VALUES (VALUE(FOV) | SHIFT_VALUES)
 
-enum { FINDING_LIMIT = 24, OVERLAY_LIMIT = 6, ALTERNATIVE_LIMIT = 8 };
+/* ---- search.c ---- */
 
-/* How much of one side its port explains. */
-typedef enum {
-    FIT_NONE,
-    FIT_OUTLINE, /* the object's place alone */
-    FIT_PATTERN, /* all but the colours */
-    FIT_EXACT,
-} Fit;
-
+/* The best few ports that it was offered, the cheapest first. Set the objective alone. */
 typedef struct {
-    Fault fault;
-    char how[320];
-} Finding;
+    Objective objective;
+    int count;
+    Port ports[BEAM_WIDTH];
+    float costs[BEAM_WIDTH]; /* the error, raised by a few percent for each fault */
+} Beam;
 
-typedef struct {
-    Port ports[SIDE_COUNT]; /* with no fault that is only a guess */
-    Fit fits[SIDE_COUNT];
-    Residue residues[SIDE_COUNT];
-    Stages suspects[SIDE_COUNT]; /* where an unexplained side's fault can lie */
-    View next_view;              /* VIEW_SHADED if no further picture would help */
+/* The values that are further from 0 than a correct port's may be; and all the port's faults. */
+Values port_wrong_values(const Check *check, const Port *port);
+FaultSet port_faults(const Check *check, const Port *port);
 
-    Finding findings[FINDING_LIMIT];
-    int finding_count;
-    bool ports_draw_object; /* no finding on the object is beyond what its port can draw */
-    bool too_small;         /* the picture was compared as a whole, and nothing was measured */
+/* Changes these values by least squares, for at most so many rounds. Returns the error. */
+float values_fit(Objective objective, Port *port, Values values, int rounds);
 
-    bool room_shows;   /* the background is the room, and its port explains the pattern */
-    bool outline_fits; /* the object's port has the silhouette's outline */
-    bool cropped;      /* the ports' field of view and shift are a crop's */
-    bool fov_known;    /* the picture tells the field of view, crop or not */
-    bool srgb_step;    /* a step's picture has passed through the sRGB curve */
-    int overlay_count; /* panels and text, which were not compared */
-    Viewport overlays[OVERLAY_LIMIT];
+/* Offers the port with these values fitted. */
+void beam_offer(Beam *beam, Port port, Values values);
 
-    FaultSet faults[SIDE_COUNT]; /* of the ports */
-    Values wrong_values[SIDE_COUNT];
-    FaultSet hidden;                          /* mistakes that would not show in this picture */
-    FaultSet alternatives[ALTERNATIVE_LIMIT]; /* other sets of faults that fit as well */
-    int alternative_count;
-} Diagnosis;
+/* Offers it with each form that has one of these flaws, put in or taken out. */
+void beam_offer_forms(Beam *beam, Port port, Flaws flaws, Values values);
 
-/* `scene` has the kit's size, and `picture` is the placement's viewport. A size of 0 is unknown. */
-bool diagnosis_make(const Frame *scene, const int kit_size[2], const Image *picture,
-                    Placement placement, Diagnosis *diagnosis, Error *error);
+/* Does that for each of the first `width` ports. */
+void beam_expand(Beam *beam, int width, Flaws flaws);
 
-Finding *finding_add(Diagnosis *diagnosis, const Fault *fault, const char *how, ...)
-    PRINTF_LIKE(3, 4);
+/* Keeps the first `width` ports, for another level and metric. Each is offered again with these
+ * values fitted, and also those of `if_wrong` that are wrong already. */
+void beam_refine(Beam *beam, Level level, Metric metric, int width, Values values, Values if_wrong);
+
+/* Takes out each fault that the picture does not need under this metric. Returns false for a long
+ * list of faults, or a number at the end of its range: those explain nothing. */
+bool port_prune(Check *check, Side side, Metric metric, Port *port);
+
+/* Settles the numbers at LEVEL_FINE, prunes the port and tests it. */
+Residue port_prove(Check *check, Side side, Port *port);
 
 /* ---- background.c ---- */
 
 /* Leaves the object, and `margin` cells around it, out of the background. */
-void background_avoid(Comparison *comparison, const Port *object, int margin);
+void background_avoid(Check *check, const Port *object, int margin);
 
-/* Finds the camera and the room from this start, or the colour of a plain background. Then marks
+/* Returns the camera and the room as they seem, or finds the colour of a plain background. Marks
  * what differs from that background: overlays, and the object's silhouette. */
-void background_find(Comparison *comparison, const Port *start, float kit_aspect,
-                     Diagnosis *diagnosis);
+Port background_find(Check *check);
 
-/* Finds the colours, and sets the background's fit. */
-void background_prove(Comparison *comparison, Diagnosis *diagnosis);
+/* Finds that port's colours, and fills in the background's report. */
+void background_prove(Check *check, Port port);
 
-/* Whether most of the cells that were last compared at LEVEL_FINE have one colour, and which. */
-bool picture_is_flat(const Comparison *comparison, float share, vec3s *color);
+/* Whether this share of the cells that were last compared at LEVEL_FINE has one colour. */
+bool picture_is_flat(const Check *check, float share, Vector *color);
 
 /* ---- object.c ---- */
 
 /* Fits the outline to the silhouette with these values. Returns whether it then fits. */
-bool object_place(Comparison *comparison, Port *port, Values values);
+bool object_place(Check *check, Port *port, Values values);
 
-/* Searches from both starts. Sets the object's port, and its fit if that is FIT_PATTERN or better.
+/* Fills in the object's report, if a search from these ports explains its pattern at least. */
+void object_find(Check *check, const Port starts[2]);
+
+/* ---- steps.c and solutions.c, for a step's picture ---- */
+
+/* If the picture has passed through the sRGB curve, takes that out and returns true. */
+bool step_decode(Check *check, const Port *pose);
+
+/* Solves for what the port does. A solution that explains the picture becomes the finding, or else
+ * the object's port. Returns whether plain words fit, so that no search is needed. */
+bool step_solve(Check *check, const Port *pose, Finding *finding);
+
+/* If nothing explains the picture: adds what is certain, and sets the suspects and the next view.
  */
-void object_find(Comparison *comparison, const Port starts[2], Diagnosis *diagnosis);
+void step_narrow(Check *check, const Port *pose);
 
-/* ---- ties.c ---- */
+/* ---- diagnosis.c, ties.c and report.c ---- */
 
-/* Sets `hidden` and the alternatives. Of ports that fit alike, the diagnosis gets the likeliest. */
-void ties_find(Comparison *comparison, Diagnosis *diagnosis);
+void diagnose(Check *check);
 
-/* ---- steps.c ---- */
+/* Sets `hidden` and the alternatives. Of ports that fit alike, the report gets the likeliest. */
+void ties_find(Check *check);
 
-/* If a step's picture has passed through the sRGB curve, takes that out of the comparison. */
-bool step_decode(Comparison *comparison, const Port *pose);
+Finding *finding_add(Check *check, const Fault *fault, const char *how, ...) PRINTF_LIKE(3, 4);
 
-/* Solves for what the port does. Returns true if it has added a finding in plain words. Otherwise
- * `fallback` gets the solution as a formula, or stays without a name. */
-bool step_solve(Comparison *comparison, const Port *pose, Diagnosis *diagnosis, Finding *fallback);
-
-/* For a step that nothing explains: adds what is certain, or sets the suspects and the next view.
- */
-void step_narrow(Comparison *comparison, const Port *pose, Diagnosis *diagnosis);
+/* Adds the ports' faults to the findings, and fills in the rest of the report. */
+void report_complete(Check *check);
 
 #endif

@@ -2,14 +2,14 @@
 #ifndef EMBM_CHECK_FAULTS_H
 #define EMBM_CHECK_FAULTS_H
 
-#include "check/comparison.h"
+#include "mistakes/port.h"
 
 typedef enum {
     FAULT_FOV,
     FAULT_STRETCH,
     FAULT_SHIFT,
     FAULT_ROOM_TURN,
-    FAULT_TONE,
+
     FAULT_DISTANCE,
     FAULT_OFFSET,
     FAULT_TURN,
@@ -36,7 +36,8 @@ typedef enum {
 
 typedef struct {
     Fault fault;
-    Values values; /* of a wrong number */
+    Values values;   /* of a wrong number, */
+    const char *how; /* and its words: a format for the values, or for one and the right one */
 } MeasuredFault;
 
 extern const MeasuredFault measured_faults[FAULT_COUNT];
@@ -46,12 +47,10 @@ typedef struct {
     float limit;     /* what a correct port may be off by, */
     float per_pixel; /* and this much more, divided by the picture's height */
     float most;      /* a fit that gets this far has failed */
+    double unit;     /* to which the report rounds */
 } ValueLimits;
 
 extern const ValueLimits value_limits[VALUE_COUNT];
-
-/* The values that are further from 0 than a correct port's may be. */
-Values port_wrong_values(const Port *port, const Comparison *comparison);
 
 /* A port's faults as one set. The first MISTAKE_COUNT bits are the catalogue's rows, and the wrong
  * numbers follow. */
@@ -59,9 +58,9 @@ typedef uint64_t FaultSet;
 
 enum { SET_SIZE = MISTAKE_COUNT + NUMBER_COUNT };
 
-FaultSet port_faults(const Port *port, const Comparison *comparison);
-Port port_without_fault(const Port *port, int bit);
 const Fault *fault_of_bit(int bit);
+void faults_word(FaultSet faults, const char *separator, char *text, size_t size); /* appends */
+Port port_without_fault(const Port *port, int bit);
 
 /* The first row of the catalogue whose usual form has this flaw. */
 int mistake_with(Flaws flaw);

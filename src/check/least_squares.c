@@ -1,16 +1,22 @@
 #include "check/least_squares.h"
 
-void equations_add(Equations *equations, const float *terms, float wanted, float weight)
+Vector terms_sum(const Vector *terms, const float *x, int count)
+{
+    Vector sum = {0};
+    for (int k = 0; k < count; k++)
+        sum += x[k] * terms[k];
+    return sum;
+}
+
+void equations_add(Equations *equations, const Vector *terms, Vector wanted, float weight)
 {
     const int count = equations->count;
-    for (int a = 0; a < count; a++) {
-        const double term = (double)weight * terms[a];
-        if (term == 0)
-            continue;
-        for (int b = a; b < count; b++)
-            equations->sums[a][b] += term * terms[b];
-        equations->sums[a][count] += term * wanted;
-    }
+    for (int a = 0; a < count; a++)
+        if (isnan(terms[a][0]))
+            return;
+    for (int a = 0; a < count; a++)
+        for (int b = a; b <= count; b++)
+            equations->sums[a][b] += weight * dot(terms[a], b < count ? terms[b] : wanted);
 }
 
 /* Gaussian elimination, which needs no pivoting for a positive definite matrix. */

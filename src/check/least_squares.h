@@ -2,7 +2,9 @@
 #ifndef EMBM_CHECK_LEAST_SQUARES_H
 #define EMBM_CHECK_LEAST_SQUARES_H
 
-enum { UNKNOWN_LIMIT = 24 };
+#include "check/cells.h"
+
+enum { UNKNOWN_LIMIT = 20 };
 
 /* Set the count, and leave the rest zero. */
 typedef struct {
@@ -10,11 +12,13 @@ typedef struct {
     double sums[UNKNOWN_LIMIT][UNKNOWN_LIMIT + 1]; /* the upper half, and the right-hand side */
 } Equations;
 
-/* Adds the equation terms . x = wanted. */
-void equations_add(Equations *equations, const float *terms, float wanted, float weight);
+Vector terms_sum(const Vector *terms, const float *x, int count);
 
-/* An unknown that the equations do not determine comes out as 0. `damping` shortens the solution,
- * as in Levenberg and Marquardt's method. */
+/* Adds the three equations terms_sum(terms, x) = wanted, unless a term is NaN. */
+void equations_add(Equations *equations, const Vector *terms, Vector wanted, float weight);
+
+/* An unknown that the equations do not determine comes out as 0. `damping` shortens the solution.
+ */
 void equations_solve(const Equations *equations, double damping, float *x);
 
 /* Cauchy's weight, with which an equation that is far beyond the usual error hardly counts. */

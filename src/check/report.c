@@ -1,11 +1,10 @@
 /* Puts a diagnosis into words. */
+#include <stdarg.h>
 #include <string.h>
 
 #include <cglm/struct.h>
 
-#include "base/options.h"
-#include "base/text.h"
-#include "check/check.h"
+#include "check/diagnosis.h"
 #include "scene/camera.h"
 
 /* Each step: how a port draws it, what it proves if it is right, and where to go from there. */
@@ -14,27 +13,18 @@ static const struct {
     Stages proves;
     View next;
     const char *if_right;
-} steps[] = {
+} steps[VIEW_LOD + 1] = {
     [VIEW_SHADED] = {.proves = IN_ANY},
-    [VIEW_COLOR] = {.proves = IN_DRAW},
-    [VIEW_LOD] = {.proves = IN_DRAW},
-    [VIEW_UV] = {"fragColor = vec4(fract(uv.s), fract(1.0 - uv.t), 0.0, 1.0);",
-                 IN_DRAW | IN_CAMERA | IN_UV, VIEW_TANGENT,
+    [VIEW_UV] = {"fragColor = vec4(fract(uv.s), fract(1.0 - uv.t), 0.0, 1.0);", IN_MAP - 1,
+                 VIEW_TANGENT,
                  "The uv is right. If N is wrong, the fault lies in the map or the basis."},
-    [VIEW_TANGENT] = {"fragColor = vec4(normalize(t) * 0.5 + 0.5, 1.0);", IN_DRAW | IN_CAMERA,
-                      VIEW_SHADED, "t is right. If N is wrong, look at n, at b and at the map."},
+    [VIEW_TANGENT] = {"fragColor = vec4(normalize(t) * 0.5 + 0.5, 1.0);", IN_UV - 1, VIEW_SHADED,
+                      "t is right. If N is wrong, look at n, at b and at the map."},
     [VIEW_NORMAL] = {"fragColor = vec4(N * 0.5 + 0.5, 1.0);", IN_REFLECTION - 1, VIEW_REFLECTION,
-                     "N is right, so the fault lies in a later step."},
+                     "N is right, so any fault lies in a later step."},
     [VIEW_REFLECTION] = {"fragColor = vec4(R * 0.5 + 0.5, 1.0);", IN_ROOM - 1, VIEW_SHADED,
-                         "R is right. If the shaded picture is wrong, the fault lies in the cube "
-                         "map, in `eyeToCube` or in the shading."},
+                         "R is right, so any fault lies in `eyeToCube`, the cube or the shading."},
 };
-
-/* For %g, which then prints 59 and 3.2. Adding 0 turns -0 into 0. */
-static double rounded(float value, double unit)
-{
-    return round(value / unit) * unit + 0.0;
-}
 
 /* From -180 to 180, with a half turn always positive. */
 static float yaw_wrapped(float degrees)
@@ -45,338 +35,243 @@ static float yaw_wrapped(float degrees)
 
 /* ---- Findings ---- */
 
-static void number_word(FaultName name, const Port *port, Values wrong, const Frame *scene,
-                        Finding *finding)
+Finding *finding_add(Check *check, const Fault *fault, const char *how, ...)
 {
-    const Port right = {0};
-    const float *values = port->values, distance = port_distance(port, scene);
-    const float diffuse = port_factor(port, VALUE_DIFFUSE);
-    Uniforms drawn;
-    float angles[3], given[3];
-    uniforms_set(&drawn, port, scene);
-    rotation_to_degrees(drawn.frame.model_view, angles);
-    rotation_to_degrees(scene->model_view, given);
-    switch (name) {
-    case FAULT_FOV:
-        SAY(finding->how, "the field of view is %g°, not %g°", rounded(port_fov(port, scene), 0.1),
-            rounded(port_fov(&right, scene), 0.1));
-        break;
-    case FAULT_STRETCH:
-        SAY(finding->how, "everything has %g times its width",
-            rounded(port_factor(port, VALUE_STRETCH), 0.01));
-        break;
-    case FAULT_SHIFT:
-        SAY(finding->how, "the picture has moved by %g pixels to the right and %g upwards",
-            rounded(values[VALUE_SHIFT_X] * (float)scene->height, 0.5),
-            rounded(values[VALUE_SHIFT_Y] * (float)scene->height, 0.5));
-        break;
-    case FAULT_ROOM_TURN:
-        SAY(finding->how, "the room is");
-        if (wrong & VALUE(YAW))
-            SAY(finding->how, " turned by %g°%s", rounded(yaw_wrapped(values[VALUE_YAW]), 1),
-                wrong & VALUE(PITCH) ? " and" : "");
-        if (wrong & VALUE(PITCH))
-            SAY(finding->how, " tilted by %g°", rounded(values[VALUE_PITCH], 0.1));
-        break;
-    case FAULT_TONE:
-        SAY(finding->how, "the exposure is %g and the gamma %g, not 1 and 1",
-            rounded(port_factor(port, VALUE_EXPOSURE), 0.01),
-            rounded(port_factor(port, VALUE_GAMMA), 0.01));
-        break;
-    case FAULT_DISTANCE:
-        SAY(finding->how, "the distance is %.3g, not %.3g", distance, port_distance(&right, scene));
-        break;
-    case FAULT_OFFSET:
-        SAY(finding->how, "the object has moved by %g to the right and %g upwards",
-            rounded(values[VALUE_OFFSET_X] * distance, 0.01),
-            rounded(values[VALUE_OFFSET_Y] * distance, 0.01));
-        break;
-    case FAULT_TURN:
-        SAY(finding->how, "the object has --rotate %g,%g,%g, not %g,%g,%g", rounded(angles[0], 0.5),
-            rounded(angles[1], 0.5), rounded(angles[2], 0.5), rounded(given[0], 0.01),
-            rounded(given[1], 0.01), rounded(given[2], 0.01));
-        break;
-    case FAULT_BUMP:
-        SAY(finding->how, "the bumps have %g times their strength",
-            rounded(port_factor(port, VALUE_BUMP), 0.01));
-        break;
-    case FAULT_BLUR:
-        SAY(finding->how, "the reflection is never sharper than mipmap level %g",
-            rounded(values[VALUE_BLUR], 1));
-        break;
-    case FAULT_LIGHT_POSITION:
-        SAY(finding->how, "the light comes from the direction of (%g, %g, %g), not (%g, %g, %g)",
-            rounded(drawn.frame.light.x, 0.1), rounded(drawn.frame.light.y, 0.1),
-            rounded(drawn.frame.light.z, 0.1), scene->light.x, scene->light.y, scene->light.z);
-        break;
-    case FAULT_LIGHT_STRENGTH:
-        if (!(wrong & VALUE(DIFFUSE)))
-            SAY(finding->how, "the ambient light has %g times its strength",
-                rounded(port_factor(port, VALUE_AMBIENT), 0.1));
-        else
-            SAY(finding->how, "the light has %g times its strength%s", rounded(diffuse, 0.01),
-                fabsf(diffuse * GLM_PIf - 1) < 0.12f
-                    ? ": it is divided by pi, as physically based lights are"
-                    : "");
-        break;
-    default:
-        SAY(finding->how, "the reflection has %g times its strength",
-            rounded(port_factor(port, VALUE_SPECULAR), 0.01));
-    }
+    Report *report = check->report;
+    report->finding_count += report->finding_count < FINDING_LIMIT;
+    Finding *finding = &report->findings[report->finding_count - 1];
+    finding->fault = *fault;
+    va_list arguments;
+    va_start(arguments, how);
+    vsnprintf(finding->how, sizeof finding->how, how, arguments);
+    va_end(arguments);
+    return finding;
 }
 
-static void fault_word(const Diagnosis *diagnosis, int bit, Side side, const Frame *scene,
-                       Finding *finding)
+/* As the reader knows it, and rounded for %g. Adding 0 turns -0 into 0. */
+static double value_shown(Check *check, const Port *port, Value value)
 {
-    const Port *port = &diagnosis->ports[side];
-    if (bit < MISTAKE_COUNT)
+    const Frame *scene = &check->scene;
+    const Values bit = 1U << value, factors = VALUE(STRETCH) | VALUE(BUMP) | MATERIAL_VALUES;
+    float angles[3], shown = bit & factors ? port_factor(port, value) : port->values[value];
+    uniforms_set(&check->uniforms, port, scene);
+    rotation_to_degrees(check->uniforms.frame.model_view, angles);
+    shown = bit & VALUE(FOV)        ? port_fov(port, scene)
+            : bit & SHIFT_VALUES    ? shown * (float)scene->height
+            : bit & VALUE(YAW)      ? yaw_wrapped(shown)
+            : bit & VALUE(DISTANCE) ? port_distance(port, scene)
+            : bit & POSITION_VALUES ? shown * port_distance(port, scene)
+            : bit & TURN_VALUES     ? angles[value - VALUE_TURN_X]
+                                    : shown;
+    return round(shown / value_limits[value].unit) * value_limits[value].unit + 0.0;
+}
+
+static void fault_word(Check *check, int bit, const Port *port, Finding *finding)
+{
+    if (bit < MISTAKE_COUNT) {
         SAY(finding->how, "%s", catalogue[bit].forms[port->forms[bit] - 1].how);
-    else
-        number_word(bit - MISTAKE_COUNT, port, diagnosis->wrong_values[side], scene, finding);
+        return;
+    }
+    const MeasuredFault *number = &measured_faults[bit - MISTAKE_COUNT];
+    const Value first = __builtin_ctz(number->values);
+    double shown[3];
+    for (Value i = 0; i < 3; i++)
+        shown[i] = number->values >> (first + i) & 1 ? value_shown(check, port, first + i)
+                                                     : value_shown(check, &(Port){0}, first);
+    SAY(finding->how, number->how, shown[0], shown[1], shown[2]);
+    if (first == VALUE_YAW && shown[1] == 0)
+        *strstr(finding->how, " and tilted") = '\0';
 }
 
 /* The background's words come first, since it gives its numbers more exactly. */
-static void fault_add(Diagnosis *diagnosis, int bit, const Frame *scene)
+static void fault_add(Check *check, int bit)
 {
-    const bool behind = diagnosis->faults[SIDE_BACKGROUND] >> bit & 1;
-    const bool in_front = diagnosis->faults[SIDE_OBJECT] >> bit & 1;
-    Finding *finding = finding_add(diagnosis, fault_of_bit(bit), "%s", "");
-    fault_word(diagnosis, bit, behind ? SIDE_BACKGROUND : SIDE_OBJECT, scene, finding);
+    const Report *report = check->report;
+    const SideReport *room = check->room, *object = check->object;
+    const bool behind = room->faults >> bit & 1, in_front = object->faults >> bit & 1;
+    Finding *finding = finding_add(check, fault_of_bit(bit), "%s", "");
+    fault_word(check, bit, behind ? &room->port : &object->port, finding);
+    for (int i = 0; i < report->alternative_count; i++) {
+        const int other =
+            __builtin_ctzll(report->alternatives[i] & ~(room->faults | object->faults));
+        if (!(report->alternatives[i] >> bit & 1))
+            finding->fault.other_stages |= fault_of_bit(other)->stage & ~finding->fault.stage;
+    }
 
-    const FaultSet found = diagnosis->faults[SIDE_BACKGROUND] | diagnosis->faults[SIDE_OBJECT];
-    for (const FaultSet *other = diagnosis->alternatives;
-         other < diagnosis->alternatives + diagnosis->alternative_count; other++)
-        if (!(*other >> bit & 1))
-            finding->fault.other_stages |=
-                fault_of_bit(__builtin_ctzll(*other & ~found))->stage & ~finding->fault.stage;
-
-    const bool can_reach_both = bit < MISTAKE_COUNT ? catalogue[bit].reach == REACH_BOTH
-                                                    : bit - MISTAKE_COUNT <= FAULT_TONE;
-    if (!can_reach_both || !diagnosis->room_shows || diagnosis->fits[SIDE_OBJECT] < FIT_PATTERN)
+    const int turn = MISTAKE_COUNT + FAULT_ROOM_TURN;
+    const float yaw = room->port.values[VALUE_YAW];
+    if (!check->room_shows || object->fit < FIT_PATTERN || check->is_solved || bit > turn ||
+        (bit < MISTAKE_COUNT && catalogue[bit].reach == REACH_OBJECT))
         return;
-    const float apart =
-        diagnosis->ports[0].values[VALUE_YAW] - diagnosis->ports[1].values[VALUE_YAW];
     if (behind != in_front) {
         SAY(finding->how, "; the %s does not show that", behind ? "object" : "background");
-    } else if (bit == MISTAKE_COUNT + FAULT_ROOM_TURN && fabsf(remainderf(apart, 360)) > 3) {
+    } else if (bit == turn && fabsf(remainderf(yaw - object->port.values[VALUE_YAW], 360)) > 3) {
         SAY(finding->how, "; in the reflection, ");
-        fault_word(diagnosis, bit, SIDE_OBJECT, scene, finding);
-    } else if (bit == MISTAKE_COUNT + FAULT_ROOM_TURN &&
-               fabsf(diagnosis->ports[0].values[VALUE_YAW]) > 178) {
+        fault_word(check, bit, &object->port, finding);
+    } else if (bit == turn && fabsf(yaw) > 178) {
         SAY(finding->how, ", as when x is negated in place of z, which three.js does");
     }
 }
 
-/* The wrong numbers come first, then the mistakes, and then what the diagnosis saw or solved. */
-static void findings_list(Diagnosis *diagnosis, const Frame *scene)
+/* The wrong numbers come before the mistakes. */
+static void faults_add(Check *check)
 {
-    const Diagnosis old = *diagnosis;
-    const FaultSet faults = diagnosis->faults[SIDE_BACKGROUND] | diagnosis->faults[SIDE_OBJECT];
-    diagnosis->finding_count = 0;
-    for (int i = 0; i < SET_SIZE; i++)
-        if (faults >> (i + MISTAKE_COUNT) % SET_SIZE & 1)
-            fault_add(diagnosis, (i + MISTAKE_COUNT) % SET_SIZE, scene);
-    if (diagnosis->fits[SIDE_BACKGROUND] == FIT_PATTERN)
-        finding_add(diagnosis, &catalogue[mistake_with(FLAW(TONE_CURVE))].fault,
-                    "the room's colours pass through a curve, under which the light and the "
-                    "material cannot be measured");
-    else if (diagnosis->fits[SIDE_OBJECT] == FIT_PATTERN)
-        finding_add(
-            diagnosis, &measured_faults[FAULT_MATERIAL].fault,
-            "the camera, the bumps and the reflection's pattern fit, but the colours do not");
-    for (int i = 0; i < old.finding_count; i++)
-        finding_add(diagnosis, &old.findings[i].fault, "%s", old.findings[i].how);
+    check->room->faults = port_faults(check, &check->room->port);
+    check->object->faults = port_faults(check, &check->object->port);
+    for (int i = MISTAKE_COUNT; i < MISTAKE_COUNT + SET_SIZE; i++)
+        if ((check->room->faults | check->object->faults) >> i % SET_SIZE & 1)
+            fault_add(check, i % SET_SIZE);
+    if (check->room->fit == FIT_PATTERN)
+        finding_add(check, &catalogue[mistake_with(FLAW(TONE_CURVE))].fault,
+                    "the room's colours pass through a curve, which hides the material");
+    else if (check->object->fit == FIT_PATTERN)
+        finding_add(check, &measured_faults[FAULT_MATERIAL].fault,
+                    "the camera, the bumps and the reflection's pattern fit, but not the colours");
 }
 
-/* ---- Numbers ---- */
+/* ---- What is right ---- */
 
-static Measured measured_of(const Diagnosis *diagnosis, const Frame *scene, float given_yaw)
+static Measured measured_of(const Check *check, Fit fit)
 {
-    const Port *object = &diagnosis->ports[SIDE_OBJECT], *room = &diagnosis->ports[SIDE_BACKGROUND];
+    const Frame *scene = &check->scene;
+    const Port *object = &check->object->port, *room = &check->room->port;
     const Flaws flaws = port_flaws(object);
-    const Fit fit = diagnosis->too_small || !diagnosis->ports_draw_object
-                        ? FIT_NONE
-                        : diagnosis->fits[SIDE_OBJECT];
-    const bool shaded = scene->view == VIEW_SHADED, colored = shaded && fit == FIT_EXACT;
+    const bool shaded = scene->view == VIEW_SHADED, dudv = scene->technique == TECHNIQUE_DUDV;
+    const bool is_lit = shaded && glms_vec3_max(scene->material.diffuse) > 0;
     const bool reflects =
         shaded && glms_vec3_max(scene->material.specular) > 0 && !(flaws & FLAW(BLACK_CUBE));
-    const bool has_bumps =
-        fit >= FIT_PATTERN && !(diagnosis->hidden >> mistake_with(FLAW(IGNORE_BUMPS)) & 1) &&
-        !(flaws & FLAW(BLACK_BUMP_MAP)) &&
-        (shaded || (scene->technique != TECHNIQUE_DUDV &&
-                    (scene->view == VIEW_NORMAL || scene->view == VIEW_REFLECTION)));
-    const Port *camera = diagnosis->cropped ? &(Port){0} : diagnosis->room_shows ? room : object;
-    const float reflection_yaw =
-        fit >= FIT_PATTERN && reflects && scene->technique == TECHNIQUE_REFLECT
-            ? yaw_wrapped(given_yaw + object->values[VALUE_YAW])
-            : NAN;
-    return (Measured){
-        .fov = diagnosis->fov_known && (diagnosis->room_shows || fit >= FIT_PATTERN)
-                   ? port_fov(camera, scene)
-                   : NAN,
-        .distance = fit >= FIT_OUTLINE ? port_distance(object, scene) : NAN,
-        .env_yaw = diagnosis->room_shows ? yaw_wrapped(given_yaw + room->values[VALUE_YAW])
-                                         : reflection_yaw,
-        .reflection_yaw = reflection_yaw,
-        .bump_scale = !has_bumps                   ? NAN
-                      : flaws & FLAW(IGNORE_BUMPS) ? 0
-                      : flaws & FLAW(HALVE_DUDV)   ? port_factor(object, VALUE_BUMP) / 2
-                                                   : port_factor(object, VALUE_BUMP),
-        .light_scale = colored && glms_vec3_max(scene->material.diffuse) > 0
-                           ? port_factor(object, VALUE_DIFFUSE)
-                           : NAN,
-        .reflection_scale = colored && reflects ? port_factor(object, VALUE_SPECULAR) : NAN,
-    };
+    const bool has_bumps = (steps[scene->view].proves & IN_MAP) && (shaded || !dudv) &&
+                           !(flaws & FLAW(BLACK_BUMP_MAP)) &&
+                           !(check->report->hidden >> mistake_with(FLAW(IGNORE_BUMPS)) & 1);
+    const float given = check->params->settings->env_yaw;
+    Measured m = {NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    if (!check->hides_fov && (check->room_shows || fit >= FIT_PATTERN))
+        m.fov = port_fov(check->report->crop_values ? &(Port){0}
+                         : check->room_shows        ? room
+                                                    : object,
+                         scene);
+    if (fit >= FIT_OUTLINE)
+        m.distance = port_distance(object, scene);
+    if (fit >= FIT_PATTERN && reflects && scene->technique == TECHNIQUE_REFLECT)
+        m.reflection_yaw = yaw_wrapped(given + object->values[VALUE_YAW]);
+    m.env_yaw = check->room_shows ? yaw_wrapped(given + room->values[VALUE_YAW]) : m.reflection_yaw;
+    if (fit >= FIT_PATTERN && has_bumps)
+        m.bump_scale = port_bump_scale(object);
+    m.light_scale = fit == FIT_EXACT && is_lit ? port_factor(object, VALUE_DIFFUSE) : NAN;
+    m.reflection_scale = fit == FIT_EXACT && reflects ? port_factor(object, VALUE_SPECULAR) : NAN;
+    return m;
 }
 
-/* A stage is right if the object is explained, and no finding or tie can lie in the stage. */
-static Stages right_stages(const Diagnosis *diagnosis, const Frame *scene)
+/* A stage is right if the object is explained, and no finding or hidden mistake can lie in it. */
+static Stages right_stages(const Check *check, Fit fit)
 {
-    const Fit fit = diagnosis->fits[SIDE_OBJECT];
-    Stages right = fit >= FIT_PATTERN && diagnosis->ports_draw_object && !diagnosis->too_small
-                       ? steps[scene->view].proves
-                       : 0;
-    if (scene->technique == TECHNIQUE_DUDV && scene->view != VIEW_SHADED && scene->view != VIEW_UV)
+    const Report *report = check->report;
+    const View view = check->scene.view;
+    Stages right = fit >= FIT_PATTERN ? steps[view].proves : 0;
+    if (check->scene.technique == TECHNIQUE_DUDV && view != VIEW_SHADED && view != VIEW_UV)
         right &= ~(IN_UV | IN_MAP); /* N does not depend on the map */
-    if (diagnosis->fits[SIDE_BACKGROUND] == FIT_NONE)
-        right &= ~diagnosis->suspects[SIDE_BACKGROUND];
+    right &= check->room->fit == FIT_NONE ? ~check->room->suspects : IN_ANY;
     for (int row = 0; row < MISTAKE_COUNT; row++)
-        right &= diagnosis->hidden >> row & 1 ? ~catalogue[row].fault.stage : IN_ANY;
-    for (const Finding *f = diagnosis->findings; f < diagnosis->findings + diagnosis->finding_count;
-         f++)
-        right &= ~(f->fault.stage | f->fault.other_stages);
+        right &= report->hidden >> row & 1 ? ~catalogue[row].fault.stage : IN_ANY;
+    for (int i = 0; i < report->finding_count; i++)
+        right &= ~(report->findings[i].fault.stage | report->findings[i].fault.other_stages);
     return right;
 }
 
 /* ---- The text ---- */
 
-static void stages_word(Report *report, Stages stages, const char *separator)
+static void stages_word(Report *report, const char *before, Stages stages, const char *after)
 {
     char names[128];
-    choices_join((Choices)CHOICES(stage_names), stages, separator, names, sizeof names);
-    SAY(report->text, "%s", names);
+    choices_join((Choices)CHOICES(stage_names), stages, ", ", names, sizeof names);
+    if (stages)
+        SAY(report->text, "%s%s%s", before, names, after);
 }
 
-static void unexplained_word(Report *report, Side side)
+static void unexplained_word(const Check *check, const SideReport *side)
 {
-    const Diagnosis *diagnosis = &report->diagnosis;
-    const Residue *residue = &diagnosis->residues[side];
-    const int x = report->viewport.left + residue->box.left,
-              y = report->viewport.top + residue->box.top;
+    Report *report = check->report;
+    const Viewport box = side->residue.box;
+    const int x = report->viewport.left + box.left, y = report->viewport.top + box.top;
     SAY(report->text,
         "unexplained: the %s is off by %.1f of 255, mostly from (%d, %d) to (%d, %d)\n",
-        side == SIDE_OBJECT ? "object" : "background", residue->mean, x, y, x + residue->box.width,
-        y + residue->box.height);
-    if (diagnosis->too_small)
-        return;
-    if (side == SIDE_OBJECT && diagnosis->outline_fits)
-        SAY(report->text, "  Its outline fits%s.\n",
-            diagnosis->room_shows ? ", and so does the background" : "");
-    else if (side == SIDE_OBJECT && diagnosis->suspects[side] == (IN_DRAW | IN_CAMERA))
-        SAY(report->text, "  It has another outline. Check the matrices and the vertices, and that "
-                          "the port draws this kit's mesh.\n");
-    else if (side == SIDE_OBJECT)
-        SAY(report->text, "  The scene was not found. Crop the picture to what the port draws, and "
-                          "name the kit's folder after the picture.\n");
-    SAY(report->text, "  The fault lies in one of these stages: ");
-    stages_word(report, diagnosis->suspects[side], ", ");
-    SAY(report->text, ".\n");
+        side == check->object ? "object" : "background", side->residue.mean, x, y, x + box.width,
+        y + box.height);
+    stages_word(report, "  Stages that can hold the fault: ", side->suspects, ".\n");
 }
 
-static void notes_word(Report *report, const Image *picture)
+static void notes_word(const Check *check)
 {
-    const Diagnosis *diagnosis = &report->diagnosis;
+    Report *report = check->report;
     const Viewport v = report->viewport;
-    if (diagnosis->too_small)
-        SAY(report->text,
-            "The object is too small to measure. Draw it a few hundred pixels across.\n");
-    if (v.width < picture->width || v.height < picture->height)
-        SAY(report->text, "The viewport is %dx%d, at (%d, %d) in the picture.\n", v.width, v.height,
-            v.left, v.top);
-    if (diagnosis->cropped)
-        SAY(report->text, "The picture is cropped%s.\n",
-            diagnosis->fov_known ? ", which is no fault"
-                                 : ", so it does not show the field of view");
-    for (const Viewport *box = diagnosis->overlays;
-         box < diagnosis->overlays + diagnosis->overlay_count; box++)
-        SAY(report->text, "Something covers %dx%d pixels at (%d, %d), which were not compared.\n",
-            box->width, box->height, v.left + box->left, v.top + box->top);
-    if (diagnosis->srgb_step)
-        SAY(report->text, "The picture has passed through the sRGB curve, which was undone.\n");
-    if (diagnosis->ports[SIDE_OBJECT].basis != BASIS_OF_MESH)
-        SAY(report->text, "The tangents seem to come from derivatives, which is no fault.\n");
-}
-
-static void ties_word(Report *report)
-{
-    const Diagnosis *diagnosis = &report->diagnosis;
-    for (int i = 0; i < diagnosis->alternative_count; i++) {
-        const char *before = "In this scene";
-        for (int bit = 0; bit < SET_SIZE; bit++) {
-            if (diagnosis->alternatives[i] >> bit & 1) {
-                SAY(report->text, "%s %s", before, fault_of_bit(bit)->name);
-                before = " with";
-            }
-        }
+    const char *if_right = steps[check->scene.view].if_right;
+    if (report->verdict == VERDICT_MATCH && if_right)
+        SAY(report->notes, "%s\n", if_right);
+    if (!check->cpu || check->object->fit < FIT_PATTERN)
+        SAY(report->notes, "The %s.\n",
+            !check->cpu ? "object is too small to measure. Draw it a few hundred pixels wide"
+            : check->outline_fits ? "object's outline fits"
+            : check->has_silhouette
+                ? "outline differs. Check the matrices, the vertices and the kit"
+                : "scene was not found. Crop the picture to it, and name its kit");
+    if (v.width < check->params->picture->width || v.height < check->params->picture->height)
+        SAY(report->notes, "The viewport is %dx%d, at (%d, %d).\n", v.width, v.height, v.left,
+            v.top);
+    if (report->crop_values)
+        SAY(report->notes, "The picture is cropped, which %s.\n",
+            check->hides_fov ? "hides the field of view" : "is no fault");
+    for (const Viewport *b = report->overlays; b < report->overlays + report->overlay_count; b++)
+        SAY(report->notes, "Something covers %dx%d pixels at (%d, %d), which were not compared.\n",
+            b->width, b->height, v.left + b->left, v.top + b->top);
+    if (check->was_srgb)
+        SAY(report->notes, "The picture has passed through the sRGB curve, which was undone.\n");
+    if (check->object->port.basis != BASIS_OF_MESH)
+        SAY(report->notes, "The tangents seem to come from derivatives, which is no fault.\n");
+    SAY(report->text, "%s", report->notes);
+    for (int i = 0; i < report->alternative_count; i++) {
+        SAY(report->text, "In this scene ");
+        faults_word(report->alternatives[i], " with ", report->text, sizeof report->text);
         SAY(report->text, " fits as well.\n");
     }
-    char names[1024];
-    choices_join((Choices)CHOICES(catalogue), diagnosis->hidden, ", ", names, sizeof names);
-    if (diagnosis->hidden && diagnosis->finding_count)
-        SAY(report->text, "This picture would not show %s.\n", names);
-    for (int row = 0; !diagnosis->finding_count && row < MISTAKE_COUNT; row++)
-        if (diagnosis->hidden >> row & 1)
+    for (int row = 0; !report->finding_count && row < MISTAKE_COUNT; row++)
+        if (report->hidden >> row & 1)
             SAY(report->text, "This scene would not show %s; to test for it, %s.\n",
                 catalogue[row].fault.name, catalogue[row].exposed_by);
 }
 
-void report_complete(Report *report, const CheckParams *params)
+void report_complete(Check *check)
 {
-    Diagnosis *diagnosis = &report->diagnosis;
-    Frame scene = *params->frame;
-    scene.width = report->viewport.width;
-    scene.height = report->viewport.height;
-    findings_list(diagnosis, &scene);
-    report->measured = measured_of(diagnosis, &scene, params->settings->env_yaw);
-    report->right = right_stages(diagnosis, &scene);
-    report->verdict =
-        diagnosis->finding_count ? VERDICT_MISTAKE
-        : diagnosis->fits[SIDE_BACKGROUND] == FIT_EXACT && diagnosis->fits[SIDE_OBJECT] == FIT_EXACT
-            ? VERDICT_MATCH
-            : VERDICT_UNKNOWN;
-    const bool step_is_right = report->verdict == VERDICT_MATCH && steps[scene.view].if_right;
-    if (step_is_right)
-        diagnosis->next_view = steps[scene.view].next;
-    report->next_glsl = steps[diagnosis->next_view].glsl;
+    Report *report = check->report;
+    const Fit fit = check->cpu && !check->is_solved ? check->object->fit : FIT_NONE;
+    check->room->suspects = check->outline_fits ? IN_ROOM : IN_DRAW | IN_CAMERA | IN_ROOM;
+    report->overlay_count *= check->room->fit != FIT_NONE; /* else they are guesses */
+    faults_add(check);
+    report->measured = measured_of(check, fit);
+    report->right = right_stages(check, fit);
+    const bool fits = check->room->fit == FIT_EXACT && check->object->fit == FIT_EXACT;
+    report->verdict = report->finding_count ? VERDICT_MISTAKE
+                      : fits                ? VERDICT_MATCH
+                                            : VERDICT_UNKNOWN;
+    if (report->verdict == VERDICT_MATCH)
+        report->next_view = steps[check->scene.view].next;
+    report->next_glsl = steps[report->next_view].glsl;
 
     if (report->verdict != VERDICT_MISTAKE)
-        SAY(report->text, report->verdict == VERDICT_MATCH
-                              ? "matches\n"
-                              : "unknown: the picture differs, and no fault is certain yet\n");
-    if (step_is_right)
-        SAY(report->text, "  %s\n", steps[scene.view].if_right);
-    for (const Finding *f = diagnosis->findings; f < diagnosis->findings + diagnosis->finding_count;
-         f++) {
-        SAY(report->text, "mistake: %s (%s)\n  %s\n  %s\n  Stage: ", f->fault.name, f->how,
-            f->fault.symptom, f->fault.remedy);
-        stages_word(report, f->fault.stage, "");
-        SAY(report->text, f->fault.other_stages ? ", or else " : "");
-        stages_word(report, f->fault.other_stages, " or ");
-        SAY(report->text, ".\n");
+        SAY(report->text, fits ? "matches\n" : "unknown: no fault is certain yet\n");
+    for (const Finding *f = report->findings; f < report->findings + report->finding_count; f++) {
+        SAY(report->text, "mistake: %s (%s)\n  %s\n  %s\n", f->fault.name, f->how, f->fault.symptom,
+            f->fault.remedy);
+        stages_word(report, "  Stage: ", f->fault.stage, f->fault.other_stages ? "" : ".\n");
+        stages_word(report, "; or else ", f->fault.other_stages, ".\n");
     }
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        if (diagnosis->fits[side] < FIT_PATTERN)
-            unexplained_word(report, side);
-    if (report->right && (report->verdict != VERDICT_MATCH || step_is_right)) {
-        SAY(report->text, "right: ");
-        stages_word(report, report->right, ", ");
-        SAY(report->text, "\n");
-    }
+    for (const SideReport *side = report->sides; side < report->sides + SIDE_COUNT; side++)
+        if (side->fit < FIT_PATTERN)
+            unexplained_word(check, side);
+    if (report->verdict != VERDICT_MATCH || check->scene.view != VIEW_SHADED)
+        stages_word(report, "right: ", report->right, "\n");
+    notes_word(check);
     if (report->next_glsl)
         SAY(report->text,
-            "next: end the fragment shader with this line, and check its picture with --view %s\n"
-            "  `%s`\n",
-            view_names[diagnosis->next_view], report->next_glsl);
-    notes_word(report, params->picture);
-    ties_word(report);
+            "next: end the fragment shader with this line, and check with --view %s\n  `%s`\n",
+            view_names[report->next_view], report->next_glsl);
 }

@@ -1,145 +1,132 @@
-#include "check/search.h"
-
+/* Looks for a port that draws the picture: numbers by least squares, mistakes by a beam search. */
 #include <stdlib.h>
 #include <string.h>
 
-#include <cglm/struct.h>
-
+#include "check/diagnosis.h"
 #include "check/least_squares.h"
 
 enum { FAULT_LIMIT = 6 };
 
-/* the share of the error that a fault must remove to be tried further */
-#define FAULT_PRICE 0.03f
-#define STEP_LIMIT 8.0f /* in one round of least squares, in units of a value's step */
+#define FAULT_PRICE 0.03f /* the share of a pattern's error that a fault must remove */
+#define STEP_LIMIT 8.0f   /* in one round of least squares, in units of a value's step */
+
+Values port_wrong_values(const Check *check, const Port *port)
+{
+    Values wrong = 0;
+    for (Value value = 0; value < VALUE_COUNT; value++) {
+        const ValueLimits *limits = &value_limits[value];
+        const float limit = limits->limit + limits->per_pixel / (float)check->scene.height;
+        wrong |= (Values)(fabsf(port->values[value]) > limit) << value;
+    }
+    return wrong & ~check->report->crop_values;
+}
+
+FaultSet port_faults(const Check *check, const Port *port)
+{
+    const Values wrong = port_wrong_values(check, port);
+    FaultSet set = 0;
+    for (int bit = 0; bit < SET_SIZE; bit++)
+        if (bit < MISTAKE_COUNT ? port->forms[bit]
+                                : wrong & measured_faults[bit - MISTAKE_COUNT].values)
+            set |= (FaultSet)1 << bit;
+    return set;
+}
 
 /* ---- Numbers: Levenberg and Marquardt's method ---- */
 
-typedef struct {
-    Objective objective;
-    int count;
-    Value values[VALUE_COUNT];
-} Unknowns;
-
-static Port port_moved(const Unknowns *unknowns, const Port *port, const float *steps, float factor)
+/* `steps` has an item for each of these values. */
+static Port port_moved(Port port, Level level, Values values, const float *steps, float factor)
 {
-    static const float level_steps[LEVEL_COUNT] = {2, 1, 0.5f, 0.25f};
-    Port moved = *port;
-    for (int k = 0; k < unknowns->count; k++) {
-        const Value value = unknowns->values[k];
+    for (Value value = 0; value < VALUE_COUNT; value++) {
+        if (!(values >> value & 1))
+            continue;
         const ValueLimits *limits = &value_limits[value];
-        const float to = port->values[value] +
-                         steps[k] * factor * limits->step * level_steps[unknowns->objective.level];
-        moved.values[value] =
-            value == VALUE_YAW ? remainderf(to, 360) : glm_clamp(to, -limits->most, limits->most);
+        const float to = port.values[value] +
+                         *steps++ * factor * ldexpf(limits->step, LEVEL_COARSE - (int)level);
+        port.values[value] = value == VALUE_YAW ? remainderf(to, 360)
+                                                : fminf(fmaxf(to, -limits->most), limits->most);
     }
-    return moved;
+    return port;
 }
 
-/* Slopes are central differences. `slopes` has a plane of cells for each unknown. A cell that some
- * trial does not compare gets NaN, and is left out. */
-static Equations equations_of(const Unknowns *unknowns, const Port *port, vec3s *slopes)
+/* Slopes are central differences. A cell that some trial does not compare gets NaN for a slope. */
+static void equations_fill(Objective objective, const Port *port, Values values,
+                           Equations *equations)
 {
-    const Grid *grid = objective_grid(unknowns->objective);
-    const int cells = lattice_cells(grid->lattice), count = unknowns->count;
-    memset(slopes, 0, (size_t)cells * count * sizeof *slopes);
-    for (int trial = 0; trial < 2 * count; trial++) {
+    const Grid *grid = &objective.check->grids[objective.level];
+    const int cells = grid->lattice.count, count = equations->count;
+    Vector *slopes = check_alloc(objective.check, cells * count, sizeof *slopes);
+    for (int trial = 0; slopes && trial < 2 * count; trial++) {
         float steps[VALUE_COUNT] = {0};
         const float sign = steps[trial / 2] = trial % 2 ? 1 : -1;
-        const Port moved = port_moved(unknowns, port, steps, 1);
-        objective_error(unknowns->objective, &moved);
-        vec3s *plane = slopes + (size_t)(trial / 2) * cells;
+        const Port moved = port_moved(*port, objective.level, values, steps, 1);
+        objective_error(objective, &moved);
         for (int i = 0; i < cells; i++)
-            plane[i] = glms_vec3_muladds(grid->residuals[i], grid->compared[i] ? -sign / 2 : NAN,
-                                         plane[i]);
+            slopes[i * count + trial / 2] -=
+                grid->residuals[i] * (grid->compared[i] ? sign / 2 : NAN);
     }
 
-    objective_error(unknowns->objective, port);
-    float usual = 1e-3f, compared = 1;
-    for (int i = 0; i < cells; i++) {
-        usual += grid->compared[i] ? color_length(grid->residuals[i]) : 0;
-        compared += (float)(grid->compared[i] && grid->residuals[i].x != 0);
-    }
-    Equations equations = {.count = count};
-    for (int i = 0; i < cells; i++) {
-        const float weight = robust_weight(color_length(grid->residuals[i]), 2 * usual / compared);
-        for (int c = 0; grid->compared[i] && c < 3; c++) {
-            float terms[VALUE_COUNT], sum = 0;
-            for (int k = 0; k < count; k++)
-                sum += terms[k] = slopes[(size_t)k * cells + i].raw[c];
-            if (!isnan(sum))
-                equations_add(&equations, terms, grid->residuals[i].raw[c], weight);
-        }
-    }
-    return equations;
+    objective_error(objective, port);
+    float sum = 1e-3f, compared = 1;
+    for (int i = 0; i < cells; i++)
+        if (grid->compared[i] && grid->residuals[i][0] != 0)
+            sum += length(grid->residuals[i]), compared++;
+    for (int i = 0; slopes && i < cells; i++)
+        if (grid->compared[i])
+            equations_add(equations, slopes + (size_t)i * count, grid->residuals[i],
+                          robust_weight(length(grid->residuals[i]), 2 * sum / compared));
+    free(slopes);
 }
 
 /* Noise in the slopes makes a step too short, so a good step is tried at twice its length too. */
-static float step_take(const Unknowns *unknowns, const Equations *equations, float error,
-                       Port *port)
-{
-    const Port start = *port;
-    float damping = 0.001f, factor = 1;
-    for (int attempt = 0; attempt < 4; attempt++) {
-        float steps[VALUE_COUNT], longest = STEP_LIMIT;
-        equations_solve(equations, damping, steps);
-        for (int k = 0; k < unknowns->count; k++)
-            longest = fmaxf(longest, fabsf(steps[k]));
-        const Port moved = port_moved(unknowns, &start, steps, factor * STEP_LIMIT / longest);
-        const float tried = objective_error(unknowns->objective, &moved);
-        if (tried < error) {
-            error = tried;
-            *port = moved;
-            factor *= 2;
-        } else if (factor > 1 || damping > 0.1f) {
-            break;
-        } else {
-            damping = 1;
-        }
-    }
-    return error;
-}
-
 float values_fit(Objective objective, Port *port, Values values, int rounds)
 {
-    Unknowns unknowns = {.objective = objective};
-    for (Value value = 0; value < VALUE_COUNT; value++)
-        if (values >> value & 1 && value != VALUE_BLUR) /* which is a whole number */
-            unknowns.values[unknowns.count++] = value;
+    /* The blur is a whole number, and the background gives the field of view more exactly. */
+    const bool has_fov = objective.check->shared_faults >> (MISTAKE_COUNT + FAULT_FOV) & 1;
+    values &= ~(VALUE(BLUR) | (has_fov ? VALUE(FOV) : 0));
     float error = objective_error(objective, port);
-    if (unknowns.count == 0)
-        return error;
-
-    const int cells = lattice_cells(objective_grid(objective)->lattice);
-    vec3s *slopes = comparison_alloc(objective.comparison, cells * unknowns.count, sizeof *slopes);
-    for (float before = INFINITY; slopes && rounds > 0 && error < 0.98f * before; rounds--) {
+    for (float before = INFINITY; values && rounds > 0 && error < 0.98f * before; rounds--) {
+        const Port start = *port;
+        Equations equations = {.count = __builtin_popcount(values)};
+        equations_fill(objective, port, values, &equations);
         before = error;
-        const Equations equations = equations_of(&unknowns, port, slopes);
-        error = step_take(&unknowns, &equations, error, port);
+        float damping = 0.001f, factor = 1;
+        for (int attempt = 0; attempt < 4; attempt++) {
+            float steps[VALUE_COUNT], longest = STEP_LIMIT;
+            equations_solve(&equations, damping, steps);
+            for (int k = 0; k < equations.count; k++)
+                longest = fmaxf(longest, fabsf(steps[k]));
+            const Port moved =
+                port_moved(start, objective.level, values, steps, factor * STEP_LIMIT / longest);
+            const float tried = objective_error(objective, &moved);
+            if (tried < error)
+                error = tried, *port = moved, factor *= 2;
+            else if (factor > 1 || attempt > 0)
+                break;
+            else
+                damping = 1;
+        }
     }
-    free(slopes);
     return error;
 }
 
 /* ---- Mistakes ---- */
 
 /* About 1 for each fault. Of two ports that draw one picture, the likelier gets less: a mistake
- * comes before a wrong number, and an earlier row before a later one. A fault of the
- * background counts only if the object lacks it. */
-static float port_complexity(const Port *port, const Comparison *comparison)
+ * comes before a wrong number, and an earlier row or form before a later one. A fault of the
+ * background counts only if the object lacks it. And engines often differ by right angles. */
+static float port_complexity(const Check *check, const Port *port)
 {
-    const FaultSet faults = port_faults(port, comparison);
-    float sum = port->basis == BASIS_OF_MESH ? 0 : 0.5f;
-    for (int bit = 0; bit < SET_SIZE; bit++)
-        if (comparison->room_faults >> bit & 1)
-            sum += (float)!(faults >> bit & 1);
-        else if (faults >> bit & 1)
-            sum += bit < MISTAKE_COUNT
-                       ? 1 + 0.3f * (float)(port->forms[bit] - 1) + 0.002f * (float)bit
-                       : 2;
-
-    /* But engines often differ by right angles. */
+    const FaultSet faults = port_faults(check, port);
     const float yaw = port->values[VALUE_YAW];
+    float sum = port->basis == BASIS_OF_MESH ? 0 : 0.5f;
+    for (int bit = 0; bit < SET_SIZE; bit++) {
+        if (check->shared_faults >> bit & 1)
+            sum += faults >> bit & 1 ? 0 : 1.0f;
+        else if (faults >> bit & 1)
+            sum += bit < MISTAKE_COUNT ? 0.7f + 0.3f * (float)port->forms[bit] + 0.002f * (float)bit
+                                       : 2;
+    }
     return sum - (fabsf(yaw) > 45 && fabsf(remainderf(yaw, 90)) < 2 ? 1.0f : 0);
 }
 
@@ -148,137 +135,107 @@ static bool ports_near(const Port *a, const Port *b)
 {
     bool near = memcmp(a->forms, b->forms, sizeof a->forms) == 0 && a->basis == b->basis;
     for (Value value = 0; value < VALUE_COUNT; value++)
-        near = near && fabsf(a->values[value] - b->values[value]) < 2 * value_limits[value].step;
+        near &= fabsf(a->values[value] - b->values[value]) < 2 * value_limits[value].step;
     return near;
 }
 
-static void beam_insert(Beam *beam, const Port *port, float error)
+void beam_offer(Beam *beam, Port port, Values values)
 {
-    /* A pattern keeps much noise that no fault explains, so there a true fault removes less. */
+    /* The colours keep less noise than a pattern does, so there a true fault removes more. */
     const float price = beam->objective.metric == METRIC_COLORS ? 2 * FAULT_PRICE : FAULT_PRICE;
-    const float cost = error * expf(price * port_complexity(port, beam->objective.comparison));
-    int place = 0; /* of the candidate that makes way */
-    while (place < beam->count && !ports_near(port, &beam->best[place].port))
+    const float error = values_fit(beam->objective, &port, values, 4);
+    const float cost = error * expf(price * port_complexity(beam->objective.check, &port));
+    int place = 0; /* of the port that makes way */
+    while (place < beam->count && !ports_near(&port, &beam->ports[place]))
         place++;
     place -= place == BEAM_WIDTH;
-    if (place < beam->count && !(cost < beam->best[place].cost))
+    if (place < beam->count && !(cost < beam->costs[place]))
         return;
     beam->count += place == beam->count;
-    for (; place > 0 && cost < beam->best[place - 1].cost; place--)
-        beam->best[place] = beam->best[place - 1];
-    beam->best[place] = (Candidate){*port, cost};
+    for (; place > 0 && cost < beam->costs[place - 1]; place--)
+        beam->ports[place] = beam->ports[place - 1], beam->costs[place] = beam->costs[place - 1];
+    beam->ports[place] = port, beam->costs[place] = cost;
 }
 
-void beam_offer(Beam *beam, const Port *port)
+void beam_offer_forms(Beam *beam, Port port, Flaws flaws, Values values)
 {
-    beam_insert(beam, port, objective_error(beam->objective, port));
-}
-
-void beam_offer_forms(Beam *beam, const Port *port, Flaws flaws, Values values)
-{
-    const Objective objective = beam->objective;
     for (int row = 0; row < MISTAKE_COUNT; row++) {
         const Mistake *mistake = &catalogue[row];
-        if (!mistake_applies(mistake, objective.comparison->scene.technique) ||
-            (objective.side == SIDE_BACKGROUND && mistake->reach == REACH_OBJECT))
-            continue;
         for (int form = 1; mistake->forms[form - 1].how; form++) {
-            if (!(mistake->forms[form - 1].flaws & flaws))
-                continue;
-            Port trial = *port;
-            trial.forms[row] = (uint8_t)(port->forms[row] == form ? 0 : form);
-            const float error = values_fit(objective, &trial, values, 2);
-            beam_insert(beam, &trial, error);
+            Port trial = port;
+            trial.forms[row] = (uint8_t)(port.forms[row] == form ? 0 : form);
+            if ((mistake->forms[form - 1].flaws & flaws) &&
+                mistake_applies(mistake, beam->objective.check->scene.technique))
+                beam_offer(beam, trial, values);
         }
     }
 }
 
-bool beam_expand(Beam *beam, int width, Flaws flaws, Values values)
+void beam_expand(Beam *beam, int width, Flaws flaws)
 {
     const Beam old = *beam;
     for (int i = 0; i < old.count && i < width; i++)
-        beam_offer_forms(beam, &old.best[i].port, flaws, values);
-    return beam->best[0].cost < (1 - FAULT_PRICE / 2) * old.best[0].cost;
+        beam_offer_forms(beam, old.ports[i], flaws, 0);
 }
 
-Beam beam_refine(const Beam *beam, Objective objective, int width, Values values, Values if_wrong)
+void beam_refine(Beam *beam, Level level, Metric metric, int width, Values values, Values if_wrong)
 {
-    Beam refined = {.objective = objective};
-    for (int i = 0; i < beam->count && i < width; i++) {
-        Port port = beam->best[i].port;
-        const Values wrong = port_wrong_values(&port, objective.comparison);
+    const Beam old = *beam;
+    if (level != old.objective.level || metric != old.objective.metric)
+        *beam = (Beam){.objective = {old.objective.check, old.objective.side, level, metric}};
+    for (int i = 0; i < old.count && i < width; i++) {
+        const FaultSet faults = port_faults(old.objective.check, &old.ports[i]);
         Values fitted = values;
         for (int number = 0; number < NUMBER_COUNT; number++)
-            if (measured_faults[number].values & wrong)
-                fitted |= measured_faults[number].values & if_wrong;
-        beam_offer(&refined, &port);
-        const float error = values_fit(objective, &port, fitted, 4);
-        beam_insert(&refined, &port, error);
+            fitted |= faults >> (MISTAKE_COUNT + number) & 1
+                          ? measured_faults[number].values & if_wrong
+                          : 0;
+        beam_offer(beam, old.ports[i], 0);
+        beam_offer(beam, old.ports[i], fitted);
     }
-    return refined;
 }
 
 /* ---- Proof ---- */
 
-static Values values_in_use(const Port *port)
+bool port_prune(Check *check, Side side, Metric metric, Port *port)
 {
-    Values used = 0;
-    for (Value value = 0; value < VALUE_COUNT; value++)
-        used |= (Values)(port->values[value] != 0) << value;
-    return used;
-}
-
-void port_prune(Comparison *comparison, Side side, Metric metric, Port *port)
-{
-    const Objective fine = {comparison, side, LEVEL_FINE, metric};
-    const bool exact = metric == METRIC_COLORS;
+    const Objective fine = {check, side, LEVEL_FINE, metric};
     float error = objective_error(fine, port);
     for (int bit = SET_SIZE - 1; bit >= 0; bit--) {
-        if (!(port_faults(port, comparison) >> bit & 1))
-            continue;
         Port rest = port_without_fault(port, bit);
-        if (objective_error(fine, &rest) > CLEAR_GAIN * CLEAR_GAIN * error)
+        if (!(port_faults(check, port) >> bit & 1) ||
+            objective_error(fine, &rest) > 2 * CLEAR_GAIN * error)
             continue;
-        values_fit(fine, &rest, values_in_use(&rest) & ~POSE_VALUES, 1);
-        const bool passes = exact && port_test(comparison, side, &rest).explained;
+        values_fit(fine, &rest, port_wrong_values(check, &rest) & ~POSE_VALUES, 1);
+        const bool passes = metric == METRIC_COLORS && port_test(check, side, &rest).explained;
         const float without = objective_error(fine, &rest);
-        if (without < (passes ? CLEAR_GAIN : FAULT_GAIN) * error) {
-            *port = rest;
-            error = without;
-        }
+        if (without < (passes ? CLEAR_GAIN : FAULT_GAIN) * error)
+            *port = rest, error = without;
     }
-}
-
-bool port_is_plausible(const Port *port, const Comparison *comparison)
-{
-    /* An exposure and a gamma, with other faults in the colours, can stand in for any curve. */
-    const Values wrong = port_wrong_values(port, comparison);
-    const bool is_toned =
-        (wrong & MATERIAL_VALUES) || (port_flaws(port) & FLAWS_FROM(DECODE_TEXTURES, ENCODE_GAMMA));
-    bool plausible = __builtin_popcountll(port_faults(port, comparison)) <= FAULT_LIMIT &&
-                     (!(is_toned && (wrong & TONE_VALUES)) ||
-                      comparison->room_faults >> (MISTAKE_COUNT + FAULT_TONE) & 1);
+    bool plausible = __builtin_popcountll(port_faults(check, port)) <= FAULT_LIMIT;
     for (Value value = 0; value < VALUE_COUNT; value++)
-        plausible = plausible && fabsf(port->values[value]) < value_limits[value].most;
+        plausible &= fabsf(port->values[value]) < value_limits[value].most;
     return plausible;
 }
 
-Residue port_prove(Comparison *comparison, Side side, Port *port)
+Residue port_prove(Check *check, Side side, Port *port)
 {
     /* A value that is within its limit is most likely noise of the smaller levels. */
-    const Objective fine = {comparison, side, LEVEL_FINE, METRIC_COLORS};
-    const Values kept = port_wrong_values(port, comparison) | comparison->free_values;
+    const Objective fine = {check, side, LEVEL_FINE, METRIC_COLORS};
+    const Values kept = port_wrong_values(check, port) | check->report->crop_values;
     const Port rounded = port_without(port, 0, ~kept);
     if (objective_error(fine, &rounded) < FAULT_GAIN * objective_error(fine, port))
         *port = rounded;
 
-    Residue residue = port_test(comparison, side, port);
+    Residue residue = port_test(check, side, port);
     if (residue.mean > 2 * residue.tolerance)
         return residue; /* no small change would mend this */
-    values_fit(fine, port, values_in_use(port), 2);
-    port_prune(comparison, side, METRIC_COLORS, port);
-    residue = port_test(comparison, side, port);
-    residue.explained =
-        residue.explained && residue.cells >= FEWEST_CELLS && port_is_plausible(port, comparison);
+    Values used = 0;
+    for (Value value = 0; value < VALUE_COUNT; value++)
+        used |= (Values)(port->values[value] != 0) << value;
+    values_fit(fine, port, residue.explained ? kept : used, 2);
+    const bool plausible = port_prune(check, side, METRIC_COLORS, port);
+    residue = port_test(check, side, port);
+    residue.explained &= plausible && residue.cells >= FEWEST_CELLS;
     return residue;
 }

@@ -1,16 +1,15 @@
-#include "check/tolerance.h"
-
-#include <cglm/struct.h>
-
+/* Decides whether a drawing explains the picture. The drawing is made with every kind of texture
+ * filter, which gives each cell the range of colours that a correct driver may give it. So the test
+ * is strict where the scene is smooth, and lenient where it sparkles. */
 #include "base/memory.h"
+#include "check/comparison.h"
 
-#define SLACK_FLOOR 2.0f /* steps of 1/255, for rounding, 8-bit normals and JPEG */
-/* of the step to the next cell: the picture may be half a pixel off */
-#define SLACK_PER_EDGE 0.1f
-#define SLACK_PER_RANGE 0.4f  /* of the ranges around: these few do not span every driver's */
+#define SLACK_FLOOR 2.0f      /* steps of 1/255, for rounding and JPEG */
+#define SLACK_PER_EDGE 0.1f   /* of the step to the next cell, for half a pixel's shift */
+#define SLACK_PER_RANGE 0.8f  /* of the radii around, for the filters that are not drawn */
 #define OUTLIER_LIMIT 0.015f  /* a share of the cells, for the cube's seams, poles and the like */
 #define USUAL_TOLERANCE 12.0f /* a scene that sparkles more may have as many more outliers */
-#define BIAS_LIMIT 1.25f      /* steps of 1/255 in a channel's mean, which no filter changes much */
+#define BIAS_LIMIT 1.25f      /* steps of 1/255 in a channel's mean, which filters hardly change */
 
 /* The first is the scene's own, and the background is drawn with the first three alone. In an 8-bit
  * map, rounding can lean a normal by a step in any direction, and a mirror magnifies that. */
@@ -25,144 +24,114 @@ static const Filtering filterings[] = {
     {{FILTER_TRILINEAR, 0, 1, -0.5f}, 1, {0, -1}},
 };
 
-static vec3s range_centre(const ColorRange *range)
+/* From the nearest colour within the radius. */
+static Vector range_excess(const ColorRange *range, Vector color)
 {
-    return glms_vec3_center(range->low, range->high);
+    Vector excess = color - range->centre;
+    for (int c = 0; c < 3; c++)
+        excess[c] = fabsf(excess[c]) > range->radius[c]
+                        ? excess[c] - copysignf(range->radius[c], excess[c])
+                        : 0;
+    return excess;
 }
 
-static float range_width(const ColorRange *range)
+bool range_holds(const ColorRange *range, Vector color)
 {
-    return color_length(glms_vec3_sub(range->high, range->low));
+    return COLOR_LENGTH(range_excess(range, color)) <= range->slack;
 }
 
-static void slacks_set(Comparison *comparison, Side side, float factor)
+static void slacks_set(Check *check, Side side, float factor)
 {
-    const Lattice lattice = comparison->grids[LEVEL_FINE].lattice;
-    ColorRange *ranges = comparison->ranges[side];
+    const int columns = check->fine->lattice.columns, count = check->fine->lattice.count;
+    ColorRange *ranges = check->ranges[side];
 
     /* Where the uv wraps, neighbouring pixels are black and white. */
-    const float per_edge = SLACK_PER_EDGE * (comparison->scene.view == VIEW_UV ? 3.0f : 1);
-    for (int i = 0; i < lattice_cells(lattice); i++) {
-        const int column = i % lattice.columns, row = i / lattice.columns;
-        const int neighbours[4] = {i - (column > 0), i + (column + 1 < lattice.columns),
-                                   row > 0 ? i - lattice.columns : i,
-                                   row + 1 < lattice.rows ? i + lattice.columns : i};
-        if (side == SIDE_OBJECT && !ranges[i].compared)
-            continue;
-        const vec3s centre = range_centre(&ranges[i]);
-        float edge = 0, width = range_width(&ranges[i]);
-        for (int k = 0; k < 4; k++) {
-            const ColorRange *other = &ranges[neighbours[k]];
-            if (side == SIDE_OBJECT && !other->compared)
+    const float per_edge = SLACK_PER_EDGE * (check->scene.view == VIEW_UV ? 3.0f : 1);
+    for (int i = 0; i < count; i++) {
+        const int around[5] = {i, i - (i % columns > 0), i + ((i + 1) % columns > 0), i - columns,
+                               i + columns};
+        float edge = 0, radius = 0;
+        for (const int *k = around; k < around + 5; k++) {
+            if (*k < 0 || *k >= count || (side == SIDE_OBJECT && !ranges[*k].compared))
                 continue;
-            edge = fmaxf(edge, color_length(glms_vec3_sub(range_centre(other), centre)));
-            width = fmaxf(width, range_width(other));
+            edge = fmaxf(edge, COLOR_LENGTH(ranges[*k].centre - ranges[i].centre));
+            radius = fmaxf(radius, COLOR_LENGTH(ranges[*k].radius));
         }
-        ranges[i].slack = factor * (SLACK_FLOOR + per_edge * edge + SLACK_PER_RANGE * width);
+        ranges[i].slack = factor * (SLACK_FLOOR + per_edge * edge + SLACK_PER_RANGE * radius);
     }
 }
 
-void ranges_draw(Comparison *comparison, Side side, Port *port)
+Residue port_test(Check *check, Side side, Port *port)
 {
-    const Objective objective = {comparison, side, LEVEL_FINE, METRIC_COLORS};
-    const Grid *grid = objective_grid(objective);
+    const Grid *grid = check->fine;
     float least = INFINITY;
+    Port trial = *port;
     for (size_t k = 0; k < (side == SIDE_OBJECT ? COUNT_OF(filterings) : 3); k++) {
-        Port trial = *port;
         trial.filtering = filterings[k];
-        const float error = objective_error(objective, &trial);
-        if (error < least) {
-            least = error;
-            port->filtering = trial.filtering;
-        }
-        for (int i = 0; i < lattice_cells(grid->lattice); i++) {
-            ColorRange *range = &comparison->ranges[side][i];
-            const vec3s color = grid->cells[side][i].color;
-            range->low = k ? glms_vec3_minv(range->low, color) : color;
-            range->high = k ? glms_vec3_maxv(range->high, color) : color;
-            range->compared = grid->compared[i];
+        const float error =
+            objective_error((Objective){check, side, LEVEL_FINE, METRIC_COLORS}, &trial);
+        port->filtering = error < least ? trial.filtering : port->filtering;
+        least = fminf(error, least);
+        for (int i = 0; i < grid->lattice.count; i++) {
+            ColorRange *range = &check->ranges[side][i];
+            if (k == 0)
+                *range = (ColorRange){.centre = grid->cells[side][i].color,
+                                      .compared = grid->compared[i]};
+            const Vector growth = range_excess(range, grid->cells[side][i].color) / 2;
+            range->centre += growth;
+            range->radius += (Vector){fabsf(growth[0]), fabsf(growth[1]), fabsf(growth[2])};
         }
     }
-    /* A driver decodes sRGB before it filters, where the port's shader decodes afterwards. And a
-     * clamped map spreads the rounding of one row of texels over the surface. */
+
+    /* A driver converts texels before it filters, where the port's shader converts afterwards. And
+     * a clamped map spreads the rounding of one row of texels over the surface. */
     const Flaws rough = FLAW(DECODE_TEXTURES) | FLAW(DECODE_BUMP_MAP) | FLAW(READ_SIGNED_BYTES) |
                         FLAW(CLAMP_BUMP_MAP);
-    slacks_set(comparison, side, port_flaws(port) & rough ? 2 : 1);
+    slacks_set(check, side, port_flaws(port) & rough ? 2 : 1);
+    return ranges_test(check, side, false);
 }
 
-void ranges_move(Comparison *comparison, Side side, float slack_factor)
+void ranges_move(Check *check, Side side, float slack_factor)
 {
-    const Grid *grid = &comparison->grids[LEVEL_FINE];
-    for (int i = 0; i < lattice_cells(grid->lattice); i++) {
-        ColorRange *range = &comparison->ranges[side][i];
-        const vec3s move = glms_vec3_sub(grid->cells[side][i].color, range_centre(range));
-        range->low = glms_vec3_add(range->low, move);
-        range->high = glms_vec3_add(range->high, move);
-    }
-    slacks_set(comparison, side, slack_factor);
+    for (int i = 0; i < check->fine->lattice.count; i++)
+        check->ranges[side][i].centre = check->fine->cells[side][i].color;
+    slacks_set(check, side, slack_factor);
 }
 
-/* From the nearest colour between `low` and `high`. */
-static vec3s range_excess(const ColorRange *range, vec3s color)
+Residue ranges_test(const Check *check, Side side, bool drawn)
 {
-    return glms_vec3_sub(color, glms_vec3_minv(glms_vec3_maxv(color, range->low), range->high));
-}
-
-bool range_holds(const ColorRange *range, vec3s color)
-{
-    return color_length(range_excess(range, color)) <= range->slack;
-}
-
-/* The span that has this mean and variance, if it is evenly filled. */
-static void span_find(float count, float sum, float squares, int pixels, int *first, int *length)
-{
-    const float mean = sum / count, reach = sqrtf(3 * fmaxf(squares / count - mean * mean, 0));
-    *first = (int)(fmaxf(mean - reach, 0) * (float)pixels);
-    *length = (int)ceilf(fminf(mean + reach, 1) * (float)pixels) - *first;
-}
-
-Residue ranges_test(const Comparison *comparison, Side side, bool drawn)
-{
-    const Grid *grid = &comparison->grids[LEVEL_FINE];
-    const int columns = grid->lattice.columns, rows = grid->lattice.rows;
+    const Grid *grid = check->fine;
     Residue residue = {0};
-    vec3s bias = GLMS_VEC3_ZERO;
-    vec2s sum = GLMS_VEC2_ZERO, squares = GLMS_VEC2_ZERO;
-    for (int i = 0; i < columns * rows; i++) {
-        const ColorRange *range = &comparison->ranges[side][i];
-        if (!range->compared || grid->masks[i].overlay > 0)
+    Vector bias = {0}, sum = {0}, squares = {0};
+    for (int i = 0; i < grid->lattice.count; i++) {
+        const ColorRange *range = &check->ranges[side][i];
+        if (!range->compared)
             continue;
-        const vec3s color = drawn ? grid->cells[side][i].color : grid->picture[i];
+        const Vector color = drawn ? grid->cells[side][i].color : grid->picture[i];
+        const int row = i / grid->lattice.columns;
+        const Vector at = {(float)(i % grid->lattice.columns), (float)row};
         residue.cells++;
-        residue.mean += color_length(glms_vec3_sub(color, range_centre(range)));
-        residue.tolerance += range->slack + range_width(range) / 2;
-        if (range_holds(range, color)) {
-            bias = glms_vec3_add(bias, range_excess(range, color));
-            continue;
-        }
-        const int row = i / columns;
-        const vec2s at = {
-            {((float)(i % columns) + 0.5f) / (float)columns, ((float)row + 0.5f) / (float)rows}};
-        residue.outliers++;
-        sum = glms_vec2_add(sum, at);
-        squares = glms_vec2_muladd(at, at, squares);
+        residue.mean += COLOR_LENGTH(color - range->centre);
+        residue.tolerance += range->slack + COLOR_LENGTH(range->radius);
+        if (range_holds(range, color))
+            bias += range_excess(range, color);
+        else
+            residue.outliers++, sum += at, squares += at * at;
     }
-    const float cells = fmaxf((float)residue.cells, 1), outliers = fmaxf(residue.outliers, 1);
-    Viewport *box = &residue.box;
-    span_find(outliers, sum.x, squares.x, comparison->scene.width, &box->left, &box->width);
-    span_find(outliers, sum.y, squares.y, comparison->scene.height, &box->top, &box->height);
-    residue.mean /= cells;
-    residue.tolerance /= cells;
-    residue.outliers /= cells;
-    residue.explained =
-        !comparison->failed &&
-        residue.outliers <= OUTLIER_LIMIT * fmaxf(residue.tolerance / USUAL_TOLERANCE, 1) &&
-        glms_vec3_max(glms_vec3_abs(bias)) <= BIAS_LIMIT * cells;
-    return residue;
-}
 
-Residue port_test(Comparison *comparison, Side side, Port *port)
-{
-    ranges_draw(comparison, side, port);
-    return ranges_test(comparison, side, false);
+    /* The box has the outliers' mean and variance, as if it were evenly filled. */
+    const float cells = fmaxf((float)residue.cells, 1), outliers = fmaxf(residue.outliers, 1);
+    const float pixels = (float)check->scene.width / (float)grid->lattice.columns;
+    const Vector mean = sum / outliers, variance = squares / outliers - mean * mean;
+    const Vector reach = {sqrtf(3 * fabsf(variance[0])), sqrtf(3 * fabsf(variance[1]))};
+    const Vector first = pixels * (mean - reach), end = pixels * (mean + reach + 1);
+    const int left = (int)fmaxf(first[0], 0), top = (int)fmaxf(first[1], 0);
+    residue.box = (Viewport){left, top, (int)fminf(end[0], (float)check->scene.width) - left,
+                             (int)fminf(end[1], (float)check->scene.height) - top};
+    residue.mean /= cells, residue.tolerance /= cells, residue.outliers /= cells;
+    residue.explained =
+        residue.outliers <= OUTLIER_LIMIT * fmaxf(residue.tolerance / USUAL_TOLERANCE, 1);
+    for (int c = 0; c < 3; c++)
+        residue.explained &= fabsf(bias[c]) <= BIAS_LIMIT * cells;
+    return residue;
 }

@@ -4,9 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-#include "texture/orient.h"
 
 enum { LEFT, TOP, RIGHT, BOTTOM };
 enum {
@@ -14,10 +11,8 @@ enum {
     SMALLEST_SIDE = 32,
     LINE_SAMPLES = 64,
     SAME_WITHIN = 3, /* steps of 1/255, in every channel */
-    PATCHES = 12,    /* along a side of the square that is compared with the thumbnail */
+    PATCHES = 6,     /* along a side of the square that is compared with the thumbnail */
 };
-
-#define CROP_CORRELATION 0.8f /* below this, the port is too wrong to say how it is cropped */
 
 /* ---- Frames ---- */
 
@@ -82,115 +77,67 @@ static Viewport rectangle_grow(const Image *picture, int x, int y, int reach)
 
 /* ---- Likeness ---- */
 
-typedef struct {
-    float colors[PATCHES * PATCHES][3];
-} Patches;
-
-/* The mean colours of a square of this side around (x, y), less their own mean, at a total length
- * of 1. Each patch is sampled n x n times. */
-static Patches patches_of(const Image *image, float x, float y, float side, int n)
+/* The mean colours of the patches of a square in the middle of a viewport, less their own mean. */
+static void patches_find(const Image *image, Viewport v, int side,
+                         float colors[3 * PATCHES * PATCHES])
 {
-    Patches patches = {0};
-    float mean[3] = {0}, squares = 1;
-    const float pitch = side / (float)(PATCHES * n);
-    for (int row = 0; row < PATCHES * n; row++) {
-        const float top = y - side / 2 + ((float)row + 0.5f) * pitch;
-        for (int column = 0; column < PATCHES * n; column++) {
-            const float left = x - side / 2 + ((float)column + 0.5f) * pitch;
-            const uint8_t *pixel =
-                image_texel(image, (int)fminf(fmaxf(left, 0), (float)image->width - 1),
-                            (int)fminf(fmaxf(top, 0), (float)image->height - 1));
-            for (int c = 0; c < 3; c++) {
-                patches.colors[row / n * PATCHES + column / n][c] += (float)pixel[c];
-                mean[c] += (float)pixel[c] / (PATCHES * PATCHES);
-            }
-        }
+    enum { SAMPLES = 4 * PATCHES };
+    for (int i = 0; i < 3 * SAMPLES * SAMPLES; i++) {
+        const int column = i / 3 % SAMPLES, row = i / 3 / SAMPLES;
+        const uint8_t *pixel =
+            image_texel(image, v.left + (v.width - side) / 2 + column * side / SAMPLES,
+                        v.top + (v.height - side) / 2 + row * side / SAMPLES);
+        colors[3 * (row / 4 * PATCHES + column / 4) + i % 3] += (float)pixel[i % 3];
     }
-    float *values = patches.colors[0];
-    for (int i = 0; i < 3 * PATCHES * PATCHES; i++) {
-        values[i] -= mean[i % 3];
-        squares += values[i] * values[i];
-    }
+    float means[3] = {0};
     for (int i = 0; i < 3 * PATCHES * PATCHES; i++)
-        values[i] /= sqrtf(squares);
-    return patches;
+        means[i % 3] += colors[i] / (PATCHES * PATCHES);
+    for (int i = 0; i < 3 * PATCHES * PATCHES; i++)
+        colors[i] -= means[i % 3];
 }
 
-/* Tries the viewport as each crop that keeps half the scene's height or more. Returns the best
- * correlation. */
-static float crop_find(const Image *picture, const Image *thumbnail, Placement *placement)
+/* The correlation with the thumbnail. A small viewport may resemble it by chance, and gets less. */
+static float likeness(const Image *picture, Viewport v, const Image *thumbnail)
 {
-    const Viewport v = placement->viewport;
-    const float side = fminf((float)v.width, (float)v.height);
-    const Patches seen = patches_of(picture, (float)v.left + (float)v.width / 2,
-                                    (float)v.top + (float)v.height / 2, side, 6);
-    float best = -1;
-    for (int height = THUMBNAIL_HEIGHT; 2 * height >= THUMBNAIL_HEIGHT; height -= 4) {
-        const int rows = (THUMBNAIL_HEIGHT - height) / 4, columns = THUMBNAIL_HEIGHT / 8;
-        for (int row = -rows; row <= rows; row++) {
-            for (int column = -columns; column <= columns; column++) {
-                const float x = 2 * (float)column, y = 2 * (float)row;
-                const Patches drawn =
-                    patches_of(thumbnail, THUMBNAIL_WIDTH / 2.0f + x, THUMBNAIL_HEIGHT / 2.0f + y,
-                               (float)height * side / (float)v.height, 2);
-                float correlation = 0;
-                for (int i = 0; i < PATCHES * PATCHES; i++)
-                    for (int c = 0; c < 3; c++)
-                        correlation += seen.colors[i][c] * drawn.colors[i][c];
-                if (correlation > best) {
-                    best = correlation;
-                    *placement = (Placement){v,
-                                             THUMBNAIL_HEIGHT / (float)height,
-                                             {-x / (float)height, y / (float)height}};
-                }
-            }
-        }
-    }
-    if (best < CROP_CORRELATION)
-        *placement = (Placement){v, 1, {0, 0}};
-    return best;
+    const int side = v.width < v.height ? v.width : v.height;
+    float a[3 * PATCHES * PATCHES] = {0}, b[3 * PATCHES * PATCHES] = {0}, aa = 1, bb = 1, ab = 0;
+    patches_find(picture, v, side, a);
+    patches_find(thumbnail, (Viewport){0, 0, thumbnail->width, thumbnail->height},
+                 thumbnail->height * side / v.height, b);
+    for (int i = 0; i < 3 * PATCHES * PATCHES; i++)
+        aa += a[i] * a[i], bb += b[i] * b[i], ab += a[i] * b[i];
+    return side < SMALLEST_SIDE
+               ? -1
+               : ab / sqrtf(aa * bb) * powf((float)v.width * (float)v.height, 0.1f);
 }
 
-Placement viewport_find(const Image *picture, const Image *thumbnail)
+Viewport viewport_find(const Image *picture, const Image *thumbnail)
 {
     const int width = picture->width, height = picture->height;
     const int reach = (width < height ? width : height) / (4 * SEEDS_ACROSS);
-    Placement best = {{0, 0, width, height}, 1, {0, 0}};
+    Viewport best = {0, 0, width, height};
     if (width < SMALLEST_SIDE || height < SMALLEST_SIDE)
         return best;
     if (!thumbnail)
-        return (Placement){rectangle_grow(picture, width / 2, height / 2, 3 * reach), 1, {0, 0}};
+        return rectangle_grow(picture, width / 2, height / 2, 3 * reach);
 
     /* The whole picture must be clearly better, since a thin frame hardly lowers its score. */
-    float best_score = 0.9f * crop_find(picture, thumbnail, &best);
-    Viewport tried[SEEDS_ACROSS * SEEDS_ACROSS];
+    float best_score = 0.8f * fmaxf(likeness(picture, best, thumbnail), 0);
     for (int seed = 0; seed < SEEDS_ACROSS * SEEDS_ACROSS; seed++) {
-        const Viewport v = tried[seed] =
+        const Viewport v =
             rectangle_grow(picture, (seed % SEEDS_ACROSS + 1) * width / (SEEDS_ACROSS + 1),
                            (seed / SEEDS_ACROSS + 1) * height / (SEEDS_ACROSS + 1), reach);
-        bool is_new = v.width >= SMALLEST_SIDE && v.height >= SMALLEST_SIDE;
-        for (int earlier = 0; earlier < seed; earlier++)
-            is_new = is_new && memcmp(&tried[earlier], &v, sizeof v) != 0;
-        if (!is_new)
-            continue;
-
-        /* A small rectangle is more likely to resemble some part of the scene by chance. */
-        Placement placement = {.viewport = v};
-        const float share = (float)v.width * (float)v.height / ((float)width * (float)height);
-        const float score = crop_find(picture, thumbnail, &placement) * powf(share, 0.1f);
+        const float score = likeness(picture, v, thumbnail);
         if (score > best_score) {
             best_score = score;
-            best = placement;
+            best = v;
         }
     }
-    return best;
-}
 
-bool viewport_cut(const Image *picture, Viewport viewport, Image *part, Error *error)
-{
-    if (!image_alloc(part, viewport.width, viewport.height, 3, SAMPLE_U8, error))
-        return false;
-    patch_copy((Patch){picture, viewport.left, viewport.top, viewport.width, viewport.height, {0}},
-               patch_of(part));
-    return true;
+    /* A title bar can make a cropped scene look better centred, so look inside the winner. */
+    const Viewport inner =
+        rectangle_grow(picture, best.left + best.width / 2, best.top + best.height / 2, reach);
+    const float share =
+        (float)inner.width * (float)inner.height / (float)best.width / (float)best.height;
+    return share > 0.75f && share < 1 ? inner : best;
 }

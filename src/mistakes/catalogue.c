@@ -35,16 +35,14 @@ const Mistake catalogue[] = {
       "Green points up, along `b = cross(n, t) * tangent.w;`. Only a Direct3D-style map needs "
       "`bump.y = -bump.y;`"},
      REFLECT | PHONG, REACH_OBJECT, MORE_BUMPS,
-     {{"y is negated, or the bitangent is `cross(t, n)`", FLAW(NEGATE_Y)},
-      {"the map's green is inverted", FLAW(INVERT_GREEN)}}},
+     {{"y is negated, green is inverted, or the bitangent is `cross(t, n)`", FLAW(NEGATE_Y)}}},
 
     {{"normal-x-flipped", IN_MAP, IN_BASIS,
       "Bumps are lit from the left when the light is on the right.",
       "Red points along +u, as the tangent does: `N = normalize(mat3(t, b, n) * bump);` with no "
       "minus sign."},
      REFLECT | PHONG, REACH_OBJECT, MORE_BUMPS,
-     {{"x is negated", FLAW(NEGATE_X)},
-      {"the map's red is inverted", FLAW(INVERT_RED)}}},
+     {{"x is negated, or red is inverted", FLAW(NEGATE_X)}}},
 
     {{"normal-not-expanded", IN_MAP, 0,
       "Bumps are shallow, and the whole surface leans towards +u and +v.",

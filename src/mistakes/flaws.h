@@ -24,8 +24,6 @@ enum {
     FLAW_TILE_FROM_TOP, /* which alone changes nothing */
     FLAW_BLACK_BUMP_MAP,
     FLAW_SWAP_BUMP_RED_BLUE,
-    FLAW_INVERT_RED,
-    FLAW_INVERT_GREEN,
     FLAW_DECODE_BUMP_MAP,
     FLAW_SKIP_EXPANSION,
     FLAW_NEGATE_X,

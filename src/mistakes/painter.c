@@ -6,25 +6,13 @@
 #include <cglm/struct.h>
 
 #include "base/memory.h"
-#include "scene/camera.h"
+#include "texture/orient.h"
 
 typedef struct {
     Renderer base, *cpu;
     Port sides[SIDE_COUNT];
     Uniforms uniforms[SIDE_COUNT];
 } Painter;
-
-static void columns_reverse(Image *picture)
-{
-    for (int y = 0; y < picture->height; y++) {
-        uint32_t *left = image_row(picture, y), *right = left + picture->width - 1;
-        for (; left < right; left++, right--) {
-            const uint32_t pixel = *left;
-            *left = *right;
-            *right = pixel;
-        }
-    }
-}
 
 static bool painter_draw_steps(Renderer *renderer, const Frame *scene, Steps steps, Error *error)
 {
@@ -44,21 +32,13 @@ static bool painter_draw_steps(Renderer *renderer, const Frame *scene, Steps ste
     Renderer *cpu = painter->cpu;
     if (!cpu->draw_steps(cpu, &frame, steps, error))
         return false;
-    if (steps.end == steps.count && object->flip.x < 0)
-        columns_reverse(cpu->read(cpu, error));
-    if (steps.end == steps.count && object->flip.y < 0)
-        image_flip(cpu->read(cpu, error));
-    return true;
+    const Orientation flips = {object->flip.x < 0, object->flip.y < 0, false};
+    return steps.end < steps.count || image_orient(cpu->read(cpu, error), flips, error);
 }
 
 static bool painter_draw(Renderer *renderer, const Frame *frame, Error *error)
 {
     return painter_draw_steps(renderer, frame, (Steps){1, 0, 1}, error);
-}
-
-static void painter_finish(Renderer *renderer)
-{
-    (void)renderer;
 }
 
 static Image *painter_read(Renderer *renderer, Error *error)
@@ -83,7 +63,7 @@ Renderer *port_renderer_create(const Port sides[SIDE_COUNT], Error *error)
     }
     painter->base = (Renderer){.draw = painter_draw,
                                .draw_steps = painter_draw_steps,
-                               .finish = painter_finish,
+                               .finish = painter->cpu->finish /* which has nothing to wait for */,
                                .read = painter_read,
                                .destroy = painter_destroy,
                                .description = "CPU, with mistakes"};

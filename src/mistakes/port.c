@@ -43,6 +43,14 @@ Port port_adopting(const Port *port, const Port *other, Values values)
     return mixed;
 }
 
+float port_bump_scale(const Port *port)
+{
+    const Flaws flaws = port_flaws(port);
+    return flaws & FLAW(IGNORE_BUMPS)
+               ? 0
+               : port_factor(port, VALUE_BUMP) * (flaws & FLAW(HALVE_DUDV) ? 0.5f : 1);
+}
+
 float port_fov(const Port *port, const Frame *scene)
 {
     const float given = 2 * glm_deg(atanf(1 / scene->projection.m11));

@@ -15,8 +15,6 @@ typedef enum {
     VALUE_SHIFT_Y,
     VALUE_YAW, /* of the room */
     VALUE_PITCH,
-    VALUE_EXPOSURE, /* a factor on the finished colours */
-    VALUE_GAMMA,    /* a factor; the colours are then raised to its inverse */
     VALUE_DISTANCE, /* a factor */
     VALUE_OFFSET_X, /* of the object, as a share of its distance */
     VALUE_OFFSET_Y,
@@ -39,8 +37,8 @@ typedef unsigned Values; /* a bit for each Value */
 #define VALUES_FROM(first, last) (2 * VALUE(last) - VALUE(first))
 #define PROJECTION_VALUES VALUES_FROM(FOV, SHIFT_Y)
 #define SHIFT_VALUES VALUES_FROM(SHIFT_X, SHIFT_Y)
+#define CROP_VALUES (VALUE(FOV) | SHIFT_VALUES)
 #define ROOM_VALUES VALUES_FROM(YAW, PITCH)
-#define TONE_VALUES VALUES_FROM(EXPOSURE, GAMMA)
 #define POSITION_VALUES VALUES_FROM(DISTANCE, OFFSET_Y)
 #define TURN_VALUES VALUES_FROM(TURN_X, TURN_Z)
 #define POSE_VALUES (PROJECTION_VALUES | POSITION_VALUES | TURN_VALUES)
@@ -82,6 +80,9 @@ static inline float port_factor(const Port *port, Value value)
 {
     return exp2f(port->values[value]);
 }
+
+/* The factor on the bumps, from the value and the flaws together. */
+float port_bump_scale(const Port *port);
 
 /* Both as the options take them. */
 float port_fov(const Port *port, const Frame *scene);

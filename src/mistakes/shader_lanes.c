@@ -60,6 +60,16 @@ LANES_INLINE Floats srgb_encoded(Floats c)
     return floats_select(c < 0.0031308f, c * 12.92f, 1.055f * power(c, 1 / 2.4f) - 0.055f);
 }
 
+LANES_INLINE Floats gamma_encoded(Floats c)
+{
+    return power(c, 1 / 2.2f);
+}
+
+LANES_INLINE Floats saturated(Floats c)
+{
+    return floats_clamp(c, 0, 1);
+}
+
 /* Krzysztof Narkowicz's fit of the ACES curve. */
 LANES_INLINE Floats aces(Floats c)
 {
@@ -81,21 +91,13 @@ static void colors_upload(Flaws flaws, Vec3 *colors, int count)
 }
 
 /* From the shader to the picture. */
-static void colors_finish(const Uniforms *uniforms, Vec3 *colors, int count)
+static void colors_finish(Flaws flaws, Vec3 *colors, int count)
 {
-    const Flaws flaws = uniforms->flaws;
-    const float exposure = port_factor(&uniforms->port, VALUE_EXPOSURE);
-    const float gamma =
-        port_factor(&uniforms->port, VALUE_GAMMA) * (flaws & FLAW(ENCODE_GAMMA) ? 2.2f : 1);
     for (int i = 0; i < count; i++) {
-        Vec3 c = vec3_remap(colors[i], exposure, 0);
-        if (flaws & FLAW(TONE_CURVE))
-            c = EACH(aces, c);
-        c = (Vec3){floats_clamp(c.x, 0, 1), floats_clamp(c.y, 0, 1), floats_clamp(c.z, 0, 1)};
-        if (flaws & FLAW(ENCODE_SRGB))
-            c = EACH(srgb_encoded, c);
-        if (gamma != 1)
-            c = (Vec3){power(c.x, 1 / gamma), power(c.y, 1 / gamma), power(c.z, 1 / gamma)};
+        Vec3 c = flaws & FLAW(TONE_CURVE) ? EACH(aces, colors[i]) : colors[i];
+        c = EACH(saturated, c);
+        c = flaws & FLAW(ENCODE_SRGB) ? EACH(srgb_encoded, c) : c;
+        c = flaws & FLAW(ENCODE_GAMMA) ? EACH(gamma_encoded, c) : c;
         colors[i] = flaws & FLAW(SWAP_RED_BLUE) ? bgr(c) : c;
     }
 }
@@ -178,18 +180,13 @@ static void bumps_read(Fragments *f)
 {
     const Flaws flaws = f->flaws;
     const bool dudv = f->frame->technique == TECHNIQUE_DUDV;
-    const float strength =
-        port_factor(&f->uniforms->port, VALUE_BUMP) * (flaws & FLAW(IGNORE_BUMPS) ? 0
-                                                       : flaws & FLAW(HALVE_DUDV) ? 0.5f
-                                                                                  : 1);
+    const float strength = port_bump_scale(&f->uniforms->port);
     map_read(f, STAGE_BUMPS, f->bump);
     for (int i = 0; i < f->count; i++) {
         Vec3 texel = flaws & FLAW(SWAP_BUMP_RED_BLUE) ? bgr(f->bump[i]) : f->bump[i];
         texel.x += f->uniforms->port.filtering.rounding[0] / 255;
         texel.y += f->uniforms->port.filtering.rounding[1] / 255;
         texel = flaws & FLAW(BLACK_BUMP_MAP) ? vec3_all(GLMS_VEC3_ZERO) : texel;
-        texel.x = flaws & FLAW(INVERT_RED) ? 1 - texel.x : texel.x;
-        texel.y = flaws & FLAW(INVERT_GREEN) ? 1 - texel.y : texel.y;
         if (flaws & FLAW(READ_SIGNED_BYTES)) {
             texel.x = floats_fract(texel.x + 127.5f / 255);
             texel.y = floats_fract(texel.y + 127.5f / 255);
@@ -373,46 +370,31 @@ static void colors_of_view(const Fragments *f, Vec3 *colors)
     }
 }
 
-/* An initialiser would clear the arrays. */
-static void fragments_begin(Fragments *f, const Uniforms *uniforms, const Part *part,
-                            Sampler sampler, const Varyings *in, int count)
-{
-    f->uniforms = uniforms;
-    f->frame = &uniforms->frame;
-    f->part = part;
-    f->in = in;
-    f->sampler = sampler_chosen(uniforms->port.filtering.sampler, sampler);
-    f->flaws = uniforms->flaws;
-    f->count = count;
-    bumps_read(f);
-}
-
-void port_read_bumps(const Uniforms *uniforms, const Part *part, const Varyings *in, int count,
-                     Vec3 *bumps)
-{
-    Fragments f;
-    fragments_begin(&f, uniforms, part, uniforms->frame.sampler, in, count);
-    memcpy(bumps, f.bump, count * sizeof *bumps);
-}
-
 void port_shade_surface(const Uniforms *uniforms, const Part *part, Sampler sampler,
-                        const Varyings *in, int count, Vec3 *colors, Vec3 *matte)
+                        const Varyings *in, int count, Vec3 *colors, Vec3 *aside)
 {
-    Fragments f;
-    fragments_begin(&f, uniforms, part, sampler, in, count);
+    Fragments f; /* an initialiser would clear its arrays */
+    f.uniforms = uniforms;
+    f.frame = &uniforms->frame;
+    f.part = part;
+    f.in = in;
+    f.sampler = sampler_chosen(uniforms->port.filtering.sampler, sampler);
+    f.flaws = uniforms->flaws;
+    f.count = count;
+
+    bumps_read(&f);
     normals_find(&f);
     reflections_find(&f);
     base_find(&f, colors);
-    if (f.frame->view == VIEW_SHADED) {
-        colors_light(&f, colors, matte);
-    } else {
+    if (f.frame->view == VIEW_SHADED)
+        colors_light(&f, colors, aside);
+    else
         colors_of_view(&f, colors);
-        if (matte)
-            memset(matte, 0, count * sizeof *matte);
-    }
-    colors_finish(uniforms, colors, count);
-    if (matte)
-        colors_finish(uniforms, matte, count);
+    colors_finish(f.flaws, colors, count);
+    if (aside && f.frame->view == VIEW_SHADED)
+        colors_finish(f.flaws, aside, count);
+    else if (aside)
+        memcpy(aside, f.bump, count * sizeof *aside);
 }
 
 void port_shade_background(const Uniforms *uniforms, Vec3 *directions, int count, Vec3 *colors)
@@ -426,7 +408,7 @@ void port_shade_background(const Uniforms *uniforms, Vec3 *directions, int count
         cube_read(uniforms, &sampler, directions, count, colors);
         colors_upload(uniforms->flaws, colors, count);
     }
-    colors_finish(uniforms, colors, count);
+    colors_finish(uniforms->flaws, colors, count);
 }
 
 static void surface_paint(void *sides, const Shader *shader, const Varyings *in, int count,
