@@ -311,8 +311,8 @@ bool step_solve(Check *check, const Port *pose, Finding *finding)
         if (models[model].view != check->scene.view)
             continue;
         float weights[UNKNOWN_LIMIT] = {0};
-        for (int i = 0; model == MODEL_BASIS && i < 3; i++)
-            weights[4 * i] = weights[9 + 4 * i] = 1;
+        for (int i = 0; model == MODEL_BASIS && i < 9; i += 4)
+            weights[i] = weights[9 + i] = 1;
         if (model == MODEL_UV)
             uv_solve(&step, weights);
         else
