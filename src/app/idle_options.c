@@ -128,6 +128,12 @@ static const char *cause_in_settings(const Arguments *arguments, const Scene *sc
     return cause_find(rows, COUNT_OF(rows), option);
 }
 
+const char *idle_cause(const Arguments *arguments, const Scene *scene, const char *option)
+{
+    const char *cause = cause_in_settings(arguments, scene, option);
+    return cause ? cause : cause_in_files(&arguments->settings, scene, false, option);
+}
+
 /* The other faces of a cube are drawn with its first, and so is a file that was named twice. */
 static void later_items_notice(const Parsed *parsed, const char *option, const PathList *list,
                                const Origin *first)
@@ -153,8 +159,8 @@ void idle_options_notice(const Arguments *arguments, const Scene *scene, bool ke
         if (!parsed->typed[i])
             continue;
         const char *option = parsed->set[i]->name;
-        const char *cause = keys_may_follow ? NULL : cause_in_settings(arguments, scene, option);
-        cause = cause ? cause : cause_in_files(settings, scene, several, option);
+        const char *cause = keys_may_follow ? cause_in_files(settings, scene, several, option)
+                                            : idle_cause(arguments, scene, option);
         if (cause)
             notice("--%s has no effect: %s", option, cause);
     }

@@ -63,9 +63,19 @@ static const Role *file_role(const char *path, const ReadParams *params, const P
     return role;
 }
 
+static bool is_found_by_mesh(const char *path)
+{
+    return words_include("mtl bin", path_extension(path));
+}
+
 const char *operand_option(const char *path, const ReadParams *params, Error *error)
 {
-    const Role *role = file_role(path, params, NULL, error);
+    if (is_found_by_mesh(path))
+        return "";
+    FaceFiles faces = {0};
+    faces_find(path, &faces, &(Error){0});
+    text_list_free(&faces.paths);
+    const Role *role = faces.count >= CUBE_FACES / 2 ? &sky : file_role(path, params, NULL, error);
     return role ? role->option + 2 : NULL;
 }
 
@@ -83,7 +93,7 @@ static char *options_word(const char *path, Error *error)
 static bool file_take(Arguments *arguments, const OptionGroup *groups, char *path, Parsed *parsed,
                       Error *error)
 {
-    if (words_include("mtl bin", path_extension(path))) { /* as in `embm model.*` */
+    if (is_found_by_mesh(path)) { /* as in `embm model.*` */
         notice("%s: passed over, since its mesh finds it", path);
         return true;
     }

@@ -4,7 +4,8 @@
 
 #include "app/arguments.h"
 
-/* The option that suits one file, without its dashes. */
+/* The option that suits one file, without its dashes, or "" for a file that its mesh finds. Three
+ * faces count as a sky, so that loading it names what is missing. */
 const char *operand_option(const char *path, const ReadParams *params, Error *error);
 
 /* Gives each of parsed->operands to the option that suits it, as if that had been typed, and says

@@ -1,5 +1,6 @@
 // node assemble.mjs WEB SOURCES VERSION: writes the whole page to standard output.
 // WEB holds embm.js and embm.wasm, and SOURCES the libraries.
+import {execFileSync} from 'node:child_process';
 import {readFileSync} from 'node:fs';
 import {gzipSync} from 'node:zlib';
 
@@ -9,11 +10,12 @@ const [web, sources, version] = process.argv.slice(2);
 /** @param {string} path */
 const read = (path) => readFileSync(path, 'utf8');
 
-/** @param {string} folder @param {string[]} names */
-const scripts = (folder, names) =>
-  ['words', ...names.map((name) => `${folder}/${name}`)]
-    .map((name) => read(`src/web/${name}.js`))
-    .join('\n');
+/** One script of a module and all that it imports. @param {string} path */
+const bundle = (path) =>
+  execFileSync('esbuild', [path, '--bundle', '--minify', '--log-level=warning'], {
+    encoding: 'utf8',
+    env: {...process.env, NODE_PATH: web},
+  });
 
 /** The terms, out of a file that has more. @param {string} path @param {RegExp} part */
 function excerpt(path, part) {
@@ -38,15 +40,12 @@ const licences = {
   zlib: excerpt(`${sources}/zlib/zlib.h`, /Copyright[^]*?distribution\./),
 };
 
-// In the order in which they run.
-const pageScripts = ['dom', 'remote', 'controls', 'gestures', 'zip', 'jobs', 'arrivals', 'page'];
-
 /** @type {Record<string, string>} */
 const parts = {
   version,
   style: read('src/web/page/style.css'),
-  script: `'use strict';\n${scripts('page', pageScripts)}`,
-  worker: read(`${web}/embm.js`) + scripts('worker', ['program', 'scene', 'draw', 'worker']),
+  script: bundle('src/web/page/main.js'),
+  worker: bundle('src/web/worker/worker.js'),
   module: gzipSync(readFileSync(`${web}/embm.wasm`), {level: 9}).toString('base64'),
   licences: Object.entries(licences)
     .map(([name, text]) => {

@@ -1,47 +1,12 @@
-/* The option tables, the scene on show and its shaders, as JSON. types.d.ts has the members. */
-#include <stdlib.h>
+/* The program's tables and the scene on show, as JSON. types.d.ts has the members. */
 #include <string.h>
 
+#include "app/idle_options.h"
 #include "base/embedded.h"
 #include "base/json.h"
+#include "mistakes/catalogue.h"
 #include "render/gl/programs.h"
-#include "texture/heights.h"
 #include "web/web.h"
-
-static void json_print(Json *value)
-{
-    Error error;
-    page_report(json_write(stdout, value, 0, &error), &error);
-}
-
-static Json *option_describe(const OptionGroup *group, const char *title, const Option *option)
-{
-    static const char *const kinds[] = {
-        [OPTION_FLAG] = "flag",    [OPTION_INT] = "numbers",   [OPTION_NUMBERS] = "numbers",
-        [OPTION_SIZE] = "numbers", [OPTION_CHOICE] = "choice", [OPTION_CHOICES] = "choice",
-        [OPTION_PATH] = "path",    [OPTION_PATHS] = "path",
-    };
-    Json *choices = json_make("[]");
-    for (int i = 0; i < choices_count(option->choices); i++)
-        json_add(&choices, NULL, json_text(choices_name(option->choices, i)));
-    return json_make("{s:s, s:s, s:s, s:s, s:s, s:o, s:s, s:b}", "name", option->name, "group",
-                     title, "kind", kinds[option->kind], "pattern",
-                     option->value ? option->value : "", "help", option->help, "choices", choices,
-                     "yieldsTo", option->yields_to ? option->yields_to : "", "shapesNormals",
-                     group->options == normal_options || group->options == read_options);
-}
-
-void web_describe_options(void)
-{
-    Json *list = json_make("[]");
-    const char *title = "";
-    for (const OptionGroup *group = view_groups; group->options; group++) {
-        title = group->title ? group->title : title;
-        for (const Option *option = group->options; option->name; option++)
-            json_add(&list, NULL, option_describe(group, title, option));
-    }
-    json_print(list);
-}
 
 enum { VALUE_SIZE = 1024 };
 
@@ -80,12 +45,87 @@ static Json *values_describe(const Arguments *arguments, const Arguments *known)
     return values;
 }
 
+static Json *option_describe(const char *title, const Option *option)
+{
+    static const char *const kinds[] = {
+        [OPTION_FLAG] = "flag",  [OPTION_INT] = "whole",     [OPTION_NUMBERS] = "numbers",
+        [OPTION_SIZE] = "whole", [OPTION_CHOICE] = "choice", [OPTION_CHOICES] = "choice",
+        [OPTION_PATH] = "path",  [OPTION_PATHS] = "path",
+    };
+    Json *choices = json_make("[]");
+    for (int i = 0; i < choices_count(option->choices); i++)
+        json_add(&choices, NULL, json_text(choices_name(option->choices, i)));
+    return json_make("{s:s, s:s, s:s, s:s, s:o, s:s, s:f, s:f, s:b}", "group", title, "kind",
+                     kinds[option->kind], "pattern", option->value ? option->value : "", "help",
+                     option->help, "choices", choices, "yieldsTo",
+                     option->yields_to ? option->yields_to : "", "min", option->min, "max",
+                     option->max, "several", option->count > 1 || option->kind == OPTION_SIZE);
+}
+
+/* The mistake comes with a scene that shows it: the test scene, what the catalogue adds, and a
+ * light near enough to tell from a directional one. */
+static Json *mistake_describe(int row)
+{
+    const Mistake *mistake = &catalogue[row];
+    const Arguments defaults = arguments_default();
+    Arguments scene = defaults;
+    Parsed parsed = {0};
+    Error error;
+    scene.mistakes = (uint64_t)1 << row;
+    const char *more = strncmp(mistake->exposed_by, "add ", 4) == 0 ? mistake->exposed_by + 4 : "";
+    page_report(options_default_to_text(view_groups, &scene, more, &parsed, &error) &&
+                    arguments_default_to_scene(&scene, view_groups, "kit", &parsed, &error) &&
+                    catalogue_accept(scene.mistakes, &scene.settings, &error),
+                &error);
+    scene.settings.size[0] = 0;
+    memcpy(scene.settings.light, (float[]){2, 2, -1}, sizeof scene.settings.light);
+    Json *json = json_make("{s:s, s:s, s:o}", "symptom", mistake->fault.symptom, "remedy",
+                           mistake->fault.remedy, "options", values_describe(&scene, &defaults));
+    parsed_free(&parsed);
+    return json;
+}
+
+void web_describe_tables(void)
+{
+    Json *options = json_make("{}"), *mistakes = json_make("{}"), *shaders = json_make("{}");
+    const char *title = "";
+    for (const OptionGroup *group = view_groups; group->options; group++) {
+        title = group->title ? group->title : title;
+        for (const Option *option = group->options; option->name; option++)
+            json_add(&options, option->name, option_describe(title, option));
+    }
+    for (int row = 0; row < MISTAKE_COUNT; row++)
+        json_add(&mistakes, catalogue[row].fault.name, mistake_describe(row));
+    for (ReferenceShader i = 0; i < SHADER_COUNT; i++) {
+        const Embedded *file = embedded_find("shaders/glsl330/", reference_shader_names[i], "");
+        json_add(&shaders, reference_shader_names[i], json_text((const char *)file->data));
+    }
+    Json *tables =
+        json_make("{s:o, s:o, s:o}", "options", options, "mistakes", mistakes, "shaders", shaders);
+    json_write(stdout, tables, 0, &(Error){0});
+}
+
 static Json *paths_describe(const Origin *origin)
 {
     Json *paths = json_make("[]");
     for (size_t i = 0; i < origin->files.paths.count; i++)
         json_add(&paths, NULL, json_text(origin->files.paths.items[i]));
     return paths;
+}
+
+static Json *idle_describe(void)
+{
+    Arguments running = page.given;
+    running.settings.time = 1; /* the page's clock does not stay at 0 */
+    Json *causes = json_make("{}");
+    for (const OptionGroup *group = view_groups; group->options; group++) {
+        for (const Option *option = group->options; option->name; option++) {
+            const char *cause = idle_cause(&running, &page.scene, option->name);
+            if (cause)
+                json_add(&causes, option->name, json_text(cause));
+        }
+    }
+    return causes;
 }
 
 void web_describe_scene(void)
@@ -97,60 +137,21 @@ void web_describe_scene(void)
     resolved.settings = page_settings();
     resolved.renderer.kind = page.renderer ? page.kind : -1;
 
-    const char *heights = map_path(MAP_HEIGHTS, &page.now, &scene->mesh);
-    const char *bumps = heights ? heights : map_path(MAP_NORMALS, &page.now, &scene->mesh);
-    Json *state = json_make("{}");
-    json_add(&state, "values", values_describe(&resolved, NULL));
-    json_add(&state, "spelled", values_describe(&page.given, &defaults));
-    json_add(&state, "moved", values_describe(&now, &page.given));
-    json_add(&state, "meshFiles", paths_describe(&scene->mesh_origin));
-    json_add(&state, "skyFiles", paths_describe(&scene->map_origins[MAP_ENVIRONMENT]));
-    json_add(&state, "meshHasMaps", json_make("b", scene->mesh.texture_count > 0));
-    json_add(&state, "bumps", json_text(bumps));
-    json_add(&state, "bumpsAreNormals",
-             json_make("b", !heights || texture_holds_normals(&scene->maps[MAP_HEIGHTS])));
-    json_add(&state, "hasClock", json_make("b", motion_has_clock(&page.now)));
-    json_add(&state, "paused", json_make("b", page.motion.paused));
-    json_add(&state, "spinning", json_make("b", page.motion.spinning));
-    json_add(&state, "driver", json_text(page.renderer ? page.renderer->description : ""));
-    json_print(state);
-}
-
-static const char *shader_file(const char *folder, const char *name)
-{
-    char path[64];
-    snprintf(path, sizeof path, "shaders/%s/", folder);
-    return (const char *)embedded_find(path, name, "")->data;
-}
-
-/* A reference shader as programs.c gives it to the driver. ES takes the file of GLSL 3.30. */
-static char *reference_text(const char *name, Api api, const char *defines, Error *error)
-{
-    const char *file = shader_file(reference_shader_folder(api), name);
-    const bool fragment = strcmp(path_extension(name), "frag") == 0;
-    return text_format(error, "%s%s%s%s", variant_version_line(api), fragment ? defines : "",
-                       fragment && api == API_ES ? shader_file("common", "es.glsl") : "",
-                       file + shader_version(file).line_end);
-}
-
-static Json *shader_describe(const Variant *variant, const char *name, Api api)
-{
-    Error error;
-    char *text = (variant->general ? variant_common_text
-                                   : reference_text)(name, api, variant->defines, &error);
-    Json *shader = json_make("{s:s, s:s}", "name", name, "text", text);
-    free(text);
-    return shader;
-}
-
-void web_describe_shaders(void)
-{
-    const Frame frame = scene_frame(&page.scene, &page.now);
-    const Variant variant = variant_make(&frame, frame.parts, variant_extras(&frame, frame.parts));
-    Json *dialects = json_make("[]");
-    for (Api api = API_COMPATIBILITY; api <= API_ES; api++)
-        json_add(&dialects, NULL,
-                 json_make("[o, o]", shader_describe(&variant, variant.fragment, api),
-                           shader_describe(&variant, variant.vertex, api)));
-    json_print(dialects);
+    bool has_colors = false;
+    for (int i = 0; i < scene->mesh.part_count; i++)
+        has_colors = has_colors || scene->mesh.parts[i].color_map;
+    const char *map = map_path(MAP_NORMALS, &page.now, &scene->mesh) ? "normal" : "height";
+    map = settings_use_own_bumps(&page.now, &scene->mesh) ? "mesh" : map;
+    Json *report = json_make("{s:{s:o, s:o}, s:s, s:b, s:b, s:b, s:b, s:b}", "reads", "mesh",
+                             paths_describe(&scene->mesh_origin), "env",
+                             paths_describe(&scene->map_origins[MAP_ENVIRONMENT]), "bumps",
+                             settings_use_dudv_file(&page.now) ? "dudv" : map, "hasHeights",
+                             page_heights() != NULL, "meshHasBumps", mesh_has_bumps(&scene->mesh),
+                             "meshHasColors", has_colors, "hasClock", motion_has_clock(&page.now),
+                             "spinning", page.motion.spinning);
+    json_add(&report, "values", values_describe(&resolved, NULL));
+    json_add(&report, "spelled", values_describe(&page.given, &defaults));
+    json_add(&report, "moved", values_describe(&now, &page.given));
+    json_add(&report, "idle", idle_describe());
+    json_write(stdout, report, 0, &(Error){0});
 }

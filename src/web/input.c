@@ -10,37 +10,22 @@ static double wake(void)
     return now;
 }
 
-void web_grab(double time)
-{
-    wake();
-    motion_grab(&page.motion, time);
-}
-
-void web_turn(float from_x, float from_y, float to_x, float to_y, double time)
-{
-    wake();
-    motion_drag(&page.motion, &page.now, (vec2s){{from_x, from_y}}, (vec2s){{to_x, to_y}}, time);
-}
-
 /* Events wait while a slow frame is drawn, so only their own times tell a flick from a drag. */
-void web_release(double time)
+void web_pointer(Gesture gesture, double time, float from_x, float from_y, float to_x, float to_y)
 {
+    const vec2s from = {{from_x, from_y}}, to = {{to_x, to_y}};
     const double now = wake();
-    motion_release(&page.motion, time);
+    if (gesture == GESTURE_GRAB)
+        motion_grab(&page.motion, time);
+    else if (gesture == GESTURE_TURN)
+        motion_drag(&page.motion, &page.now, from, to, time);
+    else if (gesture == GESTURE_RELEASE)
+        motion_release(&page.motion, time);
+    else if (gesture == GESTURE_LOOK)
+        motion_look(&page.now, from, to);
+    else
+        motion_pan(&page.now, page_settings().distance, from, to);
     page.motion.now = now;
-}
-
-void web_look(float from_x, float from_y, float to_x, float to_y)
-{
-    wake();
-    motion_look(&page.now, (vec2s){{from_x, from_y}}, (vec2s){{to_x, to_y}});
-}
-
-void web_pan(float from_x, float from_y, float to_x, float to_y)
-{
-    wake();
-    motion_pan(&page.now, page_settings().distance, (vec2s){{from_x, from_y}},
-               (vec2s){{to_x, to_y}});
 }
 
 void web_zoom(float notches)
@@ -59,10 +44,4 @@ void web_spin(bool on)
 {
     if (page.motion.spinning != on)
         motion_toggle_spin(&page.motion, &page.now, wake());
-}
-
-void web_pause(bool on)
-{
-    wake();
-    page.motion.paused = on;
 }

@@ -12,14 +12,31 @@ static const Command commands[] = {
     {0},
 };
 
-int main(int argc, char **argv)
+/* In the page, a colour or gloss map named "none" takes away that of a built-in scene. */
+static bool page_complete(void *arguments, const Command *command, Parsed *parsed, Error *error)
 {
-    if (argc > 1 && strcmp(argv[1], "embm-tex") == 0)
-        return tex_main(argc - 1, argv + 1);
+    Settings *settings = &((Arguments *)arguments)->settings;
+    const bool ok = command_complete(arguments, command, parsed, error);
+    if (settings->colors.count && text_same(settings->colors.items[0], "none"))
+        settings->colors.count = 0;
+    if (settings->gloss && text_same(settings->gloss, "none"))
+        settings->gloss = NULL;
+    return ok;
+}
+
+void web_run(char *lines)
+{
+    char *words[OPTION_LIMIT] = {strtok(lines, "\n")};
+    int count = 1;
+    while (count + 1 < OPTION_LIMIT && (words[count] = strtok(NULL, "\n")))
+        count++;
     const Program program = {.name = "embm",
                              .commands = commands,
-                             .complete = command_complete,
+                             .complete = page_complete,
                              .version_1_defaults = VERSION_1_DEFAULTS};
     Arguments arguments = arguments_default();
-    return (int)program_run(&program, &arguments, argc - 1, argv + 1);
+    if (strcmp(words[0], "embm-tex") == 0)
+        tex_main(count, words);
+    else
+        program_run(&program, &arguments, count, words);
 }

@@ -1,75 +1,55 @@
-/* Small pictures of the maps that are being drawn. */
+/* Small pictures of the steps, and of the maps that are being drawn. */
+#include "render/supersample.h"
 #include "texture/layout.h"
 #include "web/web.h"
 
-enum { THUMBNAIL_SIDE = 256 };
+enum { STEP_SIDE = 112, MAP_SIDE = 256 };
 
-/* The last level whose longer side is at least `side`, or the first. */
-static int level_for(const Texture *texture, int side)
+static void image_send(const char *name, const Image *image)
+{
+    Image rgba = {0};
+    if (image->data && image_convert(image, 4, SAMPLE_U8, &rgba, &(Error){0}))
+        js_image(name, rgba.data, rgba.width, rgba.height);
+    image_free(&rgba);
+}
+
+/* From the first mipmap that is small enough. A cube becomes a cross. */
+static void map_send(Map map, const Texture *texture)
 {
     int level = 0;
-    while (level + 1 < texture->levels && (texture->images[0][level + 1].width >= side ||
-                                           texture->images[0][level + 1].height >= side))
+    while (level + 1 < texture->levels && texture->images[0][level].width > MAP_SIDE)
         level++;
-    return level;
-}
-
-/* Takes every so many texels. A level is at most twice too large, unless the map has no others. */
-static bool image_shrink(const Image *image, Image *small, Error *error)
-{
-    const int longer = image->width > image->height ? image->width : image->height;
-    const int step = (longer + 2 * THUMBNAIL_SIDE - 1) / (2 * THUMBNAIL_SIDE);
-    if (!image_alloc(small, (image->width + step - 1) / step, (image->height + step - 1) / step, 4,
-                     SAMPLE_U8, error))
-        return false;
-    for (int y = 0; y < small->height; y++) {
-        for (int x = 0; x < small->width; x++) {
-            float texel[4] = {0, 0, 0, 1};
-            image_get_span(image, x * step, y * step, 1, 3, texel);
-            image_put_span(small, x, y, 1, texel);
-        }
-    }
-    return true;
-}
-
-static bool thumbnail_make(const Texture *texture, Image *small, Error *error)
-{
-    if (texture->faces == 1)
-        return image_shrink(&texture->images[0][level_for(texture, THUMBNAIL_SIDE)], small, error);
-    Texture cube = {.faces = CUBE_FACES, .levels = 1};
-    bool ok = true;
-    const int level = level_for(texture, THUMBNAIL_SIDE / 2);
-    for (int face = 0; ok && face < CUBE_FACES; face++)
-        ok = image_shrink(&texture->images[face][level], &cube.images[face][0], error);
-    ok = ok && layout_from_cube(&cube, LAYOUT_CROSS, small, error);
-    texture_free(&cube);
-    return ok;
+    Texture small = {.faces = texture->faces, .levels = 1};
+    for (int face = 0; face < texture->faces; face++)
+        small.images[face][0] = texture->images[face][level];
+    Image cross = {0};
+    if (small.faces == CUBE_FACES)
+        layout_from_cube(&small, LAYOUT_CROSS, &cross, &(Error){0});
+    image_send(map_option_names[map], cross.data ? &cross : &small.images[0][0]);
+    image_free(&cross);
 }
 
 void web_send_thumbnails(void)
 {
-    static const char *const names[MAP_COUNT] = {
-        [MAP_HEIGHTS] = "height", [MAP_NORMALS] = "normal",  [MAP_COLOR] = "color",
-        [MAP_GLOSS] = "gloss",    [MAP_ENVIRONMENT] = "env", [MAP_DUDV] = "dudv",
-        [MAP_ENV2D] = "env2d",
-    };
-    static uint64_t sent[MAP_COUNT];
-    const Scene *scene = &page.scene;
-    const Part *part = scene->parts; /* of a mesh with several materials, the first is shown */
-    for (Map map = 0; map < MAP_COUNT; map++) {
-        const Texture *texture = map == MAP_NORMALS ? part->normal_map
-                                 : map == MAP_COLOR ? part->color_map
-                                                    : &scene->maps[map];
-        if (map == MAP_HEIGHTS && part->normal_map != &scene->maps[MAP_NORMALS])
-            texture = NULL;
-        const uint64_t serial = texture && texture->faces ? texture->serial : 0;
-        if (serial == sent[map])
-            continue;
-        Error error;
-        Image small = {0};
-        if (!serial || page_report(thumbnail_make(texture, &small, &error), &error))
-            js_image(names[map], small.data, small.width, small.height);
-        image_free(&small);
-        sent[map] = serial;
+    Error error;
+    Settings settings;
+    Renderer *renderer = renderer_open(RENDERER_CPU, false, NULL, &error);
+    for (EffectStep step = page_heights() ? STEP_HEIGHTS : STEP_MAP;
+         renderer && step <= STEP_RESULT && step_prepare(step, &settings, &error); step++) {
+        settings.size[0] = settings.size[1] = STEP_SIDE;
+        settings.fov *= 0.7f; /* so that the ball fills the thumbnail */
+        const Frame frame = scene_frame(&page.scene, &settings);
+        Image picture = {0};
+        if (picture_render(renderer, &frame, 1, &picture, &error))
+            image_send((char[]){(char)('0' + step), '\0'}, &picture);
+        image_free(&picture);
+        if (step == STEP_HEIGHTS)
+            map_send(MAP_HEIGHTS, page.scene.parts->color_map);
+    }
+    renderer_close(renderer);
+    map_send(MAP_NORMALS, page_normals());
+    for (Map map = MAP_COLOR; map < MAP_COUNT; map++) {
+        const Texture *own = map == MAP_COLOR ? page.scene.parts->color_map : NULL;
+        map_send(map, own ? own : &page.scene.maps[map]);
     }
 }

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "app/legend.h"
-#include "app/operands.h"
-#include "app/picture.h"
+#include "base/console.h"
 #include "mistakes/catalogue.h"
+#include "mistakes/painter.h"
 #include "render/supersample.h"
 #include "web/web.h"
 
@@ -13,10 +13,16 @@ Page page;
 const OptionGroup view_groups[] = {
     SCENE_GROUPS, {"Renderer", renderer_options, 0}, {"Porting", mistake_options, 0}, {0}};
 
+const char *const map_option_names[MAP_COUNT] = {
+    [MAP_HEIGHTS] = "--height", [MAP_NORMALS] = "--normal",  [MAP_COLOR] = "--color",
+    [MAP_GLOSS] = "--gloss",    [MAP_ENVIRONMENT] = "--env", [MAP_DUDV] = "--dudv",
+    [MAP_ENV2D] = "--env2d",
+};
+
 bool page_report(bool ok, const Error *error)
 {
     if (!ok)
-        fprintf(stderr, "embm: %s\n", error->message);
+        console_error("embm", error);
     return ok;
 }
 
@@ -29,70 +35,92 @@ Settings page_settings(void)
     return settings;
 }
 
-/* WebGL has no border colour. */
-static bool wants_cpu(const Arguments *given)
+/* If the error is that of a file in the scene, puts the file's option before it. */
+static void origin_blame(const Origin *origin, const char *option, Error *error)
 {
-    return given->renderer.kind == RENDERER_CPU || given->settings.sampler.wrap == WRAP_BORDER ||
-           given->settings.env_wrap == WRAP_BORDER;
+    if (strcmp(origin->failure.message, error->message) != 0)
+        return;
+    *error = origin->failure;
+    error_prefix(error, option);
 }
 
-void web_close_renderer(void)
+/* After a failure the scene may hold some of the new maps, until a command line succeeds. */
+Status view_run(void *arguments, const TextList *operands, Error *error)
+{
+    (void)operands;
+    Arguments *given = arguments;
+    Parsed *parsed = (Parsed *)given->parsed;
+    memset(parsed->typed, 0, sizeof parsed->typed); /* the page marks idle options itself */
+    if (!catalogue_accept(given->mistakes, &given->settings, error) ||
+        !command_begin_window(given, &page.scene, error)) {
+        origin_blame(&page.scene.mesh_origin, "--mesh", error);
+        for (Map map = 0; map < MAP_COUNT; map++)
+            origin_blame(&page.scene.map_origins[map], map_option_names[map], error);
+        return STATUS_ERROR;
+    }
+
+    /* The settings outlive the command, so the page takes over the paths that they point to. */
+    parsed_free(&page.parsed);
+    page.parsed = *parsed;
+    *parsed = (Parsed){0};
+    page.given = *given;
+    page.given.parsed = &page.parsed;
+    page.now = given->settings;
+    page.motion.clock = page.now.time;
+    return STATUS_OK;
+}
+
+static void renderer_drop(void)
 {
     renderer_close(page.renderer);
     page.renderer = NULL;
     page.display = (Display){0};
 }
 
-/* After a failure the scene may hold some of the new maps. The worker then runs the old command
- * line again. */
-Status view_run(void *arguments, const TextList *operands, Error *error)
+int web_open_renderer(void)
 {
-    (void)operands;
-    Arguments *given = arguments;
-    if (!catalogue_accept(given->mistakes, &given->settings, error) ||
-        !command_begin_window(given, &page.scene, error))
-        return STATUS_ERROR;
-    if (given->mistakes != page.given.mistakes || wants_cpu(given) != wants_cpu(&page.given))
-        web_close_renderer();
+    static uint64_t mistakes;
+    static bool wants_cpu;
+    const bool needs_cpu = page.given.renderer.kind == RENDERER_CPU || page.given.mistakes ||
+                           page.now.sampler.wrap == WRAP_BORDER || /* which WebGL lacks */
+                           page.now.env_wrap == WRAP_BORDER;
+    if (mistakes != page.given.mistakes || wants_cpu != needs_cpu)
+        renderer_drop();
+    mistakes = page.given.mistakes;
+    wants_cpu = needs_cpu;
 
-    /* The settings outlive the command, so the page takes over the paths that they point to. */
-    Parsed *parsed = (Parsed *)given->parsed;
-    parsed_free(&page.parsed);
-    page.parsed = *parsed;
-    *parsed = (Parsed){0};
-
-    page.given = *given;
-    page.given.parsed = &page.parsed;
-    page.now = given->settings;
-    page.motion.clock = page.now.time;
-    page.changed = true;
-    return STATUS_OK;
+    Error error;
+    for (int kind = wants_cpu ? RENDERER_CPU : RENDERER_ES; !page.renderer && kind <= RENDERER_CPU;
+         kind++) {
+        page.kind = kind;
+        page.renderer = mistakes ? mistaken_renderer_create(mistakes, &error)
+                                 : renderer_open(kind, false, context_create_off_screen, &error);
+    }
+    page_report(page.renderer != NULL, &error);
+    return page.kind;
 }
 
-static bool renderer_ready(Error *error)
+void web_use_shaders(const char *folder)
 {
-    if (page.renderer)
-        return true;
-    page.kind = RENDERER_CPU;
-    if (page.given.mistakes) {
-        page.renderer =
-            renderer_open_mistaken(page.given.mistakes, &(RendererSettings){.kind = -1}, error);
-        return page.renderer != NULL;
-    }
-    if (!wants_cpu(&page.given))
-        page.renderer = renderer_open(RENDERER_ES, false, context_create_off_screen, error);
-    if (page.renderer)
-        page.kind = RENDERER_ES;
-    else
-        page.renderer = renderer_open(RENDERER_CPU, false, NULL, error);
-    return page.renderer != NULL;
+    Error error;
+    if (!folder)
+        renderer_drop();
+    if (web_open_renderer() == RENDERER_ES && folder)
+        page_report(renderer_load_shaders(page.renderer, RENDERER_ES, folder, &error), &error);
+}
+
+void web_present(EffectStep step, bool paused)
+{
+    page.step = step;
+    page.motion.paused = paused;
+    page.changed = true;
 }
 
 /* A GL renderer's picture is on its canvas already, unless it needs the lod view's legend. */
 static bool picture_send(const Frame *frame, Error *error)
 {
     if (page.renderer->show && frame->view != VIEW_LOD) {
-        js_present();
+        js_image("picture", NULL, 0, 0);
         return true;
     }
     Image *picture = page.renderer->read(page.renderer, error);
@@ -136,11 +164,11 @@ Next web_draw(void)
     if (!changed && page.display.shown >= page.now.samples)
         return NEXT_NEVER;
 
-    /* A picture of the room, for technique dudv, follows the camera. */
     Error error;
-    bool ok = renderer_ready(&error) && (!changed || scene_update(&page.scene, &page.now, &error));
+    Settings settings;
+    bool ok = step_prepare(page.step, &settings, &error);
     if (ok) {
-        const Frame frame = scene_frame(&page.scene, &page.now);
+        const Frame frame = scene_frame(&page.scene, &settings);
         ok = (changed ? moving_frame_draw : refine)(&frame, &error);
     }
     if (!page_report(ok, &error)) {
@@ -148,31 +176,4 @@ Next web_draw(void)
         return NEXT_NEVER;
     }
     return moving ? NEXT_FRAME : changed ? NEXT_AFTER_REST : NEXT_AT_ONCE;
-}
-
-bool web_screenshot(const char *path)
-{
-    Error error;
-    Image picture = {0};
-    page.display.refining.count = 0; /* the renderer is about to lose the steps done so far */
-    const bool ok = renderer_ready(&error) && scene_update(&page.scene, &page.now, &error) &&
-                    picture_of_scene(page.renderer, &page.scene, &page.now, &picture, &error) &&
-                    image_save(path, &picture, &error);
-    image_free(&picture);
-    return page_report(ok, &error);
-}
-
-const char *web_file_option(const char *path)
-{
-    Error error;
-    const char *option = operand_option(path, &page.now.read, &error);
-    page_report(option != NULL, &error);
-    return option;
-}
-
-Naming web_file_naming(const char *path)
-{
-    return mesh_extension_is_known(path)      ? NAMED_AS_MESH
-           : texture_extension_is_known(path) ? NAMED_AS_IMAGE
-                                              : NAMED_OTHERWISE;
 }

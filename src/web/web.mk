@@ -50,8 +50,8 @@ $(WEB)/libraries/%.o: $(SOURCES)/% | $(WEB)/include
 
 # Our own code, less the windows, the other systems and the libraries that the page lacks. The
 # linker takes from the archive only what the front end calls.
-NOT_IN_PAGE = src/web/% src/base/embedded.c src/app/main.c src/app/window/% src/app/play% \
-	src/app/info.c src/app/without_gl.c src/render/gl/context% src/render/gl/player% \
+NOT_IN_PAGE = src/web/% src/base/embedded.c src/base/console.c src/app/main.c src/app/window/% \
+	src/app/play% src/app/info.c src/app/without_gl.c src/render/gl/context% src/render/gl/player% \
 	src/system/windows% src/system/posix_child.c \
 	$(filter-out %/motion.c %/refine.c,$(wildcard src/app/viewer/*.c)) \
 	$(foreach o,$(filter-out $(WEB_WITH),$(ALL_OPTIONAL)),$($o_FILES))
@@ -67,6 +67,7 @@ $(WEB)/tools/embm-tex/%.o: WEB_FLAGS += -Dmain=tex_main -Wno-missing-prototypes
 $(WEB)/%.o: %.c | $(WEB)/include
 	@mkdir -p $(@D)
 	emcc $(WEB_FLAGS) $(WEB_CFLAGS) -MMD -MP -c $< -o $@
+-include $(patsubst %.c,$(WEB)/%.d,$(SHARED) $(FRONT_END))
 $(WEB)/shared.a: $(SHARED:%.c=$(WEB)/%.o) $(LIBRARIES:$(SOURCES)/%=$(WEB)/libraries/%.o)
 	rm -f $@ && emar qcs $@ $^
 
@@ -83,23 +84,24 @@ $(WEB)/files.o: $(BUILD)/embed $(EMBEDDED:%=$(WEB)/files/%)
 
 $(WEB)/embm.js: $(FRONT_END:%.c=$(WEB)/%.o) $(WEB)/files.o $(WEB)/shared.a src/web/library.js
 	emcc $(WEB_CFLAGS) $(FEATURES) $(filter %.o %.a,$^) -o $@ --js-library src/web/library.js \
-		-sMODULARIZE -sEXPORT_NAME=createEmbm -sENVIRONMENT=worker -sWASM_BIGINT \
+		-sMODULARIZE -sENVIRONMENT=worker -sWASM_BIGINT \
 		-sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 \
 		-sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=64MB -sTOTAL_STACK=8MB -sDYNAMIC_EXECUTION=0 \
-		-sEXPORTED_RUNTIME_METHODS=FS,TTY,ccall,callMain,stackSave,stackRestore -sINVOKE_RUN=0
+		-sEXPORTED_RUNTIME_METHODS=FS,ccall --no-entry
 
 # These three need the npm packages that docs/web.md names.
 NPM = build/npm/node_modules/.bin
 web-test: web all
-	set -e; for test in tests/web/*.test.mjs; do BUILD=$(BUILD) node $$test; done
+	BUILD=$(BUILD) node tests/web/all.mjs
+	BUILD=$(BUILD) BROWSER=firefox xvfb-run -a node tests/web/all.mjs
 web-bench: web all
 	BUILD=$(BUILD) node tests/web/bench.mjs
 web-lint: | $(WEB)/include
 	emcc $(WEB_FLAGS) -Werror -fsyntax-only $(wildcard src/web/*.c)
 	clang-tidy --quiet $(wildcard src/web/*.c) -- $(filter-out $(FEATURES),$(WEB_FLAGS)) \
-		-fno-caret-diagnostics
+		-idirafter "$$(em-config CACHE)/sysroot/include" -fno-caret-diagnostics
 	shellcheck src/web/pack-data
-	set -e; for project in src/web/page src/web/worker tests/web; do $(NPM)/tsc -p $$project; done
+	$(NPM)/tsc -p src/web && $(NPM)/tsc -p tests/web
 	$(NPM)/prettier --check --log-level warn --print-width 100 --single-quote --no-bracket-spacing \
 		'{src,tests}/web/**/*.{js,mjs,ts}'
 

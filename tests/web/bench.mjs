@@ -1,6 +1,6 @@
 // node tests/web/bench.mjs: prints the page's table for docs/performance.md. Each run has a new
 // browser, so nothing is cached. Times are the page's own, to the frame that shows the picture.
-import {address, lack, launch, PANEL_WIDTH, rest, scratch, sh} from './browser.mjs';
+import {address, lack, launch, rest, scratch, sh, windowFor} from './browser.mjs';
 
 const RUNS = Number(process.env.RUNS ?? 3);
 if (lack) {
@@ -41,7 +41,7 @@ async function reading(page) {
 /** @type {Record<string, number[]>} */ const times = {};
 for (let run = 0; run < RUNS; run++) {
   const browser = await launch();
-  const page = await browser.newPage({viewport: {width: 800 + PANEL_WIDTH, height: 600}});
+  const page = await browser.newPage({viewport: windowFor(800, 600)});
   await page.addInitScript(stopwatch);
   // A first frame has one sample in any case. This only spares the wait for the others.
   await page.goto(address('samples=1'));

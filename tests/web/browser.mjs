@@ -1,4 +1,4 @@
-// Opens the page in Chromium, for the tests and the benchmarks.
+// Opens the page for the tests and the benchmarks: in Chromium, or with BROWSER=firefox in Firefox.
 import {execFileSync, spawnSync} from 'node:child_process';
 import {existsSync, mkdtempSync, rmSync} from 'node:fs';
 import {createRequire} from 'node:module';
@@ -10,14 +10,20 @@ import {fileURLToPath, pathToFileURL} from 'node:url';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const build = resolve(root, process.env.BUILD ?? 'build');
-const chromium = spawnSync('sh', ['-c', 'command -v chromium'], {encoding: 'utf8'}).stdout.trim();
+export const isFirefox = process.env.BROWSER === 'firefox';
+const program = isFirefox ? 'firefox-esr' : 'chromium';
+const executablePath = `${spawnSync('sh', ['-c', `command -v ${program}`]).stdout}`.trim();
 
-export const PANEL_WIDTH = 372;
+/** The window in which the picture has this size. @param {number} width @param {number} height */
+export const windowFor = (width, height) => ({
+  width: width + 372,
+  height: height + (height > 460 ? 124 : 40),
+});
 export const pageFile = join(build, 'embm.html');
 
 /** Why the page cannot be driven, or undefined. */
-export const lack = !chromium
-  ? 'Chromium is not installed'
+export const lack = !executablePath
+  ? `${program} is not installed`
   : !existsSync(pageFile)
     ? 'the page is not built; run make web'
     : !existsSync(join(root, 'build/npm/node_modules/playwright-core'))
@@ -39,9 +45,19 @@ export function sh(command) {
 
 /** @param {string[]} [flags] in place of those that give WebGL 2 without a GPU */
 export function launch(flags = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader']) {
-  /** @type {import('playwright-core')} */
+  /** @type {import('playwright-core') & {_bidiFirefox: import('playwright-core').BrowserType}} */
   const playwright = createRequire(join(root, 'build/npm/'))('playwright-core');
-  return playwright.chromium.launch({executablePath: chromium, args: ['--disable-quic', ...flags]});
+  if (!isFirefox)
+    return playwright.chromium.launch({executablePath, args: ['--disable-quic', ...flags]});
+
+  // An unpatched Firefox speaks only WebDriver BiDi, and has WebGL only with a display.
+  const firefoxUserPrefs = {
+    'webgl.force-enabled': true,
+    'browser.download.folderList': 2,
+    'browser.download.dir': scratch('downloads'),
+    'browser.download.alwaysOpenPanel': false,
+  };
+  return playwright._bidiFirefox.launch({executablePath, headless: false, firefoxUserPrefs});
 }
 
 /** @param {string} [options] as in the address */

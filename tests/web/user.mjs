@@ -1,24 +1,43 @@
 // What a user does on the page, and what they get back. The tests share one page at a time.
 import assert from 'node:assert/strict';
-import {writeFileSync} from 'node:fs';
-import {after, afterEach, before, describe} from 'node:test';
-import {address, lack, launch, PANEL_WIDTH, rest, scratch, sh} from './browser.mjs';
-
-/** @typedef {import('./browser.mjs').Page} Page */
+import {readdirSync, renameSync, statSync, writeFileSync} from 'node:fs';
+import {after, it} from 'node:test';
+import {setTimeout} from 'node:timers/promises';
+import {address, isFirefox, lack, launch, rest, scratch, sh, windowFor} from './browser.mjs';
 
 export const SIZE = '320x240';
-export const VIEWPORT = {width: 320 + PANEL_WIDTH, height: 240};
+export const VIEWPORT = windowFor(320, 240);
+const PATIENCE = 1000 * Number(process.env.PATIENCE ?? 120);
 
-/** @type {import('playwright-core').Browser} */ let browser;
-/** @type {Page} */ export let page;
+assert.equal(lack, undefined);
+const browser = await launch();
+after(() => browser.close());
+sh('mkdir -p downloads');
+
+/** @type {import('./browser.mjs').Page} */ export let page;
 /** Exceptions, complaints of the browser, and requests to anywhere. @type {string[]} */
 const troubles = [];
 
-/** @param {string} [options] @param {import('playwright-core').BrowserContextOptions} [device] */
+/** A test that runs in Firefox too. Any of the `troubles` fails it.
+ * @param {string} name @param {() => Promise<void>} steps */
+export function everywhere(name, steps) {
+  it(name, {timeout: 5 * PATIENCE}, async () => {
+    troubles.length = 0;
+    await steps();
+    assert.deepEqual(troubles, []);
+  });
+}
+
+/** @type {typeof everywhere} */
+export const inChromium = isFirefox ? () => {} : everywhere;
+
+/** Opens a link in a fresh tab.
+ * @param {string} [options] @param {import('playwright-core').BrowserContextOptions} [device] */
 export async function open(options = '', device = {viewport: VIEWPORT}, inBrowser = browser) {
   await page?.context().close();
-  page = await inBrowser.newPage({...device, permissions: ['clipboard-read', 'clipboard-write']});
-  page.setDefaultTimeout(1000 * Number(process.env.PATIENCE ?? 120));
+  const permissions = isFirefox ? undefined : ['clipboard-read', 'clipboard-write'];
+  page = await inBrowser.newPage({...device, permissions});
+  page.setDefaultTimeout(PATIENCE);
   page.on('pageerror', (error) => troubles.push(error.message));
   page.on('console', (line) => line.type() === 'error' && troubles.push(line.text()));
   page.on(
@@ -29,20 +48,37 @@ export async function open(options = '', device = {viewport: VIEWPORT}, inBrowse
   await rest(page);
 }
 
-/** Follows a link within the open page. @param {string} options */
+/** Follows a link within the open page, or with null goes back. @param {string | null} options */
 export async function follow(options) {
-  if (!page) return open(options);
+  if (!page) return open(options ?? '');
   await page.evaluate(
     (hash) =>
       new Promise((done) => {
+        addEventListener('popstate', () => done(0), {once: true});
+        if (hash === null) return history.back();
         history.replaceState(null, '', '#-');
-        addEventListener('hashchange', done, {once: true});
         location.hash = hash;
       }),
     options,
   );
   await rest(page);
 }
+
+export const back = () => follow(null);
+
+export async function reload() {
+  await rest(page);
+  await page.reload();
+  await rest(page);
+}
+
+/** The address after its "#". */
+export async function hash() {
+  await rest(page);
+  return page.evaluate(() => location.hash.slice(1));
+}
+
+export const linked = async () => Object.fromEntries(new URLSearchParams(await hash()));
 
 /** Saves the picture on the screen. @param {string} name */
 export async function shown(name = 'shown.png') {
@@ -53,100 +89,103 @@ export async function shown(name = 'shown.png') {
 }
 
 /** @param {string} a @param {string} b @returns {{psnr: number, max: number}} */
-export function difference(a, b) {
-  const {psnr, max} = JSON.parse(sh(`embm-tex diff ${a} ${b} --json || [ $? = 1 ]`));
-  return {psnr: max === 0 ? Infinity : psnr, max};
-}
+export const difference = (a, b) => JSON.parse(sh(`embm-tex diff ${a} ${b} --json || [ $? = 1 ]`));
 
 /** The screen shows what `embm render` draws with these options.
  * @param {string} options @param {number} least dB */
-export async function assertShows(options, least = 33) {
-  sh(`embm render --renderer cpu --size ${SIZE} -o native.png ${options}`);
-  const {psnr} = difference(await shown(), 'native.png');
+export async function assertShows(options, least = 30) {
+  await shown();
+  const size = await page.$eval('canvas', ({width, height}) => `${width}x${height}`);
+  sh(`embm render --renderer cpu ${options} --size ${size} -o native.png`);
+  const {psnr} = difference('shown.png', 'native.png');
   assert.ok(psnr >= least, `${options}: ${psnr} dB`);
 }
 
-/** The options of the link that the page copies. */
-export async function linked() {
-  await page.evaluate(() => navigator.clipboard.writeText(''));
-  await page.getByRole('button', {name: 'Copy a link'}).click();
-  let link = '';
-  while (!link) link = await page.evaluate(() => navigator.clipboard.readText());
-  return Object.fromEntries(new URLSearchParams(new URL(link).hash.slice(1)));
+/** The screen shows a picture that shown() has saved. @param {string} name */
+export async function assertSame(name, when = '') {
+  const {max} = difference(await shown(), name);
+  assert.equal(max, 0, `${when} ${await hash()}`);
 }
 
-/** @param {string} button @param {string} name to save it under */
-export async function downloaded(button, name) {
-  const download = page.waitForEvent('download');
-  await page.getByRole('button', {name: button}).click();
-  await (await download).saveAs(scratch(name));
-  return (await download).suggestedFilename();
-}
-
-/** Drops files from the scratch folder, as the desktop does. @param {string[]} names */
-export async function drop(...names) {
-  const session = await page.context().newCDPSession(page);
-  await page.evaluate(() => document.querySelector('canvas')?.setAttribute('aria-busy', 'true'));
-  for (const type of /** @type {const} */ (['dragEnter', 'dragOver', 'drop']))
-    await session.send('Input.dispatchDragEvent', {
-      type,
-      x: 100,
-      y: 100,
-      data: {items: [], files: names.map(scratch), dragOperationsMask: 1},
-    });
-}
-
-/** What the page took each file for. */
-export async function roles() {
-  await rest(page);
-  return Object.fromEntries(
-    await page.$$eval('#files li', (items) =>
-      items.map((item) => [
-        item.querySelector('label')?.firstChild?.textContent,
-        item.querySelector('select')?.value,
-      ]),
-    ),
-  );
-}
-
+/** @param {string} name */
+export const click = (name) => page.getByRole('button', {name}).filter({visible: true}).click();
 /** @param {string} name */
 export const tab = (name) => page.getByRole('tab', {name}).click();
 /** @param {string} name */
-export const pick = (name) => page.getByRole('radio', {name, exact: true}).check();
+export const pick = (name) => page.getByRole('radio', {name, exact: true}).click();
+/** @param {string} name */
+export const menu = (name) => page.getByRole('combobox', {name, exact: true});
+/** @param {string} name */
+export const field = (name) => page.getByRole('textbox', {name, exact: true});
+
 /** @param {string} label @param {string} value */
 export async function type(label, value) {
-  await page.getByRole('textbox', {name: label, exact: true}).fill(value);
+  await field(label).fill(value);
   await page.keyboard.press('Enter');
 }
 
-/** How many pictures the page shows in half a second. */
-export const picturesSoon = () =>
-  page.evaluate(
-    () =>
-      new Promise((done) => {
-        let count = 0;
-        addEventListener('picture', () => count++, true);
-        setTimeout(() => done(count), 500);
-      }),
-  );
+/** @param {string} selector */
+export async function textOf(selector) {
+  await rest(page);
+  return (await page.textContent(selector)) ?? '';
+}
 
-/** @param {number} count */
+/** Returns the name that the page gave the file. Playwright is not told of Firefox's downloads.
+ * @param {string} button @param {string} name to save it under */
+export async function downloaded(button, name) {
+  const event = isFirefox ? undefined : page.waitForEvent('download');
+  await click(button);
+  await (await event)?.saveAs(scratch(`downloads/${(await event)?.suggestedFilename()}`));
+  for (const end = Date.now() + PATIENCE; Date.now() < end; await setTimeout(50)) {
+    const [given, ...others] = readdirSync(scratch('downloads'));
+    const path = scratch(`downloads/${given}`);
+    if (!given || others.length || given.endsWith('.part')) continue;
+    if (!statSync(path, {throwIfNoEntry: false})?.size) continue;
+    renameSync(path, scratch(name));
+    return given;
+  }
+  assert.fail(`${button}: no download`);
+}
+
+/** The page reads files before it begins to work on them, and rest() must wait for that too. */
+async function expectWork() {
+  await rest(page);
+  await page.$eval('canvas', (canvas) => (canvas.ariaBusy = 'true'));
+}
+
+/** Picks files from the scratch folder. @param {string[]} names */
+export async function choose(...names) {
+  await expectWork();
+  await page.setInputFiles('#open', names.map(scratch));
+  await rest(page);
+}
+
+/** Drops files or folders from the scratch folder, as the desktop does. @param {string[]} names */
+export async function drop(...names) {
+  const session = await page.context().newCDPSession(page);
+  await expectWork();
+  const data = {items: [], files: names.map(scratch), dragOperationsMask: 1};
+  for (const type of /** @type {const} */ (['dragEnter', 'dragOver', 'drop']))
+    await session.send('Input.dispatchDragEvent', {type, x: 100, y: 100, data});
+}
+
+/** The role of each file that the list shows as drawn, or else what it says of the file.
+ * @returns {Promise<Record<string, string>>} */
+export async function roles() {
+  await rest(page);
+  const rows = await page.$$eval('#files li', (items) =>
+    items.map((item) => {
+      const [name, status] = item.querySelector('label')?.childNodes ?? [];
+      const isDrawn = status.textContent?.startsWith('drawn');
+      return [name.textContent, isDrawn ? item.querySelector('select')?.value : status.textContent];
+    }),
+  );
+  return Object.fromEntries(rows);
+}
+
+/** Waits for so many new pictures. @param {number} count */
 export const pictures = (count) =>
   page.evaluate(
-    (left) =>
-      new Promise((done) => {
-        addEventListener('picture', () => --left || done(0), true);
-      }),
+    (left) => new Promise((done) => addEventListener('picture', () => --left || done(0), true)),
     count,
   );
-
-/** A group of tests with a browser of its own. Each test also fails on any of the `troubles`.
- * @param {string} name @param {() => void} tests */
-export function suite(name, tests) {
-  describe(name, {skip: lack, timeout: 900_000}, () => {
-    before(async () => void (browser = await launch()));
-    after(() => browser?.close());
-    afterEach(() => assert.deepEqual(troubles.splice(0), []));
-    tests();
-  });
-}

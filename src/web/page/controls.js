@@ -1,209 +1,143 @@
 // The controls, which come from the option tables. An element with data-option gets the control of
 // that option, and "All options" gets one for every row. index.html may add:
 //
-//   data-label                     in place of the option's name
 //   data-chips                     a button for each choice, in place of a list
 //   data-range="MIN MAX STEP"      a slider over the useful values; the field takes any
 //   data-key                       the letter that steps through the choices
+import {all, byId, make, selectFill} from './dom.js';
+import {change, outcome, sceneBegin, state, tables, update, views} from './state.js';
+import {label, labelled, shortName} from './words.js';
 
-/** @typedef {(state: State) => void} Update */
-/** @typedef {(row: OptionRow, id: string, range?: string) => [HTMLElement[], Update]} Control */
+/** @typedef {(name: string, id: string, range?: string) => HTMLElement[]} Control */
 
-/** @type {Update[]} */ const controlUpdates = [];
+/** @param {string} name of an option */
+const isWrong = (name) => outcome.problems.some(({option}) => option === name);
 
-/** What a file can be taken for. @type {Record<string, string>} */
-const roleNames = {
-  height: 'Heights',
-  normal: 'Normal map',
-  color: 'Colour map',
-  gloss: 'Gloss map',
-  env: 'Sky',
-  mesh: 'Object',
-  dudv: 'du/dv map',
-  env2d: 'Flat sky',
-};
+/** What a control shows. A wrong value stays, so that the user can correct it. @param {string} name */
+const valueOf = (name) => (isWrong(name) ? state.options : outcome.values)[name] ?? '';
 
-/** @param {string} path */
-const fileName = (path) => path.slice(path.lastIndexOf('/') + 1);
-
-/** Leaves a list alone if nothing in it has changed, since it may be open.
- * @param {HTMLSelectElement} select @param {string[][]} items value and text
- * @param {string} value */
-function selectFill(select, items, value) {
-  const key = JSON.stringify(items);
-  if (select.dataset.items !== key)
-    select.replaceChildren(...items.map(([value, text]) => new Option(text, value)));
-  select.dataset.items = key;
-  if (select.value !== value) select.value = value;
+/** @param {string} name of an option @param {string} value, or "" for none */
+export function choose(name, value) {
+  if (name === 'scene') return sceneBegin(value ? {scene: value} : {});
+  if (name === 'mistake' && value) return sceneBegin(tables.mistakes[value].options);
+  if (name === 'view') update({step: 'result'});
+  const scenesOwn = state.options.scene && (name === 'color' || name === 'gloss');
+  change({[name]: value || (scenesOwn ? 'none' : null)});
 }
 
 /** The text of a list's item for no value, if the option can do without one.
- * @param {OptionRow} row @param {Options} values */
-function emptyItem({name, kind}, values) {
+ * @param {string} name @param {Options} values */
+function emptyItem(name, values) {
   if (name === 'height') return values.normal ? 'a normal map' : values.mesh && "the model's own";
-  return (name === 'mistake' || (kind === 'path' && name !== 'env')) && 'none';
+  if (name === 'color' && values.mesh) return "the model's own";
+  return (name === 'mistake' || (tables.options[name].kind === 'path' && name !== 'env')) && 'none';
 }
 
 /** @type {Control} */
-function listControl(row, id) {
-  const {name, kind, choices} = row;
-  const select = make('select', {id, onchange: () => change({[name]: select.value || false})});
-  const offered = name === 'renderer' ? ['es', 'cpu'] : choices;
-  /** @type {Update} */
-  const update = ({values, files}) => {
-    const value = values[name] ?? '';
-    const own = files.filter((file) => kind === 'path' && file.usable && !file.partOf);
-    const names = new Set([...offered, ...own.map((file) => file.path), value]);
-    const items = [...names].filter(Boolean).map((name) => [name, fileName(name)]);
-    const empty = emptyItem(row, values);
+function listControl(name, id) {
+  const select = make('select', {id, onchange: () => choose(name, select.value)});
+  const offered = name === 'renderer' ? ['es', 'cpu'] : tables.options[name].choices;
+  views.push(({values}) => {
+    const value = valueOf(name);
+    const own = state.files.filter(({role, problem}) => role === name && !problem);
+    const paths = new Set([...offered, ...own.map(({path}) => path), value].filter(Boolean));
+    const items = [...paths].map((path) => [path, shortName(path)]);
+    const empty = emptyItem(name, values);
     selectFill(select, empty ? [['', empty], ...items] : items, value);
+  });
+  return [select];
+}
+
+/** @type {Control} */
+function chipsControl(name, id) {
+  const radios = [...(name === 'scene' ? [''] : []), ...tables.options[name].choices].map((value) =>
+    make('input', {type: 'radio', name: id, value, onclick: () => choose(name, value)}),
+  );
+  const chips = make('div', {className: 'chips', role: 'radiogroup', ariaLabel: label(name)});
+  chips.append(...radios.map((radio) => make('label', {}, radio, radio.value || 'demo')));
+  views.push(({values, idle}) => {
+    for (const radio of radios)
+      radio.checked = radio.value === (values[name] ?? '') && !(name === 'shape' && idle.shape);
+  });
+  return [chips];
+}
+
+/** @type {Control} */
+function flagControl(name, id) {
+  const box = make('input', {id, type: 'checkbox'});
+  box.onchange = () => change({[name]: box.checked ? '' : null});
+  views.push(({values}) => (box.checked = name in values));
+  return [box];
+}
+
+/** A finger may be about to scroll, so it counts only once it has moved sideways.
+ * @param {string} name @param {string} range @param {HTMLInputElement} field */
+function sliderMake(name, range, field) {
+  const [min, max, step] = range.split(' ');
+  const slider = make('input', {type: 'range', min, max, step, ariaLabel: label(name)});
+  let [shown, touchedAt] = ['', NaN];
+  /** @param {string} value */
+  const show = (value) => {
+    slider.value = `${parseFloat((shown = value))}`;
+    slider.style.setProperty('--part', `${(+slider.value - +min) / (+max - +min)}`);
   };
-  return [[select], update];
+  slider.onpointerdown = ({pointerType, x}) => (touchedAt = pointerType === 'touch' ? x : NaN);
+  slider.onpointermove = ({x}) => Math.abs(x - touchedAt) > 12 && (touchedAt = NaN);
+  slider.onkeydown = () => void (touchedAt = NaN);
+  slider.oninput = () => {
+    if (!isNaN(touchedAt)) return show(shown);
+    const [first, second] = shown.split('x'); // "8x4" keeps its proportion
+    const rest = second ? `x${+((+slider.value * +second) / +first).toFixed(3)}` : '';
+    show((field.value = slider.value + rest));
+    change({[name]: shown});
+  };
+  views.push(({values}) => show(values[name]));
+  return slider;
 }
 
-/** @type {Control} */
-function chipsControl({name, choices}, id) {
-  const isScene = name === 'scene';
-  const radios = [...(isScene ? [''] : []), ...choices].map((value) =>
-    make('input', {
-      type: 'radio',
-      name: id,
-      value,
-      onclick: () => (isScene ? show(value ? {scene: value} : {}) : change({[name]: value})),
-    }),
-  );
-  const chips = make(
-    'div',
-    {className: `chips ${name}`, role: 'radiogroup'},
-    ...radios.map((radio) => make('label', {}, radio, radio.value || 'demo')),
-  );
-  chips.setAttribute('aria-labelledby', `${id}-label`);
-  return [
-    [chips],
-    ({values}) => {
-      for (const radio of radios)
-        radio.checked = radio.value === (values[name] ?? '') && !(name === 'shape' && values.mesh);
-    },
-  ];
-}
-
-/** @type {Control} */
-function flagControl({name}, id) {
-  const box = make('input', {
-    id,
-    type: 'checkbox',
-    onchange: () => change({[name]: box.checked && ''}),
-  });
-  return [[box], ({values}) => (box.checked = name in values)];
-}
-
-/** An empty field gives the option back its default. The slider of "8x4" keeps the proportion.
- * @type {Control} */
-function numbersControl({name, pattern}, id, range) {
-  const field = make('input', {
-    id,
-    type: 'text',
-    placeholder: pattern,
-    spellcheck: false,
-    autocomplete: 'off',
-  });
+/** An empty field gives the option back its default. @type {Control} */
+function numbersControl(name, id, range) {
+  const {pattern, several} = tables.options[name];
+  const field = make('input', {id, type: 'text', placeholder: pattern, autocomplete: 'off'});
   let typing = false;
-  let shown = '';
   field.oninput = () => (typing = true);
   field.onchange = field.onblur = () => {
-    if (typing) change({[name]: field.value.trim() || null});
+    const commaIsDecimal = !several || !pattern.includes(',');
+    const text = commaIsDecimal ? field.value.replaceAll(',', '.') : field.value;
+    if (typing) change({[name]: text.trim() || null});
     typing = false;
   };
-  const [min, max, step] = range?.split(' ') ?? [];
-  const slider = make('input', {type: 'range', min, max, step});
-  slider.setAttribute('aria-labelledby', `${id}-label`);
-  const fill = () =>
-    slider.style.setProperty('--part', `${(+slider.value - +min) / (+max - +min)}`);
-  slider.oninput = () => {
-    const [first, second] = shown.split('x');
-    field.value =
-      slider.value + (second ? `x${+((+slider.value * +second) / +first).toFixed(3)}` : '');
-    fill();
-    change({[name]: field.value});
-  };
-  return [
-    range ? [slider, field] : [field],
-    ({values}) => {
-      shown = values[name] ?? '';
-      if (!typing) field.value = shown;
-      slider.value = `${parseFloat(shown)}`;
-      fill();
-    },
-  ];
+  views.push(() => {
+    field.ariaInvalid = `${isWrong(name)}`;
+    if (!typing) field.value = valueOf(name);
+  });
+  return range ? [sliderMake(name, range, field), field] : [field];
 }
 
-const controlOfKind = {
-  choice: listControl,
-  path: listControl,
-  flag: flagControl,
-  numbers: numbersControl,
-};
+/** @type {Record<string, Control>} */
+const CONTROLS = {choice: listControl, path: listControl, flag: flagControl};
 
-/** @param {HTMLElement} place @param {OptionRow} row */
-function controlBuild(place, row) {
-  const id = `control-${controlUpdates.length}`;
-  const {label, chips, range, key} = place.dataset;
-  const control = chips === undefined ? controlOfKind[row.kind] : chipsControl;
-  const [parts, update] = control(row, id, range);
-  place.classList.add('control');
-  place.title = `--${row.name}: ${row.help}${key ? ` (key ${key.toUpperCase()})` : ''}`;
-  place.append(make('label', {id: `${id}-label`, htmlFor: id}, label ?? row.name), ...parts);
-  controlUpdates.push(update);
+/** @param {HTMLElement} place @param {number} index */
+function controlBuild(place, index) {
+  const {option: name = '', chips, range, key} = place.dataset;
+  const [{kind, help}, id] = [tables.options[name], `control-${index}`];
+  const control = chips === '' ? chipsControl : (CONTROLS[kind] ?? numbersControl);
+  place.classList.add('control', name);
+  place.append(make('label', {htmlFor: id}, label(name)), ...control(name, id, range));
+  views.push(({idle}) => {
+    const isIdle = name in idle && kind !== 'path' && name !== 'shape';
+    const more = isIdle ? `\nNo effect here: ${labelled(idle[name])}` : '';
+    place.title = `--${name}: ${help}${key ? ` (key ${key.toUpperCase()})` : ''}${more}`;
+    place.classList.toggle('idle', isIdle);
+  });
 }
 
-/** @param {OptionRow[]} table */
-function controlsBuild(table) {
+export function controlsBuild() {
   let group = '';
-  for (const row of table.filter(({name}) => name !== 'size' && name !== 'scene')) {
+  for (const [name, row] of Object.entries(tables.options)) {
+    if (['size', 'scene', 'mistake'].includes(name)) continue;
     if (row.group !== group) byId('all-options').append(make('h3', {}, (group = row.group)));
-    byId('all-options').appendChild(make('div')).dataset.option = row.name;
+    byId('all-options').appendChild(make('div')).dataset.option = name;
   }
-  for (const place of all('[data-option]')) {
-    const row = table.find(({name}) => name === place.dataset.option);
-    if (!row) throw new Error(`there is no option '${place.dataset.option}'`);
-    controlBuild(place, row);
-  }
-}
-
-/** Each file with what it was taken for, in a list that changes that. @type {Update} */
-function filesShow({files}) {
-  const list = byId('files');
-  const listed = files.filter((file) => file.usable && !file.partOf);
-  const key = JSON.stringify(files.map(({path, roles, partOf}) => [path, roles, partOf]));
-  if (list.dataset.key === key) return;
-  list.dataset.key = key;
-  const focused = document.activeElement?.id;
-  list.replaceChildren(
-    ...listed.map(({path, roles: [role]}, index) => {
-      const select = make('select', {id: `file-${index}`});
-      selectFill(select, [['', 'Not used'], ...Object.entries(roleNames)], role ?? '');
-      select.onchange = () => {
-        list.dataset.key = '';
-        change({...(role && {[role]: null}), ...(select.value && {[select.value]: path})});
-      };
-      const parts = files.filter((file) => role && file.partOf === role).length;
-      const more = make('small', {}, parts ? `with ${parts} more file${parts > 1 ? 's' : ''}` : '');
-      const label = make('label', {htmlFor: select.id, title: path}, fileName(path), more);
-      return make('li', {}, label, select);
-    }),
-  );
-  if (focused?.startsWith('file-')) document.getElementById(focused)?.focus();
-}
-
-/** @param {string} name of the map's option @param {ImageData | null} picture */
-function thumbnailShow(name, picture) {
-  document.getElementById(`map-${name}`)?.remove();
-  if (!picture) return;
-  const {width, height} = picture;
-  const canvas = make('canvas', {width, height, role: 'img', ariaLabel: roleNames[name]});
-  canvas.getContext('2d')?.putImageData(picture, 0, 0);
-  const caption = make('figcaption', {}, roleNames[name]);
-  const figure = make('figure', {id: `map-${name}`}, canvas, caption);
-  figure.style.order = `${Object.keys(roleNames).indexOf(name)}`;
-  byId(name === 'height' || name === 'normal' ? 'bump-maps' : 'other-maps').append(figure);
+  all('[data-option]').forEach(controlBuild);
 }

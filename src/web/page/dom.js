@@ -2,73 +2,56 @@
 
 /** @template {HTMLElement} [T=HTMLElement]
  * @param {string} id @param {new () => T} [type] @returns {T} */
-function byId(id, type) {
+export function byId(id, type) {
   const found = document.getElementById(id);
   if (!(found instanceof (type ?? HTMLElement))) throw new Error(`the page has no element '${id}'`);
   return /** @type {T} */ (found);
 }
 
 /** @param {string} selector */
-function all(selector) {
-  return /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
-}
+export const all = (selector) =>
+  /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
 
 /** @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
  * @param {(Node | string)[]} children @returns {HTMLElementTagNameMap[Tag]} */
-function make(tag, properties, ...children) {
+export function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
   return element;
 }
 
-/** The value of the radio button that is on. @param {string} name */
-function picked(name) {
-  return /** @type {HTMLInputElement} */ (all(`input[name=${name}]:checked`)[0]).value;
+/** A paragraph in which code stands between backticks. @param {string} text */
+export const prose = (text) =>
+  make('p', {}, ...text.split('`').map((part, i) => (i % 2 ? make('code', {}, part) : part)));
+
+/** Leaves the children alone while `key` is the same, since one of them may be in use.
+ * @param {HTMLElement} parent @param {unknown} key @param {() => Node[]} children */
+export function fill(parent, key, children) {
+  if (parent.dataset.key !== JSON.stringify(key)) parent.replaceChildren(...children());
+  parent.dataset.key = JSON.stringify(key);
 }
 
-/** Shows a line over the picture. An error stays until it is closed or the next change succeeds.
- * @param {string} text @param {'notice' | 'error'} [kind] */
-function say(text, kind = 'notice') {
-  const list = byId(`${kind}s`);
-  const close = make('button', {ariaLabel: 'Close', onclick: () => line.remove()}, '×');
-  const line = make('p', {className: `message ${kind}`}, make('span', {}, text), close);
-  while (list.children.length > (kind === 'error' ? 0 : 2)) list.children[0].remove();
-  list.append(line);
-  if (kind === 'notice') setTimeout(() => line.remove(), 2500 + 60 * text.length);
+/** @param {HTMLSelectElement} select @param {string[][]} items value and text
+ * @param {string} value */
+export function selectFill(select, items, value) {
+  fill(select, items, () => items.map(([value, text]) => new Option(text, value)));
+  if (select.value !== value) select.value = value;
 }
 
-/** @param {string} text @param {string} what */
-async function copy(text, what) {
-  if (!navigator.clipboard)
-    throw new Error('This browser lets only pages from https or from disk use the clipboard');
-  await navigator.clipboard.writeText(text);
-  say(`${what} is on the clipboard`);
+/** @param {HTMLCanvasElement} canvas @param {ImageData | ImageBitmap} picture */
+export function paint(canvas, picture) {
+  if (canvas.width !== picture.width || canvas.height !== picture.height)
+    Object.assign(canvas, {width: picture.width, height: picture.height});
+  const context = canvas.getContext('2d', {alpha: false});
+  if (picture instanceof ImageData) return context?.putImageData(picture, 0, 0);
+  context?.drawImage(picture, 0, 0);
+  picture.close();
 }
 
-/** The work that is under way, oldest first. @type {{label: string, cancel?: () => void}[]} */
-const tasks = [];
-
-function tasksShow() {
-  const task = tasks.at(-1);
-  byId('progress').classList.toggle('on', !!task);
-  if (!task) return;
-  byId('progress-text').textContent = `${task.label}…`;
-  Object.assign(byId('cancel'), {hidden: !task.cancel, onclick: task.cancel});
-}
-
-/** Shows that work is under way if it lasts, and its error if it fails.
- * @param {string} label @param {() => Promise<unknown>} work @param {() => void} [cancel] */
-async function attempt(label, work, cancel) {
-  const task = {label, cancel};
-  tasks.push(task);
-  tasksShow();
-  try {
-    await work();
-    byId('errors').replaceChildren();
-  } catch (error) {
-    if (error instanceof Error && error.message) say(error.message, 'error');
-  }
-  tasks.splice(tasks.indexOf(task), 1);
-  tasksShow();
+/** @param {string} name @param {Blob} blob */
+export function download(name, blob) {
+  const link = make('a', {href: URL.createObjectURL(blob), download: name});
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }

@@ -1,60 +1,61 @@
 // The page's side of a worker.
+import {Refusal} from '../shared.js';
+import {byId} from './dom.js';
 
 /** The module is in the page, gzipped and in base 64. Reading a data address is the quickest way to
  * decode it. */
-const code = (async () => {
-  const packed = await fetch(`data:;base64,${byId('module').textContent}`);
-  const bytes = packed.body?.pipeThrough(new DecompressionStream('gzip'));
-  return WebAssembly.compileStreaming(
-    new Response(bytes, {headers: {'Content-Type': 'application/wasm'}}),
-  );
-})();
+const code = fetch(`data:;base64,${byId('module').textContent}`).then(({body}) => {
+  const bytes = body?.pipeThrough(new DecompressionStream('gzip'));
+  const headers = {'Content-Type': 'application/wasm'};
+  return WebAssembly.compileStreaming(new Response(bytes, {headers}));
+});
 
-const workerAddress = URL.createObjectURL(
-  new Blob([byId('worker').textContent ?? ''], {type: 'text/javascript'}),
-);
+const script = new Blob([byId('worker').textContent ?? ''], {type: 'text/javascript'});
+const address = URL.createObjectURL(script);
 
-class Remote {
-  #worker = new Worker(workerAddress);
-  /** @type {Map<number, {resolve: (value: never) => void, reject: (error: Error) => void}>} */
-  #waiting = new Map();
-  #lastId = 0;
-  /** Why the worker has ended. @type {string | undefined} */ failure;
+export class Remote {
+  #worker = new Worker(address);
+  /** The worker answers in order. @type {PromiseWithResolvers<unknown>[]} */ #waiting = [];
+  /** Why the worker has ended. @type {Error | undefined} */ #ending;
 
-  /** @param {(message: Message) => void} [listen] gets all that is not an answer */
+  /** No other call may come before this one. */
+  started = code.then((module) => this.call('start', module));
+
+  /** @param {(message: Message) => void} [listen] gets all the worker's messages */
   constructor(listen) {
     /** @param {Message} message */
     const receive = (message) => {
+      if (this.#ending) return;
       if (message.type === 'answer') {
-        const call = this.#waiting.get(message.id);
-        this.#waiting.delete(message.id);
-        return message.error
-          ? call?.reject(new Error(message.error))
-          : call?.resolve(/** @type {never} */ (message.value));
+        const call = this.#waiting.shift();
+        if (message.problem) call?.reject(new Refusal(message.problem));
+        else call?.resolve(message.value);
+      } else if (message.type === 'progress') {
+        const {names, cause} = message.problem;
+        if (+cause < 100) byId('progress-text').textContent = `${names[0]}: ${cause}%`;
+      } else if (message.type === 'crash') {
+        this.stop(listen ? '' : 'The work broke off, perhaps for lack of memory.');
       }
-      if (message.type === 'progress') byId('progress-text').textContent = message.text;
-      if (message.type === 'crash')
-        this.stop(`The work broke off, perhaps for lack of memory (${message.text})`);
       listen?.(message);
     };
     this.#worker.onmessage = (event) => receive(event.data);
-    this.#worker.onerror = (event) => receive({type: 'crash', text: event.message});
+    this.#worker.onerror = () => receive({type: 'crash'});
   }
 
   /** @template {keyof Calls} Name @param {Name} name @param {Parameters<Calls[Name]>} parameters
    * @returns {Promise<Awaited<ReturnType<Calls[Name]>>>} */
   call(name, ...parameters) {
-    if (this.failure !== undefined) return Promise.reject(new Error(this.failure));
-    const id = ++this.#lastId;
-    this.#worker.postMessage({id, name, parameters});
-    return new Promise((resolve, reject) => this.#waiting.set(id, {resolve, reject}));
+    if (this.#ending) return Promise.reject(this.#ending);
+    const call = Promise.withResolvers();
+    this.#waiting.push(call);
+    this.#worker.postMessage({name, parameters});
+    return call.promise;
   }
 
   /** Ends the worker. The calls that are waiting fail, in silence if there is no reason. */
   stop(reason = '') {
-    this.failure = reason;
+    this.#ending ??= new Error(reason);
     this.#worker.terminate();
-    for (const call of this.#waiting.values()) call.reject(new Error(reason));
-    this.#waiting.clear();
+    for (const call of this.#waiting) call.reject(this.#ending);
   }
 }

@@ -7,50 +7,29 @@ function littleEndian(size, ...numbers) {
 }
 
 /** @param {NamedBlob[]} files */
-async function zip(files) {
+export async function zip(files) {
   const VERSION = 20;
   const UTF8_NAMES = 1 << 11;
   const DEFLATED = 8;
   const now = new Date();
   const time = (now.getHours() << 11) | (now.getMinutes() << 5) | (now.getSeconds() >> 1);
   const date = ((now.getFullYear() - 1980) << 9) | ((now.getMonth() + 1) << 5) | now.getDate();
-  /** @type {BlobPart[]} */ const entries = [];
-  /** @type {BlobPart[]} */ const directory = [];
-  let offset = 0;
+  let [entries, directory] = [new Blob(), new Blob()];
   for (const {path, blob} of files) {
-    const gzip = await new Response(
-      blob.stream().pipeThrough(new CompressionStream('gzip')),
-    ).blob();
-    const name = new Blob([path]);
-    const data = gzip.slice(10, -8);
-    const header = [
+    const packed = blob.stream().pipeThrough(new CompressionStream('gzip'));
+    const gzip = await new Response(packed).blob();
+    const [name, data] = [new Blob([path]), gzip.slice(10, -8)];
+    const header = new Blob([
       littleEndian(2, VERSION, UTF8_NAMES, DEFLATED, time, date),
       gzip.slice(-8, -4),
       littleEndian(4, data.size, blob.size),
       littleEndian(2, name.size, 0),
-    ];
-    const entry = new Blob(['PK\x03\x04', ...header, name, data]);
-    entries.push(entry);
-    directory.push(
-      'PK\x01\x02',
-      littleEndian(2, VERSION),
-      ...header,
-      littleEndian(2, 0, 0, 0),
-      littleEndian(4, 0, offset),
-      name,
-    );
-    offset += entry.size;
+    ]);
+    const record = [header, littleEndian(2, 0, 0, 0), littleEndian(4, 0, entries.size), name];
+    directory = new Blob([directory, 'PK\x01\x02', littleEndian(2, VERSION), ...record]);
+    entries = new Blob([entries, 'PK\x03\x04', header, name, data]);
   }
-  const list = new Blob(directory);
-  return new Blob(
-    [
-      ...entries,
-      list,
-      'PK\x05\x06',
-      littleEndian(2, 0, 0, files.length, files.length),
-      littleEndian(4, list.size, offset),
-      littleEndian(2, 0),
-    ],
-    {type: 'application/zip'},
-  );
+  const counts = littleEndian(2, 0, 0, files.length, files.length);
+  const end = ['PK\x05\x06', counts, littleEndian(4, directory.size, entries.size), '\0\0'];
+  return new Blob([entries, directory, ...end], {type: 'application/zip'});
 }

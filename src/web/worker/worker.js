@@ -1,68 +1,60 @@
 // The worker's side of the page's calls.
+import {merged, Refusal, STEPS} from '../shared.js';
+import {drawHold, drawSoon, noticesSend} from './draw.js';
+import {opened} from './opening.js';
+import {call, run, send, start, thumbnails} from './program.js';
+import {describe, load, movedOptions, shadersUse} from './scene.js';
+import {store, takeOutputs} from './storage.js';
 
-/** Whether the change succeeds or not, the page's controls must show what the scene now has. */
-function sceneChanged() {
-  stateIsStale = true;
-  stateSentAt = -Infinity;
-  drawSoon();
-}
-
-/** @param {() => void} work */
-function sceneChange(work) {
-  sceneChanged();
-  transact(work);
-}
+/** The options that the scene was last loaded with. @type {Options | undefined} */
+let given;
 
 /** @type {Calls} */
 const calls = {
-  async start(code, firstSize, files) {
-    await program.load(code, host);
-    await writeFiles(files);
-    userFiles = new Map(files.map(({path, blob}) => [path, blob]));
-    size = firstSize;
-    table = /** @type {OptionRow[]} */ (program.describe('options'));
-    runScene({});
-    return table;
+  start,
+  async show(state, size, restart, arrivals) {
+    drawHold();
+    if (given && restart) call('spin', 0);
+    else if (given) state.options = merged(given, state.options, {...given, ...movedOptions()});
+    await store(state.files);
+    const result = arrivals.length ? await opened(state, arrivals) : {state, arrived: []};
+    const problems = load((given = result.state.options), size);
+    const shaderError = shadersUse(state.shadersRun ? state.shaders : {});
+    call('present', STEPS.indexOf(state.step), +state.paused);
+    noticesSend();
+    drawSoon();
+    return {...describe(), ...result, problems, shaderError};
   },
-  show: (wanted) => sceneChange(() => showLink(wanted)),
-  change: (changes) => sceneChange(() => applyChanges(changes)),
-  resize(newSize) {
-    size = newSize;
-    sceneChange(() => runScene(options));
-  },
-  open: (files) => filesOpen(files).finally(sceneChanged),
   input(name, ...numbers) {
-    program.call(name, ...numbers);
-    stateIsStale = true;
-    if (['release', 'spin', 'pause'].includes(name)) stateSentAt = -Infinity;
+    call(name, ...numbers);
     drawSoon();
   },
-  tick: drawSoon,
-  state: stateNow,
-  shaders: () => /** @type {Shader[][]} */ (program.describe('shaders')),
-  screenshot() {
-    program.call('screenshot', '/out/screenshot.png');
-    return program.takeOutputs()[0].blob;
+  thumbnails() {
+    call('send_thumbnails');
+    return thumbnails;
   },
-  async job(code, words, files, builtIn) {
-    await program.load(code, host);
-    await writeFiles(files);
-    if (builtIn) program.call('save_built_in', builtIn, `/data/${builtIn}.raw`);
-    return {...program.run(words), files: program.takeOutputs()};
+  save(what, name) {
+    call(`save_${what}`, `/out/${name}`);
+    return takeOutputs()[0].blob;
+  },
+  async run(words, files) {
+    await store(files);
+    return {json: run(words), files: takeOutputs()};
   },
 };
 
 /** Calls are answered in order, even those that wait for a file. */
 let queue = Promise.resolve();
 
-/** @param {MessageEvent<Call>} event */
-onmessage = ({data: {id, name, parameters}}) => {
+/** @param {MessageEvent<{name: keyof Calls, parameters: unknown[]}>} event */
+onmessage = ({data: {name, parameters}}) => {
   queue = queue.then(async () => {
     try {
-      send({type: 'answer', id, value: await Reflect.apply(calls[name], calls, parameters)});
+      send({type: 'answer', value: await Reflect.apply(calls[name], calls, parameters)});
     } catch (error) {
-      if (error instanceof Refusal) send({type: 'answer', id, error: error.message});
-      else send({type: 'crash', text: String(error)});
+      if (error instanceof Refusal && name !== 'show')
+        send({type: 'answer', problem: error.problem});
+      else send({type: 'crash'});
     }
   });
 };
