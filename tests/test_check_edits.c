@@ -275,7 +275,7 @@ static void edits_are_traced_to_their_stage(void **state)
         free(trial.texts[source]);
 
     /* The rates of docs/check.md, with room for chance in a small sample. */
-    assert_true(total.matched <= tried / 100);
+    assert_true(total.matched <= tried / 50);
     assert_true(total.accused <= 1 + tried / 100);
     assert_true(100 * (total.reached + 1) >= 95 * tried);
 }

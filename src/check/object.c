@@ -212,10 +212,22 @@ static bool only_colors_differ(Check *check, const Port *port)
                (1 - MATERIAL_SHARE) * errors[0];
 }
 
+/* A wrong order of the turns is no finding if it needs a further turn. */
+static Port turns_merged(Check *check, Port port)
+{
+    if (!(port_wrong_values(check, &port) & TURN_VALUES))
+        return port;
+    uniforms_set(&check->uniforms, &port, &check->scene);
+    port = port_without(&port, FLAWS_FROM(ORDER_ZYX, Z_TO_Y), TURN_VALUES);
+    port_turn(&port, glms_mat3_quat(glms_mat3_mul(glms_mat4_pick3(check->uniforms.frame.model_view),
+                                                  glms_mat4_pick3t(check->scene.model_view))));
+    return port;
+}
+
 void object_find(Check *check, const Port starts[2])
 {
     const bool shaded = check->scene.view == VIEW_SHADED;
-    Port pattern = pattern_search(check, starts);
+    Port pattern = turns_merged(check, pattern_search(check, starts));
     Port exact =
         shaded && check->room->fit != FIT_PATTERN ? colors_search(check, pattern) : pattern;
     const Residue residue = port_prove(check, SIDE_OBJECT, &exact);
