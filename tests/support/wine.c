@@ -16,6 +16,7 @@ void wine_require(void)
     setenv("WINEPREFIX", scratch("prefix"), 1);
     setenv("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=", 1);
     setenv("WINEDEBUG", "-all", 1);
+    setenv("WINE_D3D_CONFIG", "csmt=0", 1); /* Direct3D's own thread can crash at the exit */
     setenv("LC_ALL", "C.UTF-8", 1); /* for file names */
     started = true;
 
