@@ -35,7 +35,7 @@ byId('use-test-kit').onclick = () => update({kit: TEST_KIT});
 byId('use-scene').onclick = () => attempt('Loading', async () => update({kit: await kitOfScene()}));
 
 /** @param {CheckReport} report */
-function findingsShow({details, unexplained, notes = [], right, hidden, alternatives}) {
+function findingsShow({details, unexplained, notes, right, hidden, alternatives}) {
   const items = [
     ...details.map(({name, how, symptom, remedy}) => [`${name}: ${how}`, symptom, remedy]),
     ...unexplained.map(({part, stages}) => [`The ${part}'s suspect stages`, stages.join(', ')]),
