@@ -30,26 +30,47 @@ static bool kit_options_read(Arguments *arguments, const char *folder, Parsed *p
     return ok;
 }
 
-bool command_complete(void *context, const Command *command, Parsed *parsed, Error *error)
+/* Reads the saved option files. */
+static bool saved_read(Arguments *arguments, const OptionGroup *groups, Parsed *parsed, Error *error)
 {
-    Arguments *arguments = context;
-    const TextList *operands = &parsed->operands;
     arguments->parsed = parsed;
-    if ((command->run == view_run || command->run == render_run) &&
-        !operands_take(arguments, command->groups, parsed, error))
-        return false;
-    if (!options_parse_saved(command->groups, arguments, parsed, error))
-        return false;
-    if (command->run == check_run && operands->count > 1 &&
-        !kit_options_read(arguments, operands->items[1], parsed, error))
-        return false;
+    return options_parse_saved(groups, arguments, parsed, error);
+}
 
-    const bool for_a_port = command->run == kit_run || command->run == check_run;
-    const char *scene = arguments->settings.scene >= 0 ? scene_names[arguments->settings.scene]
-                        : for_a_port && !scene_is_described(parsed, command->run == check_run)
-                            ? "kit"
-                            : NULL;
-    return !scene || arguments_default_to_scene(arguments, command->groups, scene, parsed, error);
+/* Reads the built-in scene that --scene names, or else with `use_kit` the default kit's. */
+static bool scene_read(Arguments *arguments, const OptionGroup *groups, bool use_kit, Parsed *parsed,
+                       Error *error)
+{
+    const int scene = arguments->settings.scene;
+    return (scene < 0 && !use_kit) ||
+           arguments_default_to_scene(arguments, groups, scene < 0 ? "kit" : scene_names[scene],
+                                      parsed, error);
+}
+
+bool scene_complete(void *arguments, const OptionGroup *groups, Parsed *parsed, Error *error)
+{
+    return saved_read(arguments, groups, parsed, error) &&
+           scene_read(arguments, groups, false, parsed, error);
+}
+
+bool files_complete(void *arguments, const OptionGroup *groups, Parsed *parsed, Error *error)
+{
+    return operands_take(arguments, groups, parsed, error) &&
+           scene_complete(arguments, groups, parsed, error);
+}
+
+bool kit_complete(void *arguments, const OptionGroup *groups, Parsed *parsed, Error *error)
+{
+    return saved_read(arguments, groups, parsed, error) &&
+           scene_read(arguments, groups, !scene_is_described(parsed, false), parsed, error);
+}
+
+bool check_complete(void *arguments, const OptionGroup *groups, Parsed *parsed, Error *error)
+{
+    const TextList *operands = &parsed->operands;
+    return saved_read(arguments, groups, parsed, error) &&
+           (operands->count < 2 || kit_options_read(arguments, operands->items[1], parsed, error)) &&
+           scene_read(arguments, groups, !scene_is_described(parsed, true), parsed, error);
 }
 
 static bool scene_begin(Arguments *arguments, int samples, bool in_window, Scene *scene,

@@ -27,9 +27,13 @@ void play_list_examples(void (*entry)(const char *name, const char *meaning));
     (OPTION_FILE_HEADING "1\n--material classic --distance 3 --terraces keep --range full "        \
                          "--normal-bits 8 --metering average --mesh-materials maps")
 
-/* Gives the options the values that come from a command's FILEs, its kit or its scene. For
- * Program.complete. */
-bool command_complete(void *arguments, const Command *command, Parsed *parsed, Error *error);
+/* For Command.complete. Each gives the options that are still unset their values from saved option
+ * files and a built-in scene. files_complete() first takes the command's FILEs, and check_complete()
+ * its KIT. For a kit and a check, the scene is the default kit's unless another is described. */
+bool scene_complete(void *arguments, const OptionGroup *groups, Parsed *parsed, Error *error);
+bool files_complete(void *arguments, const OptionGroup *groups, Parsed *parsed, Error *error);
+bool kit_complete(void *arguments, const OptionGroup *groups, Parsed *parsed, Error *error);
+bool check_complete(void *arguments, const OptionGroup *groups, Parsed *parsed, Error *error);
 
 /* What most commands begin with: checks the output's name, completes the settings with this number
  * of samples, and loads the scene, which the caller frees even after a failure. Then spells out the

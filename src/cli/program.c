@@ -71,7 +71,7 @@ static bool arguments_parse(const Program *program, const Command *command, void
     const char *migration = program->version_1_defaults;
     return options_parse_typed(command->groups, arguments, count, words, parsed, error) &&
            operands_check(program, command, &parsed->operands, error) &&
-           (program->complete ? program->complete(arguments, command, parsed, error)
+           (command->complete ? command->complete(arguments, command->groups, parsed, error)
                               : options_parse_saved(command->groups, arguments, parsed, error)) &&
            (!parsed->has_version_1 || !migration ||
             options_default_to_text(command->groups, arguments, migration, parsed, error));

@@ -13,6 +13,10 @@ typedef struct {
     size_t min_operands, max_operands;
     const OptionGroup *groups;
     Status (*run)(void *arguments, const TextList *operands, Error *error);
+
+    /* Optional. Is called after options_parse_typed() in place of options_parse_saved(), to give
+     * the options further values. `parsed` lasts until the command has run. */
+    bool (*complete)(void *arguments, const OptionGroup *groups, Parsed *parsed, Error *error);
 } Command;
 
 /* A section of the help besides the options, such as a window's keys. */
@@ -27,10 +31,6 @@ typedef struct {
     const char *summary;
     const Command *commands;
     const HelpSection *sections; /* optional */
-
-    /* Optional. Is called after options_parse_typed() in place of options_parse_saved(), to give
-     * the options further values. `parsed` lasts until the command has run. */
-    bool (*complete)(void *arguments, const Command *command, Parsed *parsed, Error *error);
 
     /* What embm 1.0 did by default, as the text of an option file of version 1. Such files left
      * these options unsaid, so they are added when one is read. */

@@ -101,7 +101,8 @@ Staging kit_staging(const Kit *kit)
 {
     const Frame *frame = &kit->frame;
     const mat4s camera = glms_mat4_inv(camera_view_matrix(kit->settings)), p = frame->projection;
-    return (Staging){.model = glms_mat4_mul(camera, frame->model_view),
+    const mat4s model = glms_mat4_mul(camera, frame->model_view);
+    return (Staging){.model = model,
                      .camera = camera,
                      .light = glms_mat4_mulv3(camera, frame->light, 1),
                      .fov_degrees = kit->settings->fov,

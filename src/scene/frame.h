@@ -100,7 +100,8 @@ typedef struct {
     float luminance[2]; /* scale and offset */
 } Dudv;
 
-/* cglm aligns a mat4s to 32 bytes in files compiled for AVX. All files must see the same Frame. */
+/* cglm aligns a mat4s to 32 bytes in files compiled for AVX. All files must see the same Frame.
+ * Do not initialise a FrameMatrix with a call: clang lets the call write there as if to a mat4s. */
 typedef mat4s FrameMatrix __attribute__((aligned(16)));
 _Static_assert(_Alignof(FrameMatrix) == 16, "a typedef can lower an alignment");
 

@@ -5,24 +5,39 @@
 
 int tex_main(int argc, char **argv); /* tools/embm-tex's main(), which the Makefile renames */
 
-static const Command commands[] = {
-    {"", "[scene]", "change the scene on show", 0, 0, view_groups, view_run},
-    {"kit", "DIR [scene]", "write a kit", 1, 1, kit_groups, kit_run},
-    {"check", "PICTURE [KIT] [scene]", "check a port's picture", 1, 2, check_groups, check_run},
-    {0},
-};
-
 /* In the page, a colour or gloss map named "none" takes away that of a built-in scene. */
-static bool page_complete(void *arguments, const Command *command, Parsed *parsed, Error *error)
+static bool maps_clear(Arguments *arguments)
 {
-    Settings *settings = &((Arguments *)arguments)->settings;
-    const bool ok = command_complete(arguments, command, parsed, error);
+    Settings *settings = &arguments->settings;
     if (settings->colors.count && text_same(settings->colors.items[0], "none"))
         settings->colors.count = 0;
     if (settings->gloss && text_same(settings->gloss, "none"))
         settings->gloss = NULL;
-    return ok;
+    return true;
 }
+
+static bool page_view_complete(void *given, const OptionGroup *groups, Parsed *parsed, Error *error)
+{
+    return files_complete(given, groups, parsed, error) && maps_clear(given);
+}
+
+static bool page_kit_complete(void *given, const OptionGroup *groups, Parsed *parsed, Error *error)
+{
+    return kit_complete(given, groups, parsed, error) && maps_clear(given);
+}
+
+static bool page_check_complete(void *given, const OptionGroup *groups, Parsed *parsed, Error *error)
+{
+    return check_complete(given, groups, parsed, error) && maps_clear(given);
+}
+
+/* The page shows no help, so its commands have no usage and no summary. */
+static const Command commands[] = {
+    {"", "", "", 0, 0, view_groups, view_run, page_view_complete},
+    {"kit", "", "", 1, 1, kit_groups, kit_run, page_kit_complete},
+    {"check", "", "", 1, 2, check_groups, check_run, page_check_complete},
+    {0},
+};
 
 void web_run(char *lines)
 {
@@ -32,7 +47,6 @@ void web_run(char *lines)
         count++;
     const Program program = {.name = "embm",
                              .commands = commands,
-                             .complete = page_complete,
                              .version_1_defaults = VERSION_1_DEFAULTS};
     Arguments arguments = arguments_default();
     if (strcmp(words[0], "embm-tex") == 0)

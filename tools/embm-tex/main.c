@@ -78,17 +78,17 @@ int main(int argc, char **argv)
 
     const Command commands[] = {
         {"normal", "IN -o OUT", "make a normal map from heights", 1, 1,
-         (const OptionGroup[]){heights, reading, writing, {0}}, normal_run},
+         (const OptionGroup[]){heights, reading, writing, {0}}, .run = normal_run},
         {"dudv", "IN -o OUT", "make a signed du/dv map from heights", 1, 1,
-         (const OptionGroup[]){heights, reading, writing, {0}}, dudv_run},
+         (const OptionGroup[]){heights, reading, writing, {0}}, .run = dudv_run},
         {"cube", "IN -o OUT", "give an environment another layout or size", 1, 1,
-         (const OptionGroup[]){layout, light, metering, reading, writing, {0}}, cube_run},
+         (const OptionGroup[]){layout, light, metering, reading, writing, {0}}, .run = cube_run},
         {"convert", "IN -o OUT", "write a texture in another format", 1, 1,
-         (const OptionGroup[]){part, light, metering, reading, writing, {0}}, convert_run},
+         (const OptionGroup[]){part, light, metering, reading, writing, {0}}, .run = convert_run},
         {"info", "FILE...", "say what each file holds", 1, SIZE_MAX,
-         (const OptionGroup[]){reading, report, {0}}, info_run},
+         (const OptionGroup[]){reading, report, {0}}, .run = info_run},
         {"diff", "A B [-o FILE]", "measure how far two pictures are apart", 2, 2,
-         (const OptionGroup[]){picture, reading, report, {0}}, diff_run},
+         (const OptionGroup[]){picture, reading, report, {0}}, .run = diff_run},
         {0},
     };
     const Program program = {.name = "embm-tex",

@@ -76,7 +76,7 @@ static inline Point vertex_project(const Geometry *geometry, uint32_t vertex)
 
 static void camera_set(Geometry *geometry, const Frame *frame)
 {
-    const mat4s *projection = &frame->projection;
+    const FrameMatrix *projection = &frame->projection;
     const int rows[3] = {0, 1, 3};
     const double scales[3] = {frame->width / 2.0, -frame->height / 2.0, 1};
     for (int i = 0; i < 3; i++) {

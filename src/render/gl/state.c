@@ -62,11 +62,13 @@ _Static_assert(sizeof(MatricesBlock) == 15 * sizeof(float[4]) &&
 
 void state_set_blocks(const Frame *frame, const Part *part, const GLuint buffers[BLOCK_COUNT])
 {
+    const mat4s model_view_projection = glms_mat4_mul(frame->projection, frame->model_view);
+    const mat4s uv_matrix = variant_uv_matrix(frame_stage(frame, part, STAGE_BUMPS));
     const MatricesBlock matrices = {
         frame->model_view,
-        glms_mat4_mul(frame->projection, frame->model_view),
+        model_view_projection,
         mat3_padded(glms_mat4_pick3(frame->model_view)), /* a rotation is its own normal matrix */
-        variant_uv_matrix(frame_stage(frame, part, STAGE_BUMPS)),
+        uv_matrix,
     };
     glBindBufferBase(GL_UNIFORM_BUFFER, BLOCK_MATRICES, buffers[BLOCK_MATRICES]);
     glBufferData(GL_UNIFORM_BUFFER, sizeof matrices, &matrices, GL_STREAM_DRAW);
