@@ -12,7 +12,7 @@ _Static_assert(sizeof(struct aiVector3D) == sizeof(vec3s), "Assimp is built with
 typedef struct {
     uint64_t triangles;
     uint32_t copies;
-    mat4s *transforms;
+    float (*transforms)[16]; /* no mat4s, which may need more alignment than realloc() gives */
 } Placed;
 
 /* Counts a polygon as the triangles that it will become. Assimp's own steps trust the indices, and
@@ -45,11 +45,11 @@ static void node_walk(const struct aiScene *scene, const struct aiNode *node, ma
         Placed *mesh = node->mMeshes[i] < scene->mNumMeshes ? &placed[node->mMeshes[i]] : NULL;
         if (!mesh || mesh->triangles == 0)
             continue;
-        mat4s *more = realloc(mesh->transforms, (mesh->copies + (size_t)1) * sizeof *more);
+        float(*more)[16] = realloc(mesh->transforms, (mesh->copies + (size_t)1) * sizeof *more);
         if (!more)
             abort(); /* the parent reports it */
         mesh->transforms = more;
-        more[mesh->copies++] = transform;
+        memcpy(more[mesh->copies++], &transform, sizeof *more);
     }
     for (unsigned i = 0; i < node->mNumChildren; i++)
         node_walk(scene, node->mChildren[i], transform, placed);
