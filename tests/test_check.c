@@ -152,6 +152,25 @@ static void a_stretched_picture_and_a_moved_light_are_measured(void **state)
                 "aspect-ratio (everything has 0.75 times its width)");
 }
 
+/* ImageMagick moves a picture of four times the size, and then shrinks it. */
+static Run shifted_and_checked(int quarter_pixels)
+{
+    return run("convert large.png -roll +%d+%d -scale 25%% shifted.png && "
+               "embm check shifted.png --size 400x300 " SCENE,
+               quarter_pixels, quarter_pixels);
+}
+
+static void a_whole_pixel_is_a_shift_and_half_a_pixel_is_not(void **state)
+{
+    (void)state;
+    need_speed();
+    assert_runs("embm render --renderer cpu --samples 1 --size 1600x1200 " SCENE " -o large.png");
+    assert_says(shifted_and_checked(2), 0, "matches");
+    assert_says(shifted_and_checked(4), 1, "moved by (1, -1) pixels");
+    assert_runs("embm render --renderer cpu --size 400x300 --fov 59.8 " SCENE " -o narrower.png");
+    assert_says(run("embm check narrower.png --size 400x300 " SCENE), 1, "is 59.8°, not 60°");
+}
+
 static void a_tie_goes_to_the_fewest_mistakes_and_then_the_first(void **state)
 {
     (void)state;
@@ -503,6 +522,7 @@ int main(void)
         cmocka_unit_test(findings_come_with_numbers_remedies_and_a_sheet),
         cmocka_unit_test(measured_numbers_are_as_the_options_take_them),
         cmocka_unit_test(a_stretched_picture_and_a_moved_light_are_measured),
+        cmocka_unit_test(a_whole_pixel_is_a_shift_and_half_a_pixel_is_not),
         cmocka_unit_test(a_tie_goes_to_the_fewest_mistakes_and_then_the_first),
         cmocka_unit_test(unrelated_pictures_are_unknown),
         cmocka_unit_test(an_unlisted_fault_hides_no_listed_one),

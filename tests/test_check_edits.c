@@ -274,10 +274,10 @@ static void edits_are_traced_to_their_stage(void **state)
     for (int source = 0; source < SOURCE_COUNT; source++)
         free(trial.texts[source]);
 
-    /* The rates of docs/check.md, with room for chance in a small sample. */
-    assert_true(total.matched <= tried / 50);
-    assert_true(total.accused <= 1 + tried / 100);
-    assert_true(100 * (total.reached + 1) >= 95 * tried);
+    /* No match, under 1% accused and 95% reached. A small sample may have one miss of each rate. */
+    assert_int_equal(total.matched, 0);
+    assert_true(total.accused <= 1 || 100 * total.accused < tried);
+    assert_true(tried - total.reached <= 1 || 100 * total.reached >= 95 * tried);
 }
 #else
 static void edits_are_traced_to_their_stage(void **state)

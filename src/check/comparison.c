@@ -13,7 +13,6 @@ enum {
     BLOCK_SIDE = 8,            /* in cells, for METRIC_PATTERN */
 };
 
-#define ERROR_FLOOR 0.7f    /* smaller errors are rounding, which a fit must not chase */
 #define OUTLINE_SLACK 0.12f /* of the silhouette's area, which is only known to about a cell */
 
 #define KERNELS LANES_PICK(&cell_kernels, lanes_widest())

@@ -55,6 +55,7 @@ typedef struct {
     bool is_solved;         /* a finding explains the object, but no port draws that */
     bool hides_fov;         /* the picture is cropped at an unknown scale */
     bool was_srgb;          /* a step's picture had passed through the sRGB curve */
+    bool is_strict;         /* a number may move the picture by STRICT_PIXELS and no more */
     FaultSet shared_faults; /* the background's, while the object is sought */
 
     /* After METRIC_GAINS or METRIC_PATTERN: the share of the picture's variance that the light
@@ -77,6 +78,8 @@ typedef struct {
 
 #define ON_ROOM(check, level, metric) ((Objective){check, SIDE_BACKGROUND, level, metric})
 #define ON_OBJECT(check, level, metric) ((Objective){check, SIDE_OBJECT, level, metric})
+
+#define ERROR_FLOOR 0.7f /* smaller errors of colour are rounding, which a fit must not chase */
 
 /* The size of a difference of colours: the root of the mean square of its channels. */
 #define COLOR_LENGTH(color) (length(color) * 0.57735f)

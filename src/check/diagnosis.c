@@ -196,6 +196,38 @@ static bool object_is_missing(Check *check)
     return check->is_solved = true;
 }
 
+_Static_assert(FAULT_ROOM_TURN == 3 && FAULT_TURN == 6,
+               "the camera's numbers come first, and then those of the object's pose");
+
+/* The tolerance lets a pose pass that is a pixel off. In a picture of the kit's own size, neither
+ * a crop nor a scale can be the cause, so each number of the pose is measured there. */
+static void small_faults_find(Check *check)
+{
+    const Frame *kit = check->params->frame;
+    const Image *picture = check->params->picture;
+    if (check->params->size_is_guessed || picture->width != kit->width ||
+        picture->height != kit->height || check->report->finding_count)
+        return;
+    for (const SideReport *side = check->room; side <= check->object; side++)
+        if (side->fit != FIT_EXACT || port_faults(check, &side->port))
+            return;
+    check->is_strict = true;
+    for (Side side = check->room_shows ? SIDE_BACKGROUND : SIDE_OBJECT; side < SIDE_COUNT; side++) {
+        Port *port = &check->report->sides[side].port;
+        const FaultName last = side == SIDE_OBJECT ? FAULT_TURN : FAULT_ROOM_TURN;
+        Beam beam = {.objective = {check, side, LEVEL_FINE, METRIC_COLORS}};
+        *port = port_without(port, 0, ~0U);
+        const Port like_room = port_adopting(port, &check->room->port, ~0U);
+        if (objective_error(beam.objective, &like_room) < objective_error(beam.objective, port))
+            *port = like_room;
+        for (FaultName number = 0; number <= last; number++)
+            beam_offer(&beam, *port, measured_faults[number].values);
+        if (CLEAR_GAIN * (objective_error(beam.objective, &beam.ports[0]) - ERROR_FLOOR) <
+            objective_error(beam.objective, port) - ERROR_FLOOR)
+            *port = beam.ports[0];
+    }
+}
+
 void diagnose(Check *check)
 {
     const bool shaded = check->scene.view == VIEW_SHADED;
@@ -243,6 +275,7 @@ void diagnose(Check *check)
     }
     if (check->scene.plain_background && room->fit == FIT_EXACT)
         plain_background_judge(check);
+    small_faults_find(check);
     if (!check->is_solved)
         ties_find(check);
 }

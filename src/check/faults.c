@@ -17,7 +17,7 @@ const MeasuredFault measured_faults[] = {
     [FAULT_SHIFT] = {{"picture-shifted", IN_CAMERA, 0,
      "Everything has moved.",
      "Make the viewport the whole window: `glViewport(0, 0, width, height);`"},
-     SHIFT_VALUES, "the picture has moved by %g pixels to the right and %g upwards"},
+     SHIFT_VALUES, "the picture has moved by (%g, %g) pixels, with y up"},
     [FAULT_ROOM_TURN] = {{"room-turned", IN_ROOM, 0,
      "Another part of the room shows.",
      "Look the cube up at `eyeToCube * R`, with the kit's `eye_to_cube`."},

@@ -63,7 +63,9 @@ static double value_shown(Check *check, const Port *port, Value value)
             : bit & POSITION_VALUES ? shown * port_distance(port, scene)
             : bit & TURN_VALUES     ? angles[value - VALUE_TURN_X]
                                     : shown;
-    return round(shown / value_limits[value].unit) * value_limits[value].unit + 0.0;
+    const bool is_finer = check->is_strict && !(bit & PROJECTION_VALUES);
+    const double unit = value_limits[value].unit / (is_finer ? 10 : 1);
+    return round(shown / unit) * unit + 0.0;
 }
 
 static void fault_word(Check *check, int bit, const Port *port, Finding *finding)

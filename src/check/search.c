@@ -15,7 +15,8 @@ Values port_wrong_values(const Check *check, const Port *port)
     Values wrong = 0;
     for (Value value = 0; value < VALUE_COUNT; value++) {
         const ValueLimits *limits = &value_limits[value];
-        const float limit = limits->limit + limits->per_pixel / (float)check->scene.height;
+        const float pixel = limits->per_pixel / (float)check->scene.height;
+        const float limit = check->is_strict ? STRICT_PIXELS * pixel : limits->limit + pixel;
         wrong |= (Values)(fabsf(port->values[value]) > limit) << value;
     }
     return wrong & ~check->report->crop_values;
