@@ -258,7 +258,7 @@ static void grey_is_neither_normals_nor_dudv(void **state)
     assert_false(prepare_normals(&grey, &(NormalParams){.y = NORMAL_Y_UP, .scale = 1}, &error));
     assert_non_null(strstr(error.message, "--height"));
     assert_false(prepare_dudv(&grey, DUDV_BIASED, NORMAL_BITS_8, &error));
-    assert_non_null(strstr(error.message, "embm-tex dudv"));
+    assert_non_null(strstr(error.message, "--height"));
     texture_free(&grey);
 }
 

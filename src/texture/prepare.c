@@ -199,7 +199,7 @@ bool prepare_dudv(Texture *texture, DudvEncoding encoding, NormalBits bits, Erro
                finish(texture, type, MEAN_OF_VALUES, error);
     }
     if (image->channels == 1)
-        return FAIL(error, "a grey image is not a du/dv map; make one with embm-tex dudv");
+        return FAIL(error, "a grey image is not a du/dv map; give heights with --height");
     const bool bytes = texture->is_signed ? signed_fits_bytes(texture) : image->type == SAMPLE_U8;
     return finish(texture, ready_type(bits, !bytes), MEAN_OF_VALUES, error);
 }
