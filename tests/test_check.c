@@ -171,6 +171,32 @@ static void a_whole_pixel_is_a_shift_and_half_a_pixel_is_not(void **state)
     assert_says(run("embm check narrower.png --size 400x300 " SCENE), 1, "is 59.8°, not 60°");
 }
 
+static void objects_that_show_the_background_need_no_outline(void **state)
+{
+    (void)state;
+    need_speed();
+    static const char *const scenes[] = {"water", "haze", "glass"}, *const mistakes[] = {
+                                                                        "bumps-missing",
+                                                                        "dudv-half-range",
+                                                                        "cube-faces-upside-down"};
+    for (int i = 0; i < 9; i++)
+        assert_says(run("S='--scene %s --size 480x360' && embm render $S --mistake %s -o a.png && "
+                        "embm check a.png $S --json",
+                        scenes[i / 3], mistakes[i % 3]),
+                    1, format("\"mistakes\": [\"%s\"]", mistakes[i % 3]));
+}
+
+static void on_a_symmetric_map_a_flipped_normal_may_be_a_mirrored_uv(void **state)
+{
+    (void)state;
+    need_speed();
+    for (int i = 0; i < 2; i++)
+        assert_says(run("S='--height %s --size 400x300' && "
+                        "embm render $S --mistake normal-x-flipped -o a.png && embm check a.png $S",
+                        i ? "studs" : "hammered"),
+                    1, i ? "Stage: map; or else uv, basis." : "Stage: map; or else basis.");
+}
+
 static void a_tie_goes_to_the_fewest_mistakes_and_then_the_first(void **state)
 {
     (void)state;
@@ -523,6 +549,8 @@ int main(void)
         cmocka_unit_test(measured_numbers_are_as_the_options_take_them),
         cmocka_unit_test(a_stretched_picture_and_a_moved_light_are_measured),
         cmocka_unit_test(a_whole_pixel_is_a_shift_and_half_a_pixel_is_not),
+        cmocka_unit_test(objects_that_show_the_background_need_no_outline),
+        cmocka_unit_test(on_a_symmetric_map_a_flipped_normal_may_be_a_mirrored_uv),
         cmocka_unit_test(a_tie_goes_to_the_fewest_mistakes_and_then_the_first),
         cmocka_unit_test(unrelated_pictures_are_unknown),
         cmocka_unit_test(an_unlisted_fault_hides_no_listed_one),

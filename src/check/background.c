@@ -213,7 +213,12 @@ static void foreground_find(Check *check)
     for (int i = 0; i < lattice.count && check->report->overlay_count < OVERLAY_LIMIT; i++)
         if (differs[i])
             overlay_grow(check, box_around(i, 0, lattice), object_cells);
-    check->has_silhouette = true;
+
+    /* Water and hot air show the background itself, a little shifted, and so have no outline. */
+    check->has_background = true;
+    check->has_silhouette =
+        check->scene.technique != TECHNIQUE_DUDV || check->scene.view != VIEW_SHADED ||
+        check->scene.dudv.coords != COORDS_SCREEN || check->scene.plain_background;
     grids_update(check, false);
 }
 
@@ -249,7 +254,7 @@ Port background_find(Check *check)
 
 void background_prove(Check *check, Port port)
 {
-    const bool is_room = !check->scene.plain_background && check->has_silhouette;
+    const bool is_room = !check->scene.plain_background && check->has_background;
     Port exact = port;
     Residue residue = port_test(check, SIDE_BACKGROUND, &exact);
     const bool is_far_off = residue.outliers > FAR_OFF;

@@ -50,6 +50,7 @@ typedef struct {
     Grid grids[LEVEL_COUNT], *fine;
     ColorRange *ranges[SIDE_COUNT];
 
+    bool has_background; /* most of the background was found */
     bool has_silhouette, outline_fits;
     bool room_shows;        /* the background is the room, and its pattern is explained */
     bool is_solved;         /* a finding explains the object, but no port draws that */

@@ -35,7 +35,7 @@ static void crop_find(Check *check, Port *camera)
     if (has_kit_scale(check, (float)scene->height, 0.002f) &&
         abs(scene->width * kit->height - kit->width * scene->height) <= kit->height)
         return;
-    if (scene->plain_background || !check->has_silhouette) {
+    if (scene->plain_background || !check->has_background) {
         object_place(check, camera, CROP_VALUES);
         values_fit(ON_OBJECT(check, LEVEL_MEDIUM, METRIC_PATTERN), camera, CROP_VALUES, 4);
     }

@@ -97,6 +97,10 @@ void diagnose(Check *check);
 /* Sets `hidden` and the alternatives. Of ports that fit alike, the report gets the likeliest. */
 void ties_find(Check *check);
 
+/* On a symmetric map, a fault in the map's x and y may be one in the uv. Adds that to the findings.
+ */
+void symmetries_note(Check *check);
+
 Finding *finding_add(Check *check, const Fault *fault, const char *how, ...) PRINTF_LIKE(3, 4);
 
 /* Adds the ports' faults to the findings, and fills in the rest of the report. */

@@ -224,16 +224,31 @@ static Port turns_merged(Check *check, Port port)
     return port;
 }
 
+/* For water and hot air. Their ripples are too fine for the small levels, and without an outline
+ * the object could escape a search for its pose by turning edge-on. */
+static Port ripples_search(Check *check, const Port starts[2])
+{
+    Beam beam = {.objective = ON_OBJECT(check, LEVEL_MEDIUM, METRIC_COLORS)};
+    beam_offer(&beam, starts[0], VALUE(BUMP));
+    beam_offer(&beam, starts[0], POSITION_VALUES | TURN_VALUES);
+    beam_offer_forms(&beam, starts[0], SHAPE_FLAWS, 0);
+    beam_offer_forms(&beam, starts[1], FLAWS_FROM(FLIP_PICTURE, MIRROR_PICTURE), 0);
+    beam_refine(&beam, LEVEL_FINE, METRIC_COLORS, 4, 0, 0);
+    return beam.ports[0];
+}
+
 void object_find(Check *check, const Port starts[2])
 {
     const bool shaded = check->scene.view == VIEW_SHADED;
-    Port pattern = turns_merged(check, pattern_search(check, starts));
+    const bool shows_background = check->has_background && !check->has_silhouette;
+    Port pattern = shows_background ? ripples_search(check, starts)
+                                    : turns_merged(check, pattern_search(check, starts));
     Port exact =
         shaded && check->room->fit != FIT_PATTERN ? colors_search(check, pattern) : pattern;
     const Residue residue = port_prove(check, SIDE_OBJECT, &exact);
     if (residue.explained)
         *check->object = (SideReport){.port = exact, .fit = FIT_EXACT, .residue = residue};
-    else if (shaded && only_colors_differ(check, &pattern) &&
+    else if (shaded && !shows_background && only_colors_differ(check, &pattern) &&
              port_prune(check, SIDE_OBJECT, METRIC_PATTERN, &pattern))
         *check->object = (SideReport){.port = pattern, .fit = FIT_PATTERN, .residue = residue};
 }

@@ -209,13 +209,16 @@ static void notes_word(const Check *check)
     const char *if_right = steps[check->scene.view].if_right;
     if (report->verdict == VERDICT_MATCH && if_right)
         SAY(report->notes, "%s\n", if_right);
-    if (!check->cpu || check->object->fit < FIT_PATTERN)
+    const bool is_unexplained = check->object->fit < FIT_PATTERN;
+    if (!check->cpu)
+        SAY(report->notes,
+            "The object is too small to measure. Draw it a few hundred pixels wide.\n");
+    else if (is_unexplained && !check->has_background)
+        SAY(report->notes, "The scene was not found. Crop the picture to it, and name its kit.\n");
+    else if (is_unexplained && check->has_silhouette)
         SAY(report->notes, "The %s.\n",
-            !check->cpu ? "object is too small to measure. Draw it a few hundred pixels wide"
-            : check->outline_fits ? "object's outline fits"
-            : check->has_silhouette
-                ? "outline differs. Check the matrices, the vertices and the kit"
-                : "scene was not found. Crop the picture to it, and name its kit");
+            check->outline_fits ? "object's outline fits"
+                                : "outline differs. Check the matrices, the vertices and the kit");
     if (v.width < check->params->picture->width || v.height < check->params->picture->height)
         SAY(report->notes, "The viewport is %dx%d, at (%d, %d).\n", v.width, v.height, v.left,
             v.top);
@@ -248,6 +251,7 @@ void report_complete(Check *check)
     check->room->suspects = check->outline_fits ? IN_ROOM : IN_DRAW | IN_CAMERA | IN_ROOM;
     report->overlay_count *= check->room->fit != FIT_NONE; /* else they are guesses */
     faults_add(check);
+    symmetries_note(check);
     report->measured = measured_of(check, fit);
     report->right = right_stages(check, fit);
     const bool fits = check->room->fit == FIT_EXACT && check->object->fit == FIT_EXACT;

@@ -5,6 +5,8 @@
 /* A port whose error at LEVEL_COARSE is this much larger needs no closer look. */
 #define COARSE_LIMIT 1.5f
 
+enum { SYMMETRY_SAMPLES = 256 };
+
 typedef struct {
     Check *check;
     bool counts[SIDE_COUNT];               /* the side is explained */
@@ -81,6 +83,37 @@ static bool mistakes_try(Check *check)
                     return true;
     }
     return false;
+}
+
+/* Whether the map's z stays the same when u is mirrored, when v is, or when they are exchanged. */
+static bool map_is_symmetric(const Image *map)
+{
+    Vector differences = {0};
+    for (int i = 0; i < SYMMETRY_SAMPLES; i++) {
+        const int x = i * 61 % map->width, y = i * map->height / SYMMETRY_SAMPLES;
+        const int places[4][2] = {{map->width - 1 - x, y},
+                                  {x, map->height - 1 - y},
+                                  {y % map->width, x % map->height},
+                                  {x, y}};
+        float normals[4][3];
+        for (int k = 0; k < 4; k++)
+            image_get_span(map, places[k][0], places[k][1], 1, 3, normals[k]);
+        for (int k = 0; k < 3; k++)
+            differences[k] += fabsf(normals[k][2] - normals[3][2]) / (1.001f - normals[3][2]);
+    }
+    return fminf(fminf(differences[0], differences[1]), differences[2]) < 0.1f * SYMMETRY_SAMPLES;
+}
+
+void symmetries_note(Check *check)
+{
+    Report *report = check->report;
+    const Texture *map = check->scene.parts[0].normal_map;
+    for (Finding *f = report->findings; f < report->findings + report->finding_count; f++)
+        if (f->fault.stage == IN_MAP && (f->fault.other_stages & (IN_UV | IN_BASIS)) == IN_BASIS &&
+            map_is_symmetric(&map->images[0][0])) {
+            f->fault.other_stages |= IN_UV;
+            SAY(f->how, "; the map is symmetric, so a mirrored or turned uv can look the same");
+        }
 }
 
 void ties_find(Check *check)
