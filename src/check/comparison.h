@@ -56,7 +56,7 @@ typedef struct {
     bool is_solved;         /* a finding explains the object, but no port draws that */
     bool hides_fov;         /* the picture is cropped at an unknown scale */
     bool was_srgb;          /* a step's picture had passed through the sRGB curve */
-    bool is_strict;         /* a number may move the picture by STRICT_PIXELS and no more */
+    bool is_strict;         /* STRICT_VALUES may move the picture by STRICT_PIXELS at most */
     FaultSet shared_faults; /* the background's, while the object is sought */
 
     /* After METRIC_GAINS or METRIC_PATTERN: the share of the picture's variance that the light

@@ -196,34 +196,36 @@ static bool object_is_missing(Check *check)
     return check->is_solved = true;
 }
 
-_Static_assert(FAULT_ROOM_TURN == 3 && FAULT_TURN == 6,
-               "the camera's numbers come first, and then those of the object's pose");
-
-/* The tolerance lets a pose pass that is a pixel off. In a picture of the kit's own size, neither
- * a crop nor a scale can be the cause, so each number of the pose is measured there. */
+/* The tolerance passes a picture in which one number is a little off, so each number is measured
+ * before a match. The pose is measured only at the kit's own size, where no crop or scale can have
+ * moved the picture. */
 static void small_faults_find(Check *check)
 {
     const Frame *kit = check->params->frame;
     const Image *picture = check->params->picture;
-    if (check->params->size_is_guessed || picture->width != kit->width ||
-        picture->height != kit->height || check->report->finding_count)
-        return;
     for (const SideReport *side = check->room; side <= check->object; side++)
-        if (side->fit != FIT_EXACT || port_faults(check, &side->port))
+        if (side->fit != FIT_EXACT || port_faults(check, &side->port) ||
+            check->report->finding_count)
             return;
-    check->is_strict = true;
-    for (Side side = check->room_shows ? SIDE_BACKGROUND : SIDE_OBJECT; side < SIDE_COUNT; side++) {
+    check->is_strict = !check->params->size_is_guessed && picture->width == kit->width &&
+                       picture->height == kit->height;
+    const Values strict = check->is_strict ? STRICT_VALUES : 0;
+    const Values measured[SIDE_COUNT] = {
+        [SIDE_BACKGROUND] = check->room_shows ? strict & (PROJECTION_VALUES | ROOM_VALUES) : 0,
+        [SIDE_OBJECT] = strict | VALUE(BUMP) | LIGHT_POSITION_VALUES | MATERIAL_VALUES};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
         Port *port = &check->report->sides[side].port;
-        const FaultName last = side == SIDE_OBJECT ? FAULT_TURN : FAULT_ROOM_TURN;
         Beam beam = {.objective = {check, side, LEVEL_FINE, METRIC_COLORS}};
-        *port = port_without(port, 0, ~0U);
-        const Port like_room = port_adopting(port, &check->room->port, ~0U);
+        *port = port_without(port, 0, strict);
+        const Port like_room = port_adopting(port, &check->room->port, strict);
         if (objective_error(beam.objective, &like_room) < objective_error(beam.objective, port))
             *port = like_room;
-        for (FaultName number = 0; number <= last; number++)
-            beam_offer(&beam, *port, measured_faults[number].values);
-        if (CLEAR_GAIN * (objective_error(beam.objective, &beam.ports[0]) - ERROR_FLOOR) <
-            objective_error(beam.objective, port) - ERROR_FLOOR)
+        for (FaultName number = 0; number < NUMBER_COUNT; number++)
+            if (measured_faults[number].values & measured[side])
+                beam_offer(&beam, *port, measured_faults[number].values);
+        if (beam.count > 0 &&
+            CLEAR_GAIN * (objective_error(beam.objective, &beam.ports[0]) - ERROR_FLOOR) <
+                objective_error(beam.objective, port) - ERROR_FLOOR)
             *port = beam.ports[0];
     }
 }

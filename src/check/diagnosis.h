@@ -11,8 +11,9 @@ enum {
     FEWEST_CELLS = 24, /* with fewer, some port would fit by chance */
 };
 
-#define FAULT_GAIN 1.1f    /* without a fault that is named, the error is this much larger, */
-#define CLEAR_GAIN 2.0f    /* and this much, if the picture would pass without the fault */
+#define FAULT_GAIN 1.1f /* without a fault that is named, the error is this much larger, */
+#define CLEAR_GAIN 2.0f /* and this much, if the picture would pass without the fault */
+#define STRICT_VALUES (POSE_VALUES | ROOM_VALUES)
 #define STRICT_PIXELS 0.7f /* more than the half pixel of Direct3D 9, and less than a whole one */
 
 #define SAY(array, ...) text_append(array, sizeof(array), __VA_ARGS__)

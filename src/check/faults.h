@@ -46,7 +46,7 @@ typedef struct {
     float step;      /* a change that just shows at LEVEL_COARSE */
     float limit;     /* what a correct port may be off by, */
     float per_pixel; /* and this much more, divided by the picture's height */
-    float most;      /* a fit that gets this far has failed */
+    float most;      /* a fit that comes near this has failed */
     double unit;     /* to which the report rounds */
 } ValueLimits;
 

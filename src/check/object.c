@@ -6,10 +6,11 @@
 
 #define SHAPE_FLAWS (BUMP_FLAWS | REFLECTION_FLAWS | FACE_FLAWS | FLAW(SWAP_RED_BLUE))
 
-#define OUTLINE_LIMIT 0.06f /* of the silhouette's area, by which a right outline may seem off */
-#define FAR_OFF 0.45f       /* a right port leaves less of the pattern than this */
-#define PATTERN_SHARE 0.6f  /* a right reflection explains this much of what the light leaves */
-#define MATERIAL_SHARE 0.6f /* free gains remove this much of the error of another material */
+#define OUTLINE_LIMIT 0.06f  /* of the silhouette's area, by which a right outline may seem off */
+#define OUTLINE_FAR_OFF 0.4f /* and by which it may, if the object has another material */
+#define FAR_OFF 0.45f        /* a right port leaves less of the pattern than this */
+#define PATTERN_SHARE 0.6f   /* a right reflection explains this much of what the light leaves */
+#define MATERIAL_SHARE 0.6f  /* free gains remove this much of the error of another material */
 #define NEARER 0.85f /* the near half grows faster, so a zoom takes less change of distance */
 
 /* ---- The outline ---- */
@@ -206,6 +207,9 @@ static bool only_colors_differ(Check *check, const Port *port)
         for (int cell = 0; cell < grid->lattice.count; cell++)
             errors[i] += grid->compared[cell] ? length(grid->residuals[cell]) : 0;
     }
+    if (check->has_silhouette &&
+        objective_error(ON_OBJECT(check, LEVEL_MEDIUM, METRIC_OUTLINE), port) > OUTLINE_FAR_OFF)
+        return false;
     const bool reflects = glms_vec3_max(check->scene.material.specular) > 0;
     return (reflects ? check->reflection_share : check->light_share) > PATTERN_SHARE &&
            (check->room->fit == FIT_PATTERN ? 0.5f : 1) * errors[1] <

@@ -63,7 +63,7 @@ static double value_shown(Check *check, const Port *port, Value value)
             : bit & POSITION_VALUES ? shown * port_distance(port, scene)
             : bit & TURN_VALUES     ? angles[value - VALUE_TURN_X]
                                     : shown;
-    const bool is_finer = check->is_strict && !(bit & PROJECTION_VALUES);
+    const bool is_finer = check->is_strict && (bit & STRICT_VALUES & ~PROJECTION_VALUES);
     const double unit = value_limits[value].unit / (is_finer ? 10 : 1);
     return round(shown / unit) * unit + 0.0;
 }
@@ -98,6 +98,11 @@ static void fault_add(Check *check, int bit)
             __builtin_ctzll(report->alternatives[i] & ~(room->faults | object->faults));
         if (!(report->alternatives[i] >> bit & 1))
             finding->fault.other_stages |= fault_of_bit(other)->stage & ~finding->fault.stage;
+    }
+
+    if (bit == mistake_with(FLAW(FLIP_FACES)) && object->fit < FIT_PATTERN) {
+        SAY(finding->how, "; or else the whole picture is upside down");
+        finding->fault.other_stages |= IN_CAMERA;
     }
 
     const int turn = MISTAKE_COUNT + FAULT_ROOM_TURN;

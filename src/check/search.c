@@ -16,7 +16,8 @@ Values port_wrong_values(const Check *check, const Port *port)
     for (Value value = 0; value < VALUE_COUNT; value++) {
         const ValueLimits *limits = &value_limits[value];
         const float pixel = limits->per_pixel / (float)check->scene.height;
-        const float limit = check->is_strict ? STRICT_PIXELS * pixel : limits->limit + pixel;
+        const bool is_strict = check->is_strict && STRICT_VALUES >> value & 1;
+        const float limit = is_strict ? STRICT_PIXELS * pixel : limits->limit + pixel;
         wrong |= (Values)(fabsf(port->values[value]) > limit) << value;
     }
     return wrong & ~check->report->crop_values;
@@ -198,14 +199,26 @@ void beam_refine(Beam *beam, Level level, Metric metric, int width, Values value
 
 /* ---- Proof ---- */
 
+/* A value that is within its limit is most likely noise, or makes up for a false fault. */
+static Port port_rounded(Objective objective, Port port)
+{
+    const Check *check = objective.check;
+    const Port rounded =
+        port_without(&port, 0, ~(port_wrong_values(check, &port) | check->report->crop_values));
+    return objective_error(objective, &rounded) < FAULT_GAIN * objective_error(objective, &port)
+               ? rounded
+               : port;
+}
+
 bool port_prune(Check *check, Side side, Metric metric, Port *port)
 {
     const Objective fine = {check, side, LEVEL_FINE, metric};
     float error = objective_error(fine, port);
     for (int bit = SET_SIZE - 1; bit >= 0; bit--) {
-        Port rest = port_without_fault(port, bit);
-        if (!(port_faults(check, port) >> bit & 1) ||
-            objective_error(fine, &rest) > 2 * CLEAR_GAIN * error)
+        if (!(port_faults(check, port) >> bit & 1))
+            continue;
+        Port rest = port_rounded(fine, port_without_fault(port, bit));
+        if (objective_error(fine, &rest) > 2 * CLEAR_GAIN * error)
             continue;
         values_fit(fine, &rest, port_wrong_values(check, &rest) & ~POSE_VALUES, 1);
         const bool passes = metric == METRIC_COLORS && port_test(check, side, &rest).explained;
@@ -215,19 +228,15 @@ bool port_prune(Check *check, Side side, Metric metric, Port *port)
     }
     bool plausible = __builtin_popcountll(port_faults(check, port)) <= FAULT_LIMIT;
     for (Value value = 0; value < VALUE_COUNT; value++)
-        plausible &= fabsf(port->values[value]) < value_limits[value].most;
+        plausible &= fabsf(port->values[value]) < 0.9f * value_limits[value].most;
     return plausible;
 }
 
 Residue port_prove(Check *check, Side side, Port *port)
 {
-    /* A value that is within its limit is most likely noise of the smaller levels. */
     const Objective fine = {check, side, LEVEL_FINE, METRIC_COLORS};
     const Values kept = port_wrong_values(check, port) | check->report->crop_values;
-    const Port rounded = port_without(port, 0, ~kept);
-    if (objective_error(fine, &rounded) < FAULT_GAIN * objective_error(fine, port))
-        *port = rounded;
-
+    *port = port_rounded(fine, *port);
     Residue residue = port_test(check, side, port);
     if (residue.mean > 2 * residue.tolerance)
         return residue; /* no small change would mend this */
