@@ -31,15 +31,16 @@ static bool kit_options_read(Arguments *arguments, const char *folder, Parsed *p
 }
 
 /* Reads the saved option files. */
-static bool saved_read(Arguments *arguments, const OptionGroup *groups, Parsed *parsed, Error *error)
+static bool saved_read(Arguments *arguments, const OptionGroup *groups, Parsed *parsed,
+                       Error *error)
 {
     arguments->parsed = parsed;
     return options_parse_saved(groups, arguments, parsed, error);
 }
 
 /* Reads the built-in scene that --scene names, or else with `use_kit` the default kit's. */
-static bool scene_read(Arguments *arguments, const OptionGroup *groups, bool use_kit, Parsed *parsed,
-                       Error *error)
+static bool scene_read(Arguments *arguments, const OptionGroup *groups, bool use_kit,
+                       Parsed *parsed, Error *error)
 {
     const int scene = arguments->settings.scene;
     return (scene < 0 && !use_kit) ||
@@ -69,7 +70,8 @@ bool check_complete(void *arguments, const OptionGroup *groups, Parsed *parsed, 
 {
     const TextList *operands = &parsed->operands;
     return saved_read(arguments, groups, parsed, error) &&
-           (operands->count < 2 || kit_options_read(arguments, operands->items[1], parsed, error)) &&
+           (operands->count < 2 ||
+            kit_options_read(arguments, operands->items[1], parsed, error)) &&
            scene_read(arguments, groups, !scene_is_described(parsed, true), parsed, error);
 }
 

@@ -28,8 +28,9 @@ void play_list_examples(void (*entry)(const char *name, const char *meaning));
                          "--normal-bits 8 --metering average --mesh-materials maps")
 
 /* For Command.complete. Each gives the options that are still unset their values from saved option
- * files and a built-in scene. files_complete() first takes the command's FILEs, and check_complete()
- * its KIT. For a kit and a check, the scene is the default kit's unless another is described. */
+ * files and a built-in scene. files_complete() first takes the command's FILEs, and
+ * check_complete() its KIT. For a kit and a check, the scene is the default kit's unless another is
+ * described. */
 bool scene_complete(void *arguments, const OptionGroup *groups, Parsed *parsed, Error *error);
 bool files_complete(void *arguments, const OptionGroup *groups, Parsed *parsed, Error *error);
 bool kit_complete(void *arguments, const OptionGroup *groups, Parsed *parsed, Error *error);

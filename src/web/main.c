@@ -26,7 +26,8 @@ static bool page_kit_complete(void *given, const OptionGroup *groups, Parsed *pa
     return kit_complete(given, groups, parsed, error) && maps_clear(given);
 }
 
-static bool page_check_complete(void *given, const OptionGroup *groups, Parsed *parsed, Error *error)
+static bool page_check_complete(void *given, const OptionGroup *groups, Parsed *parsed,
+                                Error *error)
 {
     return check_complete(given, groups, parsed, error) && maps_clear(given);
 }
@@ -45,9 +46,8 @@ void web_run(char *lines)
     int count = 1;
     while (count + 1 < OPTION_LIMIT && (words[count] = strtok(NULL, "\n")))
         count++;
-    const Program program = {.name = "embm",
-                             .commands = commands,
-                             .version_1_defaults = VERSION_1_DEFAULTS};
+    const Program program = {
+        .name = "embm", .commands = commands, .version_1_defaults = VERSION_1_DEFAULTS};
     Arguments arguments = arguments_default();
     if (strcmp(words[0], "embm-tex") == 0)
         tex_main(count, words);

@@ -17,7 +17,7 @@ void wine_require(void)
     setenv("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=", 1);
     setenv("WINEDEBUG", "-all", 1);
     setenv("WINE_D3D_CONFIG", "csmt=0", 1); /* Direct3D's own thread can crash at the exit */
-    setenv("LC_ALL", "C.UTF-8", 1); /* for file names */
+    setenv("LC_ALL", "C.UTF-8", 1);         /* for file names */
     started = true;
 
     /* Wine's services would keep the output of the first program open, and so its pipe. */

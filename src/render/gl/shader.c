@@ -147,11 +147,14 @@ static bool shader_attach(GLuint program, GLenum stage, const ShaderSource *sour
     const int length = source->version ? (int)strlen(version) : own.line_end - own.line_start;
     const char *before = source->before ? source->before : "";
     const char *rest = file + own.line_end, *body = extensions_end(rest);
-    char *text = text_format(error, "%.*s%.*s%s%s", length, version, (int)(body - rest), rest,
-                             before, body);
+    char *text =
+        text_format(error, "%.*s%.*s%s%s", length, version, (int)(body - rest), rest, before, body);
     if (!text)
         return false;
-    const LineShift shift = {.all = line_count(version, (size_t)length) - line_count(file, (size_t)own.line_end), .after = line_count(file, (size_t)(body - file)), .more = line_count(before, strlen(before))};
+    const LineShift shift = {.all = line_count(version, (size_t)length) -
+                                    line_count(file, (size_t)own.line_end),
+                             .after = line_count(file, (size_t)(body - file)),
+                             .more = line_count(before, strlen(before))};
     non_ascii_replace(text);
 
     const GLuint shader = glCreateShader(stage);
