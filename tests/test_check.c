@@ -171,6 +171,19 @@ static void a_whole_pixel_is_a_shift_and_half_a_pixel_is_not(void **state)
     assert_says(run("embm check narrower.png --size 400x300 " SCENE), 1, "is 59.8°, not 60°");
 }
 
+static void the_lean_of_8_bit_normals_is_no_turn(void **state)
+{
+    (void)state;
+    need_speed();
+    static const char *const scenes[] = {"--material mirror", "--shape plane --rotate 20,20,0",
+                                         "--shape cube --rotate 20,30,0 --height none"};
+    for (int i = 0; i < 6; i++)
+        assert_runs(
+            "S='%s --size 800x600 --samples 1 --renderer cpu' && "
+            "embm render $S --normal-bits %d -o a.png && embm check a.png $S --normal-bits %d",
+            scenes[i / 2], i % 2 ? 8 : 16, i % 2 ? 16 : 8);
+}
+
 static void objects_that_show_the_background_need_no_outline(void **state)
 {
     (void)state;
@@ -549,6 +562,7 @@ int main(void)
         cmocka_unit_test(measured_numbers_are_as_the_options_take_them),
         cmocka_unit_test(a_stretched_picture_and_a_moved_light_are_measured),
         cmocka_unit_test(a_whole_pixel_is_a_shift_and_half_a_pixel_is_not),
+        cmocka_unit_test(the_lean_of_8_bit_normals_is_no_turn),
         cmocka_unit_test(objects_that_show_the_background_need_no_outline),
         cmocka_unit_test(on_a_symmetric_map_a_flipped_normal_may_be_a_mirrored_uv),
         cmocka_unit_test(a_tie_goes_to_the_fewest_mistakes_and_then_the_first),

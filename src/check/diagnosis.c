@@ -196,6 +196,23 @@ static bool object_is_missing(Check *check)
     return check->is_solved = true;
 }
 
+static void port_improve(Objective objective, Port *port, Port other)
+{
+    if (objective_error(objective, &other) < objective_error(objective, port))
+        *port = other;
+}
+
+/* Eight bits cannot hold a flat normal. They lean it by half a step, which looks like a turn. */
+static void rounding_fit(Objective objective, Port *port)
+{
+    Port other = *port;
+    for (int i = 0; i < 5; i++) {
+        other.filtering.rounding[0] = i == 4 ? 0 : i & 1 ? 0.5f : -0.5f;
+        other.filtering.rounding[1] = i == 4 ? 0 : i & 2 ? 0.5f : -0.5f;
+        port_improve(objective, port, other);
+    }
+}
+
 /* The tolerance passes a picture in which one number is a little off, so each number is measured
  * before a match. The pose is measured only at the kit's own size, where no crop or scale can have
  * moved the picture. */
@@ -212,14 +229,16 @@ static void small_faults_find(Check *check)
     const Values strict = check->is_strict ? STRICT_VALUES : 0;
     const Values measured[SIDE_COUNT] = {
         [SIDE_BACKGROUND] = check->room_shows ? strict & (PROJECTION_VALUES | ROOM_VALUES) : 0,
-        [SIDE_OBJECT] = strict | VALUE(BUMP) | LIGHT_POSITION_VALUES | MATERIAL_VALUES};
+        [SIDE_OBJECT] =
+            (strict & POSE_VALUES) | VALUE(BUMP) | LIGHT_POSITION_VALUES | MATERIAL_VALUES};
     for (Side side = 0; side < SIDE_COUNT; side++) {
         Port *port = &check->report->sides[side].port;
         Beam beam = {.objective = {check, side, LEVEL_FINE, METRIC_COLORS}};
         *port = port_without(port, 0, strict);
-        const Port like_room = port_adopting(port, &check->room->port, strict);
-        if (objective_error(beam.objective, &like_room) < objective_error(beam.objective, port))
-            *port = like_room;
+        if (side == SIDE_OBJECT) {
+            rounding_fit(beam.objective, port);
+            port_improve(beam.objective, port, port_adopting(port, &check->room->port, strict));
+        }
         for (FaultName number = 0; number < NUMBER_COUNT; number++)
             if (measured_faults[number].values & measured[side])
                 beam_offer(&beam, *port, measured_faults[number].values);

@@ -66,7 +66,8 @@ static bool mistakes_try(Check *check)
         Port *port = &check->report->sides[side].port;
         if (!ties.counts[side])
             continue;
-        port_test(check, side, port);
+        Port tested = *port; /* an exact port keeps the rounding that was fitted to it */
+        port_test(check, side, check->report->sides[side].fit == FIT_EXACT ? &tested : port);
         ties.listed = ties.found |= port_faults(check, port);
         ties.errors[side][LEVEL_COARSE] = error_of(&ties, side, LEVEL_COARSE, port);
         ties.errors[side][LEVEL_FINE] = error_of(&ties, side, LEVEL_FINE, port);

@@ -110,7 +110,11 @@ export async function assertSame(name, when = '') {
 /** @param {string} name */
 export const click = (name) => page.getByRole('button', {name}).filter({visible: true}).click();
 /** @param {string} name */
-export const tab = (name) => page.getByRole('tab', {name}).click();
+export async function tab(name) {
+  await page.getByRole('tab', {name}).click();
+  // The Shader tab is wider, and the page learns of the picture's new size in the next frame.
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+}
 /** @param {string} name */
 export const pick = (name) => page.getByRole('radio', {name, exact: true}).click();
 /** @param {string} name */

@@ -23,7 +23,8 @@ float desktop_connect(void)
     /* This connection stays open. A server whose last client leaves starts again, as under
      * xvfb-run, and would meanwhile refuse GLUT. */
     static Display *display;
-    display = XOpenDisplay(NULL);
+    if (!display)
+        display = XOpenDisplay(NULL);
     const char *dots_an_inch = display ? XGetDefault(display, "Xft", "dpi") : NULL;
     return dots_an_inch ? strtof(dots_an_inch, NULL) / 96 : 0;
 }
