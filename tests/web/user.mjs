@@ -113,7 +113,8 @@ export const click = (name) => page.getByRole('button', {name}).filter({visible:
 export async function tab(name) {
   await page.getByRole('tab', {name}).click();
   // The Shader tab is wider, and the page learns of the picture's new size in the next frame.
-  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+  for (let frame = 0; frame < 2; frame++)
+    await page.evaluate(() => new Promise(requestAnimationFrame));
 }
 /** @param {string} name */
 export const pick = (name) => page.getByRole('radio', {name, exact: true}).click();
