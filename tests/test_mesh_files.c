@@ -221,10 +221,10 @@ static void a_missing_texture_is_watched_and_a_broken_one_named(void **state)
     assert_null(strstr(run(RENDER "--mesh one.obj --color test").err, "late.png"));
 }
 
-/* Writes crowd/a.obj, whose faces have the textures t00000, t00001 and so on. */
+/* Writes crowd/a.obj, whose faces name the textures t00000, t00001 and so on, in capitals. */
 static void crowd_save(int count)
 {
-    assert_runs("cd crowd && seq -f %%05g 0 %d >n && sed 's/.*/newmtl &\\nmap_Kd t&/' n >a.mtl && "
+    assert_runs("cd crowd && seq -f %%05g 0 %d >n && sed 's/.*/newmtl &\\nmap_Kd T&/' n >a.mtl && "
                 "(printf 'mtllib a.mtl\\n" TRIANGLE
                 "'; sed 's|.*|usemtl &\\nf 1/1 2/2 3/3|' n) >a.obj",
                 count - 1);

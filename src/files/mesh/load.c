@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "files/mesh/import.h"
+#include "files/mesh/paths.h"
 
 #ifndef HAVE_JSON
 bool gltf_read(const Source *source, Import *import, Error *error)
@@ -103,6 +104,7 @@ bool mesh_load(const char *path, const MeshParams *params, Mesh *mesh, Error *er
     ok = ok && import_load_maps(&import, path, params, mesh, error) &&
          import_weld(&import, &draft, error);
     source_close(&source);
+    mesh_forget_folders();
     const Import notes = import;
     import_free(&import);
     ok = ok && draft_complete(&draft, error);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "files/folder.h"
 #include "files/input.h"
 
 enum { NAME_LIMIT = 4096 };
@@ -23,11 +25,55 @@ static void escapes_undo(char *name)
     *to = '\0';
 }
 
-/* Visits a folder's entries, and gives `name` the letter case of the entry that matches it. */
-static void case_adopt(void *name, const char *entry)
+/* Each folder is listed only once for a mesh, which may name thousands of files in it. */
+typedef struct Listing {
+    struct Listing *older;
+    TextList names; /* sorted by names_compare() */
+    char folder[];
+} Listing;
+
+static Listing *listings;
+
+static int names_compare(const void *a, const void *b)
 {
-    if (text_same(name, entry))
-        memcpy(name, entry, strlen(entry) + 1);
+    return text_compare(*(char *const *)a, *(char *const *)b);
+}
+
+static const Listing *listing_of(const char *folder)
+{
+    Listing *listing = listings;
+    while (listing && strcmp(listing->folder, folder) != 0)
+        listing = listing->older;
+    if (listing || !(listing = memory_zeroed(1, sizeof *listing + strlen(folder) + 1, &(Error){0})))
+        return listing;
+    memcpy(listing->folder, folder, strlen(folder));
+    if (folder_list(folder, &listing->names, &(Error){0}) && listing->names.count > 0)
+        qsort(listing->names.items, listing->names.count, sizeof(char *), names_compare);
+    listing->older = listings;
+    return listings = listing;
+}
+
+void mesh_forget_folders(void)
+{
+    for (Listing *listing; (listing = listings); free(listing)) {
+        listings = listing->older;
+        text_list_free(&listing->names);
+    }
+}
+
+/* Gives `name`, which is the end of `path`, the letter case that it has in its folder. */
+static bool case_adopt(const char *path, char *name)
+{
+    char *folder = path_beside(path, ".", &(Error){0});
+    const Listing *listing = folder ? listing_of(folder) : NULL;
+    free(folder);
+    char **found = NULL;
+    if (listing && listing->names.count > 0)
+        found =
+            bsearch(&name, listing->names.items, listing->names.count, sizeof name, names_compare);
+    if (found)
+        memcpy(name, *found, strlen(name) + 1);
+    return found != NULL;
 }
 
 /* A name in a mesh must not lead to standard input (-), or to another machine (//host/a.png on
@@ -51,11 +97,7 @@ static char *path_try(const char *mesh_path, const char *name)
         char *end = component + strcspn(component, "/");
         const char separator = *end;
         *end = '\0';
-        if (system_status(path).kind == FILE_MISSING) {
-            char *folder = path_beside(path, ".", &(Error){0});
-            exists = folder && system_visit_folder(folder, case_adopt, component);
-            free(folder);
-        }
+        exists = system_status(path).kind != FILE_MISSING || case_adopt(path, component);
         *end = separator;
         component = end + (separator != '\0');
     }

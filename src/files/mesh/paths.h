@@ -9,6 +9,9 @@
  * the path where it was expected. If `is_uri`, %20 is first tried as a space, else as it stands. */
 char *mesh_find_file(const char *mesh_path, const char *name, bool is_uri, Error *error);
 
+/* mesh_find_file() keeps the listings of the folders that it has searched, until this call. */
+void mesh_forget_folders(void);
+
 /* Calls input_protect() for that file, unless `mesh_path` is NULL. */
 bool mesh_protect_file(const char *mesh_path, const char *name, bool is_uri, Error *error);
 
