@@ -67,6 +67,11 @@ static void a_file_that_an_overruled_option_names_is_kept(void **state)
     text_save("saved.options", "# embm options, version 2\n--color paint.png\n");
     assert_paint_is_kept(RENDER "@saved.options --color test");
     assert_paint_is_kept(RENDER "--gloss paint.png --gloss original.png");
+    text_save("quad.mtl", "newmtl wall\nmap_Kd paint.png\n");
+    text_save("mesh.options", "# embm options, version 2\n--mesh quad.obj\n");
+    text_save("bare.obj", QUAD);
+    assert_paint_is_kept(RENDER "@mesh.options --shape sphere");
+    assert_paint_is_kept(RENDER "--mesh quad.obj --mesh bare.obj");
     assert_runs(
         "mkdir sky && embm-tex cube $ROOT/data/room_px.raw --size 8 --layout faces -o sky/a.png");
     assert_int_equal(run(RENDER "--env lake --env sky -o sky/a_ny.png").status, 2);

@@ -75,6 +75,15 @@ bool check_complete(void *arguments, const OptionGroup *groups, Parsed *parsed, 
            scene_read(arguments, groups, !scene_is_described(parsed, true), parsed, error);
 }
 
+/* A mesh that another option has overruled is never loaded, but its textures are inputs too. */
+static void overruled_meshes_protect(const Arguments *arguments)
+{
+    const TextList *paths = &arguments->parsed->strings;
+    for (size_t i = 0; arguments->output && i < paths->count; i++)
+        if (paths->items[i] != arguments->settings.mesh && mesh_extension_is_known(paths->items[i]))
+            mesh_protect(paths->items[i]);
+}
+
 static bool scene_begin(Arguments *arguments, int samples, bool in_window, Scene *scene,
                         Error *error)
 {
@@ -83,6 +92,7 @@ static bool scene_begin(Arguments *arguments, int samples, bool in_window, Scene
         !arguments_check_files(scene_groups, arguments, error) ||
         !scene_update(scene, &arguments->settings, error))
         return false;
+    overruled_meshes_protect(arguments);
 
     /* embm 1.0 ignored --luminance for a map that has no such channel. */
     if (arguments->parsed->has_version_1 && !parsed_was_typed(arguments->parsed, "luminance") &&

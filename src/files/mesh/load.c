@@ -121,3 +121,15 @@ bool mesh_load(const char *path, const MeshParams *params, Mesh *mesh, Error *er
         mesh_free(mesh);
     return ok || FAIL_IN(error, path);
 }
+
+void mesh_protect(const char *path)
+{
+    Source source;
+    Import import = {0};
+    if (!source_open(&source, path, &(Error){0}))
+        return;
+    import_read(&source, &import, &(Error){0}); /* each reader protects the files that it meets */
+    import_free(&import);
+    source_close(&source);
+    mesh_forget_folders();
+}

@@ -16,6 +16,9 @@ typedef struct {
 /* Reads a mesh file, centred and scaled to radius 1. */
 bool mesh_load(const char *path, const MeshParams *params, Mesh *mesh, Error *error);
 
+/* Keeps outputs from replacing the files that a mesh names, as mesh_load() does. */
+void mesh_protect(const char *path);
+
 /* Whether the path's extension is that of a mesh format, even one that this build cannot read. */
 bool mesh_extension_is_known(const char *path);
 
