@@ -52,6 +52,7 @@ static const Form forms[] = {
     {"no-blue.png", {1, 1, 0}, {0, 0, -1}, 1, 0, CONTENT_NORMALS, NORMAL_Y_UP},
     {"gamma.png", {1, 1, 1}, {0}, 1 / 2.2, 0, CONTENT_NORMALS, NORMAL_Y_UP},
     {"linearised.png", {1, 1, 1}, {0}, 2.2, 0, CONTENT_NORMALS, NORMAL_Y_UP},
+    {"pale.png", {0.4, 0.4, 0}, {0.5, 0.5, 0.55}, 1, 0, CONTENT_COLOR, -1},
     {"dudv.png", {0.8, -0.8, 0}, {-0.1, -0.1, -1}, 1, 0, CONTENT_DUDV, NORMAL_Y_DOWN},
 };
 
