@@ -19,8 +19,7 @@ char *text_format(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Like snprintf, at the end of the string that `text` already holds. */
 void text_append(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Both ignore the case of ASCII letters. text_compare() orders as strcmp() does. */
-int text_compare(const char *a, const char *b);
+/* Compares, ignoring the case of ASCII letters. */
 bool text_same(const char *a, const char *b);
 
 /* The bytes of the UTF-8 byte order mark that some editors put first; 0 if there is none. */

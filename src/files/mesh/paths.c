@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/memory.h"
 #include "files/folder.h"
@@ -36,16 +37,17 @@ static Listing *listings;
 
 static int names_compare(const void *a, const void *b)
 {
-    return text_compare(*(char *const *)a, *(char *const *)b);
+    return strcasecmp(*(char *const *)a, *(char *const *)b);
 }
 
 static const Listing *listing_of(const char *folder)
 {
-    Listing *listing = listings;
-    while (listing && strcmp(listing->folder, folder) != 0)
-        listing = listing->older;
-    if (listing || !(listing = memory_zeroed(1, sizeof *listing + strlen(folder) + 1, &(Error){0})))
-        return listing;
+    for (const Listing *known = listings; known; known = known->older)
+        if (strcmp(known->folder, folder) == 0)
+            return known;
+    Listing *listing = memory_zeroed(1, sizeof *listing + strlen(folder) + 1, &(Error){0});
+    if (!listing)
+        return NULL;
     memcpy(listing->folder, folder, strlen(folder));
     if (folder_list(folder, &listing->names, &(Error){0}) && listing->names.count > 0)
         qsort(listing->names.items, listing->names.count, sizeof(char *), names_compare);
