@@ -79,8 +79,9 @@ bool check_complete(void *arguments, const OptionGroup *groups, Parsed *parsed, 
 static void overruled_meshes_protect(const Arguments *arguments)
 {
     const TextList *paths = &arguments->parsed->strings;
+    const char *loaded = arguments->settings.mesh ? arguments->settings.mesh : "";
     for (size_t i = 0; arguments->output && i < paths->count; i++)
-        if (paths->items[i] != arguments->settings.mesh && mesh_extension_is_known(paths->items[i]))
+        if (mesh_extension_is_known(paths->items[i]) && strcmp(paths->items[i], loaded) != 0)
             mesh_protect(paths->items[i]);
 }
 
