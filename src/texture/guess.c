@@ -117,8 +117,8 @@ MapGuess map_guess(const Texture *texture)
     const float units = survey.units / survey.count, lean = hypotf(mean.x, mean.y);
     const bool is_grey = survey.color <= 0.01f * survey.count; /* JPEG adds a little colour */
 
-    /* A gamma of 2.2 takes a component of 0 to 0.46, and its inverse takes it to -0.56. Either
-     * leaves the map blue, unlike a pale picture with the same red and green. */
+    /* A gamma of 2.2 takes a component of 0 to 0.46, and its inverse takes it to -0.56. Both curves
+     * leave a normal map blue, unlike a pale picture with the same red and green. */
     guess.has_gamma = units < 0.5f && mean.z > fmaxf(0.5f, mean.x + 0.25f) &&
                       fabsf(mean.x - mean.y) < 0.1f && fabsf(fabsf(mean.x) - 0.5f) < 0.15f;
     guess.lacks_blue =
