@@ -1,246 +1,30 @@
-/* Mesh files as people have them: their textures, their spellings, and their faults. */
-#include <stdlib.h>
+/* Mesh files as people have them: which are read, and which are refused with what message. */
 #include <string.h>
 
-#include "files/image/file.h"
-#include "files/input.h"
+#include "support/mesh_bytes.h"
 #include "support/meshes.h"
 
-#define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
-#define RENDER "embm render --renderer cpu --samples 1 --size 16x16 -o out.png "
 #define LIMIT "limit of 20 million triangles"
-#define FACE "f 1/1 2/2 3/3\n"
 #define PLY_HEADER                                                                                 \
     "ply\nformat %s 1.0\nelement vertex %s\nproperty float x\nproperty float y\n"                  \
     "property float z\nelement face %s\nproperty list uchar int vertex_indices\nend_header\n"
 
-static const float corners[9] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
-
-typedef struct {
-    uint8_t bytes[2048];
-    size_t size;
-} Buffer;
-
-static void put(Buffer *buffer, const void *bytes, size_t size)
-{
-    assert_true(buffer->size + size <= sizeof buffer->bytes);
-    memcpy(buffer->bytes + buffer->size, bytes, size);
-    buffer->size += size;
-}
-
-static Buffer buffer_of(const char *text)
-{
-    Buffer buffer = {0};
-    put(&buffer, text, strlen(text));
-    return buffer;
-}
-
-static const char *saved(const char *name, Buffer buffer)
-{
-    write_file(scratch(name), buffer.bytes, buffer.size);
-    return scratch(name);
-}
-
 static Buffer binary_ply(const char *vertices, const char *faces)
 {
     Buffer buffer = buffer_of(format(PLY_HEADER, "binary_little_endian", vertices, faces));
-    put(&buffer, corners, sizeof corners);
-    put(&buffer, "\3\0\0\0\0\1\0\0\0\2\0\0\0", 13);
+    buffer_add(&buffer, corners, sizeof corners);
+    buffer_add(&buffer, "\3\0\0\0\0\1\0\0\0\2\0\0\0", 13);
     return buffer;
 }
 
 static Buffer binary_stl(uint32_t triangles)
 {
     Buffer buffer = buffer_of(format("%-80s", "solid, says this header"));
-    put(&buffer, &triangles, 4);
+    buffer_add(&buffer, &triangles, 4);
     buffer.size += 12;
-    put(&buffer, corners, sizeof corners);
+    buffer_add(&buffer, corners, sizeof corners);
     buffer.size += 2;
     return buffer;
-}
-
-/* Three primitives draw the one accessor. `picture`, if any, is the embedded colour map. */
-static Buffer glb(const char *count, const Bytes *picture)
-{
-    const uint32_t data_size = (uint32_t)(sizeof corners + (picture ? picture->size : 0) + 3) & ~3U;
-    const char *primitive = "{\"attributes\":{\"POSITION\":0},\"material\":0}";
-    const char *json = format(
-        "{\"asset\":{\"version\":\"2.0\",\"copyright\":\"\\\"}\"},\"scene\":0,"
-        "\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"mesh\":0}],"
-        "\"meshes\":[{\"primitives\":[%s,%s,%s]}],\"buffers\":[{\"byteLength\":%u}],"
-        "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":%s,\"type\":\"VEC3\"}],"
-        "\"bufferViews\":[{\"buffer\":0,\"byteLength\":36}%s}   ",
-        primitive, primitive, primitive, data_size, count,
-        picture ? format(",{\"buffer\":0,\"byteOffset\":36,\"byteLength\":%zu}],"
-                         "\"images\":[{\"bufferView\":1,\"mimeType\":\"image/png\"}],"
-                         "\"textures\":[{\"source\":0}],\"materials\":[{\"pbrMetallicRoughness\":"
-                         "{\"baseColorTexture\":{\"index\":0}}}]",
-                         picture->size)
-                : "],\"materials\":[{}]");
-    const uint32_t json_size = (uint32_t)strlen(json) & ~3U;
-    Buffer buffer = buffer_of("glTF");
-    put(&buffer, (uint32_t[]){2, 28 + json_size + data_size, json_size}, 12);
-    put(&buffer, "JSON", 4);
-    put(&buffer, json, json_size);
-    put(&buffer, &data_size, 4);
-    put(&buffer, "BIN", 4);
-    put(&buffer, corners, sizeof corners);
-    if (picture)
-        put(&buffer, picture->data, picture->size);
-    buffer.size = 28 + json_size + data_size;
-    return buffer;
-}
-
-/* An 8 x 8 picture whose channels all rise by `slope` a texel to the right. */
-static void picture_save(const char *name, int red, int green, int blue, int slope)
-{
-    uint8_t texels[8 * 8 * 3];
-    for (int i = 0; i < 8 * 8 * 3; i++)
-        texels[i] = (uint8_t)((int[]){red, green, blue}[i % 3] + slope * (i / 3 % 8));
-    Error error;
-    assert_ok(image_save(scratch(name), &(Image){8, 8, 3, SAMPLE_U8, texels}, &error));
-}
-
-static void assert_texel(const Texture *texture, int red, int green, int blue)
-{
-    assert_that(texture && texture->levels == 4, "a map is missing or not ready");
-    const Image *image = &texture->images[0][0];
-    int texel[3];
-    for (int i = 0, at = 3 * image->channels; i < 3; i++, at++)
-        texel[i] = image->type == SAMPLE_U8 ? ((const uint8_t *)image->data)[at]
-                                            : (((const uint16_t *)image->data)[at] + 128) / 257;
-    assert_that(abs(texel[0] - red) <= 1 && abs(texel[1] - green) <= 1 && abs(texel[2] - blue) <= 1,
-                "the texel is (%d, %d, %d)", texel[0], texel[1], texel[2]);
-}
-
-static Mesh mesh_with_material(const char *statements)
-{
-    saved("one.mtl", buffer_of(format("\xEF\xBB\xBFnewmtl m\r\n%s\r\n", statements)));
-    return mesh_from_text("one.obj", "mtllib ONE.MTL\n" TRIANGLE "usemtl m\n" FACE);
-}
-
-static void textures_are_found_however_they_are_spelled(void **state)
-{
-    (void)state;
-    assert_runs("mkdir Maps textures");
-    picture_save("Maps/Red Brick.png", 200, 40, 10, 0);
-    picture_save("textures/wall.png", 200, 40, 10, 0);
-    const char *const names[] = {
-        "Maps/Red Brick.png",      ".\\maps\\RED BRICK.PNG",
-        "Maps/Red%20Brick.png",    "C:\\Users\\me\\Maps\\Red Brick.png",
-        "/home/me/wall.png",       "\\\\server\\art\\wall.png",
-        "file:///D:/art/wall.png", scratch("Maps/Red Brick.png"),
-        "\"Maps/Red Brick.png\"",
-    };
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        Mesh mesh = mesh_with_material(format("map_Kd %s", names[i]));
-        assert_texel(mesh.parts[0].color_map, 200, 40, 10);
-        mesh_free(&mesh);
-    }
-    assert_true(input_was_read(scratch("one.mtl")) && input_was_read(scratch("textures/wall.png")));
-}
-
-static void a_bump_map_is_told_by_its_content(void **state)
-{
-    (void)state;
-    picture_save("normals.png", 128, 204, 230, 0);
-    picture_save("heights.png", 180, 180, 180, 10);
-    Mesh mesh = mesh_with_material("map_Bump -bm 1 normals.png");
-    assert_texel(mesh.parts[0].normal_map, 128, 204, 230);
-    mesh_free(&mesh);
-
-    mesh = mesh_with_material("bump heights.png");
-    const double slope = 0.05 * 8 * 10 / 255;
-    assert_texel(mesh.parts[0].normal_map, (int)lround(127.5 * (1 - slope)), 128, 255);
-    mesh_free(&mesh);
-}
-
-/* The mesh goes through OBJ, and then through glTF. */
-#ifdef HAVE_JSON
-enum { LAST_ROUND = 2 };
-#else
-enum { LAST_ROUND = 1 };
-#endif
-
-static void parts_share_maps_and_survive_export(void **state)
-{
-    (void)state;
-    picture_save("red.png", 255, 0, 0, 0);
-    picture_save("tilt 100%.png", 204, 128, 230, 0);
-    saved("many.mtl", buffer_of("newmtl a\nmap_Kd red.png\nnewmtl b\nmap_Kd ./red.png\n"
-                                "norm tilt 100%.png\nnewmtl c\nmap_Kd RED.png\n"
-                                "newmtl unused\nmap_Kd many.obj\n"));
-    Mesh mesh = mesh_from_text("many.obj", "mtllib many.mtl\n" TRIANGLE "usemtl a\n" FACE
-                                           "usemtl b\n" FACE "usemtl c\n" FACE);
-    const PartImages images[] = {{NULL, "red.png"}, {"tilt 100%.png", "red.png"}};
-    for (int round = 0;; round++) {
-        assert_true(mesh.texture_count == 2 && mesh.part_count == 2 && mesh.parts[0].count == 6);
-        assert_true(mesh.parts[0].color_map == mesh.parts[1].color_map &&
-                    !mesh.parts[0].normal_map);
-        assert_texel(mesh.parts[1].color_map, 255, 0, 0);
-        assert_texel(mesh.parts[1].normal_map, 204, 128, 230);
-        if (round == LAST_ROUND)
-            break;
-        const char *path =
-            mesh_saved(&(MeshExport){&mesh, {{1, 1}}, .images = images}, "again", round);
-        mesh_free(&mesh);
-        mesh = mesh_from_file(path);
-    }
-    mesh_free(&mesh);
-}
-
-static void an_embedded_picture_loads(void **state)
-{
-    (void)state;
-    picture_save("inside.png", 1, 99, 200, 0);
-    Error error;
-    Bytes picture;
-    assert_ok(input_read(scratch("inside.png"), &picture, &error));
-    const char *path = saved("inside.glb", glb("3", &picture));
-    free(picture.data);
-    Mesh mesh = mesh_from_file(path);
-    assert_int_equal(mesh.texture_count, 1);
-    assert_texel(mesh.parts[0].color_map, 1, 99, 200);
-    mesh_free(&mesh);
-}
-
-static void a_missing_texture_is_watched_and_a_broken_one_named(void **state)
-{
-    (void)state;
-    Watch watch = {0};
-    watch_begin(&watch);
-    Mesh mesh = mesh_with_material("map_Kd late.png");
-    watch_end();
-    assert_true(!mesh.parts[0].color_map && mesh.texture_count == 0 && !watch_changed(&watch));
-    mesh_free(&mesh);
-    saved("late.png", buffer_of("\x89PNG\r\n\x1a\n"));
-    assert_true(watch_changed(&watch));
-    watch_free(&watch);
-    const Run broken = run(RENDER "--mesh one.obj");
-    assert_true(broken.status == 0 && strstr(broken.err, "late.png: is cut off"));
-    assert_null(strstr(run(RENDER "--mesh one.obj --color test").err, "late.png"));
-}
-
-/* Writes crowd/a.obj, whose faces name the textures t00000, t00001 and so on, in capitals. */
-static void crowd_save(int count)
-{
-    assert_runs("cd crowd && seq -f %%05g 0 %d >n && sed 's/.*/newmtl &\\nmap_Kd T&/' n >a.mtl && "
-                "(printf 'mtllib a.mtl\\n" TRIANGLE
-                "'; sed 's|.*|usemtl &\\nf 1/1 2/2 3/3|' n) >a.obj",
-                count - 1);
-}
-
-static void thousands_of_textures_load_up_to_the_limit(void **state)
-{
-    (void)state;
-    const char *limits = limits_require();
-    assert_runs("mkdir crowd && yes 'P3 1 1 255 0 0 255' | head -n 10001 | split -l 1 -a 5 -d - "
-                "crowd/t");
-    crowd_save(5000);
-    const Run result = run("%s " RENDER "--height none --mesh crowd/a.obj", limits);
-    assert_that(result.status == 0 && !*result.err, "%d: %s", result.status, result.err);
-    crowd_save(10001);
-    assert_mesh_refused(scratch("crowd/a.obj"), "limit of 10000 different textures");
 }
 
 static void assert_is_the_triangle(const char *path)
@@ -267,7 +51,8 @@ static void assert_spellings_read(const char *name, const char *text)
     for (size_t i = 0; i < COUNT_OF(line_ends); i++) {
         Buffer buffer = buffer_of("\xEF\xBB\xBF");
         for (const char *c = text; *c; c++)
-            put(&buffer, *c == '\n' ? line_ends[i] : c, *c == '\n' ? strlen(line_ends[i]) : 1);
+            buffer_add(&buffer, *c == '\n' ? line_ends[i] : c,
+                       *c == '\n' ? strlen(line_ends[i]) : 1);
         assert_is_the_triangle(saved(name, buffer));
     }
 }
@@ -343,9 +128,9 @@ static void a_glb_of_gltf_1_is_read(void **state)
                   "\"type\":\"VEC3\"}},\"bufferViews\":{\"v\":{\"buffer\":\"binary_glTF\","
                   "\"byteLength\":36}}}");
     Buffer buffer = buffer_of("glTF");
-    put(&buffer, (uint32_t[]){1, 20 + 700 + sizeof corners, 700, 0}, 16);
-    put(&buffer, json, 700);
-    put(&buffer, corners, sizeof corners);
+    buffer_add(&buffer, (uint32_t[]){1, 20 + 700 + sizeof corners, 700, 0}, 16);
+    buffer_add(&buffer, json, 700);
+    buffer_add(&buffer, corners, sizeof corners);
     assert_is_the_triangle(saved("old.glb", buffer));
 }
 
@@ -453,12 +238,6 @@ static void faults_in_other_formats_are_named(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(textures_are_found_however_they_are_spelled),
-        cmocka_unit_test(a_bump_map_is_told_by_its_content),
-        cmocka_unit_test(parts_share_maps_and_survive_export),
-        cmocka_unit_test(an_embedded_picture_loads),
-        cmocka_unit_test(a_missing_texture_is_watched_and_a_broken_one_named),
-        cmocka_unit_test(thousands_of_textures_load_up_to_the_limit),
         cmocka_unit_test(spellings_of_obj_read_the_same),
         cmocka_unit_test(spellings_of_ply_and_stl_read_the_same),
         cmocka_unit_test(an_obj_cut_anywhere_in_its_only_face_is_refused),

@@ -24,8 +24,8 @@ darwin-lint:
 
 # With conda-forge's gcc, Assimp and OpenEXR, which are newer than Debian's, the tests of files.
 NEWEST = $(abspath build/libraries/newest)
-FILE_TESTS = $(filter %exr %formats %formats_bytes %tiff %png %mesh_files %mesh_damage %mesh_looks,\
-	$(TESTS:$(BUILD)/%=$(BUILD)/newest/%))
+FILE_TESTS = $(filter %exr %formats %formats_bytes %tiff %png %mesh_files %mesh_damage %mesh_looks \
+	%mesh_textures,$(TESTS:$(BUILD)/%=$(BUILD)/newest/%))
 newest-test:
 	PKG_CONFIG_PATH=$(NEWEST)/lib/pkgconfig $(MAKE) BUILD=$(BUILD)/newest GL= \
 		OPTIONAL='$(filter-out EGL,$(ALL_OPTIONAL))' all $(FILE_TESTS) \
