@@ -1,70 +1,19 @@
 /* embm check and embm render --mistake from the command line, with no GL. test_check_port.c has the
- * real ports. */
+ * real ports, and test_check_screenshots.c the pictures that embm did not draw. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "check/viewport.h"
 #include "files/image/file.h"
 #include "files/scene/scene.h"
 #include "mistakes/painter.h"
 #include "render/cpu/cpu.h"
 #include "render/supersample.h"
+#include "support/check_reports.h"
 #include "support/drivers.h"
-#include "support/support.h"
 #include "texture/difference.h"
-#include "texture/lettering.h"
 #include "texture/mipmaps.h"
-#include "texture/orient.h"
-
-#define SCENE "--env room.dds --tiles 4x2"
-
-static int room_make(void **state)
-{
-    (void)state;
-    assert_runs("embm-tex cube $ROOT/data/room_px.raw --size 64 -o room.dds");
-    return 0;
-}
-
-static void need_json(void)
-{
-#ifndef HAVE_JSON
-    test_skip("built without Jansson");
-#endif
-}
-
-/* A search draws thousands of pictures. */
-static void need_speed(void)
-{
-#ifdef __SANITIZE_ADDRESS__
-    test_skip("too slow under the sanitizers");
-#endif
-}
-
-static void assert_says(Run result, int status, const char *words)
-{
-    assert_that(result.status == status && strstr(result.out, words),
-                "wanted status %d and %s; got %d: %s%s", status, words, result.status, result.out,
-                result.err);
-}
-
-/* The names, with a space between them, are all that the report finds. */
-static void assert_finds(Run result, const char *names)
-{
-    const char *found = "";
-    for (const char *at = result.out; (at = strstr(at, "mistake: ")); at++)
-        found = format("%s%s%.*s", found, *found ? " " : "", (int)strcspn(at + 9, " "), at + 9);
-    assert_that(result.status == 1 && strcmp(found, names) == 0, "wanted %s; got %d: %s%s", names,
-                result.status, result.out, result.err);
-}
-
-static double member_of(Run result, const char *name)
-{
-    const char *member = strstr(result.out, format("\"%s\": ", name));
-    assert_that(member, "no %s in %s%s", name, result.out, result.err);
-    return strtod(member + strlen(name) + 4, NULL);
-}
 
 /* Draws with the first options, and checks with the second. */
 static Run drawn_and_checked(const char *drawn, const char *checked)
@@ -385,147 +334,6 @@ static void a_port_without_mistakes_draws_the_scene(void **state)
     port->destroy(port);
 }
 
-/* ---- Screenshots ---- */
-
-/* A part of the scene in a window with a lettered title bar, somewhere on a desktop. Every third
- * desktop has a noisy wallpaper, every other window is cropped, and every fourth has a panel. */
-static void screenshots_as_people_take_them_are_no_fault(void **state)
-{
-    (void)state;
-    need_json();
-    need_speed();
-    uint64_t seed = (uint64_t)number_from_environment("SEED", 1);
-    for (int i = 0; i < number_from_environment("SCREENSHOTS", 12); i++) {
-        const char *scene = i % 5 == 4 ? SCENE " --background 0.2,0.3,0.5" : SCENE " --env-yaw 20";
-        const int side = 64 * (4 + (int)(random_next(&seed) % 3)),
-                  border = (int)(random_next(&seed) % 4);
-        int cuts[4];
-        for (int k = 0; k < 4; k++)
-            cuts[k] = i % 2 ? (int)(random_next(&seed) % (unsigned)(side / 8)) : 0;
-        const Viewport v = {30 + (int)(random_next(&seed) % 400),
-                            40 + (int)(random_next(&seed) % 200), side - cuts[0] - cuts[2],
-                            side - cuts[1] - cuts[3]};
-        assert_runs("embm render --renderer cpu --samples 1 --size %dx%d %s -o p.png", side, side,
-                    scene);
-
-        Image drawn = picture_load("p.png"), desktop;
-        Error error;
-        assert_ok(image_alloc(&desktop, 900, 700, 3, SAMPLE_U8, &error));
-        for (int k = 0; k < 3 * 900 * 700; k++)
-            ((uint8_t *)desktop.data)[k] =
-                (uint8_t)(i % 3 ? 200 : k / 9000 + random_next(&seed) % 8);
-        lettering_fill(&desktop, v.left - border, v.top - border - 24, v.width + 2 * border,
-                       v.height + 2 * border + 24, (Ink){{40, 40, 60}}, 255);
-        lettering_draw(&desktop, v.left + 4, v.top - 24, "A port", 6, (Ink){{255, 255, 255}});
-        patch_copy((Patch){&drawn, cuts[0], cuts[1], v.width, v.height, {0}},
-                   (Patch){&desktop, v.left, v.top, v.width, v.height, {0}});
-        if (i % 4 == 2) {
-            lettering_fill(&desktop, v.left + 6, v.top + 6, 80, 40, (Ink){{10, 10, 10}}, 220);
-            lettering_draw(&desktop, v.left + 10, v.top + 10, "60 fps", 6, (Ink){{255, 255, 255}});
-        }
-        assert_ok(image_save(scratch("desktop.png"), &desktop, &error));
-        image_free(&drawn);
-        image_free(&desktop);
-        const Run result = run("embm check desktop.png --size 256x256 %s --json", scene);
-        const char *box =
-            format("\"viewport\": [%d, %d, %d, %d]", v.left, v.top, v.width, v.height);
-        assert_that(result.status == 0 && strstr(result.out, box), "screenshot %d, with %s: %s%s",
-                    i, box, result.out, result.err);
-    }
-}
-
-/* ---- Pictures from other programs ---- */
-
-/* Each case has a file's name, all its findings, and words of the report. */
-static void cases_check(const char *folder, const char *scene, const char *const cases[][3],
-                        size_t count)
-{
-    need_speed();
-    for (size_t i = 0; i < count; i++) {
-        const Run result =
-            run("embm check '%s/%s.png' %s --size 512x512", corpus(folder), cases[i][0], scene);
-        if (*cases[i][1])
-            assert_finds(result, cases[i][1]);
-        assert_says(result, *cases[i][1] != '\0', cases[i][2]);
-        assert_that(!strstr(result.out, "unexplained"), "%s: %s", cases[i][0], result.out);
-    }
-}
-
-static void pictures_from_three_js_get_their_reports(void **state)
-{
-    static const char *const cases[][3] = {
-        {"ok", "", "matches"},
-        {"dpr-2", "", "matches"},
-        {"border", "", "512x512, at (1, 29)"},
-        {"fov-59", "field-of-view", "is 59°, not 60°"},
-        {"dist-3.2", "distance", "is 3.2, not 3"},
-        {"euler", "turn-order", "z, then y, then x"},
-        {"scale-1.4", "bump-strength", "have 1."},
-        {"flipy-aces", "normal-y-flipped tone-mapping", "through a curve"},
-        {"phong-noyaw", "room-turned", "which three.js does"},
-        {"noyaw", "room-turned", "180°; the object does not show that"},
-        {"phong-stock-noyaw-nopi", "room-turned light-strength output-srgb textures-srgb",
-         "divided by pi"},
-        {"clamp", "map-clamped", "clamped"},
-        {"constview", "view-vector-constant", "vec3(0, 0, -1)"},
-    };
-    (void)state;
-    need_json();
-    need_speed();
-    assert_float_equal(member_of(run("embm check '%s' --shape sphere --rotate 20,30,10 --json",
-                                     corpus("cases/three/scale-1.4.png")),
-                                 "bump_scale"),
-                       1.4, 0.03);
-    cases_check("cases/three", "--shape sphere --height studs --material classic --rotate 20,30,10",
-                cases, COUNT_OF(cases));
-}
-
-static void pictures_from_other_engines_get_their_reports(void **state)
-{
-    static const char *const cases[][3] = {
-        {"left-handed", "cube-z-not-flipped picture-mirrored", "left-handed engine"},
-        {"z-up", "object-z-up", "by 90° about its own x"},
-        {"filmic", "room-turned tone-mapping", "90°"},
-        {"first-try", "field-of-view room-turned cube-faces-swapped output-srgb map-clamped",
-         "is 70°"},
-        {"pbr-paint", "material-differs", "physically based"},
-        {"pbr-metal", "material-differs", "physically based"},
-        {"cropped", "", "cropped, which is no fault"},
-        {"dark-frame", "", "The viewport is 640x64"},
-        {"browser", "", "512x512, at (8, 95)"},
-        {"panel", "", "Something covers"},
-    };
-    (void)state;
-    cases_check("cases/ports",
-                "--shape egg --height hammered --tiles 2x2 --depth 0.035 --rotate 25,-20,30", cases,
-                COUNT_OF(cases));
-}
-
-static void rough_maps_get_true_reports(void **state)
-{
-    (void)state;
-    need_speed();
-    const char *folder = corpus("classic");
-    const char *dots = format("--size 512x512 --height %s/dotbump.raw", folder);
-    const char *rough =
-        format("--size 512x512 --height %s/bump_a.raw --background 0.3,0.3,1", folder);
-    const Run flipped =
-        run("embm render %s --samples 1 --mistake normal-y-flipped -o p.png && embm check p.png %s",
-            dots, dots);
-    assert_finds(flipped, "normal-y-flipped");
-    assert_says(flipped, 1, "normal-map-upside-down fits as well");
-    assert_finds(run("embm render %s --samples 1 --mistake cube-faces-upside-down -o p.png && embm "
-                     "check p.png %s",
-                     rough, rough),
-                 "cube-faces-upside-down");
-
-    need_gl();
-    need_mesa();
-    assert_says(run("%s %s --samples 1 -o p.png && embm check p.png %s",
-                    test_drivers[ON_SOFTPIPE].command, rough, rough),
-                0, "matches\n");
-}
-
 static void mistakes_are_named_by_commas_or_one_by_one(void **state)
 {
     (void)state;
@@ -575,10 +383,6 @@ int main(void)
         cmocka_unit_test(steps_are_solved_for),
         cmocka_unit_test(edited_shaders_are_described),
         cmocka_unit_test(a_right_step_leads_on_whatever_its_background_and_curve),
-        cmocka_unit_test(screenshots_as_people_take_them_are_no_fault),
-        cmocka_unit_test(pictures_from_other_engines_get_their_reports),
-        cmocka_unit_test(rough_maps_get_true_reports),
-        cmocka_unit_test(pictures_from_three_js_get_their_reports),
         cmocka_unit_test(mistakes_are_named_by_commas_or_one_by_one),
         cmocka_unit_test(bad_requests_are_refused),
         cmocka_unit_test(the_gallery_is_the_catalogue),
