@@ -1,9 +1,9 @@
 #include "base/text.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/memory.h"
 #include "system/system.h"
@@ -33,9 +33,16 @@ void text_append(char *text, size_t size, const char *format, ...)
     va_end(arguments);
 }
 
+int text_compare(const char *a, const char *b)
+{
+    while (*a && tolower((unsigned char)*a) == tolower((unsigned char)*b))
+        a++, b++;
+    return tolower((unsigned char)*a) - tolower((unsigned char)*b);
+}
+
 bool text_same(const char *a, const char *b)
 {
-    return strcasecmp(a, b) == 0;
+    return text_compare(a, b) == 0;
 }
 
 size_t text_bom_size(const char *text)

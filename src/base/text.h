@@ -19,7 +19,8 @@ char *text_format(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Like snprintf, at the end of the string that `text` already holds. */
 void text_append(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Compares, ignoring the case of ASCII letters. */
+/* Both ignore the case of ASCII letters. text_compare() orders as strcmp() does. */
+int text_compare(const char *a, const char *b);
 bool text_same(const char *a, const char *b);
 
 /* The bytes of the UTF-8 byte order mark that some editors put first; 0 if there is none. */

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/memory.h"
 #include "files/folder.h"
@@ -37,7 +36,7 @@ static Listing *listings;
 
 static int names_compare(const void *a, const void *b)
 {
-    return strcasecmp(*(char *const *)a, *(char *const *)b);
+    return text_compare(*(char *const *)a, *(char *const *)b);
 }
 
 static const Listing *listing_of(const char *folder)
