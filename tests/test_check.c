@@ -1,5 +1,5 @@
 /* embm check and embm render --mistake from the command line, with no GL. test_check_port.c has the
- * real ports, and test_check_screenshots.c the pictures that embm did not draw. */
+ * real ports, and test_check_screenshots.c the pictures as users bring them. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,10 +77,10 @@ static void measured_numbers_are_as_the_options_take_them(void **state)
     assert_says(result, 1, "\"name\": \"distance\", \"stage\": \"camera\"");
     assert_says(result, 1, "\"next\": null, \"notes\": []");
     assert_says(result, 1, "\"viewport\": [0, 0, 160, 128]");
-    assert_float_equal(member_of(result, "fov"), 60, 0.5);
-    assert_float_equal(member_of(result, "distance"), 2.5, 0.025);
-    assert_float_equal(member_of(result, "env_yaw"), 75, 1);
-    assert_float_equal(member_of(result, "bump_scale"), 1, 0.08);
+    assert_float_equal(json_number(result.out, "fov"), 60, 0.5);
+    assert_float_equal(json_number(result.out, "distance"), 2.5, 0.025);
+    assert_float_equal(json_number(result.out, "env_yaw"), 75, 1);
+    assert_float_equal(json_number(result.out, "bump_scale"), 1, 0.08);
 }
 
 static void a_stretched_picture_and_a_moved_light_are_measured(void **state)

@@ -1,4 +1,4 @@
-/* embm check on pictures as users bring them: desktop screenshots, and other renderers' frames. */
+/* embm check on pictures as users bring them: screenshots, other renderers' frames, rough maps. */
 #include <string.h>
 
 #include "check/viewport.h"
@@ -95,10 +95,9 @@ static void pictures_from_three_js_get_their_reports(void **state)
     (void)state;
     need_json();
     need_speed();
-    assert_float_equal(member_of(run("embm check '%s' --shape sphere --rotate 20,30,10 --json",
-                                     corpus("cases/three/scale-1.4.png")),
-                                 "bump_scale"),
-                       1.4, 0.03);
+    const Run scaled = run("embm check '%s' --shape sphere --rotate 20,30,10 --json",
+                           corpus("cases/three/scale-1.4.png"));
+    assert_float_equal(json_number(scaled.out, "bump_scale"), 1.4, 0.03);
     cases_check("cases/three", "--shape sphere --height studs --material classic --rotate 20,30,10",
                 cases, COUNT_OF(cases));
 }

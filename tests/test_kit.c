@@ -18,17 +18,17 @@ static int inputs_make(void **state)
     return 0;
 }
 
-static void need_json(void)
+static void need_kits(void)
 {
 #ifndef HAVE_JSON
     assert_refused("libjansson-dev", "embm kit none " SMALL);
-    test_skip("this build has no JSON library");
 #endif
+    need_json();
 }
 
 static void need_jq(void)
 {
-    need_json();
+    need_kits();
     if (run("command -v jq").status != 0)
         test_skip("jq is not installed");
 }
@@ -36,7 +36,7 @@ static void need_jq(void)
 /* Makes a kit from copies of the inputs, deletes those, moves the kit, and draws it from afar. */
 static void assert_kit_stands_alone(const char *options, double psnr)
 {
-    need_json();
+    need_kits();
     assert_runs("rm -rf own 'moved kit' && mkdir own && cp *.* own && cd own && "
                 "cp tiles.png \"it's #1.PNG\" && embm kit a/b --size 96x80 %s && "
                 "embm render --renderer cpu --samples 1 --normal-bits 8 --size 96x80 %s "
@@ -103,7 +103,7 @@ static void a_mesh_keeps_what_its_parts_have(void **state)
 static void a_transparent_background_is_black(void **state)
 {
     (void)state;
-    need_json();
+    need_kits();
     assert_runs("embm kit clear " SMALL " --background none && "
                 "embm kit black " SMALL " --background 0,0,0 && diff -r clear black");
 }
@@ -111,7 +111,7 @@ static void a_transparent_background_is_black(void **state)
 static void maps_have_8_bits(void **state)
 {
     (void)state;
-    need_json();
+    need_kits();
     assert_runs("embm kit 16 " SMALL " --technique dudv --normal-bits 16 && "
                 "embm kit 8 " SMALL " --technique dudv --normal-bits 8 && diff -r 16 8");
     assert_string_equal(assert_runs("for f in normal dudv; do od -An -tu1 -j24 -N1 16/$f.png; done "
@@ -203,7 +203,7 @@ static void the_scene_gltf_has_the_camera_the_pose_and_the_light(void **state)
 static void the_examples_run_in_a_kit(void **state)
 {
     (void)state;
-    need_json();
+    need_kits();
     assert_int_equal(desktop_start(state), 0);
     assert_runs("embm kit whole " SMALL);
     for (const char *const *name = (const char *[]){"gl21", "gl33", NULL}; *name; name++) {
@@ -217,7 +217,7 @@ static void a_kit_may_have_more_textures_than_open_files(void **state)
 {
     enum { PARTS = 300 };
     (void)state;
-    need_json();
+    need_kits();
     assert_runs("mkdir many");
     FILE *obj = fopen(scratch("many/a.obj"), "w"), *mtl = fopen(scratch("many/a.mtl"), "w");
     fputs("mtllib a.mtl\nvt 0 0\n", obj);
@@ -251,7 +251,7 @@ static void a_folder_with_other_files_is_refused(void **state)
 static void an_earlier_kit_is_replaced_whole(void **state)
 {
     (void)state;
-    need_json();
+    need_kits();
     assert_runs("embm kit old " SMALL " --technique dudv --color test --combine modulate && "
                 "rm old/scene.json old/dudv.png && embm kit old " SMALL " && "
                 "embm kit new " SMALL " && diff -r old new");
@@ -264,7 +264,7 @@ static void the_users_work_is_never_replaced(void **state)
     static const char *const names[] = {"glsl330/embm.frag", "scene.json", "normal.png",
                                         "examples/gl21.c"};
     (void)state;
-    need_json();
+    need_kits();
     assert_runs("embm kit work " SMALL);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         /* The edit keeps the file's length and its time. */
@@ -301,7 +301,7 @@ static void a_kit_without_checksums_is_kept(void **state)
 static void a_kit_of_version_1_can_be_written_anew(void **state)
 {
     (void)state;
-    need_json();
+    need_kits();
     assert_runs(
         "cp -r $ROOT/tests/stored/kit-reflect stored && embm kit anew @stored/scene.options");
     assert_true(files_psnr("anew/expected.png", "stored/expected.png") >= 50);
@@ -317,7 +317,7 @@ static const char killer[] = "#define _GNU_SOURCE\n#include <fcntl.h>\n#include 
 static void an_interrupted_kit_can_be_written_again(void **state)
 {
     (void)state;
-    need_json();
+    need_kits();
     write_file(scratch("killer.c"), killer, strlen(killer));
     assert_runs("cc -shared -fPIC killer.c -o killer.so && embm kit clean " SMALL);
     const char *kill =
@@ -335,7 +335,7 @@ static void an_interrupted_kit_can_be_written_again(void **state)
 static void a_failure_leaves_nothing(void **state)
 {
     (void)state;
-    need_json();
+    need_kits();
     assert_refused("absent.png", "embm kit none/kit --height absent.png");
     assert_refused("cannot write", "ulimit -f 200 && embm kit none/kit " SMALL);
     assert_runs("test ! -e none");

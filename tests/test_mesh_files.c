@@ -12,7 +12,7 @@
 static Buffer binary_ply(const char *vertices, const char *faces)
 {
     Buffer buffer = buffer_of(format(PLY_HEADER, "binary_little_endian", vertices, faces));
-    buffer_add(&buffer, corners, sizeof corners);
+    buffer_add(&buffer, triangle_corners, sizeof triangle_corners);
     buffer_add(&buffer, "\3\0\0\0\0\1\0\0\0\2\0\0\0", 13);
     return buffer;
 }
@@ -22,7 +22,7 @@ static Buffer binary_stl(uint32_t triangles)
     Buffer buffer = buffer_of(format("%-80s", "solid, says this header"));
     buffer_add(&buffer, &triangles, 4);
     buffer.size += 12;
-    buffer_add(&buffer, corners, sizeof corners);
+    buffer_add(&buffer, triangle_corners, sizeof triangle_corners);
     buffer.size += 2;
     return buffer;
 }
@@ -82,7 +82,7 @@ static void spellings_of_ply_and_stl_read_the_same(void **state)
 
     for (const char *first_byte = "\t\n\r "; *first_byte; first_byte++) {
         Buffer ply = binary_ply("3", "1");
-        ply.bytes[ply.size - 13 - sizeof corners] = (uint8_t)*first_byte;
+        ply.bytes[ply.size - 13 - sizeof triangle_corners] = (uint8_t)*first_byte;
         assert_is_the_triangle(saved("blank.ply", ply));
     }
 }
@@ -128,9 +128,9 @@ static void a_glb_of_gltf_1_is_read(void **state)
                   "\"type\":\"VEC3\"}},\"bufferViews\":{\"v\":{\"buffer\":\"binary_glTF\","
                   "\"byteLength\":36}}}");
     Buffer buffer = buffer_of("glTF");
-    buffer_add(&buffer, (uint32_t[]){1, 20 + 700 + sizeof corners, 700, 0}, 16);
+    buffer_add(&buffer, (uint32_t[]){1, 20 + 700 + sizeof triangle_corners, 700, 0}, 16);
     buffer_add(&buffer, json, 700);
-    buffer_add(&buffer, corners, sizeof corners);
+    buffer_add(&buffer, triangle_corners, sizeof triangle_corners);
     assert_is_the_triangle(saved("old.glb", buffer));
 }
 

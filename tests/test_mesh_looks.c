@@ -347,7 +347,7 @@ static double distance_after_packing(const char *options, const char *view)
 static void gltfpack_leaves_the_picture_the_same(void **state)
 {
     (void)state;
-    needs_gltf();
+    need_json();
 #ifndef HAVE_MESHOPT
     test_skip("this build has no meshoptimizer");
 #endif

@@ -5,9 +5,8 @@
 #include "files/input.h"
 #include "files/mesh/import.h"
 #include "files/mesh/obj_text.h"
+#include "support/mesh_bytes.h"
 #include "support/meshes.h"
-
-#define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
 
 /* A wavy sheet over several chunks, with indices of both signs and lines that go on. */
 static void sheet_write(const char *path, const char *line_end, uint64_t seed)

@@ -159,9 +159,7 @@ static void the_shell_reads_quoted_words_as_text(void **state)
 static void json_strings_are_valid(void **state)
 {
     (void)state;
-#ifndef HAVE_JSON
-    test_skip("built without Jansson");
-#endif
+    need_json();
     Error error;
     FILE *stream = fopen(scratch("a.json"), "w");
     assert_ok(

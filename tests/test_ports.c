@@ -50,9 +50,7 @@ static int kits_make(void **state)
 /* Writes the kit the first time, and returns its folder. */
 static const char *kit_of(size_t scene)
 {
-#ifndef HAVE_JSON
-    test_skip("this build has no JSON library");
-#endif
+    need_json();
     assert_runs("test -d kit%zu || embm kit kit%zu --size %dx%d %s", scene, scene, WIDTH, HEIGHT,
                 scenes[scene].options);
     return format("kit%zu", scene);

@@ -238,9 +238,7 @@ static void square_save(const OracleSquare *square, const int modes[4])
 
 static void mesh_materials_follow_the_formulas(void **state)
 {
-#ifndef HAVE_JSON
-    test_skip("this build has no JSON library");
-#endif
+    need_json();
     const int driver = *(int *)*state;
     for (int round = 0; round < 4; round++) {
         Trial trial;

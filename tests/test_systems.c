@@ -91,7 +91,7 @@ static void outputs_are_whole_and_spare_the_inputs(void **state)
 static void a_kit_is_written_twice_and_checks_a_picture(void **state)
 {
     target_require(state);
-    needs_gltf();
+    need_json();
     for (int i = 0; i < 2; i++)
         assert_runs("%s kit '" NAME "/kit' --size 96x72", embm);
     assert_runs("embm render --renderer cpu '@" NAME "/kit/scene.options' -o ours.png");
@@ -151,7 +151,7 @@ static void paths_take_backslashes_drives_and_wildcards(void **state)
 static void long_paths_serve_for_kits_and_skies(void **state)
 {
     target_require(state);
-    needs_gltf();
+    need_json();
     const char *deep = format("%0140d/%0140d", 1, 2);
     const char *folder =
         assert_runs("mkdir -p %s && printf '//?/Z:%%s' \"$PWD/%s\" | tr / '\\\\'", deep, deep);

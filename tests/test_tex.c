@@ -280,17 +280,10 @@ static void other_peoples_maps_have_their_values(void **state)
     }
 }
 
-static void json_require(void)
-{
-#ifndef HAVE_JSON
-    test_skip("built without Jansson");
-#endif
-}
-
 static void info_reports_in_json(void **state)
 {
     (void)state;
-    json_require();
+    need_json();
     assert_string_equal(
         assert_runs("embm-tex cube sky.png -o 'a\"b.dds' --format bc1 && "
                     "embm-tex info --json sky.png 'a\"b.dds'"),
@@ -303,17 +296,10 @@ static void info_reports_in_json(void **state)
     assert_refused("absent.png", "embm-tex info sky.png absent.png");
 }
 
-static double json_number(const char *json, const char *key)
-{
-    const char *member = strstr(json, format("\"%s\": ", key));
-    assert_that(member, "%s has no %s", json, key);
-    return strtod(member + strlen(key) + 4, NULL);
-}
-
 static void diff_agrees_with_imagemagick(void **state)
 {
     (void)state;
-    json_require();
+    need_json();
     assert_runs("convert sky.png -blur 0x2 PNG32:soft.png && convert sky.png PNG64:deep-sky.png");
     Run result = run("embm-tex diff sky.png soft.png --json -o apart.png");
     assert_int_equal(result.status, 1);
@@ -331,7 +317,7 @@ static void diff_agrees_with_imagemagick(void **state)
 static void diff_sees_the_least_change(void **state)
 {
     (void)state;
-    json_require();
+    need_json();
     Image changed = image_filled(100, 100, 4, SAMPLE_U16, 1);
     texel_set(&changed, 99, 99, 3, 65534 / 65535.0);
     scratch_save("changed.png", changed);

@@ -1,6 +1,5 @@
 #include "check_reports.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 int room_make(void **state)
@@ -8,13 +7,6 @@ int room_make(void **state)
     (void)state;
     assert_runs("embm-tex cube $ROOT/data/room_px.raw --size 64 -o room.dds");
     return 0;
-}
-
-void need_json(void)
-{
-#ifndef HAVE_JSON
-    test_skip("built without Jansson");
-#endif
 }
 
 void need_speed(void)
@@ -38,11 +30,4 @@ void assert_finds(Run result, const char *names)
         found = format("%s%s%.*s", found, *found ? " " : "", (int)strcspn(at + 9, " "), at + 9);
     assert_that(result.status == 1 && strcmp(found, names) == 0, "wanted %s; got %d: %s%s", names,
                 result.status, result.out, result.err);
-}
-
-double member_of(Run result, const char *name)
-{
-    const char *member = strstr(result.out, format("\"%s\": ", name));
-    assert_that(member, "no %s in %s%s", name, result.out, result.err);
-    return strtod(member + strlen(name) + 4, NULL);
 }

@@ -8,9 +8,6 @@
 #define SCENE "--env room.dds --tiles 4x2"
 int room_make(void **state);
 
-/* Skips the test in a build without Jansson. */
-void need_json(void);
-
 /* Skips the test under the sanitizers, because a search draws thousands of pictures. */
 void need_speed(void);
 
@@ -18,8 +15,5 @@ void assert_says(Run result, int status, const char *words);
 
 /* The names, with a space between them, are all that the report finds. */
 void assert_finds(Run result, const char *names);
-
-/* A number in a report that was printed with --json. */
-double member_of(Run result, const char *name);
 
 #endif

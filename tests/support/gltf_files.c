@@ -28,7 +28,7 @@ static void pictures_save(void)
 
 GltfFile gltf_square(void)
 {
-    needs_gltf();
+    need_json();
     if (system_status(scratch("halves.png")).kind == FILE_MISSING)
         pictures_save();
     GltfFile file = {.views = "", .accessors = ""};

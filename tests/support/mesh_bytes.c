@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-const float corners[9] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
+const float triangle_corners[9] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
 
 void buffer_add(Buffer *buffer, const void *bytes, size_t size)
 {
@@ -26,7 +26,8 @@ const char *saved(const char *name, Buffer buffer)
 
 Buffer glb(const char *count, const Bytes *picture)
 {
-    const uint32_t data_size = (uint32_t)(sizeof corners + (picture ? picture->size : 0) + 3) & ~3U;
+    const uint32_t data_size =
+        (uint32_t)(sizeof triangle_corners + (picture ? picture->size : 0) + 3) & ~3U;
     const char *primitive = "{\"attributes\":{\"POSITION\":0},\"material\":0}";
     const char *json = format(
         "{\"asset\":{\"version\":\"2.0\",\"copyright\":\"\\\"}\"},\"scene\":0,"
@@ -48,7 +49,7 @@ Buffer glb(const char *count, const Bytes *picture)
     buffer_add(&buffer, json, json_size);
     buffer_add(&buffer, &data_size, 4);
     buffer_add(&buffer, "BIN", 4);
-    buffer_add(&buffer, corners, sizeof corners);
+    buffer_add(&buffer, triangle_corners, sizeof triangle_corners);
     if (picture)
         buffer_add(&buffer, picture->data, picture->size);
     buffer.size = 28 + json_size + data_size;

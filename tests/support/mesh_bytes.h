@@ -8,7 +8,7 @@
 /* The triangle in OBJ, and its positions for the binary formats. */
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
 #define FACE "f 1/1 2/2 3/3\n"
-extern const float corners[9];
+extern const float triangle_corners[9];
 
 typedef struct {
     uint8_t bytes[2048];

@@ -13,13 +13,6 @@ void needs_assimp(void)
 #endif
 }
 
-void needs_gltf(void)
-{
-#ifndef HAVE_JSON
-    test_skip("this build has no Jansson, which reads glTF");
-#endif
-}
-
 void assert_mesh_sound(const Mesh *mesh, const char *name)
 {
     float radius = 0;
@@ -51,7 +44,7 @@ Mesh mesh_from_file(const char *path)
 {
     const char *extension = path_extension(path);
     if (text_same(extension, "gltf") || text_same(extension, "glb"))
-        needs_gltf();
+        need_json();
     else if (!text_same(extension, "obj"))
         needs_assimp();
     Error error;

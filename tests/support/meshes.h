@@ -8,9 +8,8 @@
 #include "kit/mesh_export.h"
 #include "support.h"
 
-/* These skip the test in a build without the library. */
+/* Skips the test in a build without Assimp. */
 void needs_assimp(void);
-void needs_gltf(void);
 
 /* Checks every promise of mesh.h. */
 void assert_mesh_sound(const Mesh *mesh, const char *name);

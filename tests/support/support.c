@@ -31,6 +31,20 @@ _Noreturn void test_skip(const char *reason)
     abort();
 }
 
+void need_json(void)
+{
+#ifndef HAVE_JSON
+    test_skip("built without Jansson");
+#endif
+}
+
+double json_number(const char *json, const char *key)
+{
+    const char *member = strstr(json, format("\"%s\": ", key));
+    assert_that(member, "%s has no %s", json, key);
+    return strtod(member + strlen(key) + 4, NULL);
+}
+
 const char *limits_require(void)
 {
 #ifdef __SANITIZE_ADDRESS__

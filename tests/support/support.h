@@ -31,6 +31,9 @@ _Noreturn void test_fail(const char *file, int line, const char *format, ...) PR
 /* Says why, and skips the test. */
 _Noreturn void test_skip(const char *reason);
 
+/* Skips the test in a build without Jansson, which kits, glTF and --json need. */
+void need_json(void);
+
 /* Goes before a command: 1 GiB of address space, and two seconds of processor time. Skips the test
  * in a build that cannot run under those. */
 const char *limits_require(void);
@@ -63,5 +66,8 @@ const char *run_succeeded(const char *file, int line, Run result);
 /* Requires status 2 and one line on standard error, which holds `words`. */
 #define assert_refused(words, ...) run_refused(__FILE__, __LINE__, words, run(__VA_ARGS__))
 void run_refused(const char *file, int line, const char *words, Run result);
+
+/* The number under the first such key in what a command printed with --json. */
+double json_number(const char *json, const char *key);
 
 #endif
